@@ -1,0 +1,49 @@
+/** A layer may import only the layers before it. */
+const layers = [
+  "shell",
+  "transcript",
+  "stats",
+  "kernel",
+  "record",
+  "handoff",
+  "audit",
+  "guard",
+  "ledger",
+  "branch",
+  "memory",
+  "hosts",
+  "adapters",
+  "mcp",
+  "server",
+  "cli",
+];
+const pure = ["shell", "stats", "kernel", "record", "handoff", "audit", "guard"];
+
+module.exports = {
+  forbidden: [
+    ...layers.slice(0, -1).map((layer, i) => ({
+      name: `${layer}-imports-only-earlier-layers`,
+      severity: "error",
+      from: { path: `^src/${layer}/` },
+      to: { path: `^src/(${layers.slice(i + 1).join("|")})/` },
+    })),
+    {
+      name: "pure-layers-do-no-io",
+      severity: "error",
+      from: { path: `^src/(${pure.join("|")})/` },
+      to: { dependencyTypes: ["core"], path: "^(node:)?(fs|child_process|os|net|http|https|worker_threads)(/|$)" },
+    },
+    {
+      name: "no-cycles",
+      severity: "error",
+      from: {},
+      to: { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } },
+    },
+  ],
+  options: {
+    doNotFollow: { path: "node_modules" },
+    exclude: { path: "\\.test\\.ts$" },
+    tsPreCompilationDeps: true,
+    tsConfig: { fileName: "tsconfig.json" },
+  },
+};

@@ -1,0 +1,19 @@
+/**
+ * A fault that the caller can mend. The message names the cause and the way out; `code` is for programs.
+ *
+ * @example
+ * try {
+ *   await createHandoff("notes.txt");
+ * } catch (error) {
+ *   if (error instanceof HeldoverError && error.code === "unknown-format") console.error(error.message);
+ * }
+ */
+export class HeldoverError extends Error {
+  override readonly name: string = "HeldoverError";
+  readonly code: string;
+
+  constructor(code: string, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}

@@ -1,0 +1,152 @@
+import type { Outcome, Ref, Todo } from "../transcript/event.js";
+
+export const RECORD_VERSION = 1;
+
+/** Text that stands in the event at `ref`, word for word apart from masked credentials. */
+export interface Quote {
+  readonly ref: Ref;
+  readonly text: string;
+}
+
+/** Offsets into an event's masked text. With the ref, they identify a rule or decision for good. */
+export type Span = readonly [start: number, end: number];
+
+export interface Source {
+  readonly session: string;
+  readonly format: string;
+  readonly cwd?: string;
+  readonly gitBranch?: string;
+  /** Known only through an earlier handoff, so `session` is its short name. */
+  readonly carried?: boolean;
+  /** The size of its context when last reported. */
+  readonly contextTokens?: number;
+}
+
+export interface Rule extends Quote {
+  readonly span: Span;
+  readonly author: "human" | "operator";
+  /** From 0 to 1: how surely this holds beyond the request that it came with. It decides what goes first when room runs out. */
+  readonly strength: number;
+  /** "Don't push yet": a later request for the same thing lifts it. */
+  readonly temporary?: boolean;
+  /** The words that lifted or replaced it. Such a rule is history. */
+  readonly liftedBy?: Quote;
+}
+
+export interface Decision extends Quote {
+  readonly span: Span;
+  /** The agent's question, or the item of its list, that the user's words answered. */
+  readonly answers?: string;
+  /** Set when the agent wrote this and the user approved it. `text` is then the plan's title. */
+  readonly plan?: { readonly constraints: readonly string[]; readonly steps: readonly string[] };
+}
+
+/** One message from the user, without what was pasted into it. */
+export interface Said {
+  readonly ref: Ref;
+  /** Each is a stretch of the message. There are several when a pasted log lay between them. */
+  readonly passages: readonly string[];
+  /** Whether the message holds more than the passages. */
+  readonly abridged?: boolean;
+  readonly status: "open" | "answered" | "done";
+  readonly intervention?: {
+    readonly kind: "interruption" | "rejection" | "correction" | "scope";
+    /** What it stopped, and what the agent did about it. */
+    readonly changed?: string;
+  };
+}
+
+/** Something that happened many times. */
+export interface Evidence {
+  /** Its latest occurrence. */
+  readonly ref: Ref;
+  /** The command, tool or kind of line that repeated. */
+  readonly subject: string;
+  readonly count: number;
+  /** Outcomes in order, each with how many times in a row it came. */
+  readonly outcomes: readonly { readonly outcome: Outcome; readonly times: number }[];
+  /** One line of Markdown with the subject, the count and the statistics. */
+  readonly text: string;
+  /** From 0 to 1: how much the next agent would miss it. */
+  readonly weight: number;
+}
+
+/** One raw line or value that statistics would hide. */
+export interface Observation extends Quote {
+  /** The odd one in a series, an error that still stands, or a result that later work leaned on. */
+  readonly kind: "exception" | "error" | "result";
+  /** The command or tool that gave it. */
+  readonly subject?: string;
+  /** From 0 to 1: how much the next agent would miss it. */
+  readonly weight: number;
+}
+
+/** An action on the outside world. */
+export interface Effect {
+  readonly ref: Ref;
+  /** The same for two calls that would do the same thing. */
+  readonly key: string;
+  readonly text: string;
+  readonly state: "done" | "failed" | "unknown" | "held" | "needs-review";
+}
+
+/** A line in Heldover's own words. */
+export interface Note {
+  readonly ref?: Ref;
+  readonly text: string;
+}
+
+export interface WorkFile {
+  readonly ref: Ref;
+  /** Relative to the source's directory when inside it. */
+  readonly path: string;
+  readonly reads: number;
+  readonly edits: number;
+  /** Names in it that were in use, the most needed first. */
+  readonly names: readonly string[];
+  /** When the agent last saw it. */
+  readonly time?: string;
+}
+
+export interface Resume {
+  /** What opened the current task. */
+  readonly goal?: Quote & { readonly fromPlan?: boolean };
+  readonly request?: Said;
+  readonly stopped: Note & {
+    readonly reason: "compaction" | "interrupted" | "fault" | "waiting" | "answered" | "unanswered" | "mid-work";
+  };
+  readonly lastStep?: Note;
+  readonly next: Note;
+  readonly todos: readonly Todo[];
+  readonly unverified: readonly Note[];
+  /** Checks whose latest run passed. */
+  readonly verified: readonly Note[];
+  /** The most needed first. */
+  readonly files: readonly WorkFile[];
+  /** Identifiers in use that belong to no one file, the most needed first. */
+  readonly names: readonly string[];
+  /** The agent's findings, promises and doubts, the most relevant first. They are claims. */
+  readonly claims: readonly Quote[];
+  readonly effects: readonly Effect[];
+}
+
+/** The fold of a branch's events. All text in it is masked. Lists run from old to new unless they say otherwise. */
+export interface WorkRecord {
+  readonly version: typeof RECORD_VERSION;
+  /** The current source is the last. */
+  readonly sources: readonly Source[];
+  readonly exact: {
+    readonly rules: readonly Rule[];
+    readonly decisions: readonly Decision[];
+    readonly said: readonly Said[];
+    /** Facts that a ledger holds as current. A transcript alone gives none. */
+    readonly facts: readonly Note[];
+  };
+  readonly evidence: readonly Evidence[];
+  readonly observations: readonly Observation[];
+  readonly resume: Resume;
+  /** The main things that happened. */
+  readonly timeline: readonly Note[];
+  /** How many items the record let go to stay bounded, here and in earlier handoffs. */
+  readonly dropped: { readonly messages: number; readonly rules: number; readonly observations: number };
+}

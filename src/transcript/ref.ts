@@ -1,0 +1,32 @@
+import type { Ref } from "./event.js";
+
+export interface RefParts {
+  readonly session: string;
+  readonly n: number;
+  /** 0 for a record's first event. */
+  readonly part: number;
+}
+
+export function makeRef(session: string, n: number, part = 0): Ref {
+  return part === 0 ? `${session}:${n}` : `${session}:${n}.${part}`;
+}
+
+export function parseRef(ref: string): RefParts | undefined {
+  const colon = ref.lastIndexOf(":");
+  const place = colon > 0 ? /^(\d+)(?:\.(\d+))?$/.exec(ref.slice(colon + 1)) : null;
+  return place ? { session: ref.slice(0, colon), n: Number(place[1]), part: Number(place[2] ?? 0) } : undefined;
+}
+
+const RANDOM_UUID = /^[0-9a-f]{8}-[0-9a-f]{4}-[^7][0-9a-f]{3}-[0-9a-f]{4}-[0-9a-f]{12}$/i;
+const SHORT_ENOUGH = 24;
+
+/** The name that people see. Ids that sort by time (UUID version 7, OpenCode's) differ at their end, so that is what is kept. */
+export function shortSession(session: string): string {
+  if (RANDOM_UUID.test(session)) return session.slice(0, 8);
+  return session.length <= SHORT_ENOUGH ? session : session.slice(-8);
+}
+
+/** Whether `name`, whole or short, names `session`. */
+export function namesSession(name: string, session: string): boolean {
+  return name === session || name === shortSession(session);
+}

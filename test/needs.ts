@@ -1,0 +1,16 @@
+import { existsSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+
+/** Whether tests that need `what` can run. Outside CI a missing thing skips them, and says so; in CI it is a failure. */
+export function has(what, present) {
+  if (present) return true;
+  if (process.env.CI) throw new Error(`${what} is missing, and CI skips nothing`);
+  console.warn(`Skipped: the tests that need ${what}.`);
+  return false;
+}
+
+/** Public transcripts, kept beside the checkout because they are not ours to ship. */
+export const CORPUS =
+  process.env.HELDOVER_TEST_CORPUS ?? fileURLToPath(new URL("../../shared/corpus", import.meta.url));
+
+export const hasCorpus = () => has("the corpus", existsSync(CORPUS));
