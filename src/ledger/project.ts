@@ -1,0 +1,88 @@
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, dirname, isAbsolute, join, posix, resolve, win32 } from "node:path";
+
+/** A git repository with all its worktrees, or else a directory. */
+export interface Project {
+  /** Safe as a file name. The same from every worktree and subdirectory, and different for two folders of one name. */
+  readonly id: string;
+  /** The top of the worktree that was asked about, or the directory itself. */
+  readonly root: string;
+  /** The git directory that the worktrees share. */
+  readonly repository?: string;
+}
+
+function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    // A transcript may name a directory that is gone.
+    return resolve(path);
+  }
+}
+
+/** The path that a one-line file of git's points to, relative paths being relative to that file. */
+function pointedTo(file: string, prefix = ""): string | undefined {
+  try {
+    const line = readFileSync(file, "utf8").trim();
+    return line.startsWith(prefix) ? resolve(dirname(file), line.slice(prefix.length).trim()) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Reads git's own files, since starting git would cost a hook more than all its other work. */
+function repositoryAt(directory: string): string | undefined {
+  const dotGit = join(directory, ".git");
+  if (!existsSync(dotGit)) return undefined;
+  const own = statSync(dotGit).isDirectory() ? dotGit : pointedTo(dotGit, "gitdir:");
+  if (own === undefined || !existsSync(join(own, "HEAD"))) return undefined;
+  return realPath(pointedTo(join(own, "commondir")) ?? own);
+}
+
+function idOf(place: string): string {
+  const name = basename(place)
+    .replace(/\.git$/, "")
+    .replace(/[^\w-]+/g, "-")
+    .replace(/^-|-$/g, "")
+    .slice(0, 40);
+  return `${name || "project"}-${createHash("sha256").update(place).digest("hex").slice(0, 12)}`;
+}
+
+export function findProject(cwd: string = process.cwd()): Project {
+  const start = realPath(cwd);
+  for (let root = start; ; root = dirname(root)) {
+    const repository = repositoryAt(root);
+    // Named by the main worktree, so that a directory keeps its ledger after `git init`.
+    if (repository)
+      return { id: idOf(basename(repository) === ".git" ? dirname(repository) : repository), root, repository };
+    if (root === dirname(root)) return { id: idOf(start), root: start };
+  }
+}
+
+/** Where this user's ledgers and logs are kept. */
+export function dataDirectory(
+  env: NodeJS.ProcessEnv = process.env,
+  platform: NodeJS.Platform = process.platform,
+  home: string = homedir(),
+): string {
+  // The XDG specification says to ignore a relative path.
+  if (env.XDG_DATA_HOME && isAbsolute(env.XDG_DATA_HOME)) return join(env.XDG_DATA_HOME, "heldover");
+  if (platform === "win32") return win32.join(env.LOCALAPPDATA || win32.join(home, "AppData", "Local"), "heldover");
+  return posix.join(home, platform === "darwin" ? "Library/Application Support" : ".local/share", "heldover");
+}
+
+/** Holds a project's ledger, and the caches that can be rebuilt from it. Nothing is created by asking. */
+export function projectDirectory(project: Project): string {
+  return join(dataDirectory(), "projects", project.id);
+}
+
+export function defaultLedgerPath(project: Project): string {
+  return join(projectDirectory(project), "ledger.db");
+}
+
+/** The ledger of the rules that a person pinned for all their projects. */
+export function userLedgerPath(): string {
+  return join(dataDirectory(), "user.db");
+}
