@@ -1,0 +1,41 @@
+/** An array is for `column = ANY($n)`. Text must not hold NUL: store such text as JSON or as bytes. */
+export type Param = string | number | null | Uint8Array | readonly string[] | readonly number[];
+
+export type Row = Readonly<Record<string, string | number | null | Uint8Array>>;
+
+export type Write =
+  | { readonly sql: string; readonly params: readonly Param[] }
+  /** Any number of rows, all with the same columns. `onConflict` is what follows `ON CONFLICT`. */
+  | { readonly into: string; readonly rows: readonly Row[]; readonly onConflict?: string };
+
+/**
+ * Statements are written once, as PostgreSQL reads them: `$1`, `= ANY($2)`, `ON CONFLICT`, `RETURNING`, `FOR UPDATE`.
+ * The SQLite driver translates parameters and `ANY`, and drops row locks. Each distinct text is prepared once, so keep
+ * values out of it. Integers come back as numbers and bytes as a Uint8Array.
+ */
+export interface Queries {
+  readonly dialect: "sqlite" | "postgres";
+  all<T = Row>(sql: string, params?: readonly Param[]): Promise<T[]>;
+  /** Returns how many rows changed. */
+  run(sql: string, params?: readonly Param[]): Promise<number>;
+  /** Applies all or none, in one round trip. No write may read or touch a row that another of them writes. */
+  write(writes: readonly Write[]): Promise<void>;
+}
+
+/** The one seam between the ledger and a database. */
+export interface Sql extends Queries {
+  /**
+   * Synced to disk when it resolves. On SQLite it holds the only write lock; on PostgreSQL it is READ COMMITTED, so lock
+   * the rows that you read in order to change. Inside, use only `tx`: this object would wait for the transaction to end.
+   */
+  transaction<T>(work: (tx: Queries) => Promise<T>): Promise<T>;
+  /** One unchanging view, for long reads. It must be released. */
+  snapshot(): Promise<Queries & { release(): Promise<void> }>;
+  /** Calls `wake` when a branch may have a new commit, until the returned function is called. */
+  watch(project: string, branch: string, wake: () => void): Promise<() => void>;
+  /** Tells this process's watchers of a commit. The database tells the others. */
+  committed(project: string, branch: string): void;
+  /** Clears erased bytes out of the database's own files, as far as it can. */
+  scrub(): Promise<void>;
+  close(): Promise<void>;
+}
