@@ -1,0 +1,271 @@
+import { type Command, forEachChild, parse, type Redirection, type SyntaxNode } from "unbash";
+import { endOfFlags, parseArguments, valuesOf } from "./arguments.js";
+import { fileUse, foundBy } from "./file-use.js";
+import { baseName, isRooted, resolvePath } from "./paths.js";
+import { expand, type Variables } from "./words.js";
+import { LEADING_VALUED, unwrap } from "./wrappers.js";
+
+export interface Invocation {
+  /** Without its directory, `.exe` or `@version`. Empty for a redirection that stands alone. */
+  readonly program: string;
+  /** Without quotes. Git's options before the subcommand are left out. */
+  readonly args: readonly string[];
+}
+
+/** One program that a command line would run. Paths are resolved against `cwd`, and may hold globs or `$VARIABLES`. */
+export interface ShellCommand extends Invocation {
+  /** What runs it, outermost first: `sudo`, `npx`, `uv run`, `bash -c`. */
+  readonly wrappers: readonly Invocation[];
+  readonly cwd: string;
+  readonly reads: readonly string[];
+  /** Every path that it creates, changes or deletes. */
+  readonly writes: readonly string[];
+  /** Those of `writes` that it deletes or moves away. */
+  readonly removes: readonly string[];
+  /** The program whose output is piped into it. */
+  readonly pipedFrom?: string;
+  /** It runs in a container or on another machine, so it has no paths here. */
+  readonly remote?: boolean;
+}
+
+/** Past these, the rest of a line is not read. */
+const LIMITS = {
+  characters: 1_000_000,
+  commands: 2000,
+  wrappers: 12,
+  nesting: 24,
+  substitutions: 400,
+  arguments: 2000,
+};
+
+const SHELLS = new Set(["sh", "bash", "zsh", "dash", "ksh", "fish", "su", "pwsh", "powershell"]);
+
+interface Scope {
+  cwd: string;
+  readonly variables: Variables;
+  readonly wrappers: readonly Invocation[];
+  readonly remote: boolean;
+  readonly found: ShellCommand[];
+  /** Shared by nested scripts, so that the work stays in proportion to the line. */
+  readonly budget: { characters: number };
+}
+
+/** What reaches a command's standard input. */
+interface Input {
+  readonly from?: ShellCommand | undefined;
+  readonly text?: string | undefined;
+}
+
+/**
+ * Every simple command of a line, in the order they would start. Runs nothing and never throws: of a line that is
+ * malformed, huge or too deeply nested, it gives what it could read.
+ */
+export function commandsOf(line: string, cwd = "."): ShellCommand[] {
+  const found: ShellCommand[] = [];
+  const variables: Variables = new Map([["HOME", ["~"]]]);
+  const scope: Scope = { cwd, variables, wrappers: [], remote: false, found, budget: { ...LIMITS } };
+  enter(scope, resolvePath(".", cwd));
+  try {
+    script(line, scope);
+  } catch {
+    // The stack ran out on deep nesting. The commands before that point still stand.
+  }
+  return found;
+}
+
+function script(source: string, scope: Scope): void {
+  const read = shallowPart(source.slice(0, scope.budget.characters));
+  scope.budget.characters -= read.length;
+  visit(parse(read.replaceAll("\r\n", "\n")), scope, {});
+}
+
+/** The parser reads a substitution again at each level around it, so the text is cut where they nest too deeply. */
+function shallowPart(source: string): string {
+  let depth = 0;
+  // Counted too, because a quoted bracket hides depth.
+  let substitutions = 0;
+  for (const { 0: mark, index } of source.matchAll(/[$<>]\(|\$[{[]|[)}\]]/g)) {
+    depth = mark.length > 1 ? depth + 1 : Math.max(0, depth - 1);
+    if (mark.endsWith("(")) substitutions++;
+    if (depth > LIMITS.nesting || substitutions > LIMITS.substitutions) return source.slice(0, index);
+  }
+  return source;
+}
+
+function enter(scope: Scope, directory: string): void {
+  scope.variables.set("OLDPWD", [scope.cwd]);
+  scope.cwd = directory;
+  scope.variables.set("PWD", [isRooted(directory) ? directory : "."]);
+}
+
+/** Returns the text that the node prints, where the line spells that out. */
+function visit(node: SyntaxNode, scope: Scope, input: Input): string | undefined {
+  if (scope.found.length >= LIMITS.commands) return undefined;
+  const children = (inner: Scope): void => forEachChild(node, (child) => void visit(child, inner, input));
+  switch (node.type) {
+    case "Command":
+      forEachChild(node, (child) => void visit(child, scope, {}));
+      return simple(node, scope, input);
+    case "Pipeline": {
+      let piped = input;
+      for (const stage of node.commands) {
+        const text = visit(stage, node.commands.length > 1 ? { ...scope } : scope, piped);
+        piped = { from: scope.found.at(-1), text };
+      }
+      break;
+    }
+    case "Subshell":
+    case "CommandExpansion":
+    case "ProcessSubstitution":
+      children({ ...scope });
+      scope.variables.set("PWD", [isRooted(scope.cwd) ? scope.cwd : "."]);
+      break;
+    case "For":
+      scope.variables.set(
+        node.name.value,
+        (node.wordlist ?? [])
+          .slice(0, 32)
+          .flatMap((word) => expand(word, scope.variables))
+          .slice(0, 32),
+      );
+      children(scope);
+      break;
+    case "Redirected": {
+      const { cwd } = scope;
+      children(scope);
+      const files = redirected(node.redirects, { ...scope, cwd });
+      if (files.reads.length + files.writes.length > 0) run([], { ...scope, cwd }, {}, files);
+      break;
+    }
+    case "Assignment":
+      children(scope);
+      if (node.value.type === "Word") scope.variables.set(node.name, expand(node.value, scope.variables));
+      break;
+    case "Word":
+    case "HereDocBody":
+      // Parts are parsed on demand, and only these characters can open a nested command.
+      if (!/[$<>]\(|`/.test(node.text) || node.text.length > scope.budget.characters) break;
+      scope.budget.characters -= node.text.length;
+      children(scope);
+      break;
+    default:
+      children(scope);
+  }
+  return undefined;
+}
+
+interface Redirected {
+  readonly reads: string[];
+  readonly writes: string[];
+  text?: string | undefined;
+}
+
+function redirected(redirects: readonly Redirection[], scope: Scope): Redirected {
+  const files: Redirected = { reads: [], writes: [] };
+  for (const redirect of redirects) {
+    if (redirect.type === "HereDoc") files.text = redirect.body.text;
+    else if (redirect.type === "HereString") files.text = redirect.target?.value;
+    else if (redirect.target && !scope.remote) {
+      if (redirect.operator.endsWith("&") && /^(?:\d+|-)$/.test(redirect.target.value)) continue;
+      const paths = expand(redirect.target, scope.variables).map((path) => resolvePath(scope.cwd, path));
+      files[redirect.operator === "<" ? "reads" : "writes"].push(...paths.filter(isFile));
+    }
+  }
+  return files;
+}
+
+const isFile = (path: string): boolean => path !== "" && path !== "-" && !/^\/dev\/|(?:^|\/)[<>]\(/.test(path);
+
+function simple(node: Command, scope: Scope, piped: Input): string | undefined {
+  const words = [...(node.name ? [node.name] : []), ...node.args.slice(0, LIMITS.arguments)].flatMap((word) =>
+    word.type === "Word" ? expand(word, scope.variables) : [word.text],
+  );
+  const files = redirected(node.redirects, scope);
+  const input = { from: piped.from, text: files.text ?? piped.text };
+  if (words.length + files.writes.length > 0) run(words, scope, input, files);
+  if (words[0] === "cat") return input.text;
+  return words[0] === "echo" || words[0] === "printf" ? words.slice(endOfFlags(words, "", 1)).join(" ") : undefined;
+}
+
+function programOf(word: string): string {
+  return baseName(word.replaceAll("\\", "/")).replace(/\.(?:exe|cmd)$|(?<=.)@[\w.^~-]{1,40}$/, "");
+}
+
+function run(words: readonly string[], scope: Scope, input: Input, files: Redirected): void {
+  const program = programOf(words[0] ?? "");
+  let args = words.slice(1);
+  let { cwd } = scope;
+  const inside = (own: readonly string[]): Scope => ({
+    ...scope,
+    wrappers: [...scope.wrappers, { program, args: own }],
+  });
+  const canNest = scope.wrappers.length < LIMITS.wrappers && scope.found.length < LIMITS.commands;
+  const nested = (source: string, inner: Scope): void => {
+    script(source, inner);
+    if (files.writes.length > 0) run([], scope, {}, files);
+  };
+
+  const wrapped = canNest ? unwrap(program, args) : undefined;
+  if (wrapped) {
+    const remote = scope.remote || wrapped.remote;
+    const inner = { ...inside(wrapped.own), cwd: resolvePath(cwd, wrapped.directory ?? "."), remote };
+    if (wrapped.script) nested(wrapped.inner.join(" "), inner);
+    else if (program === "xargs") run(withListed(wrapped.own, wrapped.inner, input), inner, {}, files);
+    else run(wrapped.inner, inner, input, files);
+    return;
+  }
+  if (canNest && SHELLS.has(program)) {
+    const at = args.findIndex((arg) => /^-(?:[a-z]{0,4}c[a-z]{0,3}|-?[cC]ommand)$/.test(arg));
+    const source = at >= 0 ? args[endOfFlags(args, "-o", at + 1)] : endOfFlags(args, "-o") >= args.length && input.text;
+    if (source) {
+      nested(source, inside(args.slice(0, at + 1)));
+      return;
+    }
+  }
+  if (program === "git") {
+    const end = endOfFlags(args, LEADING_VALUED.replace(" -p", ""));
+    cwd = valuesOf(parseArguments(args.slice(0, end), "-C -c"), "-C").reduce(resolvePath, cwd);
+    if (end < args.length) args = args.slice(end);
+  }
+
+  const use = scope.remote ? {} : fileUse(program, args, input.text ?? "");
+  const resolved = (paths: readonly string[] = []): string[] =>
+    paths.filter(isFile).map((path) => resolvePath(cwd, path));
+  const removes = resolved(use.removes);
+  scope.found.push({
+    program,
+    args,
+    wrappers: scope.wrappers,
+    cwd,
+    reads: [...resolved(use.reads), ...files.reads],
+    writes: [...resolved(use.writes), ...removes, ...files.writes],
+    removes,
+    ...(input.from && { pipedFrom: input.from.program }),
+    ...(scope.remote && { remote: true }),
+  });
+
+  if (program === "cd" || program === "pushd" || program === "popd") {
+    const target = program === "popd" ? "-" : (args[endOfFlags(args)] ?? "~");
+    enter(scope, target === "-" ? (scope.variables.get("OLDPWD")?.[0] ?? cwd) : resolvePath(cwd, target));
+  }
+  const exec = program === "find" && canNest ? args.findIndex((arg) => /^-(?:exec|ok)(?:dir)?$/.test(arg)) : -1;
+  if (exec >= 0) {
+    const end = args.findIndex((arg, at) => at > exec && (arg === ";" || arg === "+"));
+    const listed = foundBy(args.slice(0, exec)).slice(0, 32);
+    const inner = args.slice(exec + 1, end < 0 ? undefined : end).flatMap((arg) => (arg === "{}" ? listed : [arg]));
+    run(inner, inside(args.slice(0, exec + 1)), {}, { reads: [], writes: [] });
+  }
+}
+
+/** The command that `xargs` builds, with globs standing for the files that the program before it would list. */
+function withListed(own: readonly string[], inner: readonly string[], { from, text }: Input): readonly string[] {
+  let listed = text?.split(/\s+/, 32).filter(Boolean) ?? [];
+  if (from?.program === "find") listed = foundBy(from.args);
+  else if (from && /^(?:ls|grep|rg)$/.test(from.program))
+    listed = parseArguments(from.args)
+      .operands.slice(from.program === "ls" ? 0 : 1)
+      .map((path) => (/\w\.\w+$|\*/.test(path) ? path : `${path}/**/*`));
+  const [marker] = valuesOf(parseArguments(own, "-I"), "-I");
+  if (listed.length === 0) return inner;
+  return marker ? inner.flatMap((word) => (word === marker ? listed.slice(0, 32) : [word])) : [...inner, ...listed];
+}
