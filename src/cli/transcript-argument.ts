@@ -1,6 +1,11 @@
-import { stat } from "node:fs/promises";
+import { statSync } from "node:fs";
 import { basename } from "node:path";
 import { HeldoverError } from "../error.js";
+import { type FoundSession, projectSessions, sessionNamed } from "../hosts/discover.js";
+import { HOSTS } from "../hosts/hosts.js";
+import { findProject } from "../ledger/project.js";
+import { shortSession } from "../transcript/ref.js";
+import { warn } from "./output.js";
 
 export interface NamedTranscript {
   readonly source: string | AsyncIterable<Uint8Array>;
@@ -10,10 +15,40 @@ export interface NamedTranscript {
   readonly name: string;
 }
 
-/** What a command's TRANSCRIPT argument means: a path, or `-` for standard input. */
+const named = ({ id, path, shared, host }: FoundSession): NamedTranscript => ({
+  source: path,
+  ...(shared && { session: id }),
+  name: `${host.title} session ${shortSession(id)}`,
+});
+
+/** A path that cannot be examined counts too, so that its reader names the cause. */
+function isPath(argument: string): boolean {
+  try {
+    return statSync(argument, { throwIfNoEntry: false }) !== undefined;
+  } catch {
+    return true;
+  }
+}
+
+/** What a command's TRANSCRIPT argument means: a path, `-`, a session's id, or, left out, this project's newest session. */
 export async function resolveTranscript(argument?: string): Promise<NamedTranscript> {
   if (argument === "-") return { source: process.stdin, name: "standard input" };
-  if (argument === undefined) throw new HeldoverError("no-session", "Name a transcript file, or `-` to pipe one in.");
-  if (await stat(argument).catch(() => undefined)) return { source: argument, name: basename(argument) };
-  throw new HeldoverError("not-found", `${argument} does not exist. Name a transcript file, or \`-\` to pipe one in.`);
+  if (argument !== undefined && isPath(argument)) return { source: argument, name: basename(argument) };
+  const project = findProject();
+  if (argument === undefined) {
+    const [newest] = await projectSessions(project, { onWarning: warn });
+    if (newest) return named(newest);
+    throw new HeldoverError(
+      "no-session",
+      `found no session for ${project.root} in ${HOSTS.map(({ title }) => title).join(", ")}.\nName a transcript file, or \`-\` to pipe one in.`,
+    );
+  }
+  if (/[\\/]|\.\w+$/.test(argument))
+    throw new HeldoverError("not-found", `${argument} does not exist. Name a transcript file, a session id, or \`-\`.`);
+  const session = await sessionNamed(argument, project, { onWarning: warn });
+  if (session) return named(session);
+  throw new HeldoverError(
+    "not-found",
+    `no file or session is named ${argument}. \`heldover sessions\` lists this project's.`,
+  );
 }

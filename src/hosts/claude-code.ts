@@ -1,0 +1,56 @@
+import { homedir } from "node:os";
+import { basename, join } from "node:path";
+import { HOST_TIMEOUT, hookCommand } from "./commands.js";
+import type { HookEntry, Host } from "./host.js";
+import { COMMON_EVENTS, COMMON_NAMES, readEvents, writeCommonReply } from "./payload.js";
+import { entriesOf, firstField, sessionIn } from "./session-files.js";
+
+const home = (): string => process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
+
+/** Different directories can have the same folder, so a transcript's own `cwd` decides between them. */
+const folderFor = (cwd: string): string => cwd.replace(/[^a-zA-Z0-9]/g, "-");
+
+const hooks: HookEntry[] = [
+  "SessionStart",
+  "SubagentStart",
+  "UserPromptSubmit",
+  "PreToolUse",
+  "Stop",
+  "SessionEnd",
+].map((event) => ({ event, handler: { type: "command", command: hookCommand("claude-code"), timeout: HOST_TIMEOUT } }));
+
+export const claudeCode: Host = {
+  name: "claude-code",
+  title: "Claude Code",
+  program: "claude",
+  home,
+  sessions: async (root) =>
+    entriesOf(join(home(), "projects")).flatMap((folder) =>
+      entriesOf(folder, /^(?!agent-).+\.jsonl$/).flatMap((path) => {
+        const cwd = firstField(path, "cwd");
+        const movedHere = cwd && basename(folder) === folderFor(root) && folderFor(cwd) !== folderFor(root);
+        return sessionIn(path, basename(path, ".jsonl"), movedHere ? root : cwd);
+      }),
+    ),
+  settings: (root) => [
+    { kind: "json", path: root ? join(root, ".claude", "settings.local.json") : join(home(), "settings.json"), hooks },
+    {
+      kind: "json",
+      path: root ? join(root, ".mcp.json") : join(process.env.CLAUDE_CONFIG_DIR || homedir(), ".claude.json"),
+      mcp: true,
+    },
+  ],
+  trust: (root) =>
+    root && "Start `claude` here, and say yes when it asks about this folder and the heldover MCP server.",
+  hooks: {
+    // Past 10,000 characters the model gets a file's path and a preview.
+    maxBytes: 10_000,
+    // A prompt, a message typed during a turn, feedback on a refused call, or the answers to a question.
+    userSpoke: /^(?!.*"tool_result").*"role":\s*"user"|"queued_command"|"enqueue"|the user said:|"answers":/,
+    read: readEvents(COMMON_EVENTS),
+    write: writeCommonReply,
+    names: { ...COMMON_NAMES, shell: "Bash" },
+  },
+  interactive: (message) => [message],
+  headless: ["-p"],
+};

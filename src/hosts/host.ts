@@ -1,0 +1,95 @@
+/** A session that a host has stored. */
+export interface StoredSession {
+  readonly id: string;
+  readonly path: string;
+  /** The directory that it was started in. */
+  readonly cwd: string;
+  /** When it was last written to, in milliseconds since 1970. */
+  readonly updated: number;
+  /** Set when `path` holds other sessions too. */
+  readonly shared?: boolean;
+}
+
+/** Why a host called the hook. */
+export type Moment =
+  /** A context window opens. A fresh one has no history behind it. */
+  | { readonly kind: "start"; readonly fresh: boolean }
+  /** A request is about to go to the model. `window` changes when the host compacts; absent, it tells nothing. */
+  | { readonly kind: "request"; readonly window?: string | undefined }
+  | { readonly kind: "subagent" }
+  | { readonly kind: "prompt"; readonly text: string }
+  | { readonly kind: "call"; readonly tool: string; readonly input: unknown }
+  | { readonly kind: "result" }
+  /** The agent has stopped for now, or for good. */
+  | { readonly kind: "pause" };
+
+export interface HookCall {
+  readonly moment: Moment;
+  readonly session: string;
+  readonly cwd: string;
+  /** Absent when the host stores no transcript of this session. */
+  readonly transcript?: string | undefined;
+  /** The subagent that this is about. It shares the session's branch, and has a context window of its own. */
+  readonly agent?: string | undefined;
+}
+
+export interface Reply {
+  /** For the agent to read. */
+  readonly context?: string | undefined;
+  /** Why the call must not run. */
+  readonly denial?: string | undefined;
+  /** For the person to read. */
+  readonly notice?: string | undefined;
+}
+
+export type Payload = Readonly<Record<string, unknown>>;
+
+export interface HookProtocol {
+  /** The most UTF-8 bytes of context that arrive whole. */
+  readonly maxBytes: number;
+  /** Set when the host forgets injected text after one request, so that each `request` must bring it again. */
+  readonly forgets?: boolean;
+  /** Set when the answer to a `call` cannot carry context, so that a reminder waits for the `result`. */
+  readonly remindsAfter?: boolean;
+  /** Matches a line of the transcript that may hold the user's words, for which the guard reads the transcript again. */
+  readonly userSpoke?: RegExp;
+  /** Gives nothing for an event that is of no use to Heldover. */
+  read(payload: Payload): HookCall | undefined;
+  write(reply: Reply, payload: Payload): unknown;
+  /** The host's own names, from which `doctor` makes up a prompt and a shell call. */
+  readonly names: { readonly prompt: string; readonly call: string; readonly shell: string };
+}
+
+export interface HookEntry {
+  readonly event: string;
+  readonly handler: { readonly type: "command"; readonly command: string } & Payload;
+}
+
+/** One file that `init` creates or adds to. */
+export type Setting = { readonly path: string } & (
+  | { readonly kind: "json"; readonly hooks?: readonly HookEntry[]; readonly mcp?: boolean }
+  | { readonly kind: "toml"; readonly lines: readonly string[] }
+  | { readonly kind: "plugin"; readonly name: string }
+);
+
+/** One coding agent. Whatever differs between them is here; the rest of this folder is the same for all. */
+export interface Host {
+  /** Also the name of its transcripts' format. */
+  readonly name: string;
+  readonly title: string;
+  /** The command that starts it. */
+  readonly program: string;
+  /** Its folder of settings for this user. */
+  home(): string;
+  /** The sessions of every project, without subagents'. `root` claims those that are filed under it but name another directory. */
+  sessions(root: string): Promise<StoredSession[]>;
+  /** What to install in the project at `root`, or, given none, for all of this user's projects. */
+  settings(root?: string): Setting[];
+  /** What the user must do before the host runs what was installed. */
+  trust(root?: string): string | undefined;
+  readonly hooks: HookProtocol;
+  /** The arguments that start it in a terminal on a first message. */
+  interactive(message: string): string[];
+  /** The arguments that make it answer standard input and end. */
+  readonly headless: readonly string[];
+}

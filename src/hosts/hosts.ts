@@ -1,0 +1,17 @@
+import { HeldoverError } from "../error.js";
+import { claudeCode } from "./claude-code.js";
+import { codex } from "./codex.js";
+import { geminiCli } from "./gemini-cli.js";
+import type { Host } from "./host.js";
+import { openCode } from "./opencode.js";
+import { pi } from "./pi.js";
+
+export const HOSTS: readonly Host[] = [claudeCode, codex, geminiCli, openCode, pi];
+
+/** A host goes by its name or by its command. */
+export function hostNamed(name: string): Host {
+  const host = HOSTS.find((each) => [each.name, each.program].includes(name.toLowerCase()));
+  if (host) return host;
+  const names = HOSTS.map((each) => each.name).join(", ");
+  throw new HeldoverError("unknown-host", `${JSON.stringify(name)} is not a host that I know. Hosts: ${names}.`);
+}

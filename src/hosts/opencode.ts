@@ -1,0 +1,38 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import type { Host } from "./host.js";
+import { COMMON_EVENTS, COMMON_NAMES, optionalText, readEvents } from "./payload.js";
+
+const home = (): string => join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "opencode");
+
+function database(): string {
+  const data = join(process.env.XDG_DATA_HOME || join(homedir(), ".local", "share"), "opencode");
+  return resolve(data, process.env.OPENCODE_DB || "opencode.db");
+}
+
+const read = readEvents({
+  ...COMMON_EVENTS,
+  Request: ({ window }) => ({ kind: "request", window: optionalText(window) }),
+});
+
+/** Versions 1 and 2 share a database and one plugin, `plugins/opencode.ts`, which makes these payloads. */
+export const openCode: Host = {
+  name: "opencode",
+  title: "OpenCode",
+  program: "opencode",
+  home,
+  sessions: async () => [],
+  settings: (root) => [
+    { kind: "plugin", name: "opencode", path: join(root ? join(root, ".opencode") : home(), "plugins", "heldover.js") },
+  ],
+  trust: () => undefined,
+  hooks: {
+    maxBytes: 50_000,
+    forgets: true,
+    read: (payload) => read({ transcript_path: database(), ...payload }),
+    write: (reply) => reply,
+    names: { ...COMMON_NAMES, shell: "bash" },
+  },
+  interactive: (message) => ["--prompt", message],
+  headless: ["run"],
+};

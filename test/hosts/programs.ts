@@ -1,0 +1,144 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { folderOf, nodeFor, PINNED } from "./install.mjs";
+
+const PLATFORM = `${process.platform}-${process.arch}`;
+
+/** A program that ships as a binary in a package for this platform. */
+const binary = (name, path) => [join(folderOf(name), "node_modules", path)];
+
+/** A program that ships as a script. */
+function script(name) {
+  const folder = join(folderOf(name), "node_modules", PINNED[name].package);
+  const [entry] = Object.values(JSON.parse(readFileSync(join(folder, "package.json"), "utf8")).bin);
+  return [nodeFor(name), join(folder, entry)];
+}
+
+const openCode = (name, path, flags) => ({
+  host: "opencode",
+  command: "opencode",
+  start: () => binary(name, path),
+  full: 99_000,
+  env: () => ({
+    OPENCODE_DISABLE_AUTOUPDATE: "1",
+    OPENCODE_DISABLE_MODELS_FETCH: "1",
+    OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
+    OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
+    npm_config_offline: "true",
+  }),
+  files: (url) => ({
+    ".config/opencode/opencode.json": {
+      model: "mock/m",
+      autoupdate: false,
+      share: "disabled",
+      provider: {
+        mock: {
+          npm: "@ai-sdk/anthropic",
+          options: { baseURL: `${url}/v1`, apiKey: "dummy" },
+          models: { m: { limit: { context: 100_000, output: 4000 } } },
+        },
+      },
+    },
+  }),
+  args: (prompt, again) => ["run", ...flags, ...(again ? ["--continue"] : []), prompt],
+});
+
+/**
+ * How to run each pinned program against a scripted model: its files under HOME, its variables, and its arguments for
+ * one prompt. `full` is the token count that makes it compact.
+ */
+export const PROGRAMS = {
+  "claude-code": {
+    host: "claude-code",
+    command: "claude",
+    start: () => binary("claude-code", `@anthropic-ai/claude-code-${PLATFORM}/claude`),
+    full: 990_000,
+    env: (url) => ({
+      ANTHROPIC_BASE_URL: url,
+      ANTHROPIC_API_KEY: "dummy",
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+      DISABLE_AUTOUPDATER: "1",
+      DISABLE_TELEMETRY: "1",
+    }),
+    files: () => ({}),
+    args: (prompt, again) => [
+      ...["-p", prompt, "--model", "sonnet", "--permission-mode", "default", "--allowedTools", "Bash,Write,Edit,Read"],
+      ...(again ? ["--continue"] : []),
+    ],
+  },
+  codex: {
+    host: "codex",
+    command: "codex",
+    start: () => script("codex"),
+    full: 150_000,
+    env: () => ({ MOCK_KEY: "dummy" }),
+    files: (url, project) => ({
+      ".codex/config.toml": `model = "gpt-5.5"
+model_provider = "mock"
+model_auto_compact_token_limit = 100000
+check_for_update_on_startup = false
+sandbox_mode = "workspace-write"
+analytics = { enabled = false }
+model_providers.mock = { name = "mock", base_url = "${url}/v1", env_key = "MOCK_KEY", wire_api = "responses" }
+projects.${JSON.stringify(project)}.trust_level = "trusted"
+`,
+    }),
+    args: (prompt, again) => [
+      "exec",
+      "--dangerously-bypass-hook-trust",
+      ...(again ? ["resume", "--last"] : []),
+      prompt,
+    ],
+  },
+  "gemini-cli": {
+    host: "gemini-cli",
+    command: "gemini",
+    start: () => script("gemini-cli"),
+    full: 700_000,
+    env: (url) => ({ GEMINI_API_KEY: "dummy", GOOGLE_GEMINI_BASE_URL: url, GEMINI_CLI_TRUST_WORKSPACE: "true" }),
+    files: () => ({
+      ".gemini/settings.json": {
+        security: { auth: { selectedType: "gemini-api-key" } },
+        privacy: { usageStatisticsEnabled: false },
+        telemetry: { enabled: false },
+        general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+      },
+    }),
+    args: (prompt, again) => [
+      ...["-m", "gemini-2.5-pro", "--approval-mode", "yolo", "-p", prompt],
+      ...(again ? ["--resume", "latest"] : []),
+    ],
+  },
+  "opencode-1": openCode("opencode-1", `opencode-${PLATFORM}/bin/opencode`, []),
+  "opencode-2": openCode("opencode-2", `@opencode/cli-${PLATFORM}/bin/opencode`, ["--standalone"]),
+  pi: {
+    host: "pi",
+    command: "pi",
+    start: () => script("pi"),
+    full: 99_000,
+    env: () => ({ PI_OFFLINE: "1", PI_TELEMETRY: "0", PI_SKIP_VERSION_CHECK: "1" }),
+    files: (url) => ({
+      ".pi/agent/settings.json": { compaction: { keepRecentTokens: 10 } },
+      ".pi/agent/models.json": {
+        providers: {
+          mock: {
+            baseUrl: url,
+            api: "anthropic-messages",
+            apiKey: "dummy",
+            models: [{ id: "m", contextWindow: 100_000, maxTokens: 4000 }],
+          },
+        },
+      },
+    }),
+    args: (prompt, again) => [
+      "--provider",
+      "mock",
+      "--model",
+      "m",
+      "--approve",
+      ...(again ? ["--continue"] : []),
+      "-p",
+      prompt,
+    ],
+  },
+};
