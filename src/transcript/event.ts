@@ -30,6 +30,8 @@ interface Placed {
   readonly ref: Ref;
   /** ISO 8601, where the source has it. */
   readonly time?: string;
+  /** On a call or result: the subagent that made it. Nothing else of a subagent's reaches its parent's events. */
+  readonly subagent?: string;
 }
 
 /** Comes before a source's other events, and again whenever one of its fields changes. */

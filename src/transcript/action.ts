@@ -1,0 +1,122 @@
+import type { Action } from "./event.js";
+import { type Fields, fields, list, str, unpacked } from "./json.js";
+
+type Reading = (input: Fields, raw: unknown) => Action | undefined;
+
+const OTHER: Action = { kind: "other" };
+const HOUSEKEEPING: Action = { kind: "housekeeping" };
+
+function first(input: Fields, ...keys: string[]): string {
+  for (const key of keys) if (str(input[key])) return str(input[key]);
+  return "";
+}
+
+const pathOf = (input: Fields): string =>
+  first(input, "file_path", "filePath", "path", "absolute_path", "notebook_path", "target_file", "filename");
+
+/** `["bash", "-lc", "ls"]` is the command line `ls`; any other argument list is quoted back into a line. */
+function commandLine(command: unknown): string {
+  if (!Array.isArray(command)) return str(command);
+  const words = command.map(str);
+  const [program = "", flag = "", script = ""] = words;
+  if (words.length === 3 && /(^|[\\/])(ba|z|da)?sh(\.exe)?$/.test(program) && /^-l?c$/.test(flag)) return script;
+  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
+}
+
+const shell: Reading = (input, raw) => {
+  const words = input.command ?? input.cmd ?? input.keystrokes ?? raw;
+  if (Array.isArray(words) && words[0] === "apply_patch") return patch({}, words[1]);
+  const command = commandLine(words) || list(input.commands).map(str).join("\n");
+  const cwd = first(input, "workdir", "cwd", "dir_path", "directory", "working_directory");
+  if (!command) return undefined;
+  return cwd ? { kind: "shell", command, cwd } : { kind: "shell", command };
+};
+
+const read: Reading = (input) => {
+  const path = pathOf(input) || str(list(input.paths ?? input.include)[0]);
+  return path ? { kind: "read", path } : undefined;
+};
+
+const edit: Reading = (input) => {
+  const path = pathOf(input);
+  if (!path) return undefined;
+  const changes = [input, ...list(input.edits).map(fields)];
+  const all = (...keys: string[]): string =>
+    changes
+      .map((change) => first(change, ...keys))
+      .filter(Boolean)
+      .join("\n");
+  return {
+    kind: "edit",
+    paths: [path],
+    removed: all("old_string", "oldString", "oldText", "old_str"),
+    added: all("new_string", "newString", "newText", "new_str", "content", "file_text", "new_source", "insert_text"),
+  };
+};
+
+const patch: Reading = (input, raw) => {
+  const paths = new Set<string>();
+  const removed: string[] = [];
+  const added: string[] = [];
+  for (const line of (first(input, "input", "patch", "patchText", "command", "diff") || str(raw)).split("\n")) {
+    const header = /^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)/.exec(line);
+    if (header?.[1]) paths.add(header[1].trim());
+    else if (line.startsWith("+")) added.push(line.slice(1));
+    else if (line.startsWith("-")) removed.push(line.slice(1));
+  }
+  if (pathOf(input)) paths.add(pathOf(input));
+  if (paths.size === 0) return undefined;
+  return { kind: "edit", paths: [...paths], removed: removed.join("\n"), added: added.join("\n") };
+};
+
+const editor: Reading = (input, raw) => (input.command === "view" ? read : edit)(input, raw);
+
+const search: Reading = (input) => {
+  const pattern = first(input, "pattern", "regex");
+  const path = first(input, "path", "dir_path");
+  if (!pattern) return undefined;
+  return path ? { kind: "search", pattern, path } : { kind: "search", pattern };
+};
+
+const listing: Reading = (input) => ({ kind: "search", pattern: "*", path: first(input, "path", "dir_path") || "." });
+
+const fetch: Reading = (input) => {
+  const target = first(input, "url", "query", "prompt");
+  return target ? { kind: "fetch", target } : undefined;
+};
+
+const delegate: Reading = (input) => {
+  const task = first(input, "prompt", "message", "task", "objective", "description");
+  return task ? { kind: "delegate", task } : undefined;
+};
+
+/** Tool names in lower case without underscores, so that `WebFetch`, `web_fetch` and `webfetch` are one. */
+const TOOLS: readonly (readonly [Reading, string])[] = [
+  [shell, "bash shell powershell monitor shellcommand execcommand localshell container.exec runshellcommand"],
+  [shell, "executebash bashcommand runterminalcmd runinterminal runcommand executecommand terminal"],
+  [read, "read readfile readmanyfiles view viewimage notebookread"],
+  [edit, "edit multiedit write notebookedit writefile editfile createfile writetofile replace create strreplace"],
+  [patch, "applypatch patch"],
+  [editor, "strreplaceeditor strreplacebasededittool fileeditor"],
+  [search, "grep glob rg find grepsearch searchfilecontent grepfiles"],
+  [listing, "ls listdirectory listdir"],
+  [fetch, "webfetch websearch googlewebsearch fetch"],
+  [delegate, "task agent subagent spawnagent invokeagent delegatetoagent codebaseinvestigator"],
+  [
+    () => HOUSEKEEPING,
+    "todowrite todoread writetodos updatetodo updateplan taskcreate taskupdate tasklist taskget taskoutput taskstop " +
+      "bashoutput agentoutputtool killshell killbash enterplanmode exitplanmode askuserquestion askuser question " +
+      "requestuserinput writestdin wait waitagent closeagent readbash stopbash listbash readagent toolsearch " +
+      "skill activateskill reportintent updatetopic think",
+  ],
+];
+
+const READINGS = new Map(TOOLS.flatMap(([reading, names]) => names.split(" ").map((name) => [name, reading] as const)));
+
+/** What a call does. A tool that no host is known to have, or one whose input does not fit its name, is `other`. */
+export function actionOf(tool: string, input: unknown): Action {
+  const reading = READINGS.get(tool.toLowerCase().replace(/^functions\.|_/g, ""));
+  if (!reading) return OTHER;
+  const value = unpacked(input);
+  return reading(fields(value), value) ?? OTHER;
+}

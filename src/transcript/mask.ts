@@ -1,0 +1,141 @@
+import { MAX_DEPTH } from "./json.js";
+
+const MASKED = "[masked]";
+
+/** Tokens that their issuer marks with a prefix. Each starts at a word's edge, so a long word is scanned once. */
+const TOKEN = new RegExp(
+  `(?<![\\w-])(?:${[
+    /sk-(?:ant|proj|svcacct|admin|or|lf)-[\w-]{20,}/,
+    /sk-[A-Za-z0-9]{20,}/,
+    /[sr]k_(?:live|test)_[A-Za-z0-9]{16,}/,
+    /whsec_[A-Za-z0-9+/]{24,}/,
+    /gh[pousr]_[A-Za-z0-9_]{30,}/,
+    /github_pat_\w{30,}/,
+    /gl(?:pat|rt|dt|ptt)-[\w.-]{20,}/,
+    /(?:AKIA|ASIA|ABIA|ACCA|AGPA|AIDA|AROA|AIPA|ANPA|ANVA|A3T[A-Z0-9])[A-Z0-9]{16}\b/,
+    /AIza[\w-]{35}/,
+    /ya29\.[\w.-]{20,}/,
+    /GOCSPX-[\w-]{20,}/,
+    /(?:xox[abeoprs]|xapp)-[A-Za-z0-9-]{10,}/,
+    /npm_[A-Za-z0-9_]{36}\b/,
+    /pypi-AgE[\w-]{30,}/,
+    /(?:hf|gsk|r8|vc[piarck])_[A-Za-z0-9]{30,}/,
+    /(?:xai|pplx)-[A-Za-z0-9]{40,}/,
+    /SG\.[\w-]{16,}\.[\w-]{16,}/,
+    /shp(?:at|ca|pa|ss)_[A-Za-z0-9]{32,}/,
+    /lin_api_\w{32,}/,
+    /ops_ey[A-Za-z0-9+/=]{40,}/,
+    /(?:dop_v1_|dapi|sbp_)[a-f0-9]{32,}/,
+    /(?:dckr_pat|sb_secret|glsa|glc|figd|ntn|lsv2_pt)_[\w+/=-]{24,}/,
+    /hv[sbr]\.[\w-]{24,}/,
+    /AGE-SECRET-KEY-1[A-Z0-9]{50,}/,
+    /eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*/,
+  ]
+    .map((shape) => shape.source)
+    .join("|")})`,
+  "g",
+);
+
+/** A key that was cut short has no END line, so the body is matched by its alphabet. Line breaks may be JSON escapes. */
+const PRIVATE_KEY =
+  /-----BEGIN [A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)?-----(?:(?:[^-]|-(?!----)){0,16384}-----END [A-Z0-9 ]{0,40}-----|(?:(?:\s|\\[rn]){1,16}[A-Za-z0-9+/=]{16,}){1,512})/g;
+const URL_PASSWORD = /(:\/\/[^\s:/@"'`]{0,256}:)([^\s/"'`]{1,256})(?=@[\w[])/g;
+const WEBHOOK =
+  /(hooks\.slack\.com\/(?:services|workflows|triggers)\/|discord(?:app)?\.com\/api\/webhooks\/)[\w/-]{16,}/g;
+const AUTHORIZATION = /\b((?:[Bb]earer|Basic|(?<=[Aa]uthorization: )[Tt]oken) {1,4})([\w.~+/-]{8,}={0,2})/g;
+const USER_FLAG = /(\bcurl\b[^\n|;]{0,200}? (?:-u|--user)[ =]["']?[^\s:"']{1,128}:)([^\s"']{1,256})/g;
+const MYSQL_FLAG = /(\bmysql(?:dump|admin)?\b[^\n|;]{0,200}? -p["']?)([^\s"']{1,256})/g;
+
+/** How the name of a secret ends. `max_tokens`, `token_count` and `password_file` end otherwise. */
+const SECRET_NAME =
+  "pass(?:word|wd|phrase)|[_.-](?:pass|pwd)|secret|token|credentials?|_auth|(?:api|access|secret|private|account|signing|encryption|master|license)[_-]?key|secret_key_base";
+const SECRET_KEY = new RegExp(`(?:${SECRET_NAME})$`, "i");
+const ASSIGNMENT = new RegExp(
+  `(${SECRET_NAME})((?:\\\\?["'])?\\]?[ \\t]{0,8}(?::=|=>|[:=])[ \\t]{0,8}| is:? | )(?:(\\\\?["'\`])((?:(?!\\3)[^\\n]){1,4096})(?=\\3)|([^\\s"'\`\\\\]{1,4096}))`,
+  "gi",
+);
+/** Page tokens and the like are ids that later calls need. */
+const HARMLESS_NAME =
+  /(?:page|next|continuation|sync|cancel|cancellation|idempotency|eos|bos|pad|unk|stop)[_-]?token$/i;
+/** A reference to a secret, a placeholder, or a type. */
+const STAND_IN =
+  /^(?:\$[{(A-Za-z_]|[<[{(]|%\w+%|%s|\*{3}|\.{3}|…|x{4,}$|(?:true|false|null|none|nil|undefined|string|str|required|optional|include|omit|same-origin|read|write|inherit|redacted)$)/i;
+
+const looksRandom = (value: string): boolean => /\d/.test(value) && /[A-Za-z]/.test(value);
+const isCode = (value: string): boolean => /^[&*!]?[A-Za-z_$][\w$]*(?:[([<]|(?:\??\.|::|->)[A-Za-z_$])/.test(value);
+
+/** A password may be any word. Other secrets are issued by machines, so they are long or mix letters with digits. */
+function isSecret(name: string, value: string): boolean {
+  if (STAND_IN.test(value) || HARMLESS_NAME.test(name)) return false;
+  if (/(?:pass(?:word|wd|phrase)|secret)$/i.test(name)) return value.length >= 3;
+  return !/\s/.test(value) && (value.length >= 20 || (value.length >= 6 && looksRandom(value)));
+}
+
+/** Unquoted, `password: hunter2` is a secret, but `password: string` and `token = lexer.next()` are code. */
+function isBareSecret(name: string, joint: string, value: string): boolean {
+  if (joint === "=" && /^[A-Z0-9_]+$|^--/.test(name)) return !/^(?:os|process)\./.test(value) && isSecret(name, value);
+  if (isCode(value) || /^[=>:/~-]/.test(value) || !isSecret(name, value)) return false;
+  if (/^(?:u?int|float|[uif])\d+$|^(?:sha|base|utf|argon)-?\d+\w{0,2}$/i.test(value)) return false;
+  if (looksRandom(value) || /^\d{4,}$|\w[!@#%^]/.test(value)) return true;
+  // A plain word is a secret only where it cannot be a variable: in a setting's upper-case name, or after a flag.
+  return /^[A-Z0-9_]+$/.test(name) && joint.startsWith(":") && /^[a-z]+$/.test(value);
+}
+
+function maskAssignments(text: string): string {
+  let masked = "";
+  let from = 0;
+  ASSIGNMENT.lastIndex = 0;
+  for (let match = ASSIGNMENT.exec(text); match; match = ASSIGNMENT.exec(text)) {
+    const [, ending = "", joint = "", quote = "", quoted, bare = ""] = match;
+    let nameStart = match.index;
+    while (match.index - nameStart < 64 && /[\w-]/.test(text.charAt(nameStart - 1))) nameStart--;
+    const name = text.slice(nameStart, match.index) + ending;
+    const start = match.index + ending.length + joint.length + quote.length;
+    const value = quoted ?? bare.replace(/&\w+=.*|;\w[\w ]*=.*|[,;.)}\]]{1,8}$/, "");
+    const spoken = joint === " " && !name.startsWith("--");
+    const secret = !spoken && (quote ? isSecret(name, value) : isBareSecret(name, joint, value));
+    if (secret) {
+      masked += text.slice(from, start) + MASKED;
+      from = start + value.length;
+    }
+    ASSIGNMENT.lastIndex = Math.max(from, start - quote.length);
+  }
+  return masked + text.slice(from);
+}
+
+const maskPassword = (whole: string, before: string, value: string): string =>
+  STAND_IN.test(value) ? whole : before + MASKED;
+
+function maskAuthorization(whole: string, scheme: string, value: string): string {
+  const encoded = scheme.startsWith("Basic")
+    ? /^[ -~]+$/.test(Buffer.from(value, "base64").toString()) && Buffer.from(value, "base64").includes(":")
+    : looksRandom(value) || value.length >= 24;
+  return encoded ? scheme + MASKED : whole;
+}
+
+/** Replaces each credential with `[masked]`. Linear in the text's length, and masking twice changes nothing more. */
+export function mask(text: string): string {
+  if (text.length < 8) return text;
+  let masked = text.replace(TOKEN, MASKED).replace(AUTHORIZATION, maskAuthorization);
+  if (masked.includes("PRIVATE KEY")) masked = masked.replace(PRIVATE_KEY, MASKED);
+  if (masked.includes("://")) masked = masked.replace(URL_PASSWORD, maskPassword).replace(WEBHOOK, `$1${MASKED}`);
+  if (masked.includes("curl")) masked = masked.replace(USER_FLAG, maskPassword);
+  if (masked.includes("mysql")) masked = masked.replace(MYSQL_FLAG, maskPassword);
+  return maskAssignments(masked);
+}
+
+function maskWithin(value: unknown, key: string, room: number): unknown {
+  if (typeof value === "string") return SECRET_KEY.test(key) && isSecret(key, value) ? MASKED : mask(value);
+  if (typeof value !== "object" || value === null) return value;
+  if (room === 0) return "[nested too deep]";
+  if (Array.isArray(value)) return value.map((item) => maskWithin(item, key, room - 1));
+  if (value instanceof Date) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([name, item]) => [mask(name), maskWithin(item, name, room - 1)]),
+  );
+}
+
+/** A copy of a JSON value with every string masked, and every field that is named as a secret. */
+export function maskValue<T>(value: T): T {
+  return maskWithin(value, "", 2 * MAX_DEPTH) as T;
+}
