@@ -1,0 +1,133 @@
+import { hash } from "node:crypto";
+import { HeldoverError } from "../../error.js";
+import type { Checkpoint, Checkpoints, Pieces, Thread } from "./checkpoints.js";
+
+/** 132 bits of SHA-256, in base64url. */
+const HASH_LENGTH = 22;
+
+/** A node ends at a hash that starts with one of these 8 of 64 characters, so that an edit moves no other node's ends. */
+const NODE_ENDS = "ABCDEFGH";
+const SMALLEST_NODE = 2;
+const LARGEST_NODE = 32;
+
+/**
+ * A list of pieces, as a tree of hashes whose full nodes are pieces too. This is its unfinished right edge, from the
+ * leaves up. Two lists share all nodes but those near a difference, so storing one more costs about log(length).
+ */
+export type PieceList = readonly string[];
+
+export const hashOf = (text: string): string => hash("sha256", text, "base64url").slice(0, HASH_LENGTH);
+
+const hashesIn = (node: string): string[] =>
+  Array.from({ length: node.length / HASH_LENGTH }, (_, i) => node.slice(i * HASH_LENGTH, (i + 1) * HASH_LENGTH));
+
+/** A stored checkpoint, and the hashes of all the pieces that it uses. */
+export interface Base {
+  readonly id: string;
+  readonly hashes: ReadonlySet<string>;
+}
+
+/** Gathers the pieces of one checkpoint, leaving out those that its base has stored. */
+export interface Packer {
+  readonly pieces: Pieces;
+  readonly hashes: ReadonlySet<string>;
+  /** Returns the text's hash. */
+  add(text: string): string;
+  /** Uses a piece without its text. False when the text is needed after all. */
+  reuse(hash: string): boolean;
+  list(hashes: readonly string[]): PieceList;
+}
+
+export function createPacker(base?: Base): Packer {
+  const pieces: Record<string, string> = {};
+  const hashes = new Set<string>();
+
+  function reuse(piece: string): boolean {
+    if (!base?.hashes.has(piece)) return false;
+    hashes.add(piece);
+    return true;
+  }
+
+  function add(text: string): string {
+    const piece = hashOf(text);
+    if (!reuse(piece)) {
+      pieces[piece] = text;
+      hashes.add(piece);
+    }
+    return piece;
+  }
+
+  function list(level: readonly string[]): PieceList {
+    if (level.length === 0) return [];
+    const above: string[] = [];
+    let node: string[] = [];
+    for (const piece of level) {
+      const size = node.push(piece);
+      if (size === LARGEST_NODE || (size >= SMALLEST_NODE && NODE_ENDS.includes(piece.charAt(0)))) {
+        above.push(add(node.join("")));
+        node = [];
+      }
+    }
+    return [node.join(""), ...list(above)];
+  }
+
+  return { pieces, hashes, add, reuse, list };
+}
+
+/** Stores a checkpoint whose body `pack` makes. Returns it as the next one's base, or nothing if its id is taken. */
+export async function putPacked(
+  checkpoints: Checkpoints,
+  checkpoint: Omit<Checkpoint, "body"> & { readonly replace?: boolean },
+  base: Base | undefined,
+  pack: (packer: Packer) => string | Promise<string>,
+): Promise<Base | undefined> {
+  const packer = createPacker(base);
+  const body = await pack(packer);
+  const outcome = await checkpoints.put({ ...checkpoint, body, pieces: packer.pieces, base: base?.id });
+  if (outcome === "base-missing") return putPacked(checkpoints, checkpoint, undefined, pack);
+  return outcome === "stored" ? { id: checkpoint.id, hashes: packer.hashes } : undefined;
+}
+
+/** Reads a thread's pieces, each once. */
+export interface Unpacker {
+  /** Those read so far. */
+  readonly hashes: ReadonlySet<string>;
+  texts(hashes: readonly string[]): Promise<string[]>;
+  list(list: PieceList): Promise<string[]>;
+}
+
+export function createUnpacker(checkpoints: Checkpoints, { owner, thread }: Thread): Unpacker {
+  const read = new Map<string, string>();
+
+  async function texts(hashes: readonly string[]): Promise<string[]> {
+    const unread = [...new Set(hashes)].filter((piece) => !read.has(piece));
+    const found = unread.length > 0 ? await checkpoints.pieces({ owner, thread, hashes: unread }) : {};
+    for (const [piece, text] of Object.entries(found)) read.set(piece, text);
+    return hashes.map((piece) => {
+      const text = read.get(piece);
+      if (text === undefined)
+        throw new HeldoverError("checkpoint-gone", `Thread ${thread} was deleted while its checkpoint was being read.`);
+      return text;
+    });
+  }
+
+  return {
+    get hashes() {
+      return new Set(read.keys());
+    },
+    texts,
+    async list(list) {
+      let level: string[] = [];
+      for (const edge of list.toReversed()) level = await texts(hashesIn(level.join("") + edge));
+      return level;
+    },
+  };
+}
+
+/** Reads a body written as JSON with a `format` number. */
+export function parseBody<Body extends { readonly format: number }>(body: string, format: Body["format"]): Body {
+  const parsed: Body = JSON.parse(body);
+  if (parsed.format > format)
+    throw new HeldoverError("newer-checkpoint", "This checkpoint was written by a newer Heldover. Upgrade to read it.");
+  return parsed;
+}

@@ -1,0 +1,177 @@
+import { HeldoverError } from "../../error.js";
+import type { Part, PartContext } from "../part.js";
+import type { Param, Queries, Write } from "../sql.js";
+import type { Checkpoint, CheckpointQuery, Checkpoints, PendingWrite, Pieces, Thread } from "./checkpoints.js";
+
+const schema = (name: string, compact: string) => `
+  CREATE TABLE heldover_checkpoints (
+    project ${name}, thread ${name}, owner ${name}, space ${name}, id ${name}, parent TEXT, body TEXT NOT NULL,
+    PRIMARY KEY (project, thread, owner, space, id)
+  );
+  CREATE TABLE heldover_checkpoint_writes (
+    project ${name}, thread ${name}, owner ${name}, space ${name}, id ${name}, task ${name},
+    slot INTEGER NOT NULL, body TEXT NOT NULL,
+    PRIMARY KEY (project, thread, owner, space, id, task, slot)
+  ) ${compact};
+  CREATE TABLE heldover_checkpoint_pieces (
+    project ${name}, thread ${name}, owner ${name}, hash ${name}, body TEXT NOT NULL,
+    PRIMARY KEY (project, thread, owner, hash)
+  )`;
+
+const THREAD = "project = $1 AND thread = $2 AND owner = $3";
+
+/** The tables of `ledger.checkpoints`. A thread is read, written and erased with the branch of the same name. */
+export const checkpointsPart: Part = {
+  name: "checkpoints",
+  migrations: [{ sqlite: schema("TEXT NOT NULL", "WITHOUT ROWID"), postgres: schema('TEXT COLLATE "C" NOT NULL', "") }],
+  tables: [
+    { name: "heldover_checkpoints", key: ["thread", "owner", "space", "id"], columns: ["parent", "body"] },
+    { name: "heldover_checkpoint_writes", key: ["thread", "owner", "space", "id", "task", "slot"], columns: ["body"] },
+    { name: "heldover_checkpoint_pieces", key: ["thread", "owner", "hash"], columns: ["body"] },
+  ],
+  forget: async (tx, { project, branch, everything }) => (everything ? deleteThread(tx, project, branch) : 0),
+};
+
+/** Keeps a deletion from taking pieces that a checkpoint being stored relies on. SQLite has one writer anyway. */
+async function lockThread(tx: Queries, project: string, thread: string): Promise<void> {
+  if (tx.dialect === "postgres")
+    await tx.all("SELECT pg_advisory_xact_lock(hashtext($1), hashtext($2))", [project, thread]);
+}
+
+/** Returns how many checkpoints went. */
+async function deleteThread(tx: Queries, project: string, thread: string, owner?: string): Promise<number> {
+  await lockThread(tx, project, thread);
+  const where = "project = $1 AND thread = $2 AND owner = COALESCE($3, owner)";
+  const params = [project, thread, owner ?? null];
+  await tx.run(`DELETE FROM heldover_checkpoint_writes WHERE ${where}`, params);
+  await tx.run(`DELETE FROM heldover_checkpoint_pieces WHERE ${where}`, params);
+  return tx.run(`DELETE FROM heldover_checkpoints WHERE ${where}`, params);
+}
+
+/** SQLite would cut text at a NUL, and both stores would replace half a surrogate pair, without a word. */
+function requireExact(texts: readonly (string | undefined)[]): void {
+  if (texts.some((text) => text !== undefined && /[\0\p{Surrogate}]/u.test(text)))
+    throw new HeldoverError("bad-checkpoint", "A checkpoint's names and bodies must be well-formed text without NUL.");
+}
+
+export function openCheckpoints(context: PartContext): Checkpoints {
+  const { sql, project } = context;
+
+  const storePieces = ({ thread, owner }: Thread, pieces: Pieces): Write => ({
+    into: "heldover_checkpoint_pieces",
+    rows: Object.entries(pieces).map(([hash, body]) => ({ project, thread, owner, hash, body })),
+    onConflict: "DO NOTHING",
+  });
+
+  async function readableThreads(thread: string | undefined): Promise<string[] | undefined> {
+    if (thread !== undefined) {
+      await context.require("read", thread);
+      return undefined;
+    }
+    const readable = await context.readable();
+    if (!readable) return undefined;
+    const rows = await sql.all<Thread>("SELECT DISTINCT thread FROM heldover_checkpoints WHERE project = $1", [
+      project,
+    ]);
+    return rows.map((row) => row.thread).filter(readable);
+  }
+
+  async function select(query: CheckpointQuery) {
+    const params: Param[] = [project, query.limit, query.offset ?? 0];
+    const where = ["project = $1"];
+    const tests: [string, Param | undefined][] = [
+      ["owner = ?", query.owner],
+      ["thread = ?", query.thread],
+      ["thread = ANY(?)", await readableThreads(query.thread)],
+      ["space = ?", query.space],
+      ["id = ?", query.id],
+      ["id < ?", query.before],
+    ];
+    for (const [test, value] of tests) if (value !== undefined) where.push(test.replace("?", `$${params.push(value)}`));
+    return sql.all<Omit<Checkpoint, "parent"> & { parent: string | null }>(
+      `SELECT thread, owner, space, id, parent, body FROM heldover_checkpoints WHERE ${where.join(" AND ")}
+       ORDER BY id DESC, thread, space LIMIT $2 OFFSET $3`,
+      params,
+    );
+  }
+
+  return {
+    async put({ thread, owner, space, id, parent, body, pieces, base, replace }) {
+      requireExact([thread, owner, space, id, parent, body, ...Object.values(pieces)]);
+      await context.require("write", thread);
+      return sql.transaction(async (tx) => {
+        await lockThread(tx, project, thread);
+        const line = [project, thread, owner, space];
+        const exists = `SELECT 1 FROM heldover_checkpoints WHERE ${THREAD} AND space = $4 AND id = $5`;
+        if (base !== undefined && (await tx.all(exists, [...line, base])).length === 0) return "base-missing";
+        const stored = await tx.run(
+          `INSERT INTO heldover_checkpoints (project, thread, owner, space, id, parent, body)
+           VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (project, thread, owner, space, id)
+           ${replace ? "DO UPDATE SET parent = excluded.parent, body = excluded.body" : "DO NOTHING"}`,
+          [...line, id, parent ?? null, body],
+        );
+        if (stored === 0) return "taken";
+        await tx.write([storePieces({ thread, owner }, pieces)]);
+        return "stored";
+      });
+    },
+
+    async putWrites({ thread, owner, space, id, writes, pieces }) {
+      const texts = writes.flatMap(({ task, body }) => [task, body]);
+      requireExact([thread, owner, space, id, ...texts, ...Object.values(pieces)]);
+      await context.require("write", thread);
+      // One statement may not update a row twice, so the last write to a negative slot is chosen here.
+      const slots = new Map<string, PendingWrite>();
+      for (const write of writes) {
+        const key = `${write.slot} ${write.task}`;
+        if (write.slot < 0 || !slots.has(key)) slots.set(key, write);
+      }
+      const rows = [...slots.values()].map(({ task, slot, body }) => ({
+        project,
+        thread,
+        owner,
+        space,
+        id,
+        task,
+        slot,
+        body,
+      }));
+      const onConflict =
+        "(project, thread, owner, space, id, task, slot) DO UPDATE SET body = excluded.body WHERE excluded.slot < 0";
+      await sql.transaction(async (tx) => {
+        await lockThread(tx, project, thread);
+        await tx.write([
+          { into: "heldover_checkpoint_writes", rows, onConflict },
+          storePieces({ thread, owner }, pieces),
+        ]);
+      });
+    },
+
+    async list(query) {
+      const found = [];
+      for (const { parent, ...row } of await select(query)) {
+        const writes = await sql.all<PendingWrite>(
+          `SELECT task, slot, body FROM heldover_checkpoint_writes WHERE ${THREAD} AND space = $4 AND id = $5
+           ORDER BY task, slot`,
+          [project, row.thread, row.owner, row.space, row.id],
+        );
+        found.push({ ...row, ...(parent !== null && { parent }), writes: writes.map((write) => ({ ...write })) });
+      }
+      return found;
+    },
+
+    async pieces({ thread, owner, hashes }) {
+      await context.require("read", thread);
+      const rows = await sql.all<{ hash: string; body: string }>(
+        `SELECT hash, body FROM heldover_checkpoint_pieces WHERE ${THREAD} AND hash = ANY($4)`,
+        [project, thread, owner, hashes],
+      );
+      return Object.fromEntries(rows.map(({ hash, body }) => [hash, body]));
+    },
+
+    async delete({ thread, owner }) {
+      await context.require("write", thread);
+      await sql.transaction((tx) => deleteThread(tx, project, thread, owner));
+    },
+  };
+}
