@@ -23,7 +23,7 @@ function repository(name = "shop") {
 test("a subdirectory, a worktree and a link all belong to the repository's project", () => {
   const root = repository();
   const [worktree, link] = [join(scratch(), "fix refunds"), join(scratch(), "link")];
-  git(root, "worktree", "add", worktree);
+  git(root, "worktree", "add", "--detach", worktree);
   symlinkSync(root, link);
   const ids = [folder(root, "src", "deep"), worktree, link].map((place) => findProject(place).id);
   expect(ids).toEqual(Array(3).fill(findProject(root).id));
