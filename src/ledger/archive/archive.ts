@@ -48,6 +48,8 @@ export interface SearchQuery {
 
 export interface Page {
   readonly events: readonly Archived[];
+  /** The `after` of the next page. There is none when it equals `size`. */
+  readonly next: number;
   /** The branch's last place. */
   readonly size: number;
   /** Rises with each erasure. Whatever was derived at an earlier generation may hold erased words. */

@@ -1,0 +1,96 @@
+import { createHash } from "node:crypto";
+import { deflateRawSync, inflateRawSync } from "node:zlib";
+import { HeldoverError } from "../../error.js";
+import type { Time } from "../../kernel/state.js";
+import type { Event } from "../../transcript/event.js";
+import { maskValue } from "../../transcript/mask.js";
+import { makeRef, parseRef, type RefParts } from "../../transcript/ref.js";
+import type { Archived } from "./archive.js";
+
+/** The fields that can be long. They make up the body, which events with the same words share. */
+const BODY_FIELDS = new Set(["text", "question", "input", "action", "items", "summary", "kept"]);
+/** A body's first byte says how the rest is encoded. */
+const PLAIN = 0;
+const DEFLATED = 1;
+const WORTH_DEFLATING = 200;
+
+export interface Body {
+  readonly digest: string;
+  readonly json: string;
+}
+
+/** An event, masked and taken apart for storing. */
+export interface Packed extends RefParts {
+  readonly event: Event;
+  readonly time: Time;
+  readonly head: string;
+  readonly body: Body | undefined;
+}
+
+export function hashOf(text: string): string {
+  return createHash("sha256").update(text).digest("hex").slice(0, 32);
+}
+
+/** Undefined for anything that is not a date with a four-digit year: only those compare as text. */
+export function timeOf(text: string | undefined): Time | undefined {
+  const time = new Date(text ?? Number.NaN).toJSON();
+  return time?.length === 24 ? time : undefined;
+}
+
+/** A ref that both stores can hold. */
+export function storableRef(ref: unknown): RefParts | undefined {
+  const parts = typeof ref === "string" && ref.length <= 512 && !ref.includes("\0") ? parseRef(ref) : undefined;
+  return parts && Number.isSafeInteger(parts.n) && Number.isSafeInteger(parts.part) ? parts : undefined;
+}
+
+export function pack(raw: Event, now: Time): Packed {
+  const parts = storableRef(raw?.ref);
+  if (!parts || typeof raw.kind !== "string" || typeof raw.author !== "string") {
+    throw new HeldoverError("bad-event", "An event needs a kind, an author and a ref of the form SESSION:N.");
+  }
+  const event = maskValue(raw);
+  const head: Record<string, unknown> = {};
+  const body: Record<string, unknown> = {};
+  for (const [name, value] of Object.entries(event)) {
+    if (name !== "ref") (BODY_FIELDS.has(name) ? body : head)[name] = value;
+  }
+  const json = JSON.stringify(body);
+  return {
+    ...parts,
+    event,
+    time: timeOf(raw.time) ?? now,
+    head: JSON.stringify(head),
+    body: json === "{}" ? undefined : { digest: hashOf(json), json },
+  };
+}
+
+export function encodeBody({ json }: Body): Uint8Array {
+  const deflate = json.length >= WORTH_DEFLATING;
+  return Buffer.concat([Buffer.of(deflate ? DEFLATED : PLAIN), deflate ? deflateRawSync(json) : Buffer.from(json)]);
+}
+
+export function decodeBody(bytes: Uint8Array): string {
+  const rest = Buffer.from(bytes.buffer, bytes.byteOffset + 1, bytes.byteLength - 1);
+  return (bytes[0] === DEFLATED ? inflateRawSync(rest) : rest).toString();
+}
+
+export interface EventRow extends RefParts {
+  readonly branch: string;
+  readonly place: number;
+  readonly time: Time;
+  readonly state: Archived["state"];
+  readonly head: string | null;
+  readonly digest: string | null;
+  readonly bytes: Uint8Array | null;
+}
+
+/** The columns of an `EventRow`, from `heldover_events e`. */
+export const EVENT_COLUMNS = `e.branch, e.place, e.session, e.n, e.part, e.time, e.state, e.head, e.digest,
+  (SELECT b.bytes FROM heldover_bodies b WHERE b.project = e.project AND b.digest = e.digest) AS bytes`;
+
+export function unpack({ branch, place, session, n, part, time, state, head, bytes }: EventRow): Archived {
+  const ref = makeRef(session, n, part);
+  if (state !== "kept") return { ref, branch, place, time, state };
+  const event = { ref, ...JSON.parse(head ?? "{}"), ...(bytes && JSON.parse(decodeBody(bytes))) };
+  return { ref, branch, place, time, state, event };
+}

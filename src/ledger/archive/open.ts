@@ -1,0 +1,128 @@
+import { HeldoverError } from "../../error.js";
+import { isMachine } from "../../kernel/principal.js";
+import { PROJECT_BRANCH, type Time } from "../../kernel/state.js";
+import type { Ref } from "../../transcript/event.js";
+import { eventText } from "../../transcript/event-text.js";
+import type { CitedEvent, PartContext } from "../part.js";
+import type { Queries } from "../sql.js";
+import { append } from "./append.js";
+import type { Archive, Usage } from "./archive.js";
+import { timeOf } from "./event-row.js";
+import { lockLineage } from "./lineage.js";
+import { get, read } from "./read.js";
+import { prune } from "./remove.js";
+import { search } from "./search.js";
+import { bind, listSessions } from "./sessions.js";
+
+const DAY_MS = 86_400_000;
+const MOST_DAYS = 36_500;
+
+async function retentionDays({ sql, project }: PartContext): Promise<number | null> {
+  const [row] = await sql.all<{ days: number }>("SELECT days FROM heldover_retention WHERE project = $1", [project]);
+  return row?.days ?? null;
+}
+
+async function pruningTime(context: PartContext, before: Time | undefined): Promise<Time | undefined> {
+  if (before === undefined) {
+    const days = await retentionDays(context);
+    return days === null ? undefined : new Date(Date.parse(context.now()) - days * DAY_MS).toISOString();
+  }
+  const time = timeOf(before);
+  if (!time) throw new HeldoverError("bad-time", `${before} is not a time. Write it as 2026-03-02 or in ISO 8601.`);
+  return time;
+}
+
+async function usage(context: PartContext): Promise<Usage> {
+  const { sql, project } = context;
+  const states = await sql.all<{ state: string; count: number }>(
+    "SELECT state, COUNT(*) AS count FROM heldover_events WHERE project = $1 GROUP BY state",
+    [project],
+  );
+  const [stored] = await sql.all<{ bodies: number; bytes: number | null }>(
+    "SELECT COUNT(*) AS bodies, SUM(LENGTH(bytes)) AS bytes FROM heldover_bodies WHERE project = $1",
+    [project],
+  );
+  const count = (wanted: string): number => states.find(({ state }) => state === wanted)?.count ?? 0;
+  return {
+    events: count("kept"),
+    pruned: count("pruned"),
+    erased: count("erased"),
+    bodies: stored?.bodies ?? 0,
+    bytes: stored?.bytes ?? 0,
+    retentionDays: await retentionDays(context),
+  };
+}
+
+/** `citedRefs` names what pruning must spare. */
+export function openArchive(
+  context: PartContext,
+  citedRefs: (tx: Queries, project: string) => Promise<ReadonlySet<Ref>>,
+): Archive {
+  const { sql, project } = context;
+  /** Whoever writes here says what people and tools said, which an agent must not do on its own word. */
+  async function requireWriter(branch: string): Promise<void> {
+    await context.require("write", branch);
+    if (isMachine(context.principal.kind)) await context.require("speak", branch);
+  }
+
+  return {
+    async append(appending) {
+      await requireWriter(appending.branch);
+      return append(context, appending);
+    },
+    get: ({ ref, branch }) => get(context, ref, branch),
+    read: ({ branch, after, limit }) => read(context, branch, after, limit),
+    search: (query) => search(context, query),
+    sessions: (query = {}) => listSessions(context, query),
+    async bind(binding) {
+      await requireWriter(binding.branch);
+      if (binding.from !== undefined) await requireWriter(binding.from);
+      if (binding.inherits !== undefined) await context.require("read", binding.inherits);
+      const session = await bind(context, binding);
+      await context.require("read", session.branch);
+      return session;
+    },
+    async cached({ branch, key }) {
+      await context.require("read", branch);
+      const [row] = await sql.all<{ value: string }>(
+        "SELECT value FROM heldover_caches WHERE project = $1 AND branch = $2 AND name = $3",
+        [project, branch, key],
+      );
+      return row ? JSON.parse(row.value) : null;
+    },
+    async cache({ branch, key, value, generation }) {
+      await requireWriter(branch);
+      const rows = [{ project, branch, name: key, value: JSON.stringify(value ?? null) }];
+      await sql.transaction(async (tx) => {
+        if ((await lockLineage(tx, project, branch)).generation !== generation) return;
+        const onConflict = "(project, branch, name) DO UPDATE SET value = excluded.value";
+        await tx.write([{ into: "heldover_caches", rows, onConflict }]);
+      });
+    },
+    async retain({ days }) {
+      await context.require("admin", PROJECT_BRANCH);
+      if (days === null) return void (await sql.run("DELETE FROM heldover_retention WHERE project = $1", [project]));
+      if (!Number.isInteger(days) || days < 1 || days > MOST_DAYS) {
+        throw new HeldoverError("bad-retention", `Retention is a whole number of days from 1 to ${MOST_DAYS}.`);
+      }
+      const onConflict = "(project, setting) DO UPDATE SET days = excluded.days";
+      await sql.write([{ into: "heldover_retention", rows: [{ project, setting: "events", days }], onConflict }]);
+    },
+    async prune({ before } = {}) {
+      await context.require("admin", PROJECT_BRANCH);
+      const time = await pruningTime(context, before);
+      if (time === undefined) return { pruned: 0 };
+      return { pruned: await sql.transaction(async (tx) => prune(tx, project, time, await citedRefs(tx, project))) };
+    },
+    async usage() {
+      await context.require("admin", PROJECT_BRANCH);
+      return usage(context);
+    },
+  };
+}
+
+export const citedEvent: CitedEvent = async (context, branch, ref) => {
+  // A project's own entries rest on what was said on any of its branches.
+  const found = await get(context, ref, branch === PROJECT_BRANCH ? undefined : branch);
+  return found?.state === "kept" ? { author: found.event.author, text: eventText(found.event) } : undefined;
+};

@@ -1,0 +1,119 @@
+// Pruning and erasing both leave an event's row without its words. That row is what keeps the ref from being archived again.
+import type { Time } from "../../kernel/state.js";
+import type { Ref } from "../../transcript/event.js";
+import { makeRef, type RefParts, shortSession } from "../../transcript/ref.js";
+import type { Erasure } from "../part.js";
+import type { Queries } from "../sql.js";
+import { decodeBody, hashOf } from "./event-row.js";
+import { holds, lineageOf, lockBodies } from "./lineage.js";
+import { rowAt } from "./read.js";
+import { purgeIndex, removeFromIndex } from "./term-index.js";
+
+interface Target {
+  readonly id: number;
+  readonly digest: string | null;
+}
+
+const AT_ONCE = 2000;
+/** A shorter body, such as that of "yes" or "ok", is no copy when it comes again. */
+const SHORTEST_COPY = '{"text":""}'.length + 8;
+
+const markOf = (family: string, digest: string): string => hashOf(`${family}\0${digest}`);
+
+/** Tells whether a body was erased from this family of branches. */
+export async function tombstoneTest(
+  tx: Queries,
+  project: string,
+  family: string,
+): Promise<(digest: string) => boolean> {
+  const rows = await tx.all<{ mark: string }>(
+    "SELECT mark FROM heldover_tombstones WHERE project = $1 AND family = $2",
+    [project, family],
+  );
+  const marks = new Set(rows.map(({ mark }) => mark));
+  return (digest) => marks.size > 0 && marks.has(markOf(family, digest));
+}
+
+async function remove(tx: Queries, project: string, targets: readonly Target[], state: "pruned" | "erased") {
+  for (let i = 0; i < targets.length; i += AT_ONCE) {
+    const some = targets.slice(i, i + AT_ONCE);
+    const ids = some.map(({ id }) => id);
+    await tx.run("UPDATE heldover_events SET state = $1, head = NULL, digest = NULL WHERE id = ANY($2)", [state, ids]);
+    await removeFromIndex(tx, ids);
+    await tx.run(
+      `DELETE FROM heldover_bodies WHERE project = $1 AND digest = ANY($2) AND NOT EXISTS (
+         SELECT 1 FROM heldover_events e WHERE e.digest = heldover_bodies.digest AND e.project || '' = $1)`,
+      [project, some.flatMap(({ digest }) => digest ?? [])],
+    );
+  }
+}
+
+/** Drops what was derived from these branches' events, here and in any process that still holds it in memory. */
+async function dropCaches(tx: Queries, project: string, branches: readonly string[]): Promise<void> {
+  await tx.run(
+    "UPDATE heldover_archive_branches SET generation = generation + 1 WHERE project = $1 AND branch = ANY($2)",
+    [project, branches],
+  );
+  await tx.run("DELETE FROM heldover_caches WHERE project = $1 AND branch = ANY($2)", [project, branches]);
+}
+
+export async function erase(tx: Queries, { project, branch, refs, everything }: Erasure): Promise<number> {
+  await lockBodies(tx, project, "delete");
+  const { family, stretches } = await lineageOf(tx, project, branch);
+  const kin = await tx.all<{ branch: string }>(
+    "SELECT branch FROM heldover_archive_branches WHERE project = $1 AND family = $2",
+    [project, family],
+  );
+  const relatives = kin.map((row) => row.branch);
+  const targets = new Map<number, Target>();
+  const select = async (where: string, ...params: (string | readonly string[])[]): Promise<void> => {
+    const rows = await tx.all<Target>(`SELECT id, digest FROM heldover_events WHERE ${where}`, [project, ...params]);
+    for (const row of rows) targets.set(row.id, row);
+  };
+
+  for (const ref of refs) {
+    const row = await rowAt(tx, project, ref, (candidate) => holds(stretches, candidate));
+    if (!row || row.state === "erased") continue;
+    targets.set(row.id, row);
+    if (!row.digest || !row.bytes || decodeBody(row.bytes).length < SHORTEST_COPY) continue;
+    // A host's fork repeats its parent's words under refs of its own.
+    await select("digest = $2 AND project = $1 AND branch = ANY($3)", row.digest, relatives);
+    const tombstone = { project, family, mark: markOf(family, row.digest) };
+    await tx.write([{ into: "heldover_tombstones", rows: [tombstone], onConflict: "DO NOTHING" }]);
+  }
+  if (everything) {
+    await select("project = $1 AND branch = $2 AND state <> 'erased'", branch);
+    const both = [project, branch];
+    await tx.run("UPDATE heldover_sessions SET about = '{}' WHERE project = $1 AND branch = $2", both);
+    await tx.run("UPDATE heldover_archive_branches SET inherited = '[]' WHERE project = $1 AND branch = $2", both);
+  }
+
+  await remove(tx, project, [...targets.values()], "erased");
+  if (targets.size > 0) await purgeIndex(tx);
+  await dropCaches(tx, project, relatives);
+  return targets.size;
+}
+
+export async function prune(tx: Queries, project: string, before: Time, cited: ReadonlySet<Ref>): Promise<number> {
+  await lockBodies(tx, project, "delete");
+  // Events without a body are small, and say whose session it was and where it was compacted.
+  const old = await tx.all<Target & RefParts & { branch: string }>(
+    `SELECT id, digest, branch, session, n, part FROM heldover_events
+     WHERE project = $1 AND time < $2 AND digest IS NOT NULL`,
+    [project, before],
+  );
+  const targets = old.filter(
+    ({ session, n, part }) =>
+      !cited.has(makeRef(session, n, part)) && !cited.has(makeRef(shortSession(session), n, part)),
+  );
+  await remove(tx, project, targets, "pruned");
+  // A branch that is still at work keeps its record: that is what carries it past the events that are gone.
+  const active = await tx.all<{ branch: string }>(
+    "SELECT branch FROM heldover_sessions WHERE project = $1 AND time >= $2",
+    [project, before],
+  );
+  const idle = new Set(targets.map(({ branch }) => branch));
+  for (const { branch } of active) idle.delete(branch);
+  if (idle.size > 0) await dropCaches(tx, project, [...idle]);
+  return targets.length;
+}

@@ -1,0 +1,126 @@
+// The index names candidates, a bounded number for each word, and their own text ranks them. So the cost of a search
+// follows the query, not the size of the archive, and both stores rank alike.
+import { eventText } from "../../transcript/event-text.js";
+import type { PartContext } from "../part.js";
+import type { Queries } from "../sql.js";
+import type { Hit, SearchQuery } from "./archive.js";
+import { EVENT_COLUMNS, type EventRow, unpack } from "./event-row.js";
+import { holds, lineageOf, type Stretch } from "./lineage.js";
+import { AUTHOR_WEIGHTS, excerptOf, scoreOf, type WeightedWord } from "./rank.js";
+import { authorTerm, branchTerm, type Condition, matching, projectTerm } from "./term-index.js";
+import { type QueryWord, queryWords } from "./terms.js";
+
+const MOST_HITS = 100;
+const MOST_QUERY = 4000;
+/** For a word that is more common than this, only its newest events are candidates on its own account. */
+const PER_WORD = 300;
+const RANKED = 150;
+const SHORTEST_PREFIX = 3;
+/** A hit that scores less than this share of the best one is noise. */
+const WEAKEST = 0.1;
+
+interface Scope {
+  /** Index terms, one of which each event in scope has. */
+  readonly terms: readonly string[];
+  readonly size: number;
+  /** Undefined for the whole project. */
+  readonly stretches?: readonly Stretch[];
+}
+
+async function scopeOf(context: PartContext, branch: string | undefined): Promise<Scope> {
+  const { sql, project } = context;
+  const termsOf = (stretches: readonly Stretch[]): string[] => stretches.map((it) => branchTerm(project, it.branch));
+  if (branch !== undefined) {
+    await context.require("read", branch);
+    const { stretches, size } = await lineageOf(sql, project, branch);
+    return { terms: termsOf(stretches), size, stretches };
+  }
+  const mayRead = await context.readable();
+  const all = await sql.all<{ branch: string; size: number }>(
+    "SELECT branch, size FROM heldover_archive_branches WHERE project = $1",
+    [project],
+  );
+  const stretches = all.filter((row) => mayRead?.(row.branch) ?? true).map((row) => ({ ...row, upTo: Infinity }));
+  const size = stretches.reduce((sum, stretch) => sum + stretch.size, 0);
+  return mayRead ? { terms: termsOf(stretches), size, stretches } : { terms: [projectTerm(project)], size };
+}
+
+/** Inverse document frequency. When the list was cut, how closely its ids lie tells how common the word is. */
+function rarityOf(ids: readonly number[], size: number): number {
+  const span = (ids[0] ?? 0) - (ids.at(-1) ?? 0) + 1;
+  const share = ids.length / (ids.length < PER_WORD ? size : Math.min(size, span));
+  return Math.log(1 + 1 / Math.max(share, 1 / size));
+}
+
+/** Event ids with a first estimate of their worth, and each word's rarity. */
+async function candidates(sql: Queries, within: Condition, size: number, asked: readonly QueryWord[], wide: boolean) {
+  const worth = new Map<number, number>();
+  const find = (terms: readonly string[]): Promise<number[]> =>
+    matching(sql, [...terms.map((term) => [term]), ...within], PER_WORD);
+  const words: WeightedWord[] = [];
+  const present: string[] = [];
+  const human = new Set<number>();
+  for (const word of asked) {
+    let terms = word.parts;
+    let ids = await find(terms);
+    if (ids.length === 0 && (terms.at(-1)?.length ?? 0) >= SHORTEST_PREFIX) {
+      // Half a name, or a short commit hash.
+      terms = terms.with(-1, `${terms.at(-1)}*`);
+      ids = await find(terms);
+    }
+    const rarity = rarityOf(ids, size);
+    words.push({ ...word, rarity });
+    if (ids.length === 0) continue;
+    present.push(...terms);
+    const [whole, typed] = await Promise.all([
+      word.parts.length > 1 ? find([word.whole]) : [],
+      wide ? find([...terms, authorTerm("human")]) : [],
+    ]);
+    for (const id of typed) human.add(id);
+    for (const id of new Set([...ids, ...typed])) worth.set(id, (worth.get(id) ?? 0) + rarity);
+    for (const id of whole) worth.set(id, (worth.get(id) ?? 0) + rarity);
+  }
+  if (asked.length > 1 && present.length > 1) {
+    const all = words.reduce((sum, { rarity }) => sum + rarity, 0);
+    for (const id of await find(present)) worth.set(id, Math.max(all, worth.get(id) ?? 0));
+  }
+  for (const id of human) worth.set(id, (worth.get(id) ?? 0) * AUTHOR_WEIGHTS.human);
+  const best = [...worth].sort(([idA, a], [idB, b]) => b - a || idB - idA).slice(0, RANKED);
+  return { ids: best.map(([id]) => id), words };
+}
+
+export async function search(
+  context: PartContext,
+  { branch, author, limit = 10, ...asked }: SearchQuery,
+): Promise<Hit[]> {
+  const { sql, project } = context;
+  const { terms, size, stretches } = await scopeOf(context, branch);
+  const query = asked.query.slice(0, MOST_QUERY);
+  if (size === 0) return [];
+  const within = author ? [terms, [authorTerm(author)]] : [terms];
+  const { ids, words } = await candidates(sql, within, size, queryWords(query), !author);
+  if (ids.length === 0) return [];
+  const rows = await sql.all<EventRow & { project: string }>(
+    `SELECT e.project, ${EVENT_COLUMNS} FROM heldover_events e WHERE e.id = ANY($1) ORDER BY e.id DESC`,
+    [ids],
+  );
+
+  const shown = new Set<string | null>();
+  const scored = rows.flatMap((row) => {
+    // The index only narrows. What the reader may see is decided here, on the row itself.
+    if (row.project !== project || (stretches && !holds(stretches, row)) || shown.has(row.digest)) return [];
+    const found = unpack(row);
+    if (found.state !== "kept") return [];
+    shown.add(row.digest);
+    const text = eventText(found.event);
+    return [{ ...found, text, score: scoreOf(found.event, text, query, words) }];
+  });
+  scored.sort((a, b) => b.score - a.score);
+  const least = (scored[0]?.score ?? 0) * WEAKEST;
+  return scored
+    .filter(({ score }) => score >= least)
+    .slice(0, Math.max(0, Math.min(limit, MOST_HITS)))
+    .map(({ ref, branch, time, event: { kind, author }, text, score }) => {
+      return { ref, branch, time, kind, author, excerpt: excerptOf(text, words), score };
+    });
+}

@@ -1,0 +1,110 @@
+// Both stores index these terms and do no tokenising of their own, so a query finds the same events in each.
+// The terms are part of the stored format: a change here needs a migration that rebuilds the index.
+
+/** Scripts that are written without spaces, or whose words take endings without them. */
+const UNSPACED = "\\p{sc=Han}\\p{sc=Hira}\\p{sc=Kana}\\p{sc=Hang}\\p{sc=Thai}\\p{sc=Laoo}\\p{sc=Khmr}\\p{sc=Mymr}ー";
+const HAS_UNSPACED = new RegExp(`[${UNSPACED}]`, "u");
+const BY_SCRIPT = new RegExp(`[${UNSPACED}]+|[^${UNSPACED}]+`, "gu");
+const NOT_ASCII = /[^\0-\x7f]/;
+const ASCII_WORD = /\w{1,2000}/g;
+const WORD = /[\p{L}\p{N}\p{M}_]{1,2000}/gu;
+const SEAM = /_+|(?<=[\p{Ll}\d])(?=\p{Lu}\p{Ll})|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
+const ENDING = /(?:ies|ied|ings|ing|ed|es|(?<!s)s|e|y)$/;
+const LONGEST_TERM = 40;
+const SHORTEST_STEM = 3;
+/** PostgreSQL refuses a tsvector of a megabyte. Distinct words past this many bytes of one event are not indexed. */
+const INDEX_BYTES = 900_000;
+
+/** Full-width forms become plain ones, and Latin letters lose their accents. */
+function plain(text: string): string {
+  if (!NOT_ASCII.test(text)) return text;
+  return text
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .normalize("NFC");
+}
+
+/** Text in which each of its terms can be found with `includes`. */
+export function folded(text: string): string {
+  return plain(text).toLowerCase().replaceAll("_", "");
+}
+
+/** Only ever shortens, so that a term is the start of its word: `retry` and `retried` give `retr`. */
+function termOf(word: string): string {
+  const lower = word.toLowerCase();
+  if (lower.length > LONGEST_TERM) return [...lower].slice(0, LONGEST_TERM).join("");
+  if (!/^[a-z]+$/.test(lower)) return lower;
+  const stem = lower.replace(ENDING, "").replace(/([^s])\1$/, "$1");
+  if (stem.length >= SHORTEST_STEM) return stem;
+  return lower.length > SHORTEST_STEM ? lower.replace(/s$/, "") : lower;
+}
+
+function wordsOf(text: string): Set<string> {
+  if (!NOT_ASCII.test(text)) return new Set(text.match(ASCII_WORD));
+  const words = new Set<string>();
+  for (const word of new Set(plain(text).match(WORD))) {
+    if (HAS_UNSPACED.test(word)) for (const run of word.match(BY_SCRIPT) ?? []) words.add(run);
+    else words.add(word);
+  }
+  return words;
+}
+
+function partsOf(word: string): string[] {
+  return /^[a-z\d]+$/.test(word) ? [word] : word.split(SEAM).filter(Boolean);
+}
+
+function pairsOf(characters: readonly string[]): string[] {
+  return characters.slice(1).map((second, i) => characters[i] + second);
+}
+
+function indexTermsOf(word: string): string[] {
+  if (HAS_UNSPACED.test(word)) return [...word, ...pairsOf([...word])];
+  const parts = partsOf(word);
+  return (parts.length > 1 ? [...parts, parts.join("")] : parts).map(termOf);
+}
+
+/** An identifier is indexed whole and by its parts, and unspaced text by its characters and their pairs. */
+export function indexTerms(text: string): string[] {
+  const terms = new Set<string>();
+  let room = INDEX_BYTES;
+  for (const word of wordsOf(text)) {
+    for (const term of indexTermsOf(word)) {
+      if (terms.has(term)) continue;
+      room -= Buffer.byteLength(term);
+      if (room < 0) return [...terms];
+      terms.add(term);
+    }
+  }
+  return [...terms];
+}
+
+/** One word of a query. An event has it when it has all of `parts`. */
+export interface QueryWord {
+  readonly parts: readonly string[];
+  /** The parts run together, as `refundKeyFor` and `refund_key_for` both are. */
+  readonly whole: string;
+}
+
+/** They say how a question is asked, not what it is about. They count only in a query that has nothing else. */
+const FUNCTION_WORDS = new Set(
+  `a about an and are as at be by did do does for from how i in is it me my of on or that the this to was we were what
+  when where which who why with you`.split(/\s+/),
+);
+const MOST_WORDS = 12;
+const MOST_PARTS = 12;
+
+export function queryWords(query: string): QueryWord[] {
+  const all = [...wordsOf(query)];
+  const telling = all.filter((word) => !FUNCTION_WORDS.has(word.toLowerCase()));
+  const words = (telling.length > 0 ? telling : all).flatMap((word): QueryWord[] => {
+    if (HAS_UNSPACED.test(word)) {
+      const pairs = pairsOf([...word]);
+      return (pairs.length > 0 ? pairs : [word]).map((pair) => ({ parts: [pair], whole: pair }));
+    }
+    const parts = partsOf(word);
+    return parts.length > 0 ? [{ parts: parts.slice(0, MOST_PARTS).map(termOf), whole: termOf(parts.join("")) }] : [];
+  });
+  const distinct = [...new Map(words.map((word) => [word.whole, word])).values()];
+  // Of a pasted paragraph, the longest words are the likeliest to be rare.
+  return distinct.sort((a, b) => b.whole.length - a.whole.length).slice(0, MOST_WORDS);
+}
