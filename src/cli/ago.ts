@@ -1,0 +1,13 @@
+const UNITS = [
+  ["day", 86_400_000],
+  ["hour", 3_600_000],
+  ["minute", 60_000],
+] as const;
+
+/** "3 hours ago". */
+export function ago(time: number, now = Date.now()): string {
+  const [unit, length] = UNITS.find(([, each]) => now - time >= each) ?? [];
+  if (!length) return "just now";
+  const count = Math.floor((now - time) / length);
+  return `${count} ${unit}${count === 1 ? "" : "s"} ago`;
+}

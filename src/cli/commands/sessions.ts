@@ -1,0 +1,85 @@
+import type { Command } from "commander";
+import { allSessions, projectSessions } from "../../hosts/discover.js";
+import { hostNamed } from "../../hosts/hosts.js";
+import { openingOf } from "../../hosts/opening.js";
+import { findProject } from "../../ledger/project.js";
+import { shortSession } from "../../transcript/ref.js";
+import { ago } from "../ago.js";
+import { shortPath } from "../installation.js";
+import { formatOption, type OutputFormat, positiveInteger } from "../options.js";
+import { print, printJson, warn } from "../output.js";
+
+interface Options {
+  readonly host?: string;
+  readonly all?: boolean;
+  readonly limit: number;
+  readonly format: OutputFormat;
+}
+
+const OPENING_LENGTH = 70;
+
+function oneLine(text: string): string {
+  const characters = [...text.trim().slice(0, 1000).replace(/\s+/g, " ")];
+  return characters.length <= OPENING_LENGTH
+    ? characters.join("")
+    : `${characters.slice(0, OPENING_LENGTH - 1).join("")}…`;
+}
+
+function table(rows: readonly (readonly string[])[]): string {
+  const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
+  const widths = rows[0]?.map((_, column) => width(column)) ?? [];
+  return rows
+    .map((row) =>
+      row
+        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+        .join("  ")
+        .trimEnd(),
+    )
+    .join("\n");
+}
+
+async function run({ host, all, limit, format }: Options): Promise<void> {
+  const only = host === undefined ? undefined : hostNamed(host);
+  const project = findProject();
+  const everyHost = await (all ? allSessions : projectSessions)(project, { onWarning: warn });
+  const found = everyHost.filter((session) => !only || session.host === only);
+  const rows = [];
+  for (const session of found.slice(0, limit)) {
+    const { id, path, cwd, updated } = session;
+    const opening = oneLine((await openingOf(session)) ?? "");
+    rows.push({
+      id,
+      short: shortSession(id),
+      host: session.host.name,
+      updated: new Date(updated).toISOString(),
+      cwd,
+      path,
+      opening,
+    });
+  }
+  if (format === "json") printJson(rows);
+  else if (rows.length === 0)
+    warn(all ? "found no session." : `found no session for ${project.root}. --all lists other projects'.`);
+  else {
+    const spread = rows.some(({ cwd }) => cwd !== project.root);
+    const cells = rows.map((row) => [
+      row.short,
+      row.host,
+      ago(Date.parse(row.updated)),
+      ...(spread ? [shortPath(row.cwd)] : []),
+      row.opening,
+    ]);
+    print(table([["SESSION", "HOST", "UPDATED", ...(spread ? ["DIRECTORY"] : []), "OPENED WITH"], ...cells]));
+  }
+  if (found.length > limit) warn(`showing the newest ${limit} of ${found.length}. --limit shows more.`);
+}
+
+export function define(command: Command): void {
+  command
+    .description("list this project's sessions across coding agents, the newest first")
+    .option("--host <name>", "only this host's")
+    .option("--all", "every project's")
+    .option("--limit <count>", "the most to list", positiveInteger, 50)
+    .addOption(formatOption())
+    .action(run);
+}

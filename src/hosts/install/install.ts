@@ -1,0 +1,133 @@
+import { accessSync, constants, existsSync, readFileSync, rmdirSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { HeldoverError } from "../../error.js";
+import { encodingOf } from "../../transcript/decode.js";
+import { launcherPath } from "../commands.js";
+import type { Host, Setting } from "../host.js";
+import { replaceFile } from "../replace-file.js";
+import type { Editor, Empties } from "./editor.js";
+import { jsonEditor } from "./json-settings.js";
+import { pluginEditor } from "./plugin-file.js";
+import { tomlEditor } from "./toml-settings.js";
+
+export interface Place {
+  /** The project's top directory. Absent for the user's own settings, which hold in every project. */
+  readonly root?: string | undefined;
+  /** The built command, beside which the plugins lie. */
+  readonly cli: string;
+}
+
+export interface Change {
+  readonly path: string;
+  readonly change: "created" | "updated" | "deleted" | "unchanged";
+}
+
+/** What a file's text cannot tell later: what was there before. It never holds a setting, which may be a secret. */
+interface Receipt {
+  /** The first of the file and its folders that had to be made. */
+  readonly made?: string | undefined;
+  readonly empties: Empties;
+}
+
+const receiptsPath = (): string => join(dirname(dirname(launcherPath())), "installs.json");
+
+function readReceipts(): Record<string, Receipt> {
+  try {
+    return JSON.parse(readFileSync(receiptsPath(), "utf8")).files ?? {};
+  } catch {
+    return {};
+  }
+}
+
+function editorFor(setting: Setting, cli: string): Editor {
+  if (setting.kind === "json") return jsonEditor(setting);
+  return setting.kind === "toml" ? tomlEditor(setting) : pluginEditor(setting, cli);
+}
+
+const firstMissing = (path: string): string | undefined =>
+  existsSync(path) ? undefined : (firstMissing(dirname(path)) ?? path);
+
+/** Every edit is worked out before any is made, so one damaged file leaves all of a host's files as they were. */
+function plan(host: Host, { root, cli }: Place, edit: keyof Editor) {
+  const receipts = readReceipts();
+  return host.settings(root).map((setting) => {
+    const { path } = setting;
+    const missing = firstMissing(path);
+    // With no receipt, as when a teammate installed it, a file that holds nothing else is taken to be ours.
+    const receipt = receipts[path] ?? { made: edit === "add" ? missing : path, empties: {} };
+    try {
+      const bytes = missing ? Buffer.alloc(0) : readFileSync(path);
+      if (encodingOf(bytes).name !== "utf-8")
+        throw new Error(`it is UTF-16, which ${host.title} cannot read: save it as UTF-8`);
+      const before = bytes.toString("latin1");
+      const after = editorFor(setting, cli)[edit](before, receipt.empties);
+      if (after !== before && !missing) accessSync(path, constants.W_OK);
+      return { path, missing, receipt, before, after };
+    } catch (error) {
+      const cause = error instanceof Error ? error.message : error;
+      throw new HeldoverError("bad-settings", `cannot edit ${path}: ${cause}. ${host.title} was left as it was.`);
+    }
+  });
+}
+
+/** Whether all of Heldover's entries are in a host's settings, some or older ones, or none. */
+export function installState(host: Host, place: Place): "installed" | "outdated" | "absent" {
+  const changes = (edit: keyof Editor): boolean =>
+    plan(host, place, edit).some(({ before, after }) => before !== after);
+  if (!changes("remove")) return "absent";
+  return changes("add") ? "outdated" : "installed";
+}
+
+const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
+
+/** Node that a version manager removed is replaced by the one on PATH. */
+const launcher = (cli: string): string => `#!/bin/sh
+# Written by \`heldover init\`. Coding agents start Heldover through this, so their settings need no path of this machine.
+node=${quoted(process.execPath)}
+[ -x "$node" ] || node=node
+exec "$node" ${quoted(cli)} "$@"
+`;
+
+export const writeLauncher = (cli: string): void => replaceFile(launcherPath(), launcher(cli), 0o755);
+
+function writeReceipts(files: Record<string, Receipt>): void {
+  replaceFile(receiptsPath(), `${JSON.stringify({ version: 1, files }, null, 2)}\n`);
+}
+
+export function install(host: Host, place: Place): Change[] {
+  const edits = plan(host, place, "add");
+  writeReceipts({ ...readReceipts(), ...Object.fromEntries(edits.map(({ path, receipt }) => [path, receipt])) });
+  writeLauncher(place.cli);
+  return edits.map(({ path, missing, before, after }) => {
+    if (after === before) return { path, change: "unchanged" };
+    replaceFile(path, Buffer.from(after, "latin1"));
+    return { path, change: missing ? "created" : "updated" };
+  });
+}
+
+/** Deletes a file, then its folders up to `top` for as long as they are empty. */
+function deleteUpTo(path: string, top: string): void {
+  rmSync(path, { force: true });
+  try {
+    for (let folder = dirname(path); folder.startsWith(top); folder = dirname(folder)) rmdirSync(folder);
+  } catch {
+    // Something else lives in it now.
+  }
+}
+
+/** The launcher goes with the last install. Ledgers are never touched. */
+export function uninstall(host: Host, place: Place): Change[] {
+  const changes = plan(host, place, "remove").map(({ path, receipt, before, after }): Change => {
+    if (after === before) return { path, change: "unchanged" };
+    const made = after === "" ? receipt.made : undefined;
+    if (made) deleteUpTo(path, made);
+    else replaceFile(path, Buffer.from(after, "latin1"));
+    return { path, change: made ? "deleted" : "updated" };
+  });
+  const receipts = Object.entries(readReceipts());
+  const others = receipts.filter(([path]) => !changes.some((change) => change.path === path));
+  if (others.length === receipts.length) return changes;
+  if (others.length > 0) writeReceipts(Object.fromEntries(others));
+  else for (const path of [launcherPath(), receiptsPath()]) deleteUpTo(path, dirname(receiptsPath()));
+  return changes;
+}

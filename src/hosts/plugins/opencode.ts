@@ -1,0 +1,162 @@
+import { randomUUID } from "node:crypto";
+import { MCP_SERVER } from "../commands.js";
+import type { Payload, Reply } from "../host.js";
+import { callHook } from "./call-hook.js";
+
+const SERVER = { type: "local", command: [MCP_SERVER.command, ...MCP_SERVER.args] };
+
+interface Door {
+  readonly cwd: string;
+  parentOf(session: string): Promise<string | undefined>;
+  notify?(message: string): Promise<unknown>;
+}
+
+/** What versions 1 and 2 have in common. */
+function connect({ cwd, parentOf, notify }: Door) {
+  const roots = new Map<string, Promise<string>>();
+  /** A name for each session's context window. A restart of OpenCode opens a new one too. */
+  const windows = new Map<string, string>();
+  const reminders = new Map<string, string>();
+
+  /** A subagent is a session with a parent, and works under the rules of the session at the top. */
+  function rootOf(session: string): Promise<string> {
+    const root =
+      roots.get(session) ??
+      parentOf(session).then(
+        (parent) => (parent ? rootOf(parent) : session),
+        () => session,
+      );
+    roots.set(session, root);
+    return root;
+  }
+
+  async function ask(session: string, event: string, fields: Payload = {}): Promise<Reply> {
+    const root = await rootOf(session);
+    const agent = root === session ? undefined : session;
+    const reply = await callHook("opencode", {
+      hook_event_name: event,
+      session_id: root,
+      agent_id: agent,
+      cwd,
+      ...fields,
+    });
+    if (reply.notice) notify?.(reply.notice).catch(() => {});
+    return reply;
+  }
+
+  return {
+    compacted: (session: string) => void windows.delete(session),
+    idle: async (session: string) => void (await ask(session, "Stop")),
+    prompt: async (session: string, prompt: string) => void (await ask(session, "UserPromptSubmit", { prompt })),
+    async context(session: string): Promise<string | undefined> {
+      const window = windows.get(session) ?? randomUUID();
+      windows.set(session, window);
+      return (await ask(session, "Request", { window })).context;
+    },
+    async before(session: string, call: string, tool: string, input: unknown): Promise<void> {
+      const { denial, context } = await ask(session, "PreToolUse", { tool_name: tool, tool_input: input });
+      if (denial) throw new Error(denial);
+      if (context) reminders.set(call, `<system-reminder>\n${context}\n</system-reminder>`);
+    },
+    takeReminder(call: string): string | undefined {
+      const reminder = reminders.get(call);
+      reminders.delete(call);
+      return reminder;
+    },
+  };
+}
+
+// The parts of each version's plugin interface that are used here.
+interface InSession {
+  readonly sessionID: string;
+}
+
+interface Version1 {
+  readonly directory: string;
+  readonly client: {
+    readonly session: { get(request: { path: { id: string } }): Promise<{ data?: { parentID?: string } }> };
+    readonly tui: { showToast(request: { body: { message: string; variant: "info" } }): Promise<unknown> };
+  };
+}
+
+type Call1 = InSession & { readonly tool: string; readonly callID: string };
+type Part1 = { readonly type: string; readonly text?: string; readonly synthetic?: boolean };
+
+async function server({ directory, client }: Version1) {
+  const heldover = connect({
+    cwd: directory,
+    parentOf: async (id) => (await client.session.get({ path: { id } })).data?.parentID,
+    notify: async (message) => client.tui.showToast({ body: { message, variant: "info" } }),
+  });
+  return {
+    async config(config: { mcp?: Payload }) {
+      config.mcp = { heldover: SERVER, ...config.mcp };
+    },
+    async "chat.message"({ sessionID }: InSession, { parts }: { parts: readonly Part1[] }) {
+      const typed = parts.filter(({ type, synthetic }) => type === "text" && !synthetic);
+      if (typed.length > 0) await heldover.prompt(sessionID, typed.map(({ text }) => text).join("\n"));
+    },
+    async "experimental.chat.system.transform"({ sessionID }: Partial<InSession>, { system }: { system: string[] }) {
+      const context = sessionID && (await heldover.context(sessionID));
+      if (context) system.push(context);
+    },
+    "tool.execute.before": ({ sessionID, callID, tool }: Call1, { args }: { args: unknown }) =>
+      heldover.before(sessionID, callID, tool, args),
+    async "tool.execute.after"({ callID }: Call1, result: { output: string }) {
+      const reminder = heldover.takeReminder(callID);
+      if (reminder) result.output += `\n\n${reminder}`;
+    },
+    async event({ event }: { event: { type: string; properties: InSession } }) {
+      if (event.type === "session.compacted") heldover.compacted(event.properties.sessionID);
+      if (event.type === "session.idle") await heldover.idle(event.properties.sessionID);
+    },
+  };
+}
+
+interface Hooks<Events> {
+  hook<Name extends keyof Events>(name: Name, handler: (event: InSession & Events[Name]) => unknown): Promise<unknown>;
+}
+
+type Text2 = { readonly type: "text"; readonly text: string };
+type Call2 = { readonly id: string; readonly tool: string; readonly input: unknown };
+
+interface Version2 {
+  readonly location: { readonly directory: string };
+  readonly mcp: { transform(edit: (servers: Map<string, unknown>) => void): Promise<unknown> };
+  readonly session: { get(request: InSession): Promise<{ parentID?: string }> } & Hooks<{
+    prompt: { readonly prompt: { readonly text: string } };
+    context: { readonly system: Text2[] };
+    compaction: unknown;
+    "experimental.idle": unknown;
+  }>;
+  readonly tool: Hooks<{
+    "execute.before": Call2;
+    "execute.after": Call2 & { result?: { readonly content?: string | readonly Text2[] } };
+  }>;
+}
+
+async function setup({ location, mcp, session, tool }: Version2): Promise<void> {
+  const heldover = connect({
+    cwd: location.directory,
+    parentOf: async (sessionID) => (await session.get({ sessionID })).parentID,
+  });
+  await mcp.transform((servers) => void (servers.get("heldover") ?? servers.set("heldover", SERVER)));
+  await session.hook("prompt", ({ sessionID, prompt }) => heldover.prompt(sessionID, prompt.text));
+  await session.hook("compaction", ({ sessionID }) => heldover.compacted(sessionID));
+  await session.hook("experimental.idle", ({ sessionID }) => heldover.idle(sessionID));
+  await session.hook("context", async ({ sessionID, system }) => {
+    const text = await heldover.context(sessionID);
+    if (text) system.push({ type: "text", text });
+  });
+  await tool.hook("execute.before", (call) => heldover.before(call.sessionID, call.id, call.tool, call.input));
+  await tool.hook("execute.after", (call) => {
+    const text = heldover.takeReminder(call.id);
+    if (!text || !call.result) return;
+    const { content = [] } = call.result;
+    const parts: readonly Text2[] = typeof content === "string" ? [{ type: "text", text: content }] : content;
+    call.result = { ...call.result, content: [...parts, { type: "text", text }] };
+  });
+}
+
+/** Version 1 calls `server`, and version 2 calls `setup`. */
+export default { id: "heldover", server, setup };

@@ -1,0 +1,52 @@
+import { MCP_SERVER } from "../commands.js";
+import type { Payload, Reply } from "../host.js";
+import { callHook } from "./call-hook.js";
+
+// The parts of pi's extension interface that are used here.
+interface Context {
+  readonly cwd: string;
+  readonly hasUI: boolean;
+  readonly ui: { notify(message: string, type: "info"): void };
+  readonly sessionManager: {
+    getSessionId(): string;
+    getSessionFile(): string | undefined;
+    getEntries(): readonly { readonly type: string }[];
+  };
+}
+
+interface Pi {
+  on(event: string, handler: (event: Payload, context: Context) => Promise<unknown>): void;
+  sendMessage(message: { customType: string; content: string; display: boolean }): void;
+  registerMcpServer?(name: string, config: Payload): void;
+}
+
+export default function heldover(pi: Pi): void {
+  async function ask(context: Context, event: string, fields: Payload = {}): Promise<Reply> {
+    const reply = await callHook("pi", {
+      hook_event_name: event,
+      session_id: context.sessionManager.getSessionId(),
+      transcript_path: context.sessionManager.getSessionFile(),
+      cwd: context.cwd,
+      ...fields,
+    });
+    if (reply.context) pi.sendMessage({ customType: "heldover", content: reply.context, display: false });
+    if (reply.notice && context.hasUI) context.ui.notify(reply.notice, "info");
+    return reply;
+  }
+
+  pi.registerMcpServer?.("heldover", { ...MCP_SERVER, exposure: "direct" });
+  pi.on("session_start", async (_, context) => {
+    // `--continue` is reported as a plain start, so the history decides.
+    const resumed = context.sessionManager.getEntries().some(({ type }) => type === "message");
+    await ask(context, "SessionStart", { source: resumed ? "resume" : "startup" });
+  });
+  pi.on("session_compact", async (_, context) => void (await ask(context, "SessionStart", { source: "compact" })));
+  pi.on("input", async ({ text, source }, context) => {
+    if (source !== "extension") await ask(context, "UserPromptSubmit", { prompt: text });
+  });
+  pi.on("tool_call", async ({ toolName, input }, context) => {
+    const { denial } = await ask(context, "PreToolUse", { tool_name: toolName, tool_input: input });
+    return denial ? { block: true, reason: denial } : undefined;
+  });
+  pi.on("agent_settled", async (_, context) => void (await ask(context, "Stop")));
+}
