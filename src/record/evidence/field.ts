@@ -1,0 +1,144 @@
+import { addNumber, emptyNumbers, heldIn, type Numbers } from "../../stats/numbers.js";
+import type { Ref } from "../../transcript/event.js";
+import { cut, detach, isDigit } from "./words.js";
+
+/** A row kept raw, in case it turns out to be an exception. */
+export interface Sample {
+  readonly ref: Ref;
+  readonly at: number;
+  /** The call that gave it. */
+  readonly call: string;
+  /** Its place among its result's rows. */
+  readonly row: number;
+  /** Among the first or last lines of a log, where banners and totals stand. */
+  readonly edge: boolean;
+  readonly text: string;
+}
+
+export interface Seen {
+  readonly value: string;
+  count: number;
+  /** Let go once the value is plainly common. */
+  first?: Sample;
+}
+
+/** Values that are written alike. `#` stands for a number, `*` for an id or a time, and `WORD` for any word. */
+export interface Form extends Seen {
+  numbers?: Numbers<Sample>;
+}
+
+/** One place in a kind of row whose value varies. */
+export interface Field {
+  /** Gone once there have been too many to be categories. */
+  values?: Seen[];
+  /** Which of `values` came last, and how often that has changed. */
+  latest: number;
+  changes: number;
+  readonly forms: Form[];
+}
+
+/** The value of a field that a row does not have. */
+export const ABSENT = "∅";
+export const WORD = "word";
+export const SAMPLE = 240;
+const VALUE = 80;
+const CATEGORIES = 24;
+const FORMS = 8;
+const UNITS = 3;
+/** Ways to write that there is no value. Each is a form of its own, so one stands out among ids and names too. */
+export const NOTHING = /^(?:|∅|-|nan|[+-]?inf(?:inity)?|null|nil|none|undefined|n\/?a|unknown)$/i;
+
+const NUMBER = /^(\P{N}{0,12}?)([+-]?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:e[+-]?\d{1,2})?)(\P{N}{0,12})$/iu;
+const ID = /(?<![A-Za-z\d])[A-Za-z]*\d[A-Za-z\d]*/g;
+
+/** Set by `formOf`: the number in the value, or NaN. */
+let magnitude = Number.NaN;
+
+function formOf(value: string): string {
+  // Most values that vary are plain decimals, perhaps with a unit, and this loop is their whole cost.
+  let [digits, scale, i] = [0, 0, 0];
+  for (; i < value.length; i++) {
+    const code = value.charCodeAt(i);
+    if (isDigit(code)) {
+      digits = digits * 10 + (code - 48);
+      scale *= 10;
+    } else if (code === 46 && scale === 0 && i > 0 && isDigit(value.charCodeAt(i + 1))) scale = 1;
+    else break;
+  }
+  magnitude = digits / (scale || 1);
+  if (i > 0 && i <= 15) {
+    if (i === value.length) return "#";
+    const unit = value.slice(i);
+    if (/^\D{1,12}$/.test(unit)) return `#${unit}`;
+  }
+  magnitude = Number.NaN;
+  if (!/\d/.test(value)) return NOTHING.test(value) ? value : WORD;
+  const [, before = "", number = "", after = ""] = (value.length <= 40 && NUMBER.exec(value)) || [];
+  const parsed = Number(number.replaceAll(",", ""));
+  // After a letter a number is a label, as in web-12, and one this large is an id.
+  if (number === "" || /[a-z]/i.test(before) || Math.abs(parsed) >= 1e15) {
+    return value.replace(ID, "*").replace(/\*(?:[-:.+]\*)+/g, "*");
+  }
+  magnitude = parsed + 0;
+  return `${before}#${after}`;
+}
+
+export function numberIn(value: string): number {
+  formOf(value);
+  return magnitude;
+}
+
+/** A field that has had one value in its first `count` rows. */
+export function startField(value: string, count: number, first: Sample): Field {
+  const field: Field = { values: [], latest: 0, changes: 0, forms: [] };
+  for (let i = 0; i < count; i++) addValue(field, value, first, count + 1);
+  return field;
+}
+
+export function addValue(field: Field, whole: string, sample: Sample, rows: number): void {
+  const value = cut(whole, VALUE);
+  if (field.values) {
+    const index = tally(field.values, value, sample, rows);
+    if (index !== field.latest) field.changes += 1;
+    field.latest = index;
+    if (field.values.length > CATEGORIES) delete field.values;
+  }
+  const written = formOf(value);
+  const { forms } = field;
+  const room = forms.length < FORMS || NOTHING.test(written) || forms.some((form) => form.value === written);
+  const form = forms[tally(forms, room && forms.length < 2 * FORMS ? written : "*", sample, rows)] as Form;
+  if (Number.isNaN(magnitude) || form.value !== written) return;
+  if (form.count === 1 && forms.filter(({ numbers }) => numbers).length < UNITS) form.numbers = emptyNumbers();
+  if (form.numbers) addNumber(form.numbers, magnitude, sample);
+}
+
+function tally(list: Seen[], value: string, sample: Sample, rows: number): number {
+  for (let i = 0; i < list.length; i++) {
+    const seen = list[i] as Seen;
+    if (seen.value !== value) continue;
+    seen.count += 1;
+    if (seen.first && seen.count > 8 && seen.count * 10 > rows) seen.first = undefined;
+    return i;
+  }
+  return list.push({ value: detach(value), count: 1, first: sample }) - 1;
+}
+
+/** The stretch of a long row that shows the field `name`, or else `value`. */
+export function around(text: string, name: string | undefined, value: string): string {
+  if (text.length <= SAMPLE) return text;
+  const named = name === undefined ? -1 : text.indexOf(`"${name.split(".").findLast((part) => !/^\d+$/.test(part))}"`);
+  const at = named >= 0 ? named : text.indexOf(value);
+  return cut(text, SAMPLE, at < SAMPLE / 2 ? 0 : Math.min(at - SAMPLE / 3, text.length - SAMPLE));
+}
+
+/** Cuts the samples that `ref` gave down to what shows this field, and parts them from the result that they came from. */
+export function trimSamples(field: Field, name: string | undefined, ref: Ref): void {
+  const trimmed = (sample: Sample, value: string): Sample =>
+    sample.ref === ref || sample.text.length > SAMPLE
+      ? { ...sample, text: detach(around(sample.text, name, value)) }
+      : sample;
+  for (const seen of [...(field.values ?? []), ...field.forms]) seen.first &&= trimmed(seen.first, seen.value);
+  for (const { numbers } of field.forms) {
+    for (const held of numbers ? heldIn(numbers) : []) held.item = trimmed(held.item, String(held.value));
+  }
+}

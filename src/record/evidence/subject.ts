@@ -1,0 +1,115 @@
+import type { Action } from "../../transcript/event.js";
+import { mask } from "../../transcript/mask.js";
+import { cut, detach } from "./words.js";
+
+/** What was called. All three are masked. */
+export interface Call {
+  /** The command, or the tool's name. */
+  readonly subject: string;
+  /** The same for calls that differ only in their ids and numbers. */
+  readonly key: string;
+  /** This one call, briefly: for a tool, with its arguments. */
+  readonly label: string;
+}
+
+export const PASTE = "pasted text";
+const LONGEST_COMMAND = 4000;
+const SUBJECT = 300;
+const LABEL = 90;
+
+/** Programs that show source, files and history, or move them about. What they print is no series unless it is a data file. */
+const LOOKS = new Set(
+  `cd pwd ls tree find fd rg grep egrep ag cat bat head tail sed awk nl less wc diff git jj hg echo printf which type
+  file stat mkdir touch cp mv rm ln chmod export source set sleep true test apply_patch`.split(/\s+/),
+);
+const DATA_FILE = /\.(?:log|out|csv|tsv|jsonl|ndjson|dat)\b|\/(?:proc|sys|var\/log)\/|\d\.(?:json|txt)\b|\blogs?\//i;
+/** Tools that show code or drive a browser return pages, not measurements. */
+const PAGE_TOOL = /symbol|snapshot|screenshot|navigate|_file|directory|resource|docs|think|skill|memor(?:y|ies)/i;
+
+export function callOf(tool: string, input: unknown, action: Action, ref: string): Call | undefined {
+  if (tool === "paste") return { subject: PASTE, key: `paste ${ref}`, label: PASTE };
+  if (action.kind === "other") {
+    if (PAGE_TOOL.test(tool)) return undefined;
+    const subject = detach(cut(mask(tool), LABEL));
+    return { subject, key: subject, label: brief(`${subject} ${argumentsOf(input)}`.trim()) };
+  }
+  const line = lineOf(action);
+  if (line === undefined) return undefined;
+  const whole = mask(line).replace(/\s+/g, " ").trim();
+  const subject = detach(cut(whole, SUBJECT));
+  const key = whole === subject ? keyOf(whole) : `${keyOf(subject)} ${hashOf(keyOf(whole))}`;
+  return { subject, key, label: brief(subject) };
+}
+
+function lineOf(action: Action): string | undefined {
+  if (action.kind === "fetch") return action.target.includes("://") ? cut(action.target, LONGEST_COMMAND) : undefined;
+  if (action.kind === "read") return DATA_FILE.test(action.path) ? action.path : undefined;
+  if (action.kind !== "shell" || action.command.length > LONGEST_COMMAND) return undefined;
+  const { command } = action;
+  const programs = command
+    .replace(/<<[\s\S]*|"[^"]*"|'[^']*'/g, "")
+    .split(/&&|\|\||[;\n]/)
+    .map((pipeline) => /[^\s(]+/.exec(pipeline)?.[0]);
+  if (programs.every((program) => !program || LOOKS.has(program)) && !DATA_FILE.test(command)) return undefined;
+  // Where it runs, the wait before it and how its output is trimmed do not make it another command.
+  return command.replace(/^(?:(?:cd|sleep) \S+ ?(?:&&|;) ?)+| 2>&1| \| (?:head|tail)(?: -n)? -?\d+$/g, "");
+}
+
+function argumentsOf(input: unknown): string {
+  if (typeof input !== "object" || input === null) return "";
+  const short = Object.entries(input).filter(([, value]) => typeof value !== "object" && String(value).length <= 60);
+  return mask(short.map(([name, value]) => `${name}=${value}`).join(" ")).replace(/\s+/g, " ");
+}
+
+export function keyOf(subject: string): string {
+  return subject.replace(/(?<![A-Za-z\d])[A-Za-z]*\d[A-Za-z\d]*/g, "*").replace(/\*(?:[-.:]\*)+/g, "*");
+}
+
+export function hashOf(text: string): number {
+  let hash = text.length;
+  for (let i = 0; i < text.length; i++) hash = (Math.imul(hash, 31) + text.charCodeAt(i)) | 0;
+  return hash;
+}
+
+/** A long command keeps its start and its end, which between them usually name it. */
+export function brief(text: string): string {
+  return text.length <= LABEL ? text : detach(`${cut(text, LABEL - 31)}…${cut(text, 30, text.length - 30)}`);
+}
+
+/** Arguments and path segments at even places, and what lies between them at odd ones. */
+function partsOf(subject: string): string[] {
+  return subject.match(/"[^"]*"|'[^']*'|[^ /=?&]+|[ /=?&]+/g) ?? [];
+}
+
+/** `pattern` with a `*` wherever `subject` differs from it. */
+export function generalise(pattern: string, subject: string): string {
+  const [ours, theirs] = [partsOf(pattern), partsOf(subject)];
+  if (ours.length !== theirs.length) return pattern;
+  const pieces = (part: string): string[] => part.split(/([^\p{L}\p{N}*]+)/u);
+  const starred = (a: string, b: string): string => {
+    const [x, y] = [pieces(a), pieces(b)];
+    if (x.length !== y.length) return "*";
+    const joined = x.map((piece, i) => (piece === y[i] ? piece : "*")).join("");
+    return joined.replace(/\*(?:[-.: ]?\*)+/g, "*");
+  };
+  return ours
+    .map((part, i) => (part === theirs[i] || fits(part, theirs[i] ?? "") ? part : starred(part, theirs[i] ?? "")))
+    .join("");
+}
+
+function fits(part: string, other: string): boolean {
+  const star = part.indexOf("*");
+  if (star < 0) return part === other;
+  return other.startsWith(part.slice(0, star)) && other.endsWith(part.slice(part.lastIndexOf("*") + 1));
+}
+
+export function matches(pattern: string, subject: string): boolean {
+  if (!fits(pattern, subject)) return false;
+  const [ours, theirs] = [partsOf(pattern), partsOf(subject)];
+  return ours.length === theirs.length && ours.every((part, i) => fits(part, theirs[i] as string));
+}
+
+/** The program and how many parts follow it: calls that differ in a name or two share this. */
+export function outlineOf(subject: string): string {
+  return `${subject.split(" ", 1)[0]} ${partsOf(subject).length}`;
+}

@@ -1,0 +1,76 @@
+/** A line's words and numbers, and a hash of the punctuation between them. Lines of one kind have one frame. */
+export interface Words {
+  readonly values: string[];
+  readonly frame: number;
+}
+
+/** Only the start of a longer line is looked at. */
+export const LINE = 2000;
+export const WORDS = 128;
+
+const [WORD, SPACE, MARK, COLON, COMMA, QUOTE] = [0, 1, 2, 3, 4, 5];
+const CLASSES = new Uint8Array(128).fill(SPACE, 0, 33);
+for (const mark of ";|=()[]{}<>") CLASSES[mark.charCodeAt(0)] = MARK;
+CLASSES[58] = COLON;
+CLASSES[44] = COMMA;
+CLASSES[34] = QUOTE;
+
+export const isDigit = (code: number): boolean => code >= 48 && code <= 57;
+
+/** A quoted string is one word, and so are 09:14:02 and 1,250. `starts` gets each word's offset. */
+export function wordsOf(line: string, starts?: number[]): Words {
+  const values: string[] = [];
+  const end = Math.min(line.length, LINE);
+  let frame = 0;
+  let start = -1;
+  for (let i = 0; i <= end && values.length < WORDS; i++) {
+    const code = i < end ? line.charCodeAt(i) : 32;
+    const kind = code < 128 ? CLASSES[code] : code > 0x3000 || code === 0x2502 ? wideClass(code) : WORD;
+    if (kind === WORD || (start >= 0 && (kind === COLON || kind === COMMA) && insideNumber(line, i, kind))) {
+      if (start < 0) start = i;
+      continue;
+    }
+    if (start >= 0) {
+      values.push(line.slice(start, i));
+      starts?.push(start);
+      frame = (frame * 31 + 1) & 0x1ffffff;
+      start = -1;
+    }
+    if (kind === SPACE) continue;
+    frame = (frame * 31 + code) & 0x1ffffff;
+    const close = kind === QUOTE ? line.indexOf('"', i + 1) : -1;
+    if (close > 0 && close < end) {
+      values.push(line.slice(i + 1, close));
+      starts?.push(i + 1);
+      i = close;
+    }
+  }
+  return { values, frame };
+}
+
+/** Box drawing's bar, and the commas, stops, colons and brackets of Chinese and Japanese. */
+function wideClass(code: number): number {
+  return "│、。，：；（）".includes(String.fromCharCode(code)) ? MARK : WORD;
+}
+
+function insideNumber(line: string, i: number, kind: number): boolean {
+  const digit = (offset: number): boolean => isDigit(line.charCodeAt(i + offset));
+  if (!digit(-1) || !digit(1)) return false;
+  return kind === COLON || (digit(2) && digit(3) && !digit(4) && line.includes(" "));
+}
+
+export function hasDigit(word: string): boolean {
+  for (let i = 0; i < word.length; i++) if (isDigit(word.charCodeAt(i))) return true;
+  return false;
+}
+
+/** A copy that does not keep alive the large string that it was cut from. */
+export function detach(text: string): string {
+  return text.length < 13 ? text : ` ${text}`.slice(1);
+}
+
+/** At most `length` characters from `start`, with no half of a surrogate pair at either end. */
+export function cut(text: string, length: number, start = 0): string {
+  if (start === 0 && text.length <= length) return text;
+  return text.slice(start, start + length).replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, "");
+}
