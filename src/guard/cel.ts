@@ -1,0 +1,39 @@
+import { type CelInput, celEnv, isCelError, parse, plan } from "@bufbuild/cel";
+import { strings } from "@bufbuild/cel/ext";
+import type { Reach } from "./match.js";
+
+const VARIABLES = ["tool", "input", "commands", "reads", "writes", "branch"];
+const TYPE_NAMES = ["int", "uint", "double", "string", "bool", "bytes", "list", "map", "type", "null_type"];
+
+/** A misspelt variable would make a check that never applies, so it is refused when the check is loaded. */
+function unknownName(expression: unknown): string | undefined {
+  const used: string[] = [];
+  const known = new Set([...VARIABLES, ...TYPE_NAMES]);
+  JSON.stringify(expression, (key, value) => {
+    if (value?.case === "identExpr") used.push(value.value.name);
+    if (key === "iterVar" || key === "iterVar2" || key === "accuVar") known.add(value);
+    return typeof value === "bigint" ? undefined : value;
+  });
+  return used.find((name) => !known.has(name));
+}
+
+/** Applies when the expression is true. One that cannot be worked out applies too, unless it only lacks a field. */
+export function celCondition(source: string): (reach: Reach) => string | undefined {
+  const parsed = parse(source);
+  const unknown = unknownName(parsed.expr);
+  if (unknown) throw new Error(`it has no variable "${unknown}". There are ${VARIABLES.join(", ")}.`);
+  const evaluate = plan(celEnv({ funcs: strings }), parsed);
+  return ({ call, runs, paths, place }) => {
+    const result = evaluate({
+      tool: call.tool,
+      input: JSON.parse(JSON.stringify(call.input ?? {})) as CelInput,
+      commands: runs.map(({ command }) => ({ program: command.program, args: [...command.args], cwd: command.cwd })),
+      reads: [...paths.read],
+      writes: [...paths.change],
+      branch: place.gitBranch ?? "",
+    });
+    // An amount sent as "9000" must not slip under a ceiling because text cannot be compared with a number.
+    if (isCelError(result)) return /not found|no such key|out of (?:bounds|range)/i.test(result.message) ? undefined : `${call.tool} (${result.message})`;
+    return result === true ? call.tool : undefined;
+  };
+}

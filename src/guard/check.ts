@@ -1,0 +1,73 @@
+import type { Action } from "../transcript/event.js";
+
+/** Goes up whenever a rule could compile differently. A cache of checks from another version is rebuilt. */
+export const CHECKS_VERSION = 1;
+
+export interface GuardRule {
+  readonly id: string;
+  readonly text: string;
+  /** From 0 to 1: how surely this is a standing rule. Left out, the user stated it as one. */
+  readonly strength?: number | undefined;
+}
+
+/** Matches a command that has the program, the words in order, and one flag of each group. */
+export interface CommandPattern {
+  /** Empty for any program. */
+  readonly programs: readonly string[];
+  /** In each position, the words that fit. */
+  readonly words: readonly (readonly string[])[];
+  readonly flags: readonly (readonly string[])[];
+  /** Git branches that the command must act on. */
+  readonly branches?: readonly string[];
+  readonly pipedFrom?: readonly string[];
+  /** Set when the command must name something after its words, as `npm install zod` does and `npm install` does not. */
+  readonly withOperand?: boolean;
+}
+
+/** `change` is writing or deleting. `edit` leaves deleting out. `stage` is handing the path to git. */
+export type Access = "change" | "edit" | "remove" | "read" | "any" | "stage";
+
+export interface PathPattern {
+  /** As the rule wrote it. */
+  readonly glob: string;
+  /** The source of a regular expression for the path and all beneath it, so that judging needs no glob library. */
+  readonly regex: string;
+}
+
+export type Target =
+  | { readonly kind: "command"; readonly pattern: CommandPattern; readonly except: readonly CommandPattern[] }
+  | {
+      readonly kind: "path";
+      readonly access: Access;
+      readonly pattern: PathPattern;
+      readonly except: readonly PathPattern[];
+    }
+  | { readonly kind: "tool"; readonly name: string };
+
+/** One thing that a rule forbids or concerns, as plain JSON. */
+export interface Check {
+  readonly rule: { readonly id: string; readonly text: string };
+  readonly action: "deny" | "remind";
+  readonly target: Target;
+  /** The target in words: "running `git push --force`". Absent when the rule's word may well name nothing that runs. */
+  readonly label?: string | undefined;
+}
+
+export interface ToolCall {
+  readonly tool: string;
+  readonly input: unknown;
+  readonly action: Action;
+}
+
+export type GuardMode = "block" | "remind" | "off";
+
+/** `text` is ready for the agent to read. */
+export type Verdict =
+  | { readonly kind: "allow" }
+  | {
+      readonly kind: "remind";
+      readonly text: string;
+      /** To be stored, and passed as `reminded` until the context window is next emptied. */
+      readonly keys: readonly string[];
+    }
+  | { readonly kind: "deny"; readonly text: string; readonly rule: Check["rule"]; readonly matched: string };

@@ -1,0 +1,84 @@
+import { mask } from "../transcript/mask.js";
+import type { Check, GuardMode, ToolCall, Verdict } from "./check.js";
+import type { ExactCheck } from "./exact.js";
+import { matchOf, type Place, reachOf } from "./match.js";
+import { CONFIG_PATH, tampering } from "./self-protection.js";
+
+export interface GuardContext extends Place {
+  readonly mode?: GuardMode | undefined;
+  /** The keys of the reminders given in this context window. */
+  readonly reminded?: Iterable<string> | undefined;
+  /** The effect that this call would repeat, if it is done already and nothing has changed since. */
+  readonly repeats?: { readonly key: string; readonly text: string } | undefined;
+  readonly exact?: readonly ExactCheck[] | undefined;
+  /** Files and directories that only the user may change, such as the ledger's. */
+  readonly protect?: readonly string[] | undefined;
+}
+
+interface Finding {
+  readonly rule: Check["rule"];
+  readonly action: Check["action"];
+  readonly matched: string;
+  /** How the user can lift it. */
+  readonly remedy: string;
+}
+
+/** More would bury the call's own result. The rest come with the next call that meets them. */
+const MAX_REMINDERS = 3;
+const MAX_MATCHED = 200;
+
+const OWN_RULE = { id: "heldover", text: "Only the user changes Heldover's rules, settings and ledger." };
+
+/** Says whether a call may run. It reads the call's text and runs nothing. */
+export function judge(checks: readonly Check[], call: ToolCall, context: GuardContext): Verdict {
+  const { mode = "block", exact = [], protect = [], repeats } = context;
+  if (mode === "off") return { kind: "allow" };
+  const reach = reachOf(call, context);
+  const findings: Finding[] = [];
+
+  const tampered = tampering(reach, protect);
+  // Also when only reminding: an agent that could edit the settings could turn the reminders off.
+  if (tampered !== undefined)
+    return denial({ rule: OWN_RULE, action: "deny", matched: tampered, remedy: "The user can do this in their own terminal or editor." });
+  for (const { rule, action, match } of exact) {
+    const matched = match(reach);
+    const remedy = `This check is in the project's settings (${CONFIG_PATH}) or its code, where only the user can change it.`;
+    if (matched !== undefined) findings.push({ rule, action, matched, remedy });
+  }
+  for (const { rule, action, target } of checks) {
+    const matched = matchOf(target, reach);
+    if (matched === undefined) continue;
+    const remedy = `The user can lift this rule by saying so in the chat, or by running \`heldover rules revoke ${rule.id}\`.`;
+    findings.push({ rule, action, matched, remedy });
+  }
+
+  const denied = findings.filter(({ action }) => action === "deny");
+  if (denied[0] && mode === "block") return denial(denied[0]);
+
+  const reminders = new Map<string, string>();
+  if (repeats) reminders.set(`effect:${repeats.key}`, `This was done already, and nothing has changed since: ${repeats.text}`);
+  for (const { rule, action, matched } of [...denied, ...findings]) {
+    // A breach has a key of its own, so that an earlier reminder about the subject does not silence it.
+    const key = `${action === "deny" ? "breach" : "rule"}:${rule.id}`;
+    if (reminders.has(key) || reminders.has(`breach:${rule.id}`)) continue;
+    const verb = action === "deny" ? "goes against" : "may fall under";
+    reminders.set(key, `${shown(matched)} ${verb} a rule in force:\n${quoted(rule.text)}`);
+  }
+  for (const key of context.reminded ?? []) reminders.delete(key);
+  const due = [...reminders].slice(0, MAX_REMINDERS);
+  if (due.length === 0) return { kind: "allow" };
+  const text = `A reminder from Heldover. ${due.map(([, line]) => line).join("\n\n")}`;
+  return { kind: "remind", text, keys: due.map(([key]) => key) };
+}
+
+function denial({ rule, matched, remedy }: Finding): Verdict {
+  const text = `Heldover blocked this call, because ${shown(matched)} goes against a rule in force:\n${quoted(rule.text)}\n\nKeep to the rule, or ask the user. ${remedy}`;
+  return { kind: "deny", text, rule, matched };
+}
+
+const quoted = (text: string): string => text.replace(/^/gm, "> ");
+
+function shown(matched: string): string {
+  const line = mask(matched).replace(/[\s`]+/g, " ");
+  return `\`${line.length > MAX_MATCHED ? `${line.slice(0, MAX_MATCHED)}…` : line}\``;
+}

@@ -1,0 +1,55 @@
+import { parseArguments } from "../shell/arguments.js";
+import type { Invocation, ShellCommand } from "../shell/commands.js";
+import { resolvePath } from "../shell/paths.js";
+import { commandText, holds, projectPath, type Reach } from "./match.js";
+import { startedBy } from "./spelling.js";
+
+export const CONFIG_PATH = ".heldover/config.jsonc";
+
+/** Subcommands that only read. Any other acts as the user, so one that is added later is protected from the start. */
+const READING = new Map([
+  ["rules", ["list", "test", "help"]],
+  ["ledger", ["log", "show", "verify", "export", "impact", "help"]],
+]);
+/** These rewrite the hooks, feed the ledger words as the user's, hand the branch on, or open a door with the user's rights. */
+const ACTING = ["init", "hook", "resume", "serve"];
+
+/** Heldover's arguments, if this command starts it: by its name, or through Node and its script. */
+function heldoverArguments(command: ShellCommand): readonly string[] | undefined {
+  const started: Invocation | undefined = startedBy(command);
+  const named = [command, started].find((one) => one?.program === "heldover");
+  if (named) return named.args;
+  const script = started ?? command;
+  if (!/^cli\.[cm]?js$/.test(script.program)) return undefined;
+  // Another project's cli.js may well have an `init`; few have these subcommands too.
+  const isOurs = `${command.cwd} ${command.args.join(" ")}`.includes("heldover");
+  const words = script.args.join(" ");
+  return isOurs || /\b(?:rules (?:add|pin|revoke|import)|ledger (?:propose|review|retract|restore|import|forget))\b/.test(words)
+    ? script.args
+    : undefined;
+}
+
+function actsAsUser(args: readonly string[]): boolean {
+  const { operands, flags } = parseArguments(args, "--ledger --branch --format --rule --command --write");
+  const [name = "", subcommand] = operands;
+  if (flags.includes("--help") || flags.includes("-h")) return false;
+  return ACTING.includes(name) || (subcommand !== undefined && READING.get(name)?.includes(subcommand) === false);
+}
+
+/** The command or path by which a call would change the guard's own rules, settings or ledger. */
+export function tampering({ runs, paths, place }: Reach, protect: readonly string[]): string | undefined {
+  const run = runs.find(({ command }) => actsAsUser(heldoverArguments(command) ?? []));
+  if (run) return commandText(run.command);
+
+  const kept = protect.map((path) => projectPath(path, place));
+  const isKept = (path: string): boolean =>
+    /(?:^|\/)\.heldover\/(?:\*\*\/)?(?:config\.jsonc|\*(?:\.jsonc)?)$/i.test(path) ||
+    kept.some((own) => path === own || holds(own, path) || path === `${own}-wal`);
+  const databases = runs
+    .filter(({ command }) => command.program === "sqlite3" && !command.args.includes("-readonly"))
+    .flatMap(({ command }) => parseArguments(command.args).operands.slice(0, 1).map((path) => projectPath(resolvePath(command.cwd, path), place)));
+  return (
+    [...paths.change, ...databases].find(isKept) ??
+    paths.remove.find((path) => /(?:^|\/)\.heldover$/.test(path) || kept.some((own) => holds(path, own)))
+  );
+}

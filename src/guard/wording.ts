@@ -1,0 +1,95 @@
+/** The English that rules are phrased in. Each list describes the language in general. */
+
+const either = (source: string): string => `(?:${source.trim().split(/\s*\n\s*/).join("|")})`;
+
+/** Words before an order that leave it an order. */
+export const LEAD_IN = either(`
+  please|pls|plz|kindly|btw|by the way|also|and|but|so|oh|ok|okay|hey|yes|yeah|no|just|again|now|then|actually|seriously|really
+  remember(?: to| that)?|note(?: that)?|fyi|important|reminder|always|ever|absolutely|definitely|simply|from now on|going forward
+  for now|in (?:the )?future|next time|whatever you do|(?:make|be) (?:sure|careful)(?: that)?(?: you| we| to)?|ensure(?: that)? you
+  i (?:said|told you)(?: to)?|(?:in|for|on) (?:this|our) (?:repo|repository|project|codebase|session|task|machine|branch)|here
+`);
+
+/** What opens a prohibition. A bare "you don't" or "you never" is left out, because it usually complains. */
+export const FORBIDDING = either(`
+  (?:we )?(?:do not|don'?t|do'nt|never)(?! (?:need|have|want) to)
+  (?:(?:you|we|agents?|the (?:agent|assistant|model)|claude) )?(?:(?:must|should|shall|may|can|will) (?:not|never)|mustn'?t|shouldn'?t)
+  (?:you|we) (?:cannot|can'?t)
+  (?:you(?:'re| are)|we(?:'re| are)) (?:not|never) (?:allowed|permitted|supposed) to|you aren'?t allowed to|you are (?:not|never) to
+  (?:you(?:'re| are)|it(?:'s| is)) (?:forbidden|prohibited) (?:to|from)
+  (?:i|we) (?:do not|don'?t|never) (?:ever )?want (?:you|us)(?: to)?
+  i(?:'d| would) (?:rather|prefer)(?: that| if)? you (?:didn'?t|did not|don'?t|not)
+  (?:can|could|would) you(?: please)? (?:not|stop|avoid)|let'?s (?:not|never|avoid|stop)|not to
+  under no circumstances?(?: (?:should|may|must|are) you(?: to)?)?
+  avoid|refrain from|hold off(?: on)?|(?:stop|quit)(?= \\w+(?:[ -]\\w+)?ing\\b)|no more|no
+`);
+
+/** Words at either end of a phrase that do not narrow it. */
+export const FILLER = either(`
+  please|pls|thanks|thank you|ever|again|anymore|any more|at all|here|yet|just yet|for now|right now|now|today|though|either|too|ok|okay
+  period|always|anywhere|whatsoever|yourself|for me|on your own|automatically|directly|by hand|manually|from now on|going forward|commands?
+  for any reason|no matter what|at any (?:time|point|cost)|under any circumstances?|in any (?:way|case|form)|for the (?:moment|time being)
+  (?:in|for|on|from|inside|within|during) (?:this|our|my|the) (?:repo|repository|project|codebase|session|task|machine|monorepo|workspace|shell|terminal|pr|box|laptop)
+  (?:in|for|on) this (?:branch|one)|for the rest of (?:this|the) \\w+|for (?:anything|everything)|in (?:the )?future
+  for (?:searching|search(?:es)?|install(?:s|ing)?|formatting|linting|testing|editing|running|managing|package management|dependency management|packages|dependencies|deps|scripts|python)(?: (?:code|files|packages|dependencies|deps|tests|scripts|things|anything))?
+  to (?:search|install|edit|manage|format)(?: (?:code|files|packages|dependencies|deps|things|anything))?
+  (?:until|till|before) i(?:'ve| have)? (?:say|said|tell|told|ask|give|confirm|approve|review|check|look|test)\\w*(?: (?:so|you|to|it|them|otherwise|the|go|ahead|at))*
+`);
+
+/** Starts the reason for a rule, or the next thought. */
+export const PHRASE_END =
+  /[;(—–]|:\s|\s-{1,2}\s(?![^\s]*[./])|\s(?:because|since|as(?! (?:root|well))|so|cause|cuz|bc|otherwise|or else|but|instead|except|other than|apart from|which|it'?s|it (?:is|will|breaks)|they(?:'re| are)|i'?ll|i will)\s/i;
+
+/** Before a rule, these make it hold only sometimes, or make it someone else's words. */
+export const HEDGE_BEFORE =
+  /\b(?:if|when|whenever|unless|while|once|after|before|until|during|maybe|perhaps|probably|ideally|generally|usually|normally|try|says?|example|e\.g|suppose)\b|^\W*(?:in|on|for|inside|within|under|with)\b/i;
+
+/** After a rule, these open a way round it. */
+export const HEDGE_AFTER =
+  /\b(?:unless|except|other than|apart from|only (?:if|when|after|on|in|for)|(?:if|where|when) (?:possible|you can)|without (?:asking|my|permission|approval|checking)|ask (?:me )?(?:first|before)|but (?:you can|it'?s (?:ok|fine)|feel free))\b|^\W*(?:until|when|while|before|at least)\b/i;
+
+export const RUN_VERB =
+  /^(?:run(?:ning)?|execut(?:e|ing)|invok(?:e|ing)|call(?:ing)?|launch(?:ing)?|start(?:ing)?|do(?:ing)?|re-?run(?:ning)?)\s+/i;
+export const USE_VERB = /^(?:us(?:e|ing)|pass(?:ing)?|rely(?:ing)? on|reach(?:ing)? for|shell out to|resort to)\s+/i;
+
+/** Verbs that take a path, by what they would do to it. */
+export const PATH_VERBS = {
+  change:
+    /^(?:touch(?:ing)?|(?:hand[- ])?edit(?:ing|s)?|modif(?:y|ying|ications?)|chang(?:e|es|ing)|alter(?:ing)?|updat(?:e|es|ing)|(?:over|re)?writ(?:e|es|ing)|patch(?:ing)?|mess(?:ing)? (?:around )?with|tamper with|mak(?:e|ing) (?:any )?(?:changes?|edits?|modifications?)|(?:creat(?:e|ing)|add(?:ing)?|put(?:ting)?)(?= (?:any |new )*(?:files?|anything) (?:in|to|under|inside)\b))\b/i,
+  remove: /^(?:delet(?:e|ing)|remov(?:e|ing)|wip(?:e|ing)|eras(?:e|ing)|mov(?:e|ing)|renam(?:e|ing))\b/i,
+  read: /^(?:read(?:ing)?|open(?:ing)?|view(?:ing)?|print(?:ing)?|cat|look(?:ing)?|peek(?:ing)?|inspect(?:ing)?)\b/i,
+  any: /^(?:access(?:ing)?|go(?:ing)? (?:near|into))\b/i,
+  stage: /^(?:commit(?:ting)?|stag(?:e|ing)|check(?:ing)? in|git add|push(?:ing)?)\b/i,
+} as const;
+
+/** Words between such a verb and its path. */
+export const BEFORE_PATH =
+  /^(?:(?:any|anything|everything|all|of|the|a|my|our|your|new|files?|code|stuff|contents?|folders?|director(?:y|ies)|dir|under|underneath|in|inside|into|within|below|to|at|from|on|that is|that's|matching|named|called|generated|vendored)\s+)+/i;
+
+/** Words that end a command written without backticks. */
+export const FUNCTION_WORD =
+  /^(?:a|an|the|this|that|these|those|it|them|my|our|your|any|all|in|on|at|to|for|from|with|without|of|by|as|into|inside|against|over|via|if|when|while|unless|until|before|after|during|is|are|was|will|can|you|i|we|more|so|too|every|each|much|twice|first|locally|like|there|anything|things|stuff|just|only|not|unnecessarily)$/i;
+
+const setOf = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
+
+/** Names that a rule can only mean as a program. Others are taken on trust, but not announced. */
+export const PROGRAMS = setOf(`
+  git gh hg svn npm npx pnpm yarn bun bunx deno node tsc tsx ts-node jest vitest mocha eslint prettier biome playwright cypress webpack vite
+  pip pip3 pipx pipenv poetry conda uv uvx python python3 pytest tox ruff black flake8 mypy pylint isort alembic cargo rustc rustup go gofmt
+  mvn gradle gradlew make cmake bazel dotnet gem bundle rake rails composer php artisan mix brew apt apt-get yum dnf pacman
+  docker docker-compose podman kubectl helm terraform tofu pulumi cdk ansible ansible-playbook aws gcloud gsutil az vercel netlify heroku fly flyctl wrangler firebase
+  prisma drizzle-kit supabase psql mysql sqlite3 mongosh redis-cli dropdb sudo su ssh scp rsync curl wget
+  rm mv cp dd chmod chown kill pkill killall grep rg ag sed awk find fd cat head tail ls cd xargs perl jq vim nano systemctl reboot shutdown crontab
+`);
+
+/** Both a word of programming languages and a shell command. "Don't use eval" is about code. */
+export const CODE_WORDS = setOf(`
+  let type export eval exec set test time print printf import return true false read source wait env echo sleep timeout
+  break continue local declare alias date sort file link open join split which yes more less watch patch diff log fetch main
+`);
+
+/** Tools that do one job, so that choosing one turns down the rest. */
+export const RIVALS = [
+  ["npm", "pnpm", "yarn", "bun"],
+  ["pip", "uv", "poetry", "pipenv"],
+];
