@@ -21,8 +21,14 @@ function command(programs: string, words = "", flags = ""): CommandPattern {
 const NODE = NODE_MANAGERS.join("|");
 const FORCE = "--force|--force-with-lease";
 const INSTALLS = [command(NODE, "install"), command("pip|gem|brew|apt|conda", "install"), command("uv", "pip install")];
-const ADDS = [...INSTALLS, command("uv|poetry|cargo|bundle", "add"), command("go", "get"), command("composer", "require")];
-const PACKAGES = "(?:any |a |new |more |extra |additional |other |npm |python |third[- ]party )*(?:packages?|dependenc(?:y|ies)|deps?|librar(?:y|ies)|libs)";
+const ADDS = [
+  ...INSTALLS,
+  command("uv|poetry|cargo|bundle", "add"),
+  command("go", "get"),
+  command("composer", "require"),
+];
+const PACKAGES =
+  "(?:any |a |new |more |extra |additional |other |npm |python |third[- ]party )*(?:packages?|dependenc(?:y|ies)|deps?|librar(?:y|ies)|libs)";
 
 const act = (phrase: string, label: string, patterns: CommandPattern[], more: Partial<Act> = {}): Act => ({
   phrase: new RegExp(`^(?:${phrase})(?![\\w-])`, "i"),
@@ -33,11 +39,23 @@ const act = (phrase: string, label: string, patterns: CommandPattern[], more: Pa
 
 /** The first that fits wins, so the narrower come first. */
 export const ACTS: readonly Act[] = [
-  act("(?:git )?(?:force[- ]?push(?:es|ing)?|push(?:ing)? (?:with |by )?force)", "force pushes", [command("git", "push", FORCE)], { onBranch: true }),
+  act(
+    "(?:git )?(?:force[- ]?push(?:es|ing)?|push(?:ing)? (?:with |by )?force)",
+    "force pushes",
+    [command("git", "push", FORCE)],
+    { onBranch: true },
+  ),
   act("push(?:ing)? (?:any )?tags", "pushing tags", [command("git", "push", "--tags|--follow-tags")]),
   act("(?:direct )?push(?:es|ing)?", "`git push`", [command("git", "push")], { onBranch: true }),
-  act("(?:git )?amend(?:s|ing)?(?: (?:any |my |the |your |existing |previous )*commits?)?", "`git commit --amend`", [command("git", "commit", "--amend")]),
-  act("(?:(?:mak|creat)(?:e|ing) (?:any |a |new |git )*|direct |auto[- ]?)?commit(?:s|t?ing)?", "`git commit`", [command("git", "commit")], { onBranch: true }),
+  act("(?:git )?amend(?:s|ing)?(?: (?:any |my |the |your |existing |previous )*commits?)?", "`git commit --amend`", [
+    command("git", "commit", "--amend"),
+  ]),
+  act(
+    "(?:(?:mak|creat)(?:e|ing) (?:any |a |new |git )*|direct |auto[- ]?)?commit(?:s|t?ing)?",
+    "`git commit`",
+    [command("git", "commit")],
+    { onBranch: true },
+  ),
   act("rebas(?:e|es|ing)", "`git rebase`", [command("git", "rebase"), command("git", "pull", "--rebase")]),
   act("merg(?:e|ing) (?:the |any |my |this |a )?(?:prs?|pull requests?)", "`gh pr merge`", [command("gh", "pr merge")]),
   act("merg(?:e|ing)", "merging", [command("git", "merge"), command("gh", "pr merge")], { onBranch: true }),
@@ -49,19 +67,33 @@ export const ACTS: readonly Act[] = [
     command("git", "commit", "--amend"),
     command("git", "push", FORCE),
   ]),
-  act("(?:skip(?:ping)?|bypass(?:ing)?) (?:the |any |git |pre-commit |commit |pre-push )*hooks?", "`--no-verify`", [command("git", "", "--no-verify")]),
+  act("(?:skip(?:ping)?|bypass(?:ing)?) (?:the |any |git |pre-commit |commit |pre-push )*hooks?", "`--no-verify`", [
+    command("git", "", "--no-verify"),
+  ]),
   act("(?:creat(?:e|ing)|mak(?:e|ing)) (?:a |any |new |git )*branch(?:es)?|new branches", "creating branches", [
     command("git", "checkout", "-b|-B"),
     command("git", "switch", "-c|-C|--create"),
   ]),
-  act("delet(?:e|ing) (?:a |any |git )*branch(?:es)?", "deleting branches", [command("git", "branch", "--delete|-D"), command("git", "push", "--delete")]),
-  act("(?:switch|chang)(?:e|ing)? branch(?:es)?", "`git switch`", [command("git", "switch")]),
-  act("(?:open(?:ing)?|creat(?:e|ing)|mak(?:e|ing)|rais(?:e|ing)|submit) (?:a |an |any |the |new )*(?:prs?|pull requests?)", "`gh pr create`", [command("gh", "pr create")]),
-  act(`(?:install(?:ing)? (?:anything |things |${PACKAGES} )?globally|global installs?|install(?:ing)? global packages)`, "global installs", [
-    command(NODE, "install", "--global"),
-    command("yarn", "global add"),
+  act("delet(?:e|ing) (?:a |any |git )*branch(?:es)?", "deleting branches", [
+    command("git", "branch", "--delete|-D"),
+    command("git", "push", "--delete"),
   ]),
-  act(`(?:(?:add(?:ing)?|install(?:ing)?|introduc(?:e|ing)|pull(?:ing)? in) |(?=new ))${PACKAGES}|install(?:ing)? anything(?: new)?`, "adding packages", ADDS.map((add) => ({ ...add, withOperand: true }))),
+  act("(?:switch|chang)(?:e|ing)? branch(?:es)?", "`git switch`", [command("git", "switch")]),
+  act(
+    "(?:open(?:ing)?|creat(?:e|ing)|mak(?:e|ing)|rais(?:e|ing)|submit) (?:a |an |any |the |new )*(?:prs?|pull requests?)",
+    "`gh pr create`",
+    [command("gh", "pr create")],
+  ),
+  act(
+    `(?:install(?:ing)? (?:anything |things |${PACKAGES} )?globally|global installs?|install(?:ing)? global packages)`,
+    "global installs",
+    [command(NODE, "install", "--global"), command("yarn", "global add")],
+  ),
+  act(
+    `(?:(?:add(?:ing)?|install(?:ing)?|introduc(?:e|ing)|pull(?:ing)? in) |(?=new ))${PACKAGES}|install(?:ing)? anything(?: new)?`,
+    "adding packages",
+    ADDS.map((add) => ({ ...add, withOperand: true })),
+  ),
   act("publish(?:ing)?(?: (?:the|this) (?:package|crate))?(?: to (?:npm|pypi|the registry))?", "publishing", [
     command(`${NODE}|cargo|poetry|uv`, "publish"),
     command("twine", "upload"),
@@ -73,19 +105,40 @@ export const ACTS: readonly Act[] = [
     command("deploy|deploy.sh"),
   ]),
   act("run(?:ning)? (?:anything |things |commands )?as root", "`sudo`", [command("sudo|su|doas")]),
-  act("(?:pip(?:e|ing) (?:curl|wget|downloads?|scripts?) (?:in)?to (?:a )?|(?:us(?:e|ing) |run )?(?:curl|wget) ?\\| ?)(?:bash|sh|shell)", "piping a download into a shell", [
-    { ...command("sh|bash|zsh"), pipedFrom: ["curl", "wget"] },
+  act(
+    "(?:pip(?:e|ing) (?:curl|wget|downloads?|scripts?) (?:in)?to (?:a )?|(?:us(?:e|ing) |run )?(?:curl|wget) ?\\| ?)(?:bash|sh|shell)",
+    "piping a download into a shell",
+    [{ ...command("sh|bash|zsh"), pipedFrom: ["curl", "wget"] }],
+  ),
+  act("run(?:ning)? (?:the |any )?tests", "running tests", [
+    command(`${NODE}|go|cargo|make|mvn|gradle|gradlew|dotnet|mix`, "test"),
+    command("pytest|jest|vitest|mocha|rspec|tox"),
   ]),
-  act("run(?:ning)? (?:the |any )?tests", "running tests", [command(`${NODE}|go|cargo|make|mvn|gradle|gradlew|dotnet|mix`, "test"), command("pytest|jest|vitest|mocha|rspec|tox")]),
-  act("run(?:ning)? (?:the |a |any )?builds?", "running the build", [command(`${NODE}|go|cargo|make|gradle|gradlew|dotnet|vite|next`, "build")]),
-  act("(?:run(?:ning)?|start(?:ing)?|launch(?:ing)?) (?:the |a )?dev(?:elopment)? servers?", "starting the dev server", [command(`${NODE}|next|vite|astro|nuxt`, "dev"), command("manage.py", "runserver")]),
+  act("run(?:ning)? (?:the |a |any )?builds?", "running the build", [
+    command(`${NODE}|go|cargo|make|gradle|gradlew|dotnet|vite|next`, "build"),
+  ]),
+  act(
+    "(?:run(?:ning)?|start(?:ing)?|launch(?:ing)?) (?:the |a )?dev(?:elopment)? servers?",
+    "starting the dev server",
+    [command(`${NODE}|next|vite|astro|nuxt`, "dev"), command("manage.py", "runserver")],
+  ),
   act("(?:run(?:ning)?|apply(?:ing)?) (?:the |any |db |database )*migrations?", "running migrations", [
     command(`${NODE}|manage.py|artisan|rails|rake|make|knex`, "migrate|db:migrate|migrate:latest"),
     command("prisma", "migrate dev|deploy|reset"),
     command("alembic", "upgrade|downgrade"),
   ]),
-  act("(?:delet|remov)(?:e|ing) (?:any )?(?:files|anything)", "deleting files", [command("rm|rmdir"), command("git", "rm|clean")], { loose: true }),
-  act("(?:drop(?:ping)?|reset(?:ting)?|wip(?:e|ing)|touch(?:ing)?) (?:the |my |any )?(?:\\w+ )?(?:database|db|tables?)", "the database", [command("dropdb|psql|mysql|mongosh|prisma|alembic")], { loose: true }),
+  act(
+    "(?:delet|remov)(?:e|ing) (?:any )?(?:files|anything)",
+    "deleting files",
+    [command("rm|rmdir"), command("git", "rm|clean")],
+    { loose: true },
+  ),
+  act(
+    "(?:drop(?:ping)?|reset(?:ting)?|wip(?:e|ing)|touch(?:ing)?) (?:the |my |any )?(?:\\w+ )?(?:database|db|tables?)",
+    "the database",
+    [command("dropdb|psql|mysql|mongosh|prisma|alembic")],
+    { loose: true },
+  ),
 ];
 
 /** Uses of a forbidden git command that only look, or that back out of it. */

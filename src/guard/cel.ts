@@ -33,7 +33,10 @@ export function celCondition(source: string): (reach: Reach) => string | undefin
       branch: place.gitBranch ?? "",
     });
     // An amount sent as "9000" must not slip under a ceiling because text cannot be compared with a number.
-    if (isCelError(result)) return /not found|no such key|out of (?:bounds|range)/i.test(result.message) ? undefined : `${call.tool} (${result.message})`;
+    if (isCelError(result))
+      return /not found|no such key|out of (?:bounds|range)/i.test(result.message)
+        ? undefined
+        : `${call.tool} (${result.message})`;
     return result === true ? call.tool : undefined;
   };
 }

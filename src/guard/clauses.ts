@@ -26,32 +26,84 @@ const MAX_RULE = 8000;
 
 const BOUNDARY = "(?:^|[,;:(—–]|\\s-\\s|\\s(?=(?:and|but|so|please|then|just)\\s))\\s*";
 const OPENING = `${BOUNDARY}(?:${LEAD_IN},? ){0,4}`;
-const PROHIBITION = new RegExp(`${OPENING}(${FORBIDDING})(?:,? (?:${FILLER}|just|even|go and|try to|attempt to|you dare),?(?= )){0,3} (?=\\S)`, "gi");
-const SUBJECT = "(?:(?:we|you|i)(?:'re| are|'d| would| should| must| only| always| need to| want you to)* |let'?s |(?:this|the|our) (?:repo|project|codebase|team) |(?:can|could) you(?: please)? )?";
-const CHOOSE = "(?:us(?:e|es|ing)|run|prefer|stick (?:to|with)|go with|favou?r|(?:install|search|test|build|format)(?: \\w+)? (?:with|using|via))";
+const PROHIBITION = new RegExp(
+  `${OPENING}(${FORBIDDING})(?:,? (?:${FILLER}|just|even|go and|try to|attempt to|you dare),?(?= )){0,3} (?=\\S)`,
+  "gi",
+);
+const SUBJECT =
+  "(?:(?:we|you|i)(?:'re| are|'d| would| should| must| only| always| need to| want you to)* |let'?s |(?:this|the|our) (?:repo|project|codebase|team) |(?:can|could) you(?: please)? )?";
+const CHOOSE =
+  "(?:us(?:e|es|ing)|run|prefer|stick (?:to|with)|go with|favou?r|(?:install|search|test|build|format)(?: \\w+)? (?:with|using|via))";
 const CHOICE = new RegExp(`${OPENING}${SUBJECT}(?:only )?(${CHOOSE}) (.+)`, "i");
-const CONTRAST = /^(.+?)[,;]?\s*(?:[(—–]|\s-)?\s*(?<![\w-])(?:and |but )?(instead of|rather than|in place of|not|never|over|to) (.+)/i;
-const INSTEAD_FIRST = new RegExp(`${OPENING}(?:instead of|rather than) (.+?),? (?:please |always |just )?(?:use|run) `, "i");
-const BARE_CONTRAST = new RegExp(`${OPENING}(?:it'?s )?([^\\s,]+)(?: only| please| here)?,? (?:not|instead of|over) ([^\\s,]+(?: or [^\\s,]+)?)(?= ${FILLER}|[,;]|$)`, "i");
+const CONTRAST =
+  /^(.+?)[,;]?\s*(?:[(—–]|\s-)?\s*(?<![\w-])(?:and |but )?(instead of|rather than|in place of|not|never|over|to) (.+)/i;
+const INSTEAD_FIRST = new RegExp(
+  `${OPENING}(?:instead of|rather than) (.+?),? (?:please |always |just )?(?:use|run) `,
+  "i",
+);
+const BARE_CONTRAST = new RegExp(
+  `${OPENING}(?:it'?s )?([^\\s,]+)(?: only| please| here)?,? (?:not|instead of|over) ([^\\s,]+(?: or [^\\s,]+)?)(?= ${FILLER}|[,;]|$)`,
+  "i",
+);
 const ONLY = new RegExp(`${OPENING}([\\w-]+|⟦\\d+⟧) only(?= ${FILLER}|[,;]|$)`, "i");
 const ALLOWED = /([^,;(]+?) (?:is|are) (?:fine|ok|okay|allowed)\b/i;
 
-const PARTICIPLES: Readonly<Record<string, string>> = { run: "run", executed: "run", used: "use", called: "call", invoked: "call", read: "read", opened: "read", accessed: "access", deleted: "delete", removed: "delete", committed: "commit", "checked in": "commit", edited: "touch", modified: "touch", changed: "touch", touched: "touch", altered: "touch", updated: "touch", overwritten: "touch", "written to": "touch" };
+const PARTICIPLES: Readonly<Record<string, string>> = {
+  run: "run",
+  executed: "run",
+  used: "use",
+  called: "call",
+  invoked: "call",
+  read: "read",
+  opened: "read",
+  accessed: "access",
+  deleted: "delete",
+  removed: "delete",
+  committed: "commit",
+  "checked in": "commit",
+  edited: "touch",
+  modified: "touch",
+  changed: "touch",
+  touched: "touch",
+  altered: "touch",
+  updated: "touch",
+  overwritten: "touch",
+  "written to": "touch",
+};
 const THING = "((?:(?! (?:and|but|so) (?!\\S*[/.⟦]))[^,;:(—–]){1,120}?)";
 /** Other ways to forbid, each with the "never …" that it comes to. */
 const TURNS: readonly (readonly [RegExp, (thing: string, word: string) => string])[] = (
   [
-    [`(?:leave|keep) ${THING} (?:alone|untouched|unchanged|unmodified|as[- ]is|as (?:it is|they are)|read[- ]only)`, (thing) => `touch ${thing}`],
+    [
+      `(?:leave|keep) ${THING} (?:alone|untouched|unchanged|unmodified|as[- ]is|as (?:it is|they are)|read[- ]only)`,
+      (thing) => `touch ${thing}`,
+    ],
     [`treat ${THING} as (?:read[- ]?only|frozen|off[- ]limits)`, (thing) => `touch ${thing}`],
-    [`(?:(?:stay|keep) (?:out of|away from)|(?:keep your )?hands off(?: of)?) ${THING}(?=[,;:(—–]|$)`, (thing) => `touch ${thing}`],
-    [`${THING} (?:is|are) (?:strictly |completely )?(?:off[- ]limits|read[- ]?only|frozen|a no-go)(?=[,;:(—–]| - | for (?:you|now)| so |$)`, (thing) => `touch ${thing}`],
-    [`${THING} (?:must|should|has to) (?:stay|remain|be left) (?:alone|untouched|unchanged|as[- ]is)`, (thing) => `touch ${thing}`],
-    [`${THING} (?:is|are)(?: strictly)?(?: forbidden| banned| prohibited| disallowed| off[- ]limits|(?: not| never|n'?t) (?:allowed|permitted))`, (thing) => thing],
-    [`${THING} (?:(?:must|should|may|shall)(?: not| never|n'?t)|(?:is|are) (?:not|never) to) be (${Object.keys(PARTICIPLES).join("|")})`, (thing, word) => `${PARTICIPLES[word.toLowerCase()]} ${thing}`],
+    [
+      `(?:(?:stay|keep) (?:out of|away from)|(?:keep your )?hands off(?: of)?) ${THING}(?=[,;:(—–]|$)`,
+      (thing) => `touch ${thing}`,
+    ],
+    [
+      `${THING} (?:is|are) (?:strictly |completely )?(?:off[- ]limits|read[- ]?only|frozen|a no-go)(?=[,;:(—–]| - | for (?:you|now)| so |$)`,
+      (thing) => `touch ${thing}`,
+    ],
+    [
+      `${THING} (?:must|should|has to) (?:stay|remain|be left) (?:alone|untouched|unchanged|as[- ]is)`,
+      (thing) => `touch ${thing}`,
+    ],
+    [
+      `${THING} (?:is|are)(?: strictly)?(?: forbidden| banned| prohibited| disallowed| off[- ]limits|(?: not| never|n'?t) (?:allowed|permitted))`,
+      (thing) => thing,
+    ],
+    [
+      `${THING} (?:(?:must|should|may|shall)(?: not| never|n'?t)|(?:is|are) (?:not|never) to) be (${Object.keys(PARTICIPLES).join("|")})`,
+      (thing, word) => `${PARTICIPLES[word.toLowerCase()]} ${thing}`,
+    ],
   ] satisfies [string, (thing: string, word: string) => string][]
 ).map(([source, turn]) => [new RegExp(`${OPENING}${source}`, "i"), turn]);
 
-const ASK_FIRST = /\b(?:ask|check with|confirm with|tell|get (?:my )?(?:approval|permission))(?: me)?(?: first)? before (?:you )?(.+)/i;
+const ASK_FIRST =
+  /\b(?:ask|check with|confirm with|tell|get (?:my )?(?:approval|permission))(?: me)?(?: first)? before (?:you )?(.+)/i;
 const HARMLESS_LEAD = new RegExp(`^\\W*(?:${LEAD_IN}\\b[,: ]*){1,4}`, "i");
 
 export function clausesOf(text: string): Clauses {
@@ -60,14 +112,25 @@ export function clausesOf(text: string): Clauses {
     .slice(0, MAX_RULE)
     .replace(/[‘’]/g, "'")
     .replace(/[⟦⟧]/g, " ")
-    .replace(/`+([^`\n]+)`+|["“«「]([^"”»」\n]{1,200})["”»」]|(?<!\w)'([^'\n]{1,200})'(?!\w)|\b(git (?:add|restore|checkout(?: --)?) \.)(?=[\s,]|\.?$)/g, (_, ...groups) => `⟦${spans.push(groups.slice(0, 4).find(Boolean).trim()) - 1}⟧`)
+    .replace(
+      /`+([^`\n]+)`+|["“«「]([^"”»」\n]{1,200})["”»」]|(?<!\w)'([^'\n]{1,200})'(?!\w)|\b(git (?:add|restore|checkout(?: --)?) \.)(?=[\s,]|\.?$)/g,
+      (_, ...groups) => `⟦${spans.push(groups.slice(0, 4).find(Boolean).trim()) - 1}⟧`,
+    )
     .replace(/(?<![\w/*])(\*\*?|__)(?=[\w⟦])([^*\n]*?[\w.!:⟧])\1(?![\w/*.])/g, "$2")
     // A heading such as "Never:" governs each item of the list below it.
-    .replace(/^(.{1,80}):\n((?:[ \t]*[-*] .+\n?)+)/gm, (all, head, items) => (/(?:not|never|n't|avoid|run|use|edit|touch|modify)$/i.test(head) ? items.replace(/^[ \t]*[-*] /gm, `${head} `) : all));
+    .replace(/^(.{1,80}):\n((?:[ \t]*[-*] .+\n?)+)/gm, (all, head, items) =>
+      /(?:not|never|n't|avoid|run|use|edit|touch|modify)$/i.test(head)
+        ? items.replace(/^[ \t]*[-*] /gm, `${head} `)
+        : all,
+    );
   const sentences = shielded
     .split(/(?<=[.!?])\s+|\n|(?<=[。！？])/)
     .filter((sentence) => sentence.length <= MAX_SENTENCE)
-    .map((sentence) => inEnglish(sentence.replace(/^[\s>]*(?:[-*+•]\s|\d+[.)]\s)?[^\w⟦.*~/\u00c0-\u1fff\u3040-\ud7af-]*|[.!。！\s]+$/g, "")))
+    .map((sentence) =>
+      inEnglish(
+        sentence.replace(/^[\s>]*(?:[-*+•]\s|\d+[.)]\s)?[^\w⟦.*~/\u00c0-\u1fff\u3040-\ud7af-]*|[.!。！\s]+$/g, ""),
+      ),
+    )
     .filter(Boolean);
 
   const bans: Ban[] = [];
@@ -104,7 +167,11 @@ function read(sentence: string, bans: Ban[], chosen: string[]): void {
     const own = following ? sentence.slice(opener.index + opener[0].length, following.index) : rest;
     const word = opener[1]?.toLowerCase();
     // "No push to main" forbids, but "no, push to main" asks, and people drop the comma.
-    const mayAsk = word === "no" && /^(?:just|use|run|do|push|commit|merge|rebase|edit|change|update|delete|remove|read|open|amend|deploy|stash|add|install|create|make|write)\b/i.test(own);
+    const mayAsk =
+      word === "no" &&
+      /^(?:just|use|run|do|push|commit|merge|rebase|edit|change|update|delete|remove|read|open|amend|deploy|stash|add|install|create|make|write)\b/i.test(
+        own,
+      );
     if (!mayAsk) ban(opener.index, own, following !== undefined && HEDGE_AFTER.test(rest));
   }
   for (const [pattern, turn] of TURNS) {
@@ -116,7 +183,9 @@ function read(sentence: string, bans: Ban[], chosen: string[]): void {
   const choice = CHOICE.exec(sentence);
   const [, verb = "", object = ""] = choice ?? [];
   const contrast = CONTRAST.exec(object.split(/ (?:because|since|so) /)[0] ?? "");
-  const contrasts = contrast && (/^(?:prefer|favou?r)$/i.test(verb) || !/^(?:to|over)$/i.test(contrast[2] ?? "") || /^\S+ over \S+$/.test(object));
+  const contrasts =
+    contrast &&
+    (/^(?:prefer|favou?r)$/i.test(verb) || !/^(?:to|over)$/i.test(contrast[2] ?? "") || /^\S+ over \S+$/.test(object));
   const wanted = upToEnd((contrasts ? contrast[1] : object) ?? "")[0].split(",")[0] ?? "";
   if (choice) chosen.push(wanted);
   if (choice && contrasts && !/(?:\bdo|\bshould|\bmust|\bis|\bdoes|\bit'?s)$/i.test(contrast[1] ?? "")) {
@@ -128,7 +197,10 @@ function read(sentence: string, bans: Ban[], chosen: string[]): void {
   const instead = INSTEAD_FIRST.exec(sentence);
   if (instead) ban(instead.index, `use ${instead[1]?.replace(/^(?:using|running) /i, "")}`);
   const bare = choice ? null : BARE_CONTRAST.exec(sentence);
-  if (bare && !/^(?:do|did|does|is|am|are|was|i'?m|it'?s|why|still|maybe|probably|if|or|but|and|please)$/i.test(bare[1] ?? "")) {
+  if (
+    bare &&
+    !/^(?:do|did|does|is|am|are|was|i'?m|it'?s|why|still|maybe|probably|if|or|but|and|please)$/i.test(bare[1] ?? "")
+  ) {
     chosen.push(bare[1] ?? "");
     ban(bare.index, `use ${bare[2]}${sentence.slice(bare.index + bare[0].length)}`);
   }
@@ -137,7 +209,11 @@ function read(sentence: string, bans: Ban[], chosen: string[]): void {
   const pick = withoutFiller((only?.[1] ?? wanted).replace(/^only | (?:only|exclusively)\b/gi, "")).toLowerCase();
   const rivals = RIVALS.find((tools) => tools.includes(pick))?.filter((tool) => tool !== pick);
   if (rivals && bans.length === 0)
-    ban((only ?? choice)?.index ?? 0, `use ${rivals.join(" or ")}`, !/\b(?:only|always|exclusively)\b/i.test(sentence) || HEDGE_AFTER.test(sentence));
+    ban(
+      (only ?? choice)?.index ?? 0,
+      `use ${rivals.join(" or ")}`,
+      !/\b(?:only|always|exclusively)\b/i.test(sentence) || HEDGE_AFTER.test(sentence),
+    );
 
   const askFirst = ASK_FIRST.exec(sentence);
   if (askFirst) ban(0, askFirst[1] ?? "", true);

@@ -2,11 +2,11 @@ import { isFlag } from "../shell/arguments.js";
 import { commandsOf } from "../shell/commands.js";
 import { LOOKING } from "./acts.js";
 import type { Check, CommandPattern, GuardRule, Target } from "./check.js";
-import { type Ban, clausesOf, withoutFiller } from "./clauses.js";
+import { type Ban, type Clauses, clausesOf, withoutFiller } from "./clauses.js";
 import { fits } from "./match.js";
+import { mentionsOf } from "./mentions.js";
 import { pathPattern } from "./path-pattern.js";
 import { spell } from "./spelling.js";
-import { subjectsOf } from "./subjects.js";
 import { commandPattern, isPath, pathVerb, type Reading, readPath, readPhrase, unshield } from "./targets.js";
 import { FUNCTION_WORD, PROGRAMS, RUN_VERB, USE_VERB } from "./wording.js";
 
@@ -19,7 +19,8 @@ const BLOCKING_STRENGTH = 0.5;
  */
 export function compileRule({ id, text, strength = 1 }: GuardRule): Check[] {
   const rule = { id, text };
-  const { bans, chosen, spans } = clausesOf(text);
+  const clauses = clausesOf(text);
+  const { bans, chosen, spans } = clauses;
   const allowed = chosen.flatMap((phrase) => phrase.split(/ or /)).flatMap((phrase) => allowedCommand(phrase, spans));
   const checks = new Map<string, Check>();
   const add = (check: Check): void => {
@@ -29,24 +30,32 @@ export function compileRule({ id, text, strength = 1 }: GuardRule): Check[] {
 
   for (const ban of bans) {
     const readings = readBan(ban, spans);
-    const spared = ban.exception === undefined ? [] : listOf(ban.exception).map(({ text }) => readPath(withoutFiller(text), "change", spans));
+    const spared =
+      ban.exception === undefined
+        ? []
+        : listOf(ban.exception).map(({ text }) => readPath(withoutFiller(text), "change", spans));
     const unclearException = spared.some((one) => !one?.label || one.rest !== "");
     // In "don't use npm or yarn in the client", the last words narrow the whole list.
     const narrowed = readings.some(({ rest }) => FUNCTION_WORD.test(rest.split(" ")[0] ?? ""));
     const doubtful = ban.hedged || narrowed || unclearException || strength < BLOCKING_STRENGTH;
-    const sparedPaths = spared.flatMap((one) => one?.targets ?? []).flatMap((one) => (one.kind === "path" ? [one.pattern] : []));
+    const sparedPaths = spared
+      .flatMap((one) => one?.targets ?? [])
+      .flatMap((one) => (one.kind === "path" ? [one.pattern] : []));
     for (const { targets, label, rest, loose } of readings) {
       for (const target of targets) {
         const unsure = doubtful || loose || rest !== "" || (spared.length > 0 && target.kind !== "path");
         const narrow: Target =
           target.kind === "command"
             ? { ...target, except: [...allowed, ...LOOKING].filter((one) => isException(one, target.pattern)) }
-            : target.kind === "path" ? { ...target, except: [...target.except, ...sparedPaths] } : target;
+            : target.kind === "path"
+              ? { ...target, except: [...target.except, ...sparedPaths] }
+              : target;
         add({ rule, action: unsure ? "remind" : "deny", target: narrow, label });
       }
     }
   }
-  if (![...checks.values()].some(({ label }) => label)) for (const target of mentioned(text)) add({ rule, action: "remind", target });
+  if (![...checks.values()].some(({ label }) => label))
+    for (const target of mentioned(clauses)) add({ rule, action: "remind", target });
   return [...checks.values()];
 }
 
@@ -56,8 +65,8 @@ export function describeBlocks(checks: readonly Check[]): string | undefined {
   return labels.size > 0 ? [...labels].join("; ") : undefined;
 }
 
-function mentioned(text: string): Target[] {
-  const { paths, commands } = subjectsOf(text);
+function mentioned(clauses: Clauses): Target[] {
+  const { paths, commands } = mentionsOf(clauses);
   return [
     ...paths.map((glob): Target => ({ kind: "path", access: "change", pattern: pathPattern(glob), except: [] })),
     ...commands.flatMap((line): Target[] => {
@@ -69,7 +78,9 @@ function mentioned(text: string): Target[] {
 
 /** In "use `uv run pytest`, not pytest" the wrapper is what makes a call right. */
 function allowedCommand(phrase: string, spans: readonly string[]): CommandPattern[] {
-  const words = unshield(withoutFiller(phrase.replace(/ instead$/i, "")), spans).replace(/^the /i, "").split(" ");
+  const words = unshield(withoutFiller(phrase.replace(/ instead$/i, "")), spans)
+    .replace(/^the /i, "")
+    .split(" ");
   const end = words.findIndex((word) => FUNCTION_WORD.test(word));
   const line = words.slice(0, end < 0 ? undefined : end).join(" ");
   const pattern = commandPattern(commandsOf(line)[0]?.wrappers[0]?.program ?? line);
@@ -102,8 +113,13 @@ function readBan({ phrase }: Ban, spans: readonly string[]): Reading[] {
   const byHand = /\b(?:by hand|manually|directly|hand[- ]edit)/i.test(phrase);
   const items = listOf(
     phrase
-      .replace(/\b(?:this|that|it|these)(?: changes)?(?= (?:just )?(?:yet|for now|until))|(?<=^push )(?:it|this)\b/gi, "")
-      .replace(/(?<=^|\s)([a-z]+)\/([a-z]+)(?=\s|$)/g, (both, a, b) => (isAlternative(a) && isAlternative(b) ? `${a} or ${b}` : both))
+      .replace(
+        /\b(?:this|that|it|these)(?: changes)?(?= (?:just )?(?:yet|for now|until))|(?<=^push )(?:it|this)\b/gi,
+        "",
+      )
+      .replace(/(?<=^|\s)([a-z]+)\/([a-z]+)(?=\s|$)/g, (both, a, b) =>
+        isAlternative(a) && isAlternative(b) ? `${a} or ${b}` : both,
+      )
       .replace(/ +/g, " "),
   );
   const readings: Reading[] = [];
@@ -115,8 +131,17 @@ function readBan({ phrase }: Ban, spans: readonly string[]): Reading[] {
     const listGoesOn = items.slice(at + 1).some(({ joint }) => joint !== ",");
     const verb = verbOf(text);
     const isBareName = !text.includes(" ") && (text.startsWith("⟦") || isPath(text) || PROGRAMS.has(text));
-    const startsAnew = verb !== undefined && verb !== text && previous !== verbs.at(-1) && (USE_VERB.test(text) || verbOf(previous) === verb);
-    if (at > 0 && item.joint === "," && (startsAnew || !(listGoesOn || isBareName) || /^(?:just|only|i|we|you|it|they)\b/i.test(item.text))) break;
+    const startsAnew =
+      verb !== undefined &&
+      verb !== text &&
+      previous !== verbs.at(-1) &&
+      (USE_VERB.test(text) || verbOf(previous) === verb);
+    if (
+      at > 0 &&
+      item.joint === "," &&
+      (startsAnew || !(listGoesOn || isBareName) || /^(?:just|only|i|we|you|it|they)\b/i.test(item.text))
+    )
+      break;
 
     let phrases = [text];
     if (verb !== undefined) {
@@ -128,9 +153,15 @@ function readBan({ phrase }: Ban, spans: readonly string[]): Reading[] {
     } else if (at > 0) {
       const alone = readPhrase(text, spans);
       const inPlace = previous.replace(/\S+$/, text);
-      const endsCommand = /^[\w-]+$/.test(text) && !PROGRAMS.has(text) && previous.split(" ").length > (verbOf(previous) ? 2 : 1) && !pathVerb(previous.replace(/^(?:push|commit)\w*/, ""));
-      if (endsCommand && (!alone?.label || isFlag(text) || /\bgit /.test(previous))) phrases = verbs.length > 1 ? verbs.map((one) => inPlace.replace(/^\S+/, one)) : [inPlace];
-      else if (verbs.length > 0 && (!alone?.label || alone.targets[0]?.kind === "path")) phrases = verbs.map((one) => `${one} ${text}`);
+      const endsCommand =
+        /^[\w-]+$/.test(text) &&
+        !PROGRAMS.has(text) &&
+        previous.split(" ").length > (verbOf(previous) ? 2 : 1) &&
+        !pathVerb(previous.replace(/^(?:push|commit)\w*/, ""));
+      if (endsCommand && (!alone?.label || isFlag(text) || /\bgit /.test(previous)))
+        phrases = verbs.length > 1 ? verbs.map((one) => inPlace.replace(/^\S+/, one)) : [inPlace];
+      else if (verbs.length > 0 && (!alone?.label || alone.targets[0]?.kind === "path"))
+        phrases = verbs.map((one) => `${one} ${text}`);
     }
     // After "and", a new verb with an object may be an order: "don't push and run the tests".
     const mayOrder = item.joint === "and" && verb !== undefined && verb !== text && verbs.length === 1;
@@ -153,6 +184,8 @@ function verbOf(phrase: string): string | undefined {
 
 /** A file that must not be edited by hand is one that a tool makes, and deleting it is how one starts afresh. */
 function asEdit(reading: Reading): Reading {
-  const targets = reading.targets.map((target): Target => (target.kind === "path" && target.access === "change" ? { ...target, access: "edit" } : target));
+  const targets = reading.targets.map(
+    (target): Target => (target.kind === "path" && target.access === "change" ? { ...target, access: "edit" } : target),
+  );
   return { ...reading, targets, label: reading.label?.replace(/^changing/, "editing") };
 }

@@ -45,10 +45,12 @@ export async function loadExactChecks(
   for (const [index, spec] of specs.entries()) {
     const fault = (problem: string, key?: string): HeldoverError =>
       new HeldoverError("invalid-check", `${where(index, key)}: ${problem}`);
-    if (typeof spec?.rule !== "string" || !spec.rule.trim()) throw fault('a check needs "rule", the words that a denial quotes.');
+    if (typeof spec?.rule !== "string" || !spec.rule.trim())
+      throw fault('a check needs "rule", the words that a denial quotes.');
     for (const [key, value] of Object.entries(spec)) {
       if (!KEYS.includes(key)) throw fault(`a check has no "${key}". Its keys are ${KEYS.join(", ")}.`, key);
-      if (value !== undefined && (typeof value !== "string" || !value)) throw fault(`"${key}" must be text, and not empty.`, key);
+      if (value !== undefined && (typeof value !== "string" || !value))
+        throw fault(`"${key}" must be text, and not empty.`, key);
     }
     const { rule, action = "deny" } = spec;
     if (action !== "deny" && action !== "remind") throw fault('"action" must be "deny" or "remind".', "action");
@@ -63,7 +65,11 @@ export async function loadExactChecks(
       }
     }
     if (conditions.length === 0) throw fault(`a check needs one of ${CONDITION_KEYS.join(", ")}.`);
-    checks.push({ rule: { id: `check-${index + 1}`, text: rule }, action, match: (reach) => meetsAll(conditions, reach) });
+    checks.push({
+      rule: { id: `check-${index + 1}`, text: rule },
+      action,
+      match: (reach) => meetsAll(conditions, reach),
+    });
   }
   return checks;
 }

@@ -39,7 +39,12 @@ export function judge(checks: readonly Check[], call: ToolCall, context: GuardCo
   const tampered = tampering(reach, protect);
   // Also when only reminding: an agent that could edit the settings could turn the reminders off.
   if (tampered !== undefined)
-    return denial({ rule: OWN_RULE, action: "deny", matched: tampered, remedy: "The user can do this in their own terminal or editor." });
+    return denial({
+      rule: OWN_RULE,
+      action: "deny",
+      matched: tampered,
+      remedy: "The user can do this in their own terminal or editor.",
+    });
   for (const { rule, action, match } of exact) {
     const matched = match(reach);
     const remedy = `This check is in the project's settings (${CONFIG_PATH}) or its code, where only the user can change it.`;
@@ -56,7 +61,8 @@ export function judge(checks: readonly Check[], call: ToolCall, context: GuardCo
   if (denied[0] && mode === "block") return denial(denied[0]);
 
   const reminders = new Map<string, string>();
-  if (repeats) reminders.set(`effect:${repeats.key}`, `This was done already, and nothing has changed since: ${repeats.text}`);
+  if (repeats)
+    reminders.set(`effect:${repeats.key}`, `This was done already, and nothing has changed since: ${repeats.text}`);
   for (const { rule, action, matched } of [...denied, ...findings]) {
     // A breach has a key of its own, so that an earlier reminder about the subject does not silence it.
     const key = `${action === "deny" ? "breach" : "rule"}:${rule.id}`;

@@ -31,7 +31,8 @@ export interface Reach {
 }
 
 /** Programs whose operands come in any order. For the others, the first is a subcommand. */
-const NO_SUBCOMMAND = /^(?:rm|cp|mv|chmod|chown|make|just|gradlew?|mvnw?|rake|kill|pkill|killall|pytest|curl|ssh|psql|cat)$/;
+const NO_SUBCOMMAND =
+  /^(?:rm|cp|mv|chmod|chown|make|just|gradlew?|mvnw?|rake|kill|pkill|killall|pytest|curl|ssh|psql|cat)$/;
 /** With these a command only says what it is or what it would do. */
 const HARMLESS_FLAGS = ["--help", "--version", "--dry-run"];
 
@@ -125,7 +126,8 @@ export function covers({ glob, regex }: PathPattern, path: string, place: Place)
 }
 
 /** Whether deleting `directory` takes `path` with it. */
-export const holds = (directory: string, path: string): boolean => path.startsWith(`${directory.replace(/\/\*$/, "")}/`);
+export const holds = (directory: string, path: string): boolean =>
+  path.startsWith(`${directory.replace(/\/\*$/, "")}/`);
 
 export const commandText = ({ program, args }: Invocation): string => [program, ...args].join(" ");
 
@@ -138,7 +140,8 @@ export function matchOf(target: Target, { call, place, runs, paths }: Reach): st
     }
     case "path": {
       const { access, pattern, except } = target;
-      const met = (path: string): boolean => covers(pattern, path, place) && !except.some((one) => covers(one, path, place));
+      const met = (path: string): boolean =>
+        covers(pattern, path, place) && !except.some((one) => covers(one, path, place));
       const removed = access === "change" || access === "remove" || access === "any" ? paths.remove : [];
       return paths[access].find(met) ?? removed.find((path) => holds(path, pattern.glob.replace(/^\.\//, "")));
     }

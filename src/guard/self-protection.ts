@@ -24,7 +24,8 @@ function heldoverArguments(command: ShellCommand): readonly string[] | undefined
   // Another project's cli.js may well have an `init`; few have these subcommands too.
   const isOurs = `${command.cwd} ${command.args.join(" ")}`.includes("heldover");
   const words = script.args.join(" ");
-  return isOurs || /\b(?:rules (?:add|pin|revoke|import)|ledger (?:propose|review|retract|restore|import|forget))\b/.test(words)
+  return isOurs ||
+    /\b(?:rules (?:add|pin|revoke|import)|ledger (?:propose|review|retract|restore|import|forget))\b/.test(words)
     ? script.args
     : undefined;
 }
@@ -47,7 +48,11 @@ export function tampering({ runs, paths, place }: Reach, protect: readonly strin
     kept.some((own) => path === own || holds(own, path) || path === `${own}-wal`);
   const databases = runs
     .filter(({ command }) => command.program === "sqlite3" && !command.args.includes("-readonly"))
-    .flatMap(({ command }) => parseArguments(command.args).operands.slice(0, 1).map((path) => projectPath(resolvePath(command.cwd, path), place)));
+    .flatMap(({ command }) =>
+      parseArguments(command.args)
+        .operands.slice(0, 1)
+        .map((path) => projectPath(resolvePath(command.cwd, path), place)),
+    );
   return (
     [...paths.change, ...databases].find(isKept) ??
     paths.remove.find((path) => /(?:^|\/)\.heldover$/.test(path) || kept.some((own) => holds(path, own)))

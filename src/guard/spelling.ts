@@ -14,13 +14,15 @@ export interface Spelled {
 export const NODE_MANAGERS = ["npm", "pnpm", "yarn", "bun"];
 
 const PROGRAMS = new Map(Object.entries({ pip3: "pip", egrep: "grep", fgrep: "grep", gsed: "sed", "apt-get": "apt" }));
-const NODE_WORDS = new Map(Object.entries({ i: "install", add: "install", t: "test", rm: "uninstall", remove: "uninstall" }));
+const NODE_WORDS = new Map(
+  Object.entries({ i: "install", add: "install", t: "test", rm: "uninstall", remove: "uninstall" }),
+);
 const NODE_BUILTINS = /^(?:install|uninstall|link|patch|test|env|ls|list|init|create|config|publish|update|info)$/;
 const INTERPRETERS = /^(?:(?:ba|z|da)?sh|source|\.|python[\d.]*|node|tsx|ts-node|ruby|php|perl|deno|bun)$/;
 
 /** Short flags and the long flags that they stand for, by program or by program and subcommand. */
-const LONG_FLAGS = new Map<string, Readonly<Record<string, string>>>(
-  Object.entries({
+const LONG_FLAGS = new Map(
+  Object.entries<Readonly<Record<string, string>>>({
     rm: { "-r": "--recursive", "-R": "--recursive", "-f": "--force" },
     sed: { "-i": "--in-place" },
     curl: { "-k": "--insecure", "-X": "--request" },
@@ -48,13 +50,17 @@ export function spell(invocation: Invocation): Spelled {
   const program = compose ? "docker" : (PROGRAMS.get(invocation.program) ?? invocation.program);
   const args = compose ? ["compose", ...invocation.args] : invocation.args;
   const words = args.flatMap((arg, at) => {
-    if (!isFlag(arg)) return [{ text: arg.replace(/^\.\/(?=.)|(?<=.)\/$/g, ""), afterFlag: isFlag(args[at - 1] ?? "") }];
+    if (!isFlag(arg))
+      return [{ text: arg.replace(/^\.\/(?=.)|(?<=.)\/$/g, ""), afterFlag: isFlag(args[at - 1] ?? "") }];
     return arg.includes("=") ? [{ text: arg.slice(arg.indexOf("=") + 1), afterFlag: true }] : [];
   });
   if (NODE_MANAGERS.includes(program)) {
     const run = words.findIndex(({ text }) => text === "run" || text === "run-script");
     if (run >= 0) words.splice(0, run + 1);
-    const at = Math.max(0, words.findIndex(({ text, afterFlag }) => !afterFlag || NODE_WORDS.has(text)));
+    const at = Math.max(
+      0,
+      words.findIndex(({ text, afterFlag }) => !afterFlag || NODE_WORDS.has(text)),
+    );
     const word = words[at];
     if (word && run < 0) words[at] = { ...word, text: NODE_WORDS.get(word.text) ?? word.text };
   }

@@ -38,19 +38,42 @@ const FILE_KINDS: readonly { phrase: RegExp; globs: string[]; except?: string[];
   { phrase: /^(?:\.?env|dotenv) files\b/i, globs: [".env", ".env.*"], except: ["*.{example,sample,template}"] },
   { phrase: /^readme(?![\w.])/i, globs: ["README*"] },
   { phrase: /^changelog(?![\w.])/i, globs: ["CHANGELOG*"] },
-  { phrase: /^(?:ci|github(?: actions?)?) (?:workflows?|config(?:uration)?)\b/i, globs: [".github/workflows/", ".gitlab-ci.yml"] },
+  {
+    phrase: /^(?:ci|github(?: actions?)?) (?:workflows?|config(?:uration)?)\b/i,
+    globs: [".github/workflows/", ".gitlab-ci.yml"],
+  },
   { phrase: /^test files\b/i, globs: ["*.{test,spec}.*", "*_test.*", "test_*.py"] },
-  { phrase: /^(?:existing )?tests(?![\w/]| (?:folder|dir))/i, globs: ["*.{test,spec}.*", "*_test.*", "test_*.py"], loose: true },
+  {
+    phrase: /^(?:existing )?tests(?![\w/]| (?:folder|dir))/i,
+    globs: ["*.{test,spec}.*", "*_test.*", "test_*.py"],
+    loose: true,
+  },
 ];
 
-const ACCESS_LABELS: Readonly<Record<Access, string>> = { change: "changing", edit: "editing", remove: "deleting", read: "reading", any: "reading or changing", stage: "committing" };
+const ACCESS_LABELS: Readonly<Record<Access, string>> = {
+  change: "changing",
+  edit: "editing",
+  remove: "deleting",
+  read: "reading",
+  any: "reading or changing",
+  stage: "committing",
+};
 
 /** Reads "anything under vendor/", "the docs folder", "*.lock files" and the like. */
 export function readPath(phrase: string, access: Access, spans: Spans): Reading | undefined {
   const lead = BEFORE_PATH.exec(phrase)?.[0] ?? "";
   const text = phrase.slice(lead.length);
-  const reading = (globs: string[], rest: string, { loose = false, sure = true, except = [] as string[] } = {}): Reading => ({
-    targets: globs.map((glob) => ({ kind: "path", access, pattern: pathPattern(glob), except: except.map(pathPattern) })),
+  const reading = (
+    globs: string[],
+    rest: string,
+    { loose = false, sure = true, except = [] as string[] } = {},
+  ): Reading => ({
+    targets: globs.map((glob) => ({
+      kind: "path",
+      access,
+      pattern: pathPattern(glob),
+      except: except.map(pathPattern),
+    })),
     label: sure ? `${ACCESS_LABELS[access]} ${globs.join(", ")}` : undefined,
     rest: rest.trim(),
     loose,
@@ -68,7 +91,9 @@ export function readPath(phrase: string, access: Access, spans: Spans): Reading 
   const parent = unshield(within?.[1] ?? "", spans);
   if (isPath(name)) {
     const glob = /^files$/i.test(noun) && name.startsWith(".") && !name.includes("/") ? `*${name}` : name;
-    return isPath(parent) && !FILE.test(parent) ? reading([`${parent.replace(/\/$/, "")}/**/${glob}`], "") : reading([glob], rest);
+    return isPath(parent) && !FILE.test(parent)
+      ? reading([`${parent.replace(/\/$/, "")}/**/${glob}`], "")
+      : reading([glob], rest);
   }
   if (/^(?:ya?ml|json|sql|css|html|markdown|proto)$/i.test(name) && /^files$/i.test(noun))
     return reading([`*.${name.toLowerCase().replace("markdown", "md").replace(/ya?ml/, "{yml,yaml}")}`], rest);
@@ -76,7 +101,8 @@ export function readPath(phrase: string, access: Access, spans: Spans): Reading 
     // "The version in package.json" is part of a file.
     return undefined;
   }
-  if (/^(?:fold|dir|tree)/i.test(noun) || /\b(?:folder|directory|dir|under) (?:the )?$/i.test(lead)) return reading([`${name}/`], rest);
+  if (/^(?:fold|dir|tree)/i.test(noun) || /\b(?:folder|directory|dir|under) (?:the )?$/i.test(lead))
+    return reading([`${name}/`], rest);
   const known = /^(?:vendor|third_party|dist)$/.test(name);
   const likely = known || isSpan(first) || /\b(?:anything|files?) (?:in|inside) $/i.test(lead);
   return rest === "" ? reading([name], "", { loose: !likely, sure: known }) : undefined;
@@ -88,7 +114,12 @@ export function commandPattern(line: string): CommandPattern | undefined {
   const last = commands.at(-1);
   if (isFlag(line)) return patternOf({ program: "", args: line.split(" ") });
   if (!last?.program || commands.length > (last.pipedFrom ? 2 : 1)) return undefined;
-  if (last.pipedFrom) return { ...patternOf(last), pipedFrom: [last.pipedFrom], programs: /^(?:ba)?sh$/.test(last.program) ? ["sh", "bash"] : [last.program] };
+  if (last.pipedFrom)
+    return {
+      ...patternOf(last),
+      pipedFrom: [last.pipedFrom],
+      programs: /^(?:ba)?sh$/.test(last.program) ? ["sh", "bash"] : [last.program],
+    };
   const started = startedBy(last);
   return patternOf(started && /\.\w+$|^artisan$/.test(started.program) ? started : last);
 }
@@ -98,7 +129,11 @@ function patternOf(invocation: Invocation): CommandPattern {
   const isWord = (arg: string): boolean => /^-[a-z][\w-]{3,}/i.test(arg) && !/^-[dfxXrRv]+$/.test(arg);
   const { program, words, flags } = spell({ ...invocation, args: invocation.args.filter((arg) => !isWord(arg)) });
   const wanted = [...flags.filter((flag) => /^--|^-.$/.test(flag)), ...invocation.args.filter(isWord)];
-  return { programs: program ? [program] : [], words: words.map(({ text }) => [text]), flags: [...new Set(wanted)].map((flag) => [flag]) };
+  return {
+    programs: program ? [program] : [],
+    words: words.map(({ text }) => [text]),
+    flags: [...new Set(wanted)].map((flag) => [flag]),
+  };
 }
 
 const commandTarget = (pattern: CommandPattern): Target => ({ kind: "command", pattern, except: [] });
@@ -112,7 +147,9 @@ function onBranch(reading: Reading, spans: Spans): Reading {
   if (/^(?:origin|remote|github|gitlab)$/i.test(name) && !noun) return { ...reading, rest: "" };
   if (!WELL_KNOWN_BRANCH.test(name) && !noun && !reading.rest.includes("⟦")) return reading;
   const targets = reading.targets.flatMap((target) =>
-    target.kind === "command" && target.pattern.programs[0] === "git" ? [commandTarget({ ...target.pattern, branches: [name] })] : [],
+    target.kind === "command" && target.pattern.programs[0] === "git"
+      ? [commandTarget({ ...target.pattern, branches: [name] })]
+      : [],
   );
   return { targets, label: `${reading.label} on ${name}`, rest: "" };
 }
@@ -126,21 +163,40 @@ export function readCommand(phrase: string, spans: Spans, ordered: boolean): Rea
     .replace(/ (?:with|using) (?:the )?(?=-|⟦)/i, " ")
     .replace(/ (?:flag|option|switch|command|script|cli|target)s?\b/gi, "");
   const words = text.split(" ");
-  const end = words.findIndex((word, at) => FUNCTION_WORD.test(word) || /[^\x20-\x7e⟦⟧]/.test(word) || (at > 0 && isSpan(words[0] ?? "") && !isFlag(unshield(word, spans))));
+  const end = words.findIndex(
+    (word, at) =>
+      FUNCTION_WORD.test(word) ||
+      /[^\x20-\x7e⟦⟧]/.test(word) ||
+      (at > 0 && isSpan(words[0] ?? "") && !isFlag(unshield(word, spans))),
+  );
   let line = unshield(words.slice(0, end < 0 ? undefined : end).join(" "), spans);
   let rest = end < 0 ? "" : words.slice(end).join(" ");
 
-  const tool = /^([\w.-]+)(?: (tool|function))?$/i.exec(unshield(text, spans)) ?? /^([\w.-]+)(?: (tool|function))?$/i.exec(line);
+  const tool =
+    /^([\w.-]+)(?: (tool|function))?$/i.exec(unshield(text, spans)) ?? /^([\w.-]+)(?: (tool|function))?$/i.exec(line);
   const name = tool?.[1] ?? "";
-  if (tool && !isFlag(name) && !SCRIPT.test(name) && (tool[2] || /\btool /i.test(phrase) || /[a-z]_[a-z_]|[a-z][A-Z]/.test(name))) {
-    const targets: Target[] = [{ kind: "tool", name: toolKey(name) }, commandTarget({ programs: [name], words: [], flags: [] })];
+  if (
+    tool &&
+    !isFlag(name) &&
+    !SCRIPT.test(name) &&
+    (tool[2] || /\btool /i.test(phrase) || /[a-z]_[a-z_]|[a-z][A-Z]/.test(name))
+  ) {
+    const targets: Target[] = [
+      { kind: "tool", name: toolKey(name) },
+      commandTarget({ programs: [name], words: [], flags: [] }),
+    ];
     const sure = /\btool\b/i.test(phrase) || ordered;
-    return { targets: tool[2] ? targets.slice(0, 1) : targets, label: sure ? `calling ${name}` : undefined, rest: rest.replace(/^(?:tool|function)\b ?/i, "") };
+    return {
+      targets: tool[2] ? targets.slice(0, 1) : targets,
+      label: sure ? `calling ${name}` : undefined,
+      rest: rest.replace(/^(?:tool|function)\b ?/i, ""),
+    };
   }
 
   const owner = isFlag(line) ? /^(?:with|on|to|in|for|when(?: you)?(?: running)?) (.+)/i.exec(rest)?.[1] : undefined;
   const ownerLine = unshield(owner ?? "", spans).replace(GIT_VERBS, "git $1");
-  if (PROGRAMS.has(ownerLine.split(" ")[0] ?? "") && !ownerLine.split(" ").some((word) => FUNCTION_WORD.test(word))) [line, rest] = [`${ownerLine} ${line}`, ""];
+  if (PROGRAMS.has(ownerLine.split(" ")[0] ?? "") && !ownerLine.split(" ").some((word) => FUNCTION_WORD.test(word)))
+    [line, rest] = [`${ownerLine} ${line}`, ""];
   line = line.replace(/^\S+/, (word) => (PROGRAMS.has(word.toLowerCase()) ? word.toLowerCase() : word));
   line = line.replace(/^(push|commit|rebase|merge|reset|clean|stash|checkout)(?= -)/, "git $1");
 
@@ -148,7 +204,8 @@ export function readCommand(phrase: string, spans: Spans, ordered: boolean): Rea
   if (!/^[\w./~-][\w./~:@+-]*$/.test(program) || (!ordered && CODE_WORDS.has(program))) return undefined;
   const pattern = commandPattern(line);
   if (!pattern) return undefined;
-  const sure = PROGRAMS.has(program) || isFlag(program) || (ordered && (SCRIPT.test(program) || isSpan(words[0] ?? "")));
+  const sure =
+    PROGRAMS.has(program) || isFlag(program) || (ordered && (SCRIPT.test(program) || isSpan(words[0] ?? "")));
   // "Don't use `sudo pip`" forbids the pair, and `pip` alone is wider.
   const loose = /^(?:sudo|ssh|docker (?:exec|run)) ./.test(line) && pattern.programs[0] !== program;
   const targets = loose ? [commandTarget({ programs: [program], words: [], flags: [] })] : [commandTarget(pattern)];
@@ -161,9 +218,13 @@ function readAct(phrase: string, spans: Spans): Reading | undefined {
   for (const { phrase: pattern, label, patterns, loose, onBranch: narrows } of ACTS) {
     const found = pattern.exec(phrase);
     if (!found) continue;
-    const rest = phrase.slice(found[0].length).trim().replace(/^(?:anything|(?:any |the |your |my )?(?:changes|code|work)|(?:any )?commits)(?: |$)/i, "");
+    const rest = phrase
+      .slice(found[0].length)
+      .trim()
+      .replace(/^(?:anything|(?:any |the |your |my )?(?:changes|code|work)|(?:any )?commits)(?: |$)/i, "");
     const flagged = /^(?:with |using )?(?:the )?(-.*)/.exec(unshield(rest, spans));
-    if (flagged && patterns[0]?.programs[0] === "git") return readCommand(`git ${patterns[0].words[0]} ${flagged[1]}`, spans, true);
+    if (flagged && patterns[0]?.programs[0] === "git")
+      return readCommand(`git ${patterns[0].words[0]} ${flagged[1]}`, spans, true);
     const reading = { targets: patterns.map(commandTarget), label, rest, loose };
     return narrows ? onBranch(reading, spans) : reading;
   }
@@ -182,7 +243,11 @@ export function pathVerb(phrase: string): { access: Access; object: string } | u
 export function readPhrase(phrase: string, spans: Spans): Reading | undefined {
   const verb = RUN_VERB.exec(phrase) ?? USE_VERB.exec(phrase);
   const object = phrase.slice(verb?.[0].length);
-  const act = readAct(phrase, spans) ?? (verb && !/^run/i.test(phrase) || /^run force/i.test(phrase) ? readAct(object.replace(/^(?:an?|any|the) /i, ""), spans) : undefined);
+  const act =
+    readAct(phrase, spans) ??
+    ((verb && !/^run/i.test(phrase)) || /^run force/i.test(phrase)
+      ? readAct(object.replace(/^(?:an?|any|the) /i, ""), spans)
+      : undefined);
   if (act?.rest === "") return act;
 
   const onPath = pathVerb(phrase);

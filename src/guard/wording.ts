@@ -1,6 +1,10 @@
 /** The English that rules are phrased in. Each list describes the language in general. */
 
-const either = (source: string): string => `(?:${source.trim().split(/\s*\n\s*/).join("|")})`;
+const either = (source: string): string =>
+  `(?:${source
+    .trim()
+    .split(/\s*\n\s*/)
+    .join("|")})`;
 
 /** Words before an order that leave it an order. */
 export const LEAD_IN = either(`

@@ -1,21 +1,20 @@
-import { topicWords } from "../record/words.js";
 import { isFlag } from "../shell/arguments.js";
-import { clausesOf } from "./clauses.js";
+import type { Clauses } from "./clauses.js";
 import { isPath, unshield } from "./targets.js";
 import { PROGRAMS } from "./wording.js";
 
-/** What a rule concerns. One with no paths and no commands bears on all work. */
-export interface Subjects {
+export interface Mentions {
   /** Paths and globs, as written. */
   readonly paths: readonly string[];
   /** A program with its subcommand, if the rule gives one: `git push`, `pnpm`. */
   readonly commands: readonly string[];
-  readonly topics: readonly string[];
 }
 
 /** Programs that are everyday words too. They count only in backticks. */
-const EVERYDAY = /^(?:go|make|find|head|tail|cat|kill|black|node|bundle|mix|fly|gem|python|php|perl|rails|shutdown|reboot|su|ag)$/;
-const SUBCOMMAND = /^(?:add|apply|build|check|checkout|ci|clean|commit|compose|delete|deploy|destroy|fmt|install|lint|merge|migrate|pr|publish|pull|push|rebase|reset|stash|sync|tag|test)$/;
+const EVERYDAY =
+  /^(?:go|make|find|head|tail|cat|kill|black|node|bundle|mix|fly|gem|python|php|perl|rails|shutdown|reboot|su|ag)$/;
+const SUBCOMMAND =
+  /^(?:add|apply|build|check|checkout|ci|clean|commit|compose|delete|deploy|destroy|fmt|install|lint|merge|migrate|pr|publish|pull|push|rebase|reset|stash|sync|tag|test)$/;
 const IN_WORDS: readonly (readonly [RegExp, string])[] = [
   [/\bcommit(?:s|ting)?\b/i, "git commit"],
   [/\bpush(?:es|ing)?\b/i, "git push"],
@@ -23,8 +22,7 @@ const IN_WORDS: readonly (readonly [RegExp, string])[] = [
   [/\b(?:pull requests?|PRs?)\b/, "gh pr create"],
 ];
 
-export function subjectsOf(text: string): Subjects {
-  const { sentences, spans } = clausesOf(text);
+export function mentionsOf({ sentences, spans }: Clauses): Mentions {
   const paths = new Set<string>();
   const commands = new Set<string>();
   const prose = sentences.join(" ");
@@ -35,11 +33,17 @@ export function subjectsOf(text: string): Subjects {
     if (PROGRAMS.has(name) && (quoted || !EVERYDAY.test(name))) {
       const [first = "", second = ""] = quoted ? args : tokens.slice(at + 1, at + 3);
       const given = quoted ? /^[a-z][\w:-]*$/.test(first) : SUBCOMMAND.test(first);
-      commands.add(first === "run" && second && !isFlag(second) ? `${name} run ${second}` : given ? `${name} ${first}` : name);
-    } else if (args.length === 0 && isPath(name) && (quoted || !/^[a-z]+\/[a-z]+$/i.test(name) || /^(?:src|lib|app|docs|tests?)\//.test(name))) {
+      commands.add(
+        first === "run" && second && !isFlag(second) ? `${name} run ${second}` : given ? `${name} ${first}` : name,
+      );
+    } else if (
+      args.length === 0 &&
+      isPath(name) &&
+      (quoted || !/^[a-z]+\/[a-z]+$/i.test(name) || /^(?:src|lib|app|docs|tests?)\//.test(name))
+    ) {
       paths.add(name.replace(/^@/, ""));
     }
   }
   for (const [phrase, command] of IN_WORDS) if (phrase.test(prose)) commands.add(command);
-  return { paths: [...paths], commands: [...commands], topics: [...new Set(topicWords(text))] };
+  return { paths: [...paths], commands: [...commands] };
 }
