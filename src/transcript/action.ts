@@ -106,8 +106,8 @@ const TOOLS: readonly (readonly [Reading, string])[] = [
     () => HOUSEKEEPING,
     "todowrite todoread writetodos updatetodo updateplan taskcreate taskupdate tasklist taskget taskoutput taskstop " +
       "bashoutput agentoutputtool killshell killbash enterplanmode exitplanmode askuserquestion askuser question " +
-      "requestuserinput writestdin wait waitagent closeagent readbash stopbash listbash readagent toolsearch " +
-      "skill activateskill reportintent updatetopic think",
+      "requestuserinput writestdin wait waitagent closeagent readbash stopbash listbash readpowershell stoppowershell readagent toolsearch " +
+      "skill activateskill reportintent updatetopic think listagents taskcomplete",
   ],
 ];
 

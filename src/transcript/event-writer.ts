@@ -1,7 +1,8 @@
 import { actionOf } from "./action.js";
 import { digest } from "./digest.js";
 import type { Action, Event, MessageEvent, Outcome, Ref, SessionEvent, Todo } from "./event.js";
-import { fields, list, printed, str } from "./json.js";
+import { fields, list, nestsTooDeep, printed, str, TOO_DEEP } from "./json.js";
+import { mask } from "./mask.js";
 import { makeRef } from "./ref.js";
 
 type Unplaced<E> = E extends Event ? Omit<E, "ref" | "time"> : never;
@@ -38,12 +39,17 @@ export class EventWriter {
   readonly follows: string[] = [];
   /** Record types that the reader does not know, with how often each came. */
   readonly unknownTypes = new Map<string, number>();
+  readonly warnings: string[] = [];
+  /** Whether this is a subagent's transcript, read on behalf of its parent. */
+  nested = false;
+  /** The current record's time. */
+  time: string | undefined;
   readonly header: Header;
   readonly #format: string;
   #events: Event[] = [];
   #record: unknown;
-  #part = 0;
-  #time: string | undefined;
+  /** Part 0 of record 0 is the first session event. */
+  #part = 1;
   #changed = false;
 
   constructor(format: string, header: Header) {
@@ -52,10 +58,10 @@ export class EventWriter {
   }
 
   begin(n: number, record: unknown): void {
+    if (n !== this.n) this.#part = 0;
     this.n = n;
     this.#record = record;
-    this.#part = 0;
-    this.#time = undefined;
+    this.time = undefined;
     this.subagent = undefined;
   }
 
@@ -66,6 +72,11 @@ export class EventWriter {
     this.#changed = false;
   }
 
+  /** Numbers the next events from `part`, so that their refs do not depend on what else the record has yet. */
+  skipTo(part: number): void {
+    this.#part = Math.max(this.#part, part);
+  }
+
   drain(): Event[] {
     const events = this.#events;
     this.#events = [];
@@ -74,12 +85,12 @@ export class EventWriter {
 
   /** The record's time: ISO 8601, or milliseconds since 1970. */
   at(time: unknown): void {
-    this.#time = isoTime(time);
+    this.time = isoTime(time);
   }
 
   /** The first name that a source is given stays. */
   name(session: string): void {
-    if (session) this.header.session ??= session;
+    if (session) this.header.session ??= mask(session.slice(0, 200));
   }
 
   describe(about: SessionFields): void {
@@ -115,7 +126,9 @@ export class EventWriter {
   }
 
   call(id: string, tool: string, input: unknown, action: Action = actionOf(tool, input)): void {
-    this.add({ kind: "call", author: "agent", id, tool, input: input ?? {}, action });
+    const tooDeep = nestsTooDeep(input);
+    if (tooDeep) this.warnings.push(`the input of the call in record ${this.n} ${TOO_DEEP}, and was left out`);
+    this.add({ kind: "call", author: "agent", id, tool, input: tooDeep ? {} : (input ?? {}), action });
   }
 
   /** A shell command that the person ran through the host. Returns the call's id. */
@@ -202,7 +215,7 @@ export class EventWriter {
   #place(event: Unplaced<Event>, ref: Ref): void {
     const placed = event as Unplaced<Event> & { ref: Ref; time?: string; subagent?: string };
     placed.ref = ref;
-    if (this.#time) placed.time = this.#time;
+    if (this.time) placed.time = this.time;
     if (this.subagent && event.kind !== "session") placed.subagent = this.subagent;
     this.#events.push(placed);
   }

@@ -34,6 +34,7 @@ export function sum(...values: unknown[]): number {
 
 /** Far above any real record, and far below what overflows the stack of code that walks a value. */
 export const MAX_DEPTH = 200;
+export const TOO_DEEP = `nests deeper than ${MAX_DEPTH} levels`;
 
 export function nestsTooDeep(value: unknown, room = MAX_DEPTH): boolean {
   if (typeof value !== "object" || value === null) return false;

@@ -1,55 +1,59 @@
-import { createReadStream } from "node:fs";
-import { decode } from "./decode.js";
+import type { ByteSource } from "./bytes.js";
+import { CURSOR_VERSION, type Cursor } from "./cursor.js";
 import type { Event } from "./event.js";
-import { EventWriter } from "./event-writer.js";
-import { claudeCode } from "./formats/claude-code/reader.js";
-import { fields, unpacked } from "./json.js";
+import { Reading } from "./reading.js";
 
+export type { Cursor } from "./cursor.js";
 export { formatTitle } from "./formats.js";
 
 /** A path, bytes, a stream of bytes, or an array of messages. */
-export type TranscriptSource = string | Uint8Array | AsyncIterable<Uint8Array | string> | readonly unknown[];
-
-/** Where a read stopped. Plain JSON. */
-export interface Cursor {
-  readonly version: 1;
-  readonly n: number;
-}
+export type TranscriptSource = ByteSource | readonly unknown[];
 
 export interface ReadOptions {
+  /** The format, when it should not be detected from the content. */
   readonly from?: string;
+  /** Which session to read, in a source that holds several. Otherwise, the name that refs give the session. */
   readonly session?: string;
+  /** Where an earlier read stopped. Only later events are delivered. */
   readonly cursor?: Cursor;
+  /** The host is still writing: no conversation yet is no error, and a half-written line no warning. A cursor implies it. */
+  readonly growing?: boolean;
   readonly onWarning?: (message: string) => void;
   readonly onProgress?: (bytes: number, total?: number) => void;
 }
 
+/** Batches of events, in order. */
 export interface Transcript extends AsyncIterable<readonly Event[]> {
   /** Valid once the events are drained. */
   readonly cursor: Cursor;
+  /**
+   * The source was cut short or replaced since the cursor, so it is being read from its start, and refs that were
+   * delivered before may now name other events. Valid from the first batch on.
+   */
+  readonly restarted: boolean;
 }
 
+/**
+ * Reads a transcript in any known format. Damaged lines are skipped with a warning. A source that is missing, empty,
+ * binary, in no known format or without a conversation throws a `HeldoverError`.
+ *
+ * @example
+ * const transcript = readTranscript("session.jsonl", { cursor: saved });
+ * for await (const events of transcript) for (const event of events) fold.add(event);
+ * saved = transcript.cursor;
+ */
 export function readTranscript(source: TranscriptSource, options: ReadOptions = {}): Transcript {
-  let n = 0;
+  let reading: Reading | undefined;
   return {
-    get cursor(): Cursor {
-      return { version: 1, n };
+    get cursor() {
+      return reading?.cursor ?? options.cursor ?? { version: CURSOR_VERSION };
     },
-    async *[Symbol.asyncIterator]() {
-      const chunks: Uint8Array[] = [];
-      const stream =
-        typeof source === "string" ? createReadStream(source) : source instanceof Uint8Array ? [source] : source;
-      for await (const chunk of stream) chunks.push(Buffer.from(chunk as Uint8Array));
-      const out = new EventWriter("claude-code", { session: options.session, about: {}, announced: false });
-      const state = claudeCode.start();
-      for (const line of decode(Buffer.concat(chunks)).trimEnd().split("\n")) {
-        const record = fields(unpacked(line));
-        out.begin(++n, record);
-        claudeCode.read(record, state, out);
-        out.end();
-        if (n <= (options.cursor?.n ?? 0)) out.drain();
-      }
-      yield out.drain();
+    get restarted() {
+      return reading?.restarted ?? false;
+    },
+    [Symbol.asyncIterator]() {
+      reading = new Reading(source, options);
+      return reading.events();
     },
   };
 }

@@ -5,6 +5,11 @@ export function inside(text: string, tag: string): string | undefined {
   return close > open ? text.slice(open + tag.length + 2, close).trim() : undefined;
 }
 
+/** What is inside the first `<tag>`, for a short value that other text may follow. */
+export function field(text: string, tag: string): string | undefined {
+  return inside(text.slice(0, text.indexOf(`</${tag}>`) + tag.length + 3), tag);
+}
+
 /** Text without the spans of `tag` that open a line. One in mid-line is being talked about, and stays. */
 export function withoutTag(text: string, tag: string): string {
   const opening = `<${tag}>`;

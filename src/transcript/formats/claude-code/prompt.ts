@@ -1,33 +1,42 @@
 import type { EventWriter, MessageFields } from "../../event-writer.js";
-import { inside, withoutTag } from "../../tags.js";
+import { type Fields, fields, list, str } from "../../json.js";
+import { field, inside, withoutTag } from "../../tags.js";
+import type { TurnState } from "./state.js";
+import { readNotification } from "./tools.js";
 
 /** What a block of text under the user role turns out to be. */
-export type Prompt =
-  | { readonly kind: "typed" | "command" | "host" | "plan" | "notification" | "shell"; readonly text: string }
-  | { readonly kind: "shell-output"; readonly text: string }
-  | { readonly kind: "interrupt" | "nothing" };
+export interface Prompt {
+  readonly kind: "typed" | "command" | "host" | "summary" | "plan" | "notification" | "shell" | "output" | "interrupt";
+  readonly text: string;
+}
 
-const SHARED_SPANS = ["system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics", "system_instruction"];
+/** Spans that may share a block with typed text. */
+const HOST_SPANS = [
+  "system-reminder",
+  "ide_opened_file",
+  "ide_selection",
+  "ide_diagnostics",
+  "system_instruction",
+  "system-instruction",
+];
 const HOST_TEXT =
-  /^(?:<(?:local-command-\w+|teammate-message|user-prompt-submit-hook|channel|tick|bash-notification|agent-notification)[ >]|Caveat: The messages below were generated|This session is being continued from|Base directory for this skill:|Stop hook feedback:|Unknown (?:skill|slash command): |\[Image: (?:source|original))/;
+  /^(?:<(?:local-command-\w+|teammate-message|user-prompt-submit-hook|channel|tick|bash-notification|agent-notification|environment_context|skill|turn_aborted)[ >]|Caveat: The messages below were generated|Base directory for this skill:|Stop hook feedback:|Unknown (?:skill|slash command): |# AGENTS\.md instructions|\[Image: (?:source|original)|Tool loaded\.$|Continue from where you left off\.$)/;
 const PLAN_OPENING = "Implement the following plan:";
 /** The arguments of these commands are settings, not words for the agent. */
 const SETTINGS_COMMAND =
   /^\/(?:model|effort|config|theme|resume|rename|login|mcp|plugins?|permissions|export|add-dir|color|fast|copy|output-style)$/;
 
 /** Markers count only at the start of a block: people paste logs and transcripts that hold them too. */
-export function promptOf(block: string): Prompt {
-  const text = (block.includes("<") ? SHARED_SPANS.reduce(withoutTag, block) : block).trim();
-  if (!text) return { kind: "nothing" };
-  if (/^\[Request interrupted by user[^\]]*\]$/.test(text)) return { kind: "interrupt" };
+function promptOf(block: string): Prompt {
+  const text = (block.includes("<") ? HOST_SPANS.reduce(withoutTag, block) : block).trim();
+  if (/^\[Request interrupted by user[^\]]*\]$/.test(text)) return { kind: "interrupt", text };
+  if (text.startsWith("This session is being continued from a previous")) return { kind: "summary", text };
   if (text.startsWith("<task-notification>")) return { kind: "notification", text };
   if (text.startsWith("<bash-input>")) return { kind: "shell", text: inside(text, "bash-input") ?? "" };
-  if (/^<bash-std(?:out|err)>/.test(text)) {
-    const output = [inside(text, "bash-stdout"), inside(text, "bash-stderr")];
-    return { kind: "shell-output", text: output.filter(Boolean).join("\n") };
-  }
+  if (/^<bash-std(?:out|err)>/.test(text))
+    return { kind: "output", text: [inside(text, "bash-stdout"), inside(text, "bash-stderr")].join("\n").trim() };
   if (/^<command-(?:name|message)>/.test(text)) {
-    const name = inside(text, "command-name") ?? "";
+    const name = field(text, "command-name") ?? "";
     const words = inside(text, "command-args");
     if (words && !SETTINGS_COMMAND.test(name)) return { kind: "command", text: words };
     return { kind: "host", text: `${name} ${words ?? ""}` };
@@ -36,9 +45,42 @@ export function promptOf(block: string): Prompt {
   return { kind: HOST_TEXT.test(text) ? "host" : "typed", text };
 }
 
+export const blocksOf = (content: unknown): Fields[] =>
+  (Array.isArray(content) ? list(content) : [content]).map((block) =>
+    typeof block === "string" ? { type: "text", text: block } : fields(block),
+  );
+
+/** One message may be several blocks; what the person typed in them is one turn. */
+export function promptsOf(content: unknown, byHuman: boolean): Prompt[] {
+  const prompts: Prompt[] = [];
+  for (const block of blocksOf(content)) {
+    if (block.type !== "text" && block.type !== "input_text") continue;
+    const { kind, text } = promptOf(str(block.text));
+    const last = prompts.at(-1);
+    if (!text && kind !== "output") continue;
+    if (!byHuman && (kind === "typed" || kind === "command")) prompts.push({ kind: "host", text });
+    else if (kind === "typed" && last?.kind === "typed")
+      prompts.splice(-1, 1, { kind, text: `${last.text}\n\n${text}` });
+    else prompts.push({ kind, text });
+  }
+  return prompts;
+}
+
 /** After an approved plan the host says where the planning transcript is, and then adds what the person typed. */
-export function writePlan(text: string, out: EventWriter, more?: MessageFields): void {
-  const [plan = "", trailer = ""] = text.split(/\n+If you need specific details from before exiting plan mode/);
+function readPlan(text: string, out: EventWriter): void {
+  const [plan = "", trailer = ""] = text.split("\nIf you need specific details from before exiting plan mode");
   out.plan(plan);
-  out.message("human", trailer.split(/User feedback on this plan: /)[1] ?? "", more);
+  out.message("human", trailer.split("User feedback on this plan: ")[1] ?? "");
+}
+
+export function readPrompt({ kind, text }: Prompt, state: TurnState, out: EventWriter, more?: MessageFields): void {
+  if (kind === "typed") out.message("human", text, more);
+  else if (kind === "command") out.message("human", text, { via: "command" });
+  else if (kind === "host") out.message("host", text);
+  else if (kind === "summary") out.add({ kind: "compaction", author: "host", summary: text });
+  else if (kind === "plan") readPlan(text, out);
+  else if (kind === "notification") readNotification(text, state, out);
+  else if (kind === "shell") state.humanCall = out.humanCommand(text);
+  else if (kind === "output") out.result(state.humanCall, text, "ok");
+  else out.interrupt();
 }

@@ -1,92 +1,52 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { digest } from "../../digest.js";
-import type { EventWriter, MessageFields } from "../../event-writer.js";
+import type { EventWriter } from "../../event-writer.js";
 import { type Format, recall, remember, take } from "../../format.js";
 import { type Fields, fields, list, num, str, sum, textOf } from "../../json.js";
-import { type Prompt, promptOf, writePlan } from "./prompt.js";
-import type { ClaudeState } from "./state.js";
-import { readNotification, readToolResult, readToolUse } from "./tools.js";
+import { mask } from "../../mask.js";
+import { blocksOf, type Prompt, promptsOf, readPrompt } from "./prompt.js";
+import { type ClaudeState, startTurns } from "./state.js";
+import { readToolResult, readToolUse } from "./tools.js";
 
 const BOOKKEEPING = new Set(
   `progress file-history-snapshot file-history-delta last-prompt permission-mode mode ai-title custom-title agent-name
-   pr-link bridge-session summary tag agent-setting agent-color worktree-state result`.split(/\s+/),
+   pr-link bridge-session summary tag agent-setting agent-color worktree-state result call-started tools-used cost-state
+   atis-latch api-request api-request-route api-request-shape api-request-blob stream_event`.split(/\s+/),
 );
-
-const blocksOf = (content: unknown): Fields[] =>
-  typeof content === "string" ? [{ type: "text", text: content }] : list(content).map(fields);
-
-function readPrompt(prompt: Prompt, state: ClaudeState, out: EventWriter, more?: MessageFields): void {
-  switch (prompt.kind) {
-    case "typed":
-    case "command":
-      state.lastSaid = out.n;
-      state.busy = true;
-      out.message("human", prompt.text, prompt.kind === "command" ? { via: "command" } : more);
-      return;
-    case "host":
-      out.message("host", prompt.text);
-      return;
-    case "plan":
-      writePlan(prompt.text, out);
-      return;
-    case "notification":
-      readNotification(prompt.text, state, out);
-      return;
-    case "shell":
-      state.humanCall = out.humanCommand(prompt.text);
-      return;
-    case "shell-output":
-      out.result(state.humanCall, prompt.text, "ok");
-      return;
-    case "interrupt":
-      state.busy = false;
-      out.interrupt();
-      return;
-  }
-}
-
-/** One message may be several blocks; what the person typed in them is one turn. */
-function promptsOf(content: unknown, byHuman: boolean): Prompt[] {
-  const prompts: Prompt[] = [];
-  for (const block of blocksOf(content)) {
-    if (block.type !== "text") continue;
-    const prompt = promptOf(str(block.text));
-    const last = prompts.at(-1);
-    if (!byHuman && (prompt.kind === "typed" || prompt.kind === "command")) prompts.push({ ...prompt, kind: "host" });
-    else if (prompt.kind === "typed" && last?.kind === "typed")
-      prompts[prompts.length - 1] = { kind: "typed", text: `${last.text}\n\n${prompt.text}` };
-    else if (prompt.kind !== "nothing") prompts.push(prompt);
-  }
-  return prompts;
-}
+/** A record's own type comes before any nested object, so a match cannot be a tool's output. */
+const BULKY = /^\{[^{]*"type":"(?:progress|file-history-snapshot|api-request[\w-]*)"/;
+const MAX_WAITING = 8000;
 
 function fromHuman(record: Fields): boolean {
   const origin = fields(record.origin).kind;
-  return record.isMeta !== true && record.promptSource !== "system" && (origin === undefined || origin === "human");
+  const flagged = record.isMeta === true || record.isSynthetic === true || record.promptSource === "system";
+  return !flagged && (origin === undefined || origin === "human");
 }
 
 function wasQueued(prompt: Prompt, state: ClaudeState): boolean {
-  return "text" in prompt && state.queued.length > 0 && take(state.queued, digest(prompt.text)) !== undefined;
-}
-
-function readSummary(text: string, state: ClaudeState, out: EventWriter): void {
-  out.add({ kind: "compaction", author: "host", summary: text, ...state.boundary });
-  delete state.boundary;
+  state.waiting = "";
+  return state.queued.length > 0 && take(state.queued, digest(prompt.text)) !== undefined;
 }
 
 function readUser(record: Fields, state: ClaudeState, out: EventWriter): void {
   const content = fields(record.message).content;
   if (record.isCompactSummary === true) {
-    readSummary(textOf(content), state, out);
+    out.add({ kind: "compaction", author: "host", summary: textOf(content), ...state.boundary });
+    state.boundary = undefined;
     return;
   }
   const results = list(content).filter((block) => fields(block).type === "tool_result");
-  for (const block of results) readToolResult(fields(block), fields(record.toolUseResult), state, out);
+  const details = fields(record.toolUseResult ?? record.tool_use_result);
+  for (const block of results) readToolResult(fields(block), details, state, out);
   if (out.subagent) return;
   for (const prompt of promptsOf(content, fromHuman(record))) {
+    if (prompt.kind === "interrupt") state.busy = false;
+    if (prompt.kind === "typed" || prompt.kind === "plan") state.busy = true;
     if (wasQueued(prompt, state)) continue;
-    if (prompt.kind === "typed" && results.length === 0 && typeof record.uuid === "string") {
-      const parent = str(record.parentUuid);
-      const sibling = parent ? recall(state.prompts, parent) : undefined;
+    const parent = str(record.parentUuid);
+    if (prompt.kind === "typed" && results.length === 0 && parent) {
+      const sibling = recall(state.prompts, parent);
       if (sibling !== undefined && sibling < out.n) out.rewind(sibling);
       remember(state.prompts, parent, out.n);
     }
@@ -96,12 +56,14 @@ function readUser(record: Fields, state: ClaudeState, out: EventWriter): void {
 
 function readAssistant(record: Fields, state: ClaudeState, out: EventWriter): void {
   const message = fields(record.message);
+  const blocks = blocksOf(message.content);
+  if (!out.subagent) state.busy = message.stop_reason === "tool_use" || blocks.at(-1)?.type !== "text";
   if (message.model === "<synthetic>") {
     const text = textOf(message.content);
     if (text !== "No response requested.") out.fault(text);
     return;
   }
-  for (const block of blocksOf(message.content)) {
+  for (const block of blocks) {
     if (block.type === "text") out.message("agent", str(block.text));
     else if (block.type === "tool_use") readToolUse(block, state, out);
   }
@@ -111,16 +73,20 @@ function readAssistant(record: Fields, state: ClaudeState, out: EventWriter): vo
   out.usage(sum(usage.input_tokens, usage.cache_creation_input_tokens, usage.cache_read_input_tokens));
 }
 
+const shortId = (uuid: unknown): string => str(uuid).slice(-12);
+
 function readSystem(record: Fields, state: ClaudeState, out: EventWriter): void {
-  if (record.subtype === "compact_boundary" && !out.subagent) {
-    const { trigger, preTokens } = fields(record.compactMetadata);
+  if (out.subagent) return;
+  if (record.subtype === "compact_boundary") {
+    const { trigger, preTokens, preservedSegment } = fields(record.compactMetadata);
+    const head = recall(state.lines, shortId(fields(preservedSegment).headUuid));
     state.boundary = {
       ...(trigger === "auto" || trigger === "manual" ? { trigger } : {}),
       ...(num(preTokens) ? { tokensBefore: num(preTokens) } : {}),
+      ...(head ? { keptFrom: out.refOf(head) } : {}),
     };
   } else if (record.subtype === "local_command") {
-    const prompt = promptOf(str(record.content));
-    if (prompt.kind === "command") readPrompt(prompt, state, out);
+    for (const prompt of promptsOf(record.content, true)) if (prompt.kind === "command") readPrompt(prompt, state, out);
   }
 }
 
@@ -134,51 +100,70 @@ function readAttachment(attachment: Fields, state: ClaudeState, out: EventWriter
   }
 }
 
-/** In older releases the queue holds the only copy of a message typed mid-turn, so it is read as it is typed. */
+/**
+ * In older releases the queue holds the only copy of a message typed mid-turn, so it is read as soon as it is typed.
+ * An idle host queues its own prompts too, and only the line that follows at once says whose they are.
+ */
 function readQueue(record: Fields, state: ClaudeState, out: EventWriter): void {
-  for (const prompt of promptsOf(record.content, true)) {
-    if (prompt.kind !== "typed" && prompt.kind !== "notification") continue;
-    if (record.operation === "enqueue" && state.busy && !prompt.text.startsWith("/")) {
-      remember(state.queued, digest(prompt.text), out.n);
-      readPrompt(prompt, state, out, { via: "queued" });
-    } else if (record.operation === "popAll") {
+  const read = (prompt: Prompt): void => {
+    remember(state.queued, digest(prompt.text), out.n, 16);
+    readPrompt(prompt, state, out, { via: "queued" });
+  };
+  if (record.operation === "remove") for (const prompt of promptsOf(state.waiting, true)) read(prompt);
+  if (record.operation !== "enqueue") state.waiting = "";
+  for (const prompt of promptsOf(record.content, fromHuman(record))) {
+    if (
+      (prompt.kind !== "typed" && prompt.kind !== "notification") ||
+      /^\/[\w:-]+(?:\s|$)|^\{"task_id"/.test(prompt.text)
+    )
+      continue;
+    if (record.operation === "popAll") {
       const line = take(state.queued, digest(prompt.text));
       if (line !== undefined) out.rewind(line);
+    } else if (record.operation === "enqueue") {
+      if (state.busy || prompt.kind === "notification") read(prompt);
+      else state.waiting = mask(prompt.text).slice(0, MAX_WAITING);
     }
   }
 }
 
-export const claudeCode: Format<ClaudeState> = {
-  start: () => ({
-    awaited: [],
-    jobs: [],
-    tasks: [],
-    prompts: [],
-    queued: [],
-    lastSaid: 0,
-    busy: false,
-    reply: "",
-    humanCall: "",
-  }),
+/** A subagent's own file carries its parent's session id, and marks every line as a side chain. */
+function identify(record: Fields, out: EventWriter): void {
+  const session = str(record.sessionId ?? record.session_id);
+  const agent = record.isSidechain === true ? str(record.agentId) : "";
+  if (agent && !out.header.announced) {
+    out.name(`agent-${agent}`);
+    out.describe({ parent: session });
+  }
+  out.name(session);
+  const aside = record.isSidechain === true || typeof record.parent_tool_use_id === "string";
+  if (aside && !out.header.about.parent) out.subagent = agent || "subagent";
+  else out.describe({ cwd: str(record.cwd), gitBranch: str(record.gitBranch) });
+}
+
+export const format: Format<ClaudeState> = {
+  start: () => ({ ...startTurns(), prompts: [], queued: [], waiting: "", busy: false, reply: "", lines: [] }),
+
+  ignores: (head) => BULKY.test(head),
 
   read(record, state, out) {
-    out.name(str(record.sessionId));
+    if (BOOKKEEPING.has(str(record.type))) return;
+    identify(record, out);
     out.at(record.timestamp);
-    if (record.isSidechain === true) out.subagent = str(record.agentId) || "subagent";
-    else out.describe({ cwd: str(record.cwd), gitBranch: str(record.gitBranch) });
-    switch (record.type) {
-      case "user":
-        return readUser(record, state, out);
-      case "assistant":
-        return readAssistant(record, state, out);
-      case "system":
-        return readSystem(record, state, out);
-      case "attachment":
-        return readAttachment(fields(record.attachment), state, out);
-      case "queue-operation":
-        return readQueue(record, state, out);
-      default:
-        if (!BOOKKEEPING.has(str(record.type))) out.unknown(record.type);
-    }
+    if (record.type === "user") readUser(record, state, out);
+    else if (record.type === "assistant") readAssistant(record, state, out);
+    else if (record.type === "system") readSystem(record, state, out);
+    else if (record.type === "attachment") readAttachment(fields(record.attachment), state, out);
+    else if (record.type === "queue-operation") readQueue(record, state, out);
+    else out.unknown(record.type);
+    if (record.message && record.uuid && state.lines.push([shortId(record.uuid), out.n]) > 64) state.lines.shift();
+  },
+
+  async locate(agent, path) {
+    if (!/^[\w-]+$/.test(agent)) return undefined;
+    const folders = [join(path.replace(/\.jsonl(?:\.\w+)?$/, ""), "subagents"), dirname(path)];
+    return folders
+      .map((folder) => join(folder, `agent-${agent}.jsonl`))
+      .find((file) => file !== path && existsSync(file));
   },
 };

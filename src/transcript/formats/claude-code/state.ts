@@ -1,4 +1,4 @@
-import type { Todo } from "../../event.js";
+import type { CompactionEvent, Todo } from "../../event.js";
 import type { Recent } from "../../format.js";
 
 /** A call whose result means more than its text. */
@@ -8,22 +8,31 @@ export type Awaited =
   | { readonly kind: "new-task"; readonly text: string }
   | { readonly kind: "task-change"; readonly id: string; readonly text: string; readonly status: string };
 
-export interface ClaudeState {
+/** What is needed to read Claude Code's messages, in its own files or exported as an array. */
+export interface TurnState {
   awaited: Recent<Awaited>;
   /** Background jobs, each with the call that started it. */
   jobs: Recent<string>;
   tasks: Recent<Todo>;
+  /** The last shell command that the person ran. */
+  humanCall: string;
+}
+
+export const startTurns = (): TurnState => ({ awaited: [], jobs: [], tasks: [], humanCall: "" });
+
+export interface ClaudeState extends TurnState {
   /** The line of each recent prompt, by its parent. A second prompt under one parent is a rewind. */
   prompts: Recent<number>;
-  /** Messages typed mid-turn that were read from the queue, by digest, so that their delivery is not read again. */
+  /** Messages that were read from the queue, by digest, so that their delivery is not read again. */
   queued: Recent<number>;
-  /** The line of the last thing that the person said. */
-  lastSaid: number;
+  /** A message that was queued while the agent seemed idle. It is read only if no prompt follows to carry it. */
+  waiting: string;
   /** Whether the agent is in the middle of a turn. */
   busy: boolean;
   /** The reply whose usage was last reported. */
   reply: string;
-  humanCall: string;
+  /** The line of each recent record, by the start of its id, for finding the tail that a compaction kept. */
+  lines: Recent<number>;
   /** A compaction whose summary is still to come. */
-  boundary?: { trigger?: "auto" | "manual"; tokensBefore?: number };
+  boundary?: Pick<CompactionEvent, "trigger" | "tokensBefore" | "keptFrom">;
 }

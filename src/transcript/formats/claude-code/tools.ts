@@ -3,8 +3,8 @@ import { type EventWriter, todoStatus } from "../../event-writer.js";
 import { recall, remember, take } from "../../format.js";
 import { type Fields, fields, idOf, str, textOf } from "../../json.js";
 import { mask } from "../../mask.js";
-import { inside, withoutTag } from "../../tags.js";
-import type { Awaited, ClaudeState } from "./state.js";
+import { field, inside, withoutTag } from "../../tags.js";
+import type { Awaited, TurnState } from "./state.js";
 
 function awaitedOf(tool: string, input: Fields): Awaited | undefined {
   const job = idOf(input.task_id ?? input.bash_id ?? input.shell_id ?? input.agentId);
@@ -33,7 +33,7 @@ function awaitedOf(tool: string, input: Fields): Awaited | undefined {
   }
 }
 
-export function readToolUse(block: Fields, state: ClaudeState, out: EventWriter): void {
+export function readToolUse(block: Fields, state: TurnState, out: EventWriter): void {
   const id = str(block.id);
   const tool = str(block.name);
   out.call(id, tool, block.input);
@@ -55,22 +55,23 @@ function jobNews(call: string, status: string, text: string, code: string | unde
   else out.result(call, text, outcome);
 }
 
-export function readNotification(text: string, state: ClaudeState, out: EventWriter): void {
-  const job = inside(text, "task-id") ?? "";
-  const call = recall(state.jobs, job) ?? inside(text, "tool-use-id");
-  const summary = inside(text, "summary") ?? "";
+export function readNotification(text: string, state: TurnState, out: EventWriter): void {
+  const job = field(text, "task-id") ?? "";
+  const call = recall(state.jobs, job) ?? field(text, "tool-use-id");
+  const summary = field(text, "summary") ?? "";
+  if (job && text.includes("<result>")) out.follows.push(job);
   if (!call) {
     out.message("host", summary || text);
     return;
   }
-  const status = inside(text, "status") ?? "";
+  const status = field(text, "status") ?? "";
   const report = inside(text, "result") ?? inside(text, "event");
   jobNews(call, status, report ?? summary, /exit code (\d+)\)?$/.exec(summary)?.[1], out);
 }
 
 function readPoll(call: string, text: string, out: EventWriter): void {
   const output = ["output", "stdout", "stderr"].map((tag) => inside(text, tag)).filter(Boolean);
-  jobNews(call, inside(text, "status") ?? "", output.join("\n"), inside(text, "exit_code")?.match(/^\d+$/)?.[0], out);
+  jobNews(call, field(text, "status") ?? "", output.join("\n"), field(text, "exit_code")?.match(/^\d+$/)?.[0], out);
 }
 
 function readAnswers(call: string, text: string, details: Fields, out: EventWriter): void {
@@ -83,7 +84,7 @@ function readAnswers(call: string, text: string, details: Fields, out: EventWrit
   }
 }
 
-function changeTasks(awaited: Awaited, text: string, state: ClaudeState, out: EventWriter): void {
+function changeTasks(awaited: Awaited, text: string, state: TurnState, out: EventWriter): void {
   if (out.subagent) return;
   if (awaited.kind === "new-task") {
     const id = /#(\w+)/.exec(text)?.[1] ?? String(state.tasks.length + 1);
@@ -120,11 +121,12 @@ function readFailure(call: string, text: string, out: EventWriter): void {
 /** A tool's output without what the host wraps it in or appends to it. */
 function outputOf(content: unknown): string {
   const text = withoutTag(textOf(content), "system-reminder");
+  if (text === "(Bash completed with no output)") return "";
   return text.startsWith("<persisted-output>") ? (inside(text, "persisted-output") ?? text) : text;
 }
 
 /** `details` is the line's `toolUseResult`. Only the result of the right tool can carry a person's words or a plan. */
-export function readToolResult(block: Fields, details: Fields, state: ClaudeState, out: EventWriter): void {
+export function readToolResult(block: Fields, details: Fields, state: TurnState, out: EventWriter): void {
   const call = str(block.tool_use_id);
   const text = outputOf(block.content);
   const awaited = take(state.awaited, call);
@@ -142,11 +144,13 @@ export function readToolResult(block: Fields, details: Fields, state: ClaudeStat
   }
   const polled = awaited?.kind === "poll" || awaited?.kind === "stop" ? recall(state.jobs, awaited.job) : undefined;
   if (polled) {
+    if (awaited?.kind === "poll" && text.includes("<task_type>local_agent")) out.follows.push(awaited.job);
     if (awaited?.kind === "poll") readPoll(polled, text, out);
     else out.result(polled, "", "interrupted");
     out.result(call, "", "ok");
     return;
   }
+  if (details.agentId) out.follows.push(str(details.agentId));
   const report = details.agentId ? text.replace(/\n?agentId: \w+ \(.*$/s, "") : text;
   out.result(call, awaited?.kind === "plan" ? "" : report, details.interrupted === true ? "interrupted" : "ok");
   if (awaited?.kind === "question") readAnswers(call, text, details, out);

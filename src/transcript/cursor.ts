@@ -1,0 +1,47 @@
+import type { Ref } from "./event.js";
+import type { Header } from "./event-writer.js";
+import type { Recent } from "./format.js";
+import type { Layout } from "./split.js";
+
+/** Raise this when a reader's state changes shape: a cursor of another version makes the source be read afresh. */
+export const CURSOR_VERSION = 1;
+
+/** What a reader knew when it stopped. */
+export interface ReaderState {
+  readonly format: string;
+  readonly header: Header;
+  readonly state: unknown;
+  /** How many events of each subagent's transcript were taken in. */
+  readonly followed: Recent<number>;
+}
+
+/** A place in a source that only grows. */
+export interface BytePlace {
+  readonly kind: "bytes";
+  readonly layout: Layout;
+  readonly offset: number;
+  readonly count: number;
+  /** The records of earlier files, when a thread spans several. */
+  readonly base: number;
+  /** The digest of the bytes just before `offset`, which shows whether this is still the same file. */
+  readonly mark: string;
+}
+
+/** A place in a source whose last records may still change: a document, a database or an array. */
+export interface ListPlace {
+  readonly kind: "list";
+  /** The records that the saved state covers. Later ones are read again. */
+  readonly settled: number;
+  /** The events of those later records that were already delivered. */
+  readonly seen: readonly Ref[];
+  readonly count: number;
+  /** The digest of the identity of record `count`. */
+  readonly mark: string;
+}
+
+/** Where a read stopped. Small plain JSON with no unmasked credential in it: store it, and pass it back unchanged. */
+export interface Cursor {
+  readonly version: number;
+  readonly reader?: ReaderState;
+  readonly place?: BytePlace | ListPlace;
+}

@@ -1,0 +1,303 @@
+import { HeldoverError } from "../error.js";
+import { type ByteSource, between, gather, peek, utf8Chunks } from "./bytes.js";
+import { type BytePlace, CURSOR_VERSION, type Cursor } from "./cursor.js";
+import { decode } from "./decode.js";
+import { digest } from "./digest.js";
+import type { Event } from "./event.js";
+import type { Format, Records } from "./format.js";
+import { FORMATS, type FormatEntry, formatNamed, formatTitle } from "./formats.js";
+import { type Fields, isFields } from "./json.js";
+import type { ReadOptions, TranscriptSource } from "./read.js";
+import { continuesList, Reader, readList } from "./reader.js";
+import { noConversation, refusalOf, unknownFormat } from "./refusals.js";
+import { HALF_WRITTEN, type Item, layoutOf, Splitter } from "./split.js";
+
+type Batches<Result = void> = AsyncGenerator<readonly Event[], Result>;
+
+const HEAD_BYTES = 64 * 1024;
+const MARK_BYTES = 1024;
+/** A host may write much bookkeeping before the first record that shows its format. */
+const DETECTION_RECORDS = 2000;
+const MAX_WARNINGS = 10;
+/** How many files deep a chain of subagents, or of a thread's parts, is followed. */
+const MAX_SUBAGENT_DEPTH = 4;
+const MAX_THREAD_FILES = 100;
+
+const recordsOf = (items: readonly Item[]): Fields[] => items.map((item) => item.value).filter(isFields);
+const isTalk = (event: Event): boolean =>
+  event.kind === "call" || event.kind === "plan" || (event.kind === "message" && event.author !== "host");
+
+/** One pass over one source: finds its format, drives that format's reader, and says where it stopped. */
+export class Reading {
+  cursor: Cursor | undefined;
+  restarted = false;
+  readonly #source: TranscriptSource;
+  readonly #options: ReadOptions;
+  readonly #name: string;
+  readonly #path: string | undefined;
+  readonly #depth: number;
+  readonly #growing: boolean;
+  #from: Cursor | undefined;
+  #reader: Reader | undefined;
+  #warnings = 0;
+  /** The last bytes before the splitter's offset. */
+  #mark: Buffer = Buffer.alloc(0);
+
+  constructor(source: TranscriptSource, options: ReadOptions, depth = 0) {
+    this.#source = source;
+    this.#options = options;
+    this.#path = typeof source === "string" ? source : undefined;
+    this.#name = this.#path ?? "The input";
+    this.#depth = depth;
+    this.#from = options.cursor;
+    this.#growing = options.growing ?? options.cursor !== undefined;
+  }
+
+  async *events(): Batches {
+    let talk = false;
+    let human = false;
+    if (this.#from && this.#from.version !== CURSOR_VERSION) this.#restart();
+    for await (const events of this.#batches()) {
+      talk ||= events.some(isTalk);
+      human ||= events.some((event) => event.author === "human" || event.kind === "plan");
+      if (events.length > 0) yield events;
+    }
+    const out = this.#reader?.out;
+    for (const warning of out?.warnings ?? []) this.#warn(warning);
+    if (this.#warnings > MAX_WARNINGS) this.#say(`${this.#warnings - MAX_WARNINGS} more warnings are not shown`);
+    if (this.#growing || !out) return;
+    const title = formatTitle(this.cursor?.reader?.format ?? "");
+    if (!talk) throw noConversation(this.#name, `in the ${title} format, but has no message and no call`);
+    const unknown = [...out.unknownTypes].map(([type, count]) => `${JSON.stringify(type)} ×${count}`).join(", ");
+    if (unknown) this.#say(`skipped records of unknown types: ${unknown}`);
+    if (!human && !out.header.about.parent) this.#say("nothing in it was typed by a person");
+  }
+
+  async *#batches(): Batches {
+    const source = this.#source;
+    if (Array.isArray(source)) return yield* this.#readArray(source);
+    // A stream cannot be entered in the middle, nor read again if it turns out to be another.
+    const once = this.#from?.place && typeof source !== "string" && !(source instanceof Uint8Array);
+    const bytes = once ? await gather(source as AsyncIterable<Uint8Array>) : (source as ByteSource);
+    if (this.#from?.place?.kind === "bytes" && (yield* this.#resume(bytes, this.#from.place))) return;
+
+    const { head, chunks, close } = await peek(this.#chunks(bytes, 0), HEAD_BYTES);
+    try {
+      const opening = head.toString("latin1", 0, HEAD_BYTES);
+      if (opening.startsWith("SQLite format 3\0")) return yield* this.#readDatabase();
+      const refusal = refusalOf(this.#name, head);
+      if (refusal?.code === "empty" && this.#growing) return;
+      if (refusal) throw refusal;
+      const named = this.#options.from ? formatNamed(this.#options.from) : undefined;
+      const prose = named ?? FORMATS.find((entry) => entry.detectText?.(opening));
+      if (prose?.detectText) yield* this.#readDocuments(prose, [{ text: decode(await gather(chunks)) }]);
+      else yield* this.#readJson(head, chunks, named);
+    } finally {
+      await close();
+    }
+  }
+
+  #chunks(source: ByteSource, start: number): AsyncIterable<Buffer> {
+    return utf8Chunks(source, this.#name, start, this.#options.onProgress);
+  }
+
+  /** Returns false, having read nothing, if the source is no longer the one that the cursor was made from. */
+  async *#resume(source: ByteSource, place: BytePlace): Batches<boolean> {
+    const size = Math.min(MARK_BYTES, place.offset);
+    const { head, chunks, close } = await peek(this.#chunks(source, place.offset - size), size);
+    try {
+      const saved = this.#from?.reader;
+      if (!saved || digest(head.subarray(0, size)) !== place.mark) return this.#restart();
+      this.#mark = head.subarray(0, size);
+      const reader = await this.#open(formatNamed(saved.format));
+      const splitter = new Splitter(place.layout, place.offset, place.count);
+      splitter.ignores = reader.format.ignores;
+      for await (const items of this.#split(between(chunks, size), splitter))
+        yield await this.#read(items, reader, place.base);
+      this.#stop(reader, splitter, place.base);
+      return true;
+    } finally {
+      await close();
+    }
+  }
+
+  async *#readJson(head: Buffer, chunks: AsyncIterable<Buffer>, named?: FormatEntry): Batches {
+    const splitter = new Splitter(layoutOf(head));
+    const batches = this.#split(chunks, splitter);
+    let items: Item[] = [];
+    let entry: FormatEntry | undefined;
+    let first: Fields | undefined;
+    while (!entry && items.length < DETECTION_RECORDS) {
+      const next = await batches.next();
+      if (next.done) break;
+      items = items.concat(next.value);
+      const records = recordsOf(next.value);
+      first = records.find((record) => (entry = named ?? FORMATS.find((format) => format.detect(record, records))));
+    }
+    if (!entry || !first) {
+      if (this.#growing && items.length < DETECTION_RECORDS && /^\s*[{[]/.test(head.toString("latin1", 0, 256))) return;
+      throw unknownFormat(this.#name, head, items.every((item) => item.fault) ? items[0]?.fault : undefined);
+    }
+    if (entry.isDocument?.(first)) {
+      for await (const more of batches) items = items.concat(more);
+      for (const item of items) this.#report(item, "record");
+      return yield* this.#readDocuments(entry, recordsOf(items));
+    }
+    if (this.#from?.place) this.#restart();
+    const reader = await this.#open(entry);
+    const base = yield* this.#readBase(first, reader, this.#path, 0);
+    splitter.ignores = reader.format.ignores;
+    yield await this.#read(items, reader, base, splitter);
+    items = [];
+    for await (const more of batches) yield await this.#read(more, reader, base, splitter);
+    this.#stop(reader, splitter, base);
+  }
+
+  async *#split(chunks: AsyncIterable<Buffer>, splitter: Splitter): AsyncGenerator<Item[]> {
+    let position = splitter.offset;
+    let recent = this.#mark;
+    const lastOf = (before: Buffer, bytes: Buffer): Buffer =>
+      Buffer.concat([before, bytes.subarray(-MARK_BYTES)]).subarray(-MARK_BYTES);
+    for await (const chunk of chunks) {
+      const items = splitter.push(chunk);
+      if (splitter.offset > position) this.#mark = lastOf(recent, chunk.subarray(0, splitter.offset - position));
+      recent = lastOf(recent, chunk);
+      position += chunk.length;
+      yield items;
+    }
+    const items = splitter.end();
+    if (splitter.offset === position) this.#mark = recent;
+    yield items;
+  }
+
+  async #read(items: readonly Item[], reader: Reader, base: number, splitter?: Splitter): Promise<Event[]> {
+    for (const item of items) {
+      if (item.fault) this.#report(item, splitter?.layout === "values" ? "record" : "line");
+      else reader.read(base + item.n, item.value);
+      if (reader.out.follows.length > 0) await reader.adopt(this.#follow);
+    }
+    return reader.out.drain();
+  }
+
+  #stop(reader: Reader, { layout, offset, count }: Splitter, base: number): void {
+    const place = { kind: "bytes", layout, offset, count, base, mark: digest(this.#mark) } as const;
+    this.cursor = { version: CURSOR_VERSION, reader: reader.save(), place };
+  }
+
+  /** Reads the part of a thread that lies in earlier files, and returns how many records that is. */
+  async *#readBase(first: Fields, reader: Reader, path: string | undefined, files: number): Batches<number> {
+    const base = reader.format.base?.(first);
+    if (!base) return 0;
+    const found = path && files < MAX_THREAD_FILES ? await reader.format.locate?.(base.name, path) : undefined;
+    if (!found) {
+      this.#warn(`its earlier part, in session ${JSON.stringify(base.name)}, was not found beside it`);
+      return 0;
+    }
+    // The newest file's header names the session.
+    reader.read(0, first);
+    const splitter = new Splitter("lines");
+    let before: number | undefined;
+    for await (const chunk of between(utf8Chunks(found, found), 0, base.bytes)) {
+      const items = splitter.push(chunk);
+      const [header] = recordsOf(items);
+      if (header) before ??= yield* this.#readBase(header, reader, found, files + 1);
+      yield await this.#read(items, reader, before ?? 0);
+    }
+    return (before ?? 0) + splitter.count;
+  }
+
+  async *#readArray(messages: readonly unknown[]): Batches {
+    const head = messages.slice(0, 8).filter(isFields);
+    const named = this.#options.from ?? FORMATS.find((entry) => head.some((one) => entry.detect(one, head)))?.name;
+    const entry = formatNamed(named ?? "messages");
+    if (head[0] && entry.isDocument?.(head[0])) yield* this.#readDocuments(entry, messages.filter(isFields));
+    else yield* this.#readRecords(entry, () => messages);
+  }
+
+  async *#readDocuments(entry: FormatEntry, documents: Fields[]): Batches {
+    const { format } = await entry.load();
+    for (let path = this.#path, files = 0; files < MAX_THREAD_FILES; files++) {
+      const name = format.continuation?.(documents.at(-1) ?? {});
+      if (!name) break;
+      path = path && (await format.locate?.(name, path));
+      if (!path) this.#warn(`its continuation, ${JSON.stringify(name)}, was not found beside it`);
+      if (!path) break;
+      const splitter = new Splitter("values");
+      for await (const chunk of utf8Chunks(path, path)) documents.push(...recordsOf(splitter.push(chunk)));
+    }
+    yield* this.#readRecords(entry, ({ out }) => format.unpack?.(documents, out, this.#options.session) ?? documents);
+  }
+
+  async *#readDatabase(): Batches {
+    if (!this.#path) throw new HeldoverError("binary", "The input is a database. Give its path in place of its bytes.");
+    const { openOpenCodeSession } = await import("./formats/opencode/database.js");
+    const session = openOpenCodeSession(this.#path, this.#options.session);
+    try {
+      yield* this.#readRecords(formatNamed("opencode"), ({ out }) => session.records(out));
+    } finally {
+      session.close();
+    }
+  }
+
+  async *#readRecords(entry: FormatEntry, unpack: (reader: Reader) => Records): Batches {
+    let reader = await this.#open(entry);
+    let records = unpack(reader);
+    let place = this.#from?.place;
+    if (
+      place &&
+      (place.kind !== "list" || this.#from?.reader?.format !== entry.name || !continuesList(records, place))
+    ) {
+      this.#restart();
+      reader = await this.#open(entry);
+      records = unpack(reader);
+      place = undefined;
+    }
+    // What a document says before its first record was delivered by the first read.
+    if (place) reader.out.drain();
+    this.cursor = { version: CURSOR_VERSION, ...(yield* readList(records, reader, this.#follow, place)) };
+  }
+
+  async #open(entry: FormatEntry): Promise<Reader> {
+    const saved = this.#from?.reader;
+    const { format } = await entry.load();
+    this.#reader = new Reader(entry.name, format, saved?.format === entry.name ? saved : undefined);
+    this.#reader.out.nested = this.#depth > 0;
+    this.#reader.out.name(this.#options.session ?? "");
+    return this.#reader;
+  }
+
+  readonly #follow = async (name: string, format: Format): Promise<Event[]> => {
+    const path = this.#path && this.#depth < MAX_SUBAGENT_DEPTH ? await format.locate?.(name, this.#path) : undefined;
+    const events: Event[] = [];
+    if (!path) return events;
+    try {
+      const options = { growing: true, session: path === this.#path ? name : undefined };
+      for await (const batch of new Reading(path, options, this.#depth + 1).events())
+        for (const event of batch) if (event.kind === "call" || event.kind === "result") events.push(event);
+    } catch (error) {
+      if (!(error instanceof HeldoverError)) throw error;
+      this.#warn(`a subagent's work is left out: ${error.message}`);
+    }
+    return events;
+  };
+
+  #restart(): false {
+    if (this.#from?.version === CURSOR_VERSION) this.#warn("was cut short or replaced, so it is read from its start");
+    this.restarted = true;
+    this.#from = undefined;
+    this.cursor = { version: CURSOR_VERSION };
+    return false;
+  }
+
+  #report({ n, fault }: Item, unit: string): void {
+    if (fault && !(fault === HALF_WRITTEN && this.#growing)) this.#warn(`${unit} ${n} ${fault}, and was skipped`);
+  }
+
+  #warn(message: string): void {
+    if (++this.#warnings <= MAX_WARNINGS) this.#say(message);
+  }
+
+  #say(message: string): void {
+    this.#options.onWarning?.(this.#path ? `${this.#path}: ${message}` : message);
+  }
+}
