@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { type Command, Option, type OptionValues } from "commander";
+import { gitBranchAt } from "../branch/git-branch.js";
 import { readProjectConfig } from "../branch/project-checks.js";
 import { HeldoverError } from "../error.js";
 import type { GuardRule, ToolCall } from "../guard/check.js";
@@ -38,11 +39,11 @@ export function defineRulesTest(
     .action(async (options: OptionValues) => {
       const call = callOf(options);
       const [{ compileRule, describeBlocks }, { judge }] = await Promise.all([import("../guard/compile.js"), import("../guard/judge.js")]);
-      const { root, gitBranch } = findProject();
+      const { root } = findProject();
       const tried: GuardRule[] | undefined = options.rule?.map((text: string) => ({ id: "ID", text }));
       const config = tried ? undefined : await readProjectConfig(root);
       const checks = (tried ?? (await rulesInForce(options))).flatMap(compileRule);
-      const place = { root, cwd: process.cwd(), home: homedir(), gitBranch };
+      const place = { root, cwd: process.cwd(), home: homedir(), gitBranch: gitBranchAt(root) };
       const verdict = judge(checks, call, { ...place, mode: config?.guard, exact: config?.exact, protect: [dataDirectory()] });
 
       if (verdict.kind === "deny") process.exitCode = 1;

@@ -27,13 +27,13 @@ const MAX_RULE = 8000;
 const BOUNDARY = "(?:^|[,;:(—–]|\\s-\\s|\\s(?=(?:and|but|so|please|then|just)\\s))\\s*";
 const OPENING = `${BOUNDARY}(?:${LEAD_IN},? ){0,4}`;
 const PROHIBITION = new RegExp(
-  `${OPENING}(${FORBIDDING})(?:,? (?:${FILLER}|just|even|go and|try to|attempt to|you dare),?(?= )){0,3} (?=\\S)`,
+  `${OPENING}(${FORBIDDING})(?:,? (?:${FILLER}|even|go and|try to|attempt to|you dare),?(?= )){0,3} (?=\\S)`,
   "gi",
 );
 const SUBJECT =
   "(?:(?:we|you|i)(?:'re| are|'d| would| should| must| only| always| need to| want you to)* |let'?s |(?:this|the|our) (?:repo|project|codebase|team) |(?:can|could) you(?: please)? )?";
 const CHOOSE =
-  "(?:us(?:e|es|ing)|run|prefer|stick (?:to|with)|go with|favou?r|(?:install|search|test|build|format)(?: \\w+)? (?:with|using|via))";
+  "(?:us(?:e|ing)|(?<=(?:repo|project|codebase|team) )uses|run|prefer|stick (?:to|with)|go with|favou?r|(?:install|search|test|build|format)(?: \\w+)? (?:with|using|via))";
 const CHOICE = new RegExp(`${OPENING}${SUBJECT}(?:only )?(${CHOOSE}) (.+)`, "i");
 const CONTRAST =
   /^(.+?)[,;]?\s*(?:[(—–]|\s-)?\s*(?<![\w-])(?:and |but )?(instead of|rather than|in place of|not|never|over|to) (.+)/i;
@@ -117,6 +117,7 @@ export function clausesOf(text: string): Clauses {
       (_, ...groups) => `⟦${spans.push(groups.slice(0, 4).find(Boolean).trim()) - 1}⟧`,
     )
     .replace(/(?<![\w/*])(\*\*?|__)(?=[\w⟦])([^*\n]*?[\w.!:⟧])\1(?![\w/*.])/g, "$2")
+    .replace(/(?<=\b(?:never|do not|don't|avoid)):(?= )/gi, "")
     // A heading such as "Never:" governs each item of the list below it.
     .replace(/^(.{1,80}):\n((?:[ \t]*[-*] .+\n?)+)/gm, (all, head, items) =>
       /(?:not|never|n't|avoid|run|use|edit|touch|modify)$/i.test(head)
@@ -172,7 +173,8 @@ function read(sentence: string, bans: Ban[], chosen: string[]): void {
       /^(?:just|use|run|do|push|commit|merge|rebase|edit|change|update|delete|remove|read|open|amend|deploy|stash|add|install|create|make|write)\b/i.test(
         own,
       );
-    if (!mayAsk) ban(opener.index, own, following !== undefined && HEDGE_AFTER.test(rest));
+    const describes = word === "no" && opener[0].startsWith("(");
+    if (!mayAsk && !describes) ban(opener.index, own, following !== undefined && HEDGE_AFTER.test(rest));
   }
   for (const [pattern, turn] of TURNS) {
     const found = pattern.exec(sentence);
@@ -222,7 +224,7 @@ function read(sentence: string, bans: Ban[], chosen: string[]): void {
 }
 
 const TRAILING_FILLER = new RegExp(`(?:^|\\s)${FILLER}$`, "i");
-const LEADING_FILLER = /^(?:ever|please|directly|manually|just|even|also|automatically|blindly)\s+/i;
+const LEADING_FILLER = /^(?:ever|please|directly|manually|even|also|automatically|blindly)\s+/i;
 
 export function withoutFiller(phrase: string): string {
   const shorter = phrase.trim().replace(/\)$/, "").replace(TRAILING_FILLER, "").replace(LEADING_FILLER, "");

@@ -8,7 +8,7 @@ import { mentionsOf } from "./mentions.js";
 import { pathPattern } from "./path-pattern.js";
 import { spell } from "./spelling.js";
 import { commandPattern, isPath, pathVerb, type Reading, readPath, readPhrase, unshield } from "./targets.js";
-import { FUNCTION_WORD, PROGRAMS, RUN_VERB, USE_VERB } from "./wording.js";
+import { CONDITION, FUNCTION_WORD, PROGRAMS, RUN_VERB, USE_VERB } from "./wording.js";
 
 /** Below this strength the words may have been meant for one request only, so they remind and never block. */
 const BLOCKING_STRENGTH = 0.5;
@@ -36,7 +36,9 @@ export function compileRule({ id, text, strength = 1 }: GuardRule): Check[] {
         : listOf(ban.exception).map(({ text }) => readPath(withoutFiller(text), "change", spans));
     const unclearException = spared.some((one) => !one?.label || one.rest !== "");
     // In "don't use npm or yarn in the client", the last words narrow the whole list.
-    const narrowed = readings.some(({ rest }) => FUNCTION_WORD.test(rest.split(" ")[0] ?? ""));
+    const narrowed =
+      readings.some(({ rest }) => rest.split(" ").some((word) => FUNCTION_WORD.test(word))) ||
+      CONDITION.test(withoutFiller(ban.phrase.replace(/, (?!.*(?:or|and)).*/, "")));
     const doubtful = ban.hedged || narrowed || unclearException || strength < BLOCKING_STRENGTH;
     const sparedPaths = spared
       .flatMap((one) => one?.targets ?? [])
@@ -135,7 +137,7 @@ function readBan({ phrase }: Ban, spans: readonly string[]): Reading[] {
       verb !== undefined &&
       verb !== text &&
       previous !== verbs.at(-1) &&
-      (USE_VERB.test(text) || verbOf(previous) === verb);
+      (USE_VERB.test(text) || verbOf(previous) === verb || (pathVerb(text)?.access ?? "none") === pathVerb(previous)?.access);
     if (
       at > 0 &&
       item.joint === "," &&

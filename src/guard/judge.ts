@@ -79,7 +79,7 @@ export function judge(checks: readonly Check[], call: ToolCall, context: GuardCo
 
 function denial({ rule, matched, remedy }: Finding): Verdict {
   const text = `Heldover blocked this call, because ${shown(matched)} goes against a rule in force:\n${quoted(rule.text)}\n\nKeep to the rule, or ask the user. ${remedy}`;
-  return { kind: "deny", text, rule, matched };
+  return { kind: "deny", text, rule, matched: mask(matched) };
 }
 
 const quoted = (text: string): string => text.replace(/^/gm, "> ");

@@ -33,6 +33,8 @@ export interface Reach {
 /** Programs whose operands come in any order. For the others, the first is a subcommand. */
 const NO_SUBCOMMAND =
   /^(?:rm|cp|mv|chmod|chown|make|just|gradlew?|mvnw?|rake|kill|pkill|killall|pytest|curl|ssh|psql|cat)$/;
+/** Programs to which another program's flag is only text. */
+const QUOTING = /^(?:echo|printf|grep|rg|ag|man)$/;
 /** With these a command only says what it is or what it would do. */
 const HARMLESS_FLAGS = ["--help", "--version", "--dry-run"];
 
@@ -92,7 +94,7 @@ function branchesActedOn({ words }: Spelled, current: string | undefined): (stri
 }
 
 export function fits(pattern: CommandPattern, form: Spelled): boolean {
-  if (pattern.programs.length > 0 && !pattern.programs.includes(form.program)) return false;
+  if (pattern.programs.length > 0 ? !pattern.programs.includes(form.program) : QUOTING.test(form.program)) return false;
   if (!pattern.flags.every((group) => group.some((flag) => form.flags.includes(flag)))) return false;
   let next = 0;
   let operands = 0;

@@ -1,7 +1,7 @@
 import { isFlag } from "../shell/arguments.js";
 import type { Clauses } from "./clauses.js";
 import { isPath, unshield } from "./targets.js";
-import { PROGRAMS } from "./wording.js";
+import { EVERYDAY, PROGRAMS, SUBCOMMAND } from "./wording.js";
 
 export interface Mentions {
   /** Paths and globs, as written. */
@@ -10,11 +10,6 @@ export interface Mentions {
   readonly commands: readonly string[];
 }
 
-/** Programs that are everyday words too. They count only in backticks. */
-const EVERYDAY =
-  /^(?:go|make|find|head|tail|cat|kill|black|node|bundle|mix|fly|gem|python|php|perl|rails|shutdown|reboot|su|ag)$/;
-const SUBCOMMAND =
-  /^(?:add|apply|build|check|checkout|ci|clean|commit|compose|delete|deploy|destroy|fmt|install|lint|merge|migrate|pr|publish|pull|push|rebase|reset|stash|sync|tag|test)$/;
 const IN_WORDS: readonly (readonly [RegExp, string])[] = [
   [/\bcommit(?:s|ting)?\b/i, "git commit"],
   [/\bpush(?:es|ing)?\b/i, "git push"],

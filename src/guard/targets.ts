@@ -4,7 +4,7 @@ import { ACTS } from "./acts.js";
 import type { Access, CommandPattern, Target } from "./check.js";
 import { pathPattern } from "./path-pattern.js";
 import { spell, startedBy, toolKey } from "./spelling.js";
-import { BEFORE_PATH, CODE_WORDS, FUNCTION_WORD, PATH_VERBS, PROGRAMS, RUN_VERB, USE_VERB } from "./wording.js";
+import { BEFORE_PATH, CODE_WORDS, EVERYDAY, FUNCTION_WORD, PATH_VERBS, PROGRAMS, RUN_VERB, SUBCOMMAND, USE_VERB } from "./wording.js";
 
 /** What one phrase of a rule names. */
 export interface Reading {
@@ -204,8 +204,11 @@ export function readCommand(phrase: string, spans: Spans, ordered: boolean): Rea
   if (!/^[\w./~-][\w./~:@+-]*$/.test(program) || (!ordered && CODE_WORDS.has(program))) return undefined;
   const pattern = commandPattern(line);
   if (!pattern) return undefined;
-  const sure =
-    PROGRAMS.has(program) || isFlag(program) || (ordered && (SCRIPT.test(program) || isSpan(words[0] ?? "")));
+  const quoted = isSpan(words[0] ?? "");
+  // In "don't use docker images" the second word is no subcommand.
+  const [, second] = line.split(" ");
+  const readsAsCommand = ordered || quoted || !second || program === "git" || SUBCOMMAND.test(second) || / -/.test(line);
+  const sure = (PROGRAMS.has(program) && readsAsCommand) || isFlag(program) || (ordered && (SCRIPT.test(program) || quoted));
   // "Don't use `sudo pip`" forbids the pair, and `pip` alone is wider.
   const loose = /^(?:sudo|ssh|docker (?:exec|run)) ./.test(line) && pattern.programs[0] !== program;
   const targets = loose ? [commandTarget({ programs: [program], words: [], flags: [] })] : [commandTarget(pattern)];
@@ -256,10 +259,11 @@ export function readPhrase(phrase: string, spans: Spans): Reading | undefined {
   if (act) return act;
   if (onPath) return readAsTool(phrase);
 
-  const command = readCommand(object, spans, RUN_VERB.test(phrase));
+  const isProse = !verb && EVERYDAY.test(phrase.split(" ")[0] ?? "") && !phrase.includes(" -");
+  const command = isProse ? undefined : readCommand(object, spans, RUN_VERB.test(phrase));
   if (command && (verb || command.label)) return command;
-  const bare = verb ? undefined : readPath(phrase.replace(/ (?:changes|edits|modifications)$/i, ""), "change", spans);
-  if (bare?.label) return bare;
+  const changed = /^(.+) (?:changes|edits|modifications)$/i.exec(phrase)?.[1];
+  if (changed) return readPath(changed, "change", spans);
   return /^⟦\d+⟧$/.test(phrase) ? command : readAsTool(phrase);
 }
 

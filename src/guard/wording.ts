@@ -42,11 +42,14 @@ export const FILLER = either(`
 
 /** Starts the reason for a rule, or the next thought. */
 export const PHRASE_END =
-  /[;(—–]|:\s|\s-{1,2}\s(?![^\s]*[./])|\s(?:because|since|as(?! (?:root|well))|so|cause|cuz|bc|otherwise|or else|but|instead|except|other than|apart from|which|it'?s|it (?:is|will|breaks)|they(?:'re| are)|i'?ll|i will)\s/i;
+  /[;—–]|\s\(|:\s|\s-{1,2}\s(?![^\s]*[./])|\s(?:because|since|as(?! (?:root|well))|so|cause|cuz|bc|otherwise|or else|but|instead|except|other than|apart from|which|it'?s|it (?:is|will|breaks)|they(?:'re| are)|i'?ll|i will)\s/i;
 
 /** Before a rule, these make it hold only sometimes, or make it someone else's words. */
 export const HEDGE_BEFORE =
   /\b(?:if|when|whenever|unless|while|once|after|before|until|during|maybe|perhaps|probably|ideally|generally|usually|normally|try|says?|example|e\.g|suppose)\b|^\W*(?:in|on|for|inside|within|under|with)\b/i;
+
+/** Inside a rule, these set a condition on all of it. */
+export const CONDITION = /\b(?:if|unless|when|whenever|while|without|until|before|after|during)\b/i;
 
 /** After a rule, these open a way round it. */
 export const HEDGE_AFTER =
@@ -85,6 +88,13 @@ export const PROGRAMS = setOf(`
   prisma drizzle-kit supabase psql mysql sqlite3 mongosh redis-cli dropdb sudo su ssh scp rsync curl wget
   rm mv cp dd chmod chown kill pkill killall grep rg ag sed awk find fd cat head tail ls cd xargs perl jq vim nano systemctl reboot shutdown crontab
 `);
+
+/** Programs that are everyday words too. They need backticks, or a verb such as "run". */
+export const EVERYDAY =
+  /^(?:go|make|find|head|tail|cat|kill|black|node|bundle|mix|fly|gem|python|php|perl|rails|shutdown|reboot|su|ag)$/;
+
+export const SUBCOMMAND =
+  /^(?:add|apply|build|check|checkout|ci|clean|commit|compose|delete|deploy|destroy|fmt|install|lint|merge|migrate|pr|publish|pull|push|rebase|reset|stash|sync|tag|test)$/;
 
 /** Both a word of programming languages and a shell command. "Don't use eval" is about code. */
 export const CODE_WORDS = setOf(`
