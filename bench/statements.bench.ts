@@ -19,6 +19,11 @@ if (hasCorpus()) {
     return ((2 * both) / (count(({ type }) => type === kind) + count(({ guess }) => guess === kind))).toFixed(3);
   };
   console.log("| Statements | Count | F1, directives | F1, descriptions |\n|---|---|---|---|");
-  for (const [name, some] of Object.entries({ "All": rows, "Open half": half(0), "Unseen half": half(1), "All, calling each a directive": rows.map((row) => ({ ...row, guess: "directive" })) }))
+  for (const [name, some] of Object.entries({
+    All: rows,
+    "Open half": half(0),
+    "Unseen half": half(1),
+    "All, calling each a directive": rows.map((row) => ({ ...row, guess: "directive" })),
+  }))
     console.log(`| ${name} | ${some.length} | ${f1(some, "directive")} | ${f1(some, "description")} |`);
 }

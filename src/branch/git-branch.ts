@@ -5,7 +5,9 @@ import { join, resolve } from "node:path";
 export function gitBranchAt(root: string): string | undefined {
   try {
     const dotGit = join(root, ".git");
-    const own = statSync(dotGit).isDirectory() ? dotGit : resolve(root, readFileSync(dotGit, "utf8").replace("gitdir:", "").trim());
+    const own = statSync(dotGit).isDirectory()
+      ? dotGit
+      : resolve(root, readFileSync(dotGit, "utf8").replace("gitdir:", "").trim());
     return /^ref: refs\/heads\/(.+)/.exec(readFileSync(join(own, "HEAD"), "utf8"))?.[1];
   } catch {
     // Not a repository.

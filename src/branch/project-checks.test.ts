@@ -16,15 +16,19 @@ test("a project with no settings blocks", async () => {
     expect(await readProjectConfig(root)).toEqual({ guard: "block", exact: [] });
 });
 
-test.each(["utf8", "utf16le"])("settings are read from %s with a byte order mark, comments and CRLF", async (encoding) => {
-  const text = '\ufeff{\r\n// ours\r\n"guard": "remind", "progress": "NOW.md", "checks": [{ "rule": "Größe", "path": "a" },],\r\n}';
-  const root = project(Buffer.from(text, encoding));
-  expect(await readProjectConfig(root)).toMatchObject({
-    guard: "remind",
-    progress: join(root, "NOW.md"),
-    exact: [{ rule: { text: "Größe" } }],
-  });
-});
+test.each(["utf8", "utf16le"])(
+  "settings are read from %s with a byte order mark, comments and CRLF",
+  async (encoding) => {
+    const text =
+      '\ufeff{\r\n// ours\r\n"guard": "remind", "progress": "NOW.md", "checks": [{ "rule": "Größe", "path": "a" },],\r\n}';
+    const root = project(Buffer.from(text, encoding));
+    expect(await readProjectConfig(root)).toMatchObject({
+      guard: "remind",
+      progress: join(root, "NOW.md"),
+      exact: [{ rule: { text: "Größe" } }],
+    });
+  },
+);
 
 test.each([
   ['{\n  "guard": "remind"\n  "budget": 1 }', "3:3: comma expected"],

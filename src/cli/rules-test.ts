@@ -12,8 +12,13 @@ import { print, printJson, warn } from "./output.js";
 function callOf({ command, write, tool, input = "{}" }: OptionValues): ToolCall {
   if (command !== undefined) return { tool: "Bash", input: { command }, action: { kind: "shell", command } };
   if (write !== undefined)
-    return { tool: "Write", input: { file_path: write }, action: { kind: "edit", paths: [write], removed: "", added: "" } };
-  if (tool === undefined) throw new HeldoverError("usage", "Say what to try: --command CMD, --write PATH or --tool NAME.");
+    return {
+      tool: "Write",
+      input: { file_path: write },
+      action: { kind: "edit", paths: [write], removed: "", added: "" },
+    };
+  if (tool === undefined)
+    throw new HeldoverError("usage", "Say what to try: --command CMD, --write PATH or --tool NAME.");
   try {
     const parsed: unknown = JSON.parse(input);
     return { tool, input: parsed, action: actionOf(tool, parsed) };
@@ -30,7 +35,11 @@ export function defineRulesTest(
   return rules
     .command("test")
     .description("say what the guard would do with a call, without running it (exit 1: blocked)")
-    .option("--rule <text>", "try this rule alone, in place of the rules in force; may be repeated", (text, earlier: string[] = []) => [...earlier, text])
+    .option(
+      "--rule <text>",
+      "try this rule alone, in place of the rules in force; may be repeated",
+      (text, earlier: string[] = []) => [...earlier, text],
+    )
     .addOption(new Option("--command <line>", "a shell command").conflicts(["write", "tool"]))
     .addOption(new Option("--write <path>", "a file to change").conflicts("tool"))
     .option("--tool <name>", "any other tool")
@@ -38,20 +47,32 @@ export function defineRulesTest(
     .addOption(formatOption())
     .action(async (options: OptionValues) => {
       const call = callOf(options);
-      const [{ compileRule, describeBlocks }, { judge }] = await Promise.all([import("../guard/compile.js"), import("../guard/judge.js")]);
+      const [{ compileRule, describeBlocks }, { judge }] = await Promise.all([
+        import("../guard/compile.js"),
+        import("../guard/judge.js"),
+      ]);
       const { root } = findProject();
       const tried: GuardRule[] | undefined = options.rule?.map((text: string) => ({ id: "ID", text }));
       const config = tried ? undefined : await readProjectConfig(root);
       const checks = (tried ?? (await rulesInForce(options))).flatMap(compileRule);
       const place = { root, cwd: process.cwd(), home: homedir(), gitBranch: gitBranchAt(root) };
-      const verdict = judge(checks, call, { ...place, mode: config?.guard, exact: config?.exact, protect: [dataDirectory()] });
+      const verdict = judge(checks, call, {
+        ...place,
+        mode: config?.guard,
+        exact: config?.exact,
+        protect: [dataDirectory()],
+      });
 
       if (verdict.kind === "deny") process.exitCode = 1;
       const blocks = tried && (describeBlocks(checks) ?? null);
       if (options.format === "json") return printJson({ ...verdict, blocks });
       if (verdict.kind === "allow") print("Allowed.");
-      else print(`${verdict.kind === "deny" ? "Blocked" : "Allowed, with a reminder"}. The agent would read:\n\n${verdict.text}`);
+      else
+        print(
+          `${verdict.kind === "deny" ? "Blocked" : "Allowed, with a reminder"}. The agent would read:\n\n${verdict.text}`,
+        );
       if (config && config.guard !== "block") warn(`the guard is set to "${config.guard}" in this project.`);
-      if (tried && verdict.kind !== "deny") warn(blocks ? `the rule blocks ${blocks}.` : "the rule names nothing that is sure enough to block.");
+      if (tried && verdict.kind !== "deny")
+        warn(blocks ? `the rule blocks ${blocks}.` : "the rule names nothing that is sure enough to block.");
     });
 }

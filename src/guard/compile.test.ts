@@ -40,7 +40,8 @@ test("a heading that forbids governs its list", () => {
 });
 
 test("any text compiles to checks that survive JSON", () => {
-  const words = "never|don't|use|not|or|and|,|edit|push|to|main|`|\"|a/|*.{|[|(|\\|npm|-f|except|run|.|\n|⟦9⟧|不要".split("|");
+  const words =
+    "never|don't|use|not|or|and|,|edit|push|to|main|`|\"|a/|*.{|[|(|\\|npm|-f|except|run|.|\n|⟦9⟧|不要".split("|");
   fc.assert(
     fc.property(fc.array(fc.constantFrom(...words), { maxLength: 14, size: "max" }), (picked) => {
       const checks = compileRule({ id: "r1", text: picked.join(" ") });

@@ -38,7 +38,7 @@ export function compileRule({ id, text, strength = 1 }: GuardRule): Check[] {
     // In "don't use npm or yarn in the client", the last words narrow the whole list.
     const narrowed =
       readings.some(({ rest }) => rest.split(" ").some((word) => FUNCTION_WORD.test(word))) ||
-      CONDITION.test(withoutFiller(ban.phrase.replace(/, (?!.*(?:or|and)).*/, "")));
+      CONDITION.test(withoutFiller(ban.phrase.replace(/, (?!.*\b(?:or|and)\b).*/, "")));
     const doubtful = ban.hedged || narrowed || unclearException || strength < BLOCKING_STRENGTH;
     const sparedPaths = spared
       .flatMap((one) => one?.targets ?? [])
@@ -137,7 +137,9 @@ function readBan({ phrase }: Ban, spans: readonly string[]): Reading[] {
       verb !== undefined &&
       verb !== text &&
       previous !== verbs.at(-1) &&
-      (USE_VERB.test(text) || verbOf(previous) === verb || (pathVerb(text)?.access ?? "none") === pathVerb(previous)?.access);
+      (USE_VERB.test(text) ||
+        verbOf(previous) === verb ||
+        (pathVerb(text)?.access ?? "none") === pathVerb(previous)?.access);
     if (
       at > 0 &&
       item.joint === "," &&

@@ -86,7 +86,8 @@ test.each([
   "ls ~/.local/share/heldover",
 ])("the agent may %s", (call) => expect(judge([], callFor(call), { ...PLACE, protect }).kind).toBe("allow"));
 
-const exactly = async (spec, call) => judge([], call, { ...PLACE, exact: await loadExactChecks([{ rule: "No.", ...spec }]) }).kind;
+const exactly = async (spec, call) =>
+  judge([], call, { ...PLACE, exact: await loadExactChecks([{ rule: "No.", ...spec }]) }).kind;
 
 test.each([
   ["refund", { amount: 250 }, "allow"],

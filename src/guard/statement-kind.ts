@@ -15,10 +15,12 @@ const VERBS = new Set(
 );
 /** These open an order only before a word that starts an object: "Test the parser", but "Test files live in…". */
 const NOUN_TOO = new Set(
-  "access base branch build call change check comment commit default design document export flag focus format guard import label limit link lint list load log merge mock name note plan push record reference release report request review scope search sort stage state store tag target test track type work".split(" "),
+  "access base branch build call change check comment commit default design document export flag focus format guard import label limit link lint list load log merge mock name note plan push record reference release report request review scope search sort stage state store tag target test track type work".split(
+    " ",
+  ),
 );
 const STARTS_OBJECT =
-  /^(?:the|a|an|all|any|each|every|your|it|them|this|that|these|with|for|to|in|on|from|only|before|after|using|via|if|whether|what|new|existing|code|changes|errors|files?|\w+ly)$/;
+  /^(?:the|a|an|all|any|each|every|your|it|them|this|that|these|with|for|to|in|on|from|only|before|after|using|via|if|whether|what|new|existing|code|changes|errors|\w+ly)$/;
 
 /** Wording that binds wherever it stands in a sentence. */
 const BINDING =
@@ -29,7 +31,8 @@ const BEFORE_VERB = /^(?:(?:and|or|then|also|first|just|now|so|but|instead|\w+ly
 const RULE_HEADING =
   /\b(?:rules?|conventions?|guidelines?|style|standards?|requirements?|polic(?:y|ies)|principles?|practices|checklist|constraints?|boundaries|naming|before|don'?ts?|never|always|avoid)\b/i;
 /** Orders in other languages, by their words of obligation. */
-const BINDING_ELSEWHERE = /必须|禁止|不要|不得|不允许|应该|应当|务必|请|确保|避免|优先|ください|すること|しないこと|必ず|해야|하세요|금지|\b(?:nunca|siempre|debes?|sempre|toujours|jamais|doit|immer|niemals|muss)\b|должн|нельзя|всегда|никогда/i;
+const BINDING_ELSEWHERE =
+  /必须|禁止|不要|不得|不允许|应该|应当|务必|请|确保|避免|优先|ください|すること|しないこと|必ず|해야|하세요|금지|\b(?:nunca|siempre|debes?|sempre|toujours|jamais|doit|immer|niemals|muss)\b|должн|нельзя|всегда|никогда/i;
 
 function isOrder(clause: string): boolean {
   const text = clause.replace(/^[^a-z]+/, "").replace(BEFORE_VERB, "");
@@ -41,7 +44,8 @@ function isOrder(clause: string): boolean {
 
 function directs(sentence: string): boolean {
   const text = sentence.toLowerCase();
-  if (BINDING.test(text.replace(/\b(?:never|always|do not|don't|required)\b/g, "")) || BINDING_ELSEWHERE.test(text)) return true;
+  if (BINDING.test(text.replace(/\b(?:never|always|do not|don't|required)\b/g, "")) || BINDING_ELSEWHERE.test(text))
+    return true;
   if (/\b(?:NEVER|ALWAYS|DO NOT|REQUIRED|MANDATORY)\b/.test(sentence)) return true;
   // "`make lint`: run the linter" explains a command. It does not order it.
   if (/^\W*code\s*(?::|[-—–] )/.test(text)) return /[:;,—–-] (?:never|always|do not|don't) /.test(text);

@@ -4,7 +4,17 @@ import { ACTS } from "./acts.js";
 import type { Access, CommandPattern, Target } from "./check.js";
 import { pathPattern } from "./path-pattern.js";
 import { spell, startedBy, toolKey } from "./spelling.js";
-import { BEFORE_PATH, CODE_WORDS, EVERYDAY, FUNCTION_WORD, PATH_VERBS, PROGRAMS, RUN_VERB, SUBCOMMAND, USE_VERB } from "./wording.js";
+import {
+  BEFORE_PATH,
+  CODE_WORDS,
+  EVERYDAY,
+  FUNCTION_WORD,
+  PATH_VERBS,
+  PROGRAMS,
+  RUN_VERB,
+  SUBCOMMAND,
+  USE_VERB,
+} from "./wording.js";
 
 /** What one phrase of a rule names. */
 export interface Reading {
@@ -207,8 +217,10 @@ export function readCommand(phrase: string, spans: Spans, ordered: boolean): Rea
   const quoted = isSpan(words[0] ?? "");
   // In "don't use docker images" the second word is no subcommand.
   const [, second] = line.split(" ");
-  const readsAsCommand = ordered || quoted || !second || program === "git" || SUBCOMMAND.test(second) || / -/.test(line);
-  const sure = (PROGRAMS.has(program) && readsAsCommand) || isFlag(program) || (ordered && (SCRIPT.test(program) || quoted));
+  const readsAsCommand =
+    ordered || quoted || !second || program === "git" || SUBCOMMAND.test(second) || / -/.test(line);
+  const sure =
+    (PROGRAMS.has(program) && readsAsCommand) || isFlag(program) || (ordered && (SCRIPT.test(program) || quoted));
   // "Don't use `sudo pip`" forbids the pair, and `pip` alone is wider.
   const loose = /^(?:sudo|ssh|docker (?:exec|run)) ./.test(line) && pattern.programs[0] !== program;
   const targets = loose ? [commandTarget({ programs: [program], words: [], flags: [] })] : [commandTarget(pattern)];
