@@ -32,8 +32,20 @@ export const EXTREMES = 6;
 const SPIKES = 4;
 
 export function emptyNumbers<T>(): Numbers<T> {
-  const raw = { high: [], low: [], spikes: [], head: [], tail: [] };
-  return { count: 0, blocks: [], quantiles: emptyQuantiles(), ...raw, rises: 0, falls: 0, travel: 0 };
+  const quantiles = emptyQuantiles();
+  return {
+    count: 0,
+    blocks: [],
+    quantiles,
+    high: [],
+    low: [],
+    spikes: [],
+    head: [],
+    tail: [],
+    rises: 0,
+    falls: 0,
+    travel: 0,
+  };
 }
 
 export function addNumber<T>(numbers: Numbers<T>, value: number, item: T): void {
@@ -51,7 +63,11 @@ export function mergeNumbers<T>(a: Numbers<T>, b: Numbers<T>): Numbers<T> {
   const moved = <H extends Held<T>>(list: H[]): H[] => list.map((held) => ({ ...held, row: held.row + a.count }));
   const { head, tail, high, low, spikes } = a;
   const merged: Numbers<T> = {
-    ...{ head: [...head], tail: [...tail], high: [...high], low: [...low], spikes: [...spikes] },
+    head: [...head],
+    tail: [...tail],
+    high: [...high],
+    low: [...low],
+    spikes: [...spikes],
     count: a.count + b.count,
     blocks: joinBlocks(a.blocks, b.blocks, MOMENTS),
     quantiles: mergeQuantiles(a.quantiles, b.quantiles),
@@ -93,7 +109,8 @@ function follow<T>(numbers: Numbers<T>, held: Held<T>): void {
     const before = last.value - (tail[0] as Held<T>).value;
     const by = step * before < 0 ? Math.min(Math.abs(step), Math.abs(before)) : 0;
     if (by > (spikes[SPIKES - 1]?.by ?? 0)) {
-      numbers.spikes = [...spikes, { ...last, by }].sort((x, y) => y.by - x.by).slice(0, SPIKES);
+      spikes[Math.min(spikes.length, SPIKES - 1)] = { value: last.value, row: last.row, item: last.item, by };
+      spikes.sort((x, y) => y.by - x.by);
     }
     tail[0] = last;
   }

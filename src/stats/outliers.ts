@@ -65,15 +65,15 @@ function beyond<T>(numbers: Numbers<T>, median: number, sign: number): Outlier<T
   for (let count = most; count >= 1; count--) {
     const [inner, usual] = [valueAt(end, count - 1), valueAt(end, count)];
     if (inner === usual) continue;
-    if (ratioOf(inner, usual, median, floor) >= APART) {
-      const strength = (value: number): number => strengthOf(ratioOf(value, usual, median, floor), APART);
-      return end.slice(0, count).map((held) => ({ ...held, strength: strength(held.value) }));
-    }
     // Amounts that stay well clear of zero, and one that is next to nothing or negative.
     const spacing = (valueAt(end, EXTREMES - 1) - usual) / (EXTREMES - 1 - count);
-    const clear = usual > 0 && inner < usual / 4 && usual - inner > (inner < 0 ? 5 : 8) * spacing;
-    if (sign < 0 && count <= 2 && clear && (spacing > 0 || inner < 0)) {
-      return end.slice(0, count).map((held) => ({ ...held, strength: 0.85 }));
+    const gap = usual > 0 && inner < usual / 4 && usual - inner > (inner < 0 ? 5 : 8) * spacing;
+    const vanishes = sign < 0 && count <= 2 && gap && (spacing > 0 || inner < 0);
+    if (vanishes || ratioOf(inner, usual, median, floor) >= APART) {
+      const strength = (value: number): number => strengthOf(ratioOf(value, usual, median, floor), APART);
+      return end
+        .slice(0, count)
+        .map((held) => ({ ...held, strength: Math.max(strength(held.value), vanishes ? 0.9 : 0) }));
     }
   }
   return [];

@@ -21,6 +21,7 @@ const INTEREST: readonly Phrase["kind"][] = ["measure", "categories", "constant"
 const COLUMNS = 8;
 const CATEGORIES = 4;
 const VALUE = 32;
+/** A line that runs past this is a dump, not a measurement. */
 const TEMPLATE = 200;
 
 /** Tool output goes in a code span, where it is only text. */
@@ -97,7 +98,7 @@ export function describeShape({ shape, fields: readings }: ShapeReading): { text
       .map((phrase, i) => ({ ...phrase, i, rank: rank(phrase, i) }))
       .filter(({ kind, text }) => kind !== "id" && text !== ABSENT && text !== "")
       .sort((a, b) => a.rank - b.rank)
-      .slice(0, COLUMNS)
+      .filter(({ rank }, place) => place < (rank < INTEREST.indexOf("constant") ? COLUMNS : COLUMNS / 2))
       .sort((a, b) => a.i - b.i);
     return { text: chosen.map(({ text, i }) => `${short(names[i] ?? "")}=${text}`).join(", "), measures };
   }
@@ -108,7 +109,7 @@ export function describeShape({ shape, fields: readings }: ShapeReading): { text
   let end = 0;
   for (const [i, start] of starts.entries()) {
     const next = line.slice(end, start).replace(/\s+/g, " ") + (phrases[i]?.text ?? "");
-    if (text.length + next.length > TEMPLATE) return { text: `${text} …`, measures };
+    if (text.length + next.length > TEMPLATE) return { text: `${text} …`, measures: 0 };
     text += next;
     end = start + (values[i]?.length ?? 0);
   }

@@ -6,9 +6,9 @@ import { SAMPLE } from "./field.js";
 import { type Report, reportSeries } from "./report.js";
 import { hasManyRows } from "./rows.js";
 import { addResult, type Result, type Series, startSeries } from "./series.js";
-import { type Call, callOf, generalise, keyOf, matches, outlineOf, PASTE } from "./subject.js";
+import { type Call, callOf, generalise, matches, outlineOf, PASTE } from "./subject.js";
 import { carryTask, concerns, foldTask, type LinearTask, reportTask, startTask, type TaskEvidence } from "./task.js";
-import { cut, detach, wordsOf } from "./words.js";
+import { cut, detach, withoutIds, wordsOf } from "./words.js";
 
 export type { LinearTask };
 
@@ -148,7 +148,7 @@ export function carryEvidence(state: EvidenceState, ref: Ref, line: string): voi
   if (carryTask(state.tasks, ref, line)) return;
   const text = detach(cut(mask(line), 800));
   const [, subject, runs, words] = /^`([^`]+)` ×(\d{1,12}): (.+)$/.exec(text) ?? [];
-  if (!subject || !words || state.series.some(({ key }) => key === keyOf(subject))) {
+  if (!subject || !words || state.series.some(({ key }) => key === withoutIds(subject))) {
     if (state.carried.some((known) => known.text === text)) return;
     if (state.carried.push({ ref, at: state.at, text }) > LIMITS.young) state.carried.shift();
     return;
@@ -158,7 +158,7 @@ export function carryEvidence(state: EvidenceState, ref: Ref, line: string): voi
     .map(([, last, earlier, said = ""]) => ({ described: Number(last ?? earlier), words: said }))
     .sort((a, b) => b.described - a.described);
   const earlier = { runs: Number(runs), ...(parts[0] ?? { described: Number(runs), words }) };
-  const series = startSeries({ key: keyOf(subject), subject, ref, at: state.at });
+  const series = startSeries({ key: withoutIds(subject), subject, ref, at: state.at });
   admit(state, { ...series, varies: subject.includes("*"), earlier });
 }
 

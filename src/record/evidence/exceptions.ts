@@ -1,19 +1,20 @@
 import { type Reading, readNumbers } from "../../stats/outliers.js";
 import { ABSENT, type Field, type Form, NOTHING, numberIn, SAMPLE, type Sample, type Seen, WORD } from "./field.js";
-import type { Series } from "./series.js";
+import { printsLogs, type Series } from "./series.js";
 import type { Shape } from "./shape.js";
 import { cut } from "./words.js";
 
 /** A row that its series does not explain. */
 export interface Odd {
+  readonly kind: "value" | "shape" | "failure";
   readonly sample: Sample;
   /** From 0 to 1: how clearly it stands apart. */
   readonly strength: number;
   /** How many rows are like it, itself included, and how many it stands apart from. */
   readonly times: number;
   readonly among: number;
-  /** What is odd, where the row's fields have names. */
-  readonly what?: string;
+  /** The field that the others have. */
+  readonly lacks?: string;
 }
 
 /** A field with its exceptions set aside. */
@@ -49,11 +50,14 @@ function rareAmong<S extends Seen>(list: readonly S[], rows: number): S[] {
   return ascending.slice(0, found).filter(({ first }) => first);
 }
 
-/** Among ids and names, only the lack of one is odd: they take many forms by chance. */
-function isOddForm(form: string, usual: string): boolean {
+/** Ids and names take many forms by chance. Among them, only a lack is odd, or a change in the text around the id. */
+function isOddForm({ value: form, first }: Seen, usual: string): boolean {
   if (NOTHING.test(form) || NOTHING.test(usual)) return true;
   if (usual === WORD || usual === "*") return false;
-  return usual.includes("*") ? form === WORD : true;
+  if (!usual.includes("*")) return true;
+  const [before, after] = [usual.slice(0, usual.indexOf("*")), usual.slice(usual.lastIndexOf("*") + 1)];
+  if (form === WORD) return !(first?.text.includes(before) && first.text.includes(after));
+  return !form.startsWith(before) || !form.endsWith(after) || form.split("/").length !== usual.split("/").length;
 }
 
 /** Whether a rare number is only the tail of its neighbours: a fourth retry after many thirds, 0.01s after many 0.00s. */
@@ -70,8 +74,8 @@ function isTail(value: string, usual: readonly Seen[]): boolean {
 export function readField(field: Field, rows: number, name: string | undefined): FieldReading {
   const odd: Odd[] = [];
   const note = ({ value, count, first }: Seen, among: number): void => {
-    const what = name && (value === ABSENT ? `no ${name}` : name);
-    if (first) odd.push({ sample: first, strength: 1, times: count, among, what });
+    const lacks = value === ABSENT ? name : undefined;
+    if (first) odd.push({ kind: "value", sample: first, strength: 1, times: count, among, lacks });
   };
   const rare = rareAmong(field.values ?? [], rows);
   const common = field.values?.filter((seen) => !rare.includes(seen)) ?? [];
@@ -80,7 +84,7 @@ export function readField(field: Field, rows: number, name: string | undefined):
   for (const seen of rare) if (!tail.includes(seen)) note(seen, rows / Math.sqrt(common.length));
 
   const ranked = field.forms.toSorted((a, b) => b.count - a.count);
-  const oddForms = rareAmong(ranked, rows).filter(({ value }) => isOddForm(value, ranked[0]?.value ?? ""));
+  const oddForms = rareAmong(ranked, rows).filter((form) => isOddForm(form, ranked[0]?.value ?? ""));
   for (const form of oddForms) note(form, rows);
   const forms = ranked
     .filter((form) => !oddForms.includes(form))
@@ -90,28 +94,30 @@ export function readField(field: Field, rows: number, name: string | undefined):
   for (const { reading, count } of forms) {
     for (const { item, strength } of reading?.outliers ?? []) {
       const slight = common.length === 1 && tail.some(({ first }) => same(first, item));
-      if (!slight) odd.push({ sample: item, strength, times: 1, among: count, what: name });
+      if (!slight) odd.push({ kind: "value", sample: item, strength, times: 1, among: count });
     }
   }
   const usual = field.values?.filter((seen) => !odd.some(({ sample }) => same(seen.first, sample)));
   return { odd, values: usual, forms };
 }
 
-/** Kinds of row that are rare beside the commonest. A banner that each run prints is not. */
-export function rareShapes({ shapes, runs }: Series): Shape[] {
-  const most = Math.max(0, ...(shapes?.list.map(({ count }) => count) ?? []));
-  if (!shapes || most < LEAST - 1) return [];
+/** Kinds of line that a log seldom has, or that few of a command's results have. A banner that each run prints is neither. */
+export function rareShapes(series: Series): Shape[] {
+  const list = series.shapes?.list ?? [];
+  const frequency = (shape: Shape): number => (printsLogs(series) ? shape.count : shape.results);
+  const most = Math.max(0, ...list.map(frequency));
+  if (most < LEAST - 1) return [];
   const limit = Math.max(most < 24 ? 1 : 2, RARE * most);
-  return shapes.list.filter(({ count, first }) => count <= limit && !(first.edge && count > 1 && count >= runs - 1));
+  return list.filter((shape) => frequency(shape) <= limit && !(shape.results > 1 && shape.results >= series.runs - 1));
 }
 
-export function oddShape({ first, count }: Shape, among: number): Odd {
-  return { sample: { ...first, text: cut(first.text, SAMPLE) }, strength: 1, times: count, among };
+export function oddShape({ first }: Shape, times: number, among: number): Odd {
+  return { kind: "shape", sample: { ...first, text: cut(first.text, SAMPLE) }, strength: 1, times, among };
 }
 
 export function rareFailures({ failures, runs, complaints }: Series): Odd[] {
   if (runs < LEAST || failures > Math.max(1, 2 * RARE * runs)) return [];
-  return complaints.map((sample) => ({ sample, strength: 1, times: 1, among: runs }));
+  return complaints.map((sample) => ({ kind: "failure", sample, strength: 1, times: 1, among: runs }));
 }
 
 /** Odd rows that are one event: the lines of a stack trace, or of one run that went differently. The most telling comes first. */
@@ -124,7 +130,7 @@ export function groupOdd(odd: readonly Odd[], logs: boolean): Odd[][] {
     if (group && near) group.push(one);
     else groups.push([one]);
   }
-  const rank = ({ sample, strength, times }: Odd): number =>
-    strength / times + (ALARM.test(sample.text) ? 1 : 0) + (sample.row < 0 ? 1 : 0);
+  const rank = ({ kind, sample, strength, times }: Odd): number =>
+    strength / times + (ALARM.test(sample.text) ? 1 : 0) + (kind === "failure" ? 1 : 0);
   return groups.map((group) => group.toSorted((a, b) => rank(b) - rank(a)));
 }

@@ -1,6 +1,6 @@
 import { addNumber, emptyNumbers, heldIn, type Numbers } from "../../stats/numbers.js";
 import type { Ref } from "../../transcript/event.js";
-import { cut, detach, isDigit } from "./words.js";
+import { cut, detach, hasDigit, isDigit, withoutIds } from "./words.js";
 
 /** A row kept raw, in case it turns out to be an exception. */
 export interface Sample {
@@ -48,8 +48,7 @@ const UNITS = 3;
 /** Ways to write that there is no value. Each is a form of its own, so one stands out among ids and names too. */
 export const NOTHING = /^(?:|∅|-|nan|[+-]?inf(?:inity)?|null|nil|none|undefined|n\/?a|unknown)$/i;
 
-const NUMBER = /^(\P{N}{0,12}?)([+-]?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:e[+-]?\d{1,2})?)(\P{N}{0,12})$/iu;
-const ID = /(?<![A-Za-z\d])[A-Za-z]*\d[A-Za-z\d]*/g;
+const NUMBER = /^([^\p{L}\d]{0,3}?)([+-]?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:e[+-]?\d{1,2})?)(\P{N}{0,12})$/iu;
 
 /** Set by `formOf`: the number in the value, or NaN. */
 let magnitude = Number.NaN;
@@ -68,17 +67,16 @@ function formOf(value: string): string {
   magnitude = digits / (scale || 1);
   if (i > 0 && i <= 15) {
     if (i === value.length) return "#";
-    const unit = value.slice(i);
-    if (/^\D{1,12}$/.test(unit)) return `#${unit}`;
+    if (value.length - i <= 12 && !hasDigit(value, i)) return `#${value.slice(i)}`;
   }
   magnitude = Number.NaN;
-  if (!/\d/.test(value)) return NOTHING.test(value) ? value : WORD;
-  const [, before = "", number = "", after = ""] = (value.length <= 40 && NUMBER.exec(value)) || [];
+  if (!hasDigit(value)) return value.length <= 9 && NOTHING.test(value) ? value : WORD;
+  // After a letter a number is a label, as in web-12.
+  const first = value.charCodeAt(0) | 32;
+  if ((first >= 97 && first <= 122) || (i > 0 && !",eE".includes(value.charAt(i)))) return withoutIds(value);
+  const [, before = "", number = "", after = ""] = NUMBER.exec(value) ?? [];
   const parsed = Number(number.replaceAll(",", ""));
-  // After a letter a number is a label, as in web-12, and one this large is an id.
-  if (number === "" || /[a-z]/i.test(before) || Math.abs(parsed) >= 1e15) {
-    return value.replace(ID, "*").replace(/\*(?:[-:.+]\*)+/g, "*");
-  }
+  if (number === "" || Math.abs(parsed) >= 1e15) return withoutIds(value);
   magnitude = parsed + 0;
   return `${before}#${after}`;
 }
@@ -101,18 +99,19 @@ export function addValue(field: Field, whole: string, sample: Sample, rows: numb
     const index = tally(field.values, value, sample, rows);
     if (index !== field.latest) field.changes += 1;
     field.latest = index;
-    if (field.values.length > CATEGORIES) delete field.values;
+    if (field.values.length > CATEGORIES) field.values = undefined;
   }
   const written = formOf(value);
   const { forms } = field;
-  const room = forms.length < FORMS || NOTHING.test(written) || forms.some((form) => form.value === written);
-  const form = forms[tally(forms, room && forms.length < 2 * FORMS ? written : "*", sample, rows)] as Form;
+  const full = forms.length >= FORMS && !forms.some((form) => form.value === written);
+  const room = !full || (forms.length < 2 * FORMS && NOTHING.test(written));
+  const form = forms[tally(forms, room ? written : "*", sample, rows)] as Form;
   if (Number.isNaN(magnitude) || form.value !== written) return;
   if (form.count === 1 && forms.filter(({ numbers }) => numbers).length < UNITS) form.numbers = emptyNumbers();
   if (form.numbers) addNumber(form.numbers, magnitude, sample);
 }
 
-function tally(list: Seen[], value: string, sample: Sample, rows: number): number {
+function tally(list: Form[], value: string, sample: Sample, rows: number): number {
   for (let i = 0; i < list.length; i++) {
     const seen = list[i] as Seen;
     if (seen.value !== value) continue;
@@ -120,7 +119,12 @@ function tally(list: Seen[], value: string, sample: Sample, rows: number): numbe
     if (seen.first && seen.count > 8 && seen.count * 10 > rows) seen.first = undefined;
     return i;
   }
-  return list.push({ value: detach(value), count: 1, first: sample }) - 1;
+  return list.push({ value: detach(value), count: 1, first: sample, numbers: undefined }) - 1;
+}
+
+/** Written out, because samples of one layout keep the loop over rows monomorphic. */
+export function withText({ ref, at, call, row, edge }: Sample, text: string): Sample {
+  return { ref, at, call, row, edge, text: detach(text) };
 }
 
 /** The stretch of a long row that shows the field `name`, or else `value`. */
@@ -134,9 +138,7 @@ export function around(text: string, name: string | undefined, value: string): s
 /** Cuts the samples that `ref` gave down to what shows this field, and parts them from the result that they came from. */
 export function trimSamples(field: Field, name: string | undefined, ref: Ref): void {
   const trimmed = (sample: Sample, value: string): Sample =>
-    sample.ref === ref || sample.text.length > SAMPLE
-      ? { ...sample, text: detach(around(sample.text, name, value)) }
-      : sample;
+    sample.ref === ref || sample.text.length > SAMPLE ? withText(sample, around(sample.text, name, value)) : sample;
   for (const seen of [...(field.values ?? []), ...field.forms]) seen.first &&= trimmed(seen.first, seen.value);
   for (const { numbers } of field.forms) {
     for (const held of numbers ? heldIn(numbers) : []) held.item = trimmed(held.item, String(held.value));

@@ -1,92 +1,14 @@
 import type { Evidence, Observation } from "../record.js";
 import { code, describeOutcomes, describeShape, type ShapeReading } from "./describe.js";
 import { groupOdd, type Odd, oddShape, rareFailures, rareShapes, readField } from "./exceptions.js";
-import type { Series } from "./series.js";
+import { printsLogs, type Series } from "./series.js";
+import type { Shape } from "./shape.js";
 import { brief, PASTE } from "./subject.js";
+import { isRoutine, rounded, weighExceptions, weighSeries } from "./weights.js";
 
 export interface Report {
   readonly evidence: Evidence[];
   readonly exceptions: Observation[];
-}
-
-/** What makes a series, or an exception in it, matter more or less. All are factors on a weight from 0 to 1. */
-const WEIGHTS = {
-  /** With this many usual rows for each exception, the exception has half of its full weight. */
-  halfSure: 6,
-  /** A dozen lines printed at once say less of what is usual than a dozen runs do. */
-  lineOfLog: 0.4,
-  /** An odd line at either end of a log is most often a banner or a total, unless nothing else is odd. */
-  edge: 0.3,
-  loneEdge: 0.8,
-  /** Files were edited and the command ran again: in a short series that is a fault being mended. */
-  beforeEdit: 0.3,
-  /** Builds, installers and test runners list their work, and the next agent needs only how they ended. */
-  routine: 0.3,
-  /** The second line of an odd stretch. */
-  secondLine: 0.5,
-  /** What is this many events old keeps half of the part of its weight that fades. */
-  halfLife: 600,
-  fading: 0.3,
-} as const;
-
-const ROUTINE =
-  /^\W{0,4}(?:[✓✔√]|(?:ok|PASS|RUN|CONT|PAUSE|test|pass|Compiling|Checking|Download(?:ing|ed)|Collecting|Requirement|Installing|Unpacking|Get:\d+|go: downloading)\b)|\bPASSED\b|\bgzip:/;
-const EXCEPTIONS = 5;
-const SHAPES = 2;
-/** Below this an exception is not worth a mention. */
-const NEGLIGIBLE = 0.12;
-
-const sure = (rows: number): number => rows / (rows + WEIGHTS.halfSure);
-export const rounded = (weight: number): number => Math.round(weight * 1000) / 1000;
-
-export function reportSeries(series: Series, now: number): Report {
-  const rare = rareShapes(series);
-  const usual: ShapeReading[] = (series.shapes?.list ?? [])
-    .filter((shape) => shape.count >= 3 && !rare.includes(shape))
-    .sort((a, b) => b.count - a.count)
-    .map((shape) => ({
-      shape,
-      fields: shape.fields.map((field, i) =>
-        typeof field === "object" && field ? readField(field, shape.count, shape.names?.[i]) : undefined,
-      ),
-    }));
-  const rows = series.shapes?.rows ?? 0;
-  const alike = usual.reduce((sum, { shape }) => sum + shape.count, 0);
-  const odd = [
-    ...rareFailures(series),
-    ...rare.map((shape) => oddShape(shape, series.logs > 0 ? alike : (usual[0]?.shape.count ?? 0))),
-    ...usual.flatMap(({ fields }) => fields.flatMap((field) => field?.odd ?? [])),
-  ];
-  const routine = series.logs > 0 && usual.slice(0, 2).some(({ shape }) => ROUTINE.test(shape.first.text));
-  const fresh = 1 - WEIGHTS.fading * (1 - 0.5 ** (Math.max(0, now - series.at) / WEIGHTS.halfLife));
-  const scale = fresh * (routine ? WEIGHTS.routine : 1);
-  const groups = weighGroups(series, groupOdd(odd, series.logs > 0), scale);
-  const exceptions = groups.slice(0, EXCEPTIONS).flatMap(observationsOf);
-
-  // Lines are described when most are of a usual kind. Otherwise only the outcomes are a series.
-  const shapes = alike >= 0.6 * rows ? describeShapes(series, usual) : undefined;
-  const outcomes = describeOutcomes(series);
-  const isLog = series.logs > 0 && shapes !== undefined && !routine;
-  const runs = series.runs + (series.earlier?.runs ?? 0);
-  if (runs < 3 && !isLog && !series.earlier)
-    return { evidence: [], exceptions: exceptions.filter(({ weight }) => weight > 0.25) };
-
-  const length = isLog ? `${rows} ${usual[0]?.shape.names ? "rows" : "lines"}` : "";
-  const words = [outcomes, isLog || series.logs === 0 ? shapes?.text : ""].filter(Boolean).join("; ");
-  const head = `${series.subject === PASTE ? "Pasted text" : code(brief(series.subject))}${runs > 1 || !isLog ? ` ×${runs}` : ""}`;
-  const size = isLog ? alike * WEIGHTS.lineOfLog : runs;
-  const informative = (shapes?.measures ?? 0) > 0 || series.outcomes.length > 1 || series.failures > 0;
-  const own = (informative ? 0.75 : 0.5) * sure(size / 2) * fresh;
-  const evidence: Evidence = {
-    ref: series.ref,
-    subject: brief(series.subject),
-    count: isLog && runs === 1 ? rows : runs,
-    outcomes: series.outcomes.map((stretch) => ({ ...stretch })),
-    text: `${head}${length && `, ${length}`}: ${withEarlier(series, (words || "passed each time") + apartFrom(groups))}`,
-    // An exception means little without the series that it is an exception to.
-    weight: rounded(Math.max(own, 0.98 * (exceptions[0]?.weight ?? 0))),
-  };
-  return { evidence: [evidence], exceptions };
 }
 
 interface Group {
@@ -94,35 +16,74 @@ interface Group {
   readonly weight: number;
 }
 
-function weighGroups(series: Series, groups: readonly Odd[][], scale: number): Group[] {
-  const atEdge = (group: readonly Odd[]): boolean =>
-    group.some(({ sample, what, among }) => sample.edge && !what && among > 0 && isShape(series, sample));
-  const inside = groups.filter((group) => !atEdge(group)).length;
-  const rivals = Math.max(1, inside) + (series.shapes?.strays ?? 0) / 8;
-  const weigh = (group: readonly Odd[]): number => {
-    const { sample, strength, times, among } = group[0] as Odd;
-    const rows = series.logs > 0 && sample.row >= 0 ? among * WEIGHTS.lineOfLog : among;
-    const edge = groups.length === 1 && group.length <= 2 ? WEIGHTS.loneEdge : WEIGHTS.edge;
-    const mended = sample.at < series.editedAt && !series.varies;
-    return (
-      scale *
-      strength *
-      sure(rows / Math.sqrt(rivals) / times) *
-      Math.min(1, 4 / rivals) *
-      (atEdge(group) ? edge : 1) *
-      (mended ? Math.max(WEIGHTS.beforeEdit, Math.min(1, series.runs / 40)) : 1)
-    );
-  };
-  return groups
-    .map((odd) => ({ odd, weight: weigh(odd) }))
+const EXCEPTIONS = 5;
+const SHAPES = 2;
+/** Fewer runs than this, some of them failing, are attempts rather than measurements. */
+const CHECK = 15;
+/** Below this an exception is not worth a mention. */
+const NEGLIGIBLE = 0.2;
+
+export function reportSeries(series: Series, now: number): Report {
+  const rare = rareShapes(series);
+  const usual = (series.shapes?.list ?? [])
+    .filter((shape) => shape.count >= (printsLogs(series) ? 5 : 3) && !rare.includes(shape))
+    .sort((a, b) => b.count - a.count)
+    .map(readShape);
+  const rows = series.shapes?.rows ?? 0;
+  const alike = usual.reduce((sum, { shape }) => sum + shape.count, 0);
+  const routine = printsLogs(series) && usual.slice(0, 2).some(({ shape }) => isRoutine(shape.first.text));
+  const standing = { series, alike, routine, now };
+
+  const stretches = groupOdd(
+    [
+      ...rareFailures(series),
+      ...rare.map((shape) => oddShape(shape, printsLogs(series) ? shape.count : shape.results, alike)),
+      ...usual.flatMap(({ fields }) => fields.flatMap((field) => field?.odd ?? [])),
+    ],
+    printsLogs(series),
+  );
+  const groups = weighExceptions(standing, stretches)
+    .map((weight, i) => ({ odd: stretches[i] as Odd[], weight }))
     .filter(({ weight }) => weight >= NEGLIGIBLE)
     .sort((a, b) => b.weight - a.weight);
+  const exceptions = groups.slice(0, EXCEPTIONS).flatMap(observationsOf);
+
+  // Rows are described when most are of a usual kind. Otherwise only the outcomes are a series.
+  const shapes = (printsLogs(series) ? alike >= 0.6 * rows && !routine : alike >= 0.6 * series.runs)
+    ? describeShapes(series, usual)
+    : undefined;
+  const isLog = printsLogs(series) && shapes !== undefined;
+  const runs = series.runs + (series.earlier?.runs ?? 0);
+  if (runs < 3 && !isLog) return { evidence: [], exceptions };
+
+  const subject = brief(series.subject);
+  const counts = [runs > 1 ? ` ×${runs}` : "", isLog ? `, ${rows} ${usual[0]?.shape.names ? "rows" : "lines"}` : ""];
+  const outcomes = describeOutcomes(series);
+  // Of a check that was run until it passed, the outcomes say all.
+  const check = outcomes !== "" && runs < CHECK && groups.length === 0;
+  const words = [outcomes, check ? "" : shapes?.text].filter(Boolean).join("; ") || "passed each time";
+  const informative =
+    (shapes?.measures ?? 0) > 0 || series.failures > 0 || /[–→]|failed/.test(series.earlier?.words ?? "");
+  const evidence: Evidence = {
+    ref: series.ref,
+    subject,
+    count: runs === 1 ? rows : runs,
+    outcomes: series.outcomes.map((stretch) => ({ ...stretch })),
+    text: `${subject === PASTE ? "Pasted text" : code(subject)}${counts.join("")}: ${withEarlier(series, words + apartFrom(groups))}`,
+    // An exception means little without the series that it is an exception to.
+    weight: rounded(Math.max(weighSeries(standing, runs, isLog, informative), 0.98 * (exceptions[0]?.weight ?? 0))),
+  };
+  return { evidence: [evidence], exceptions };
 }
 
-function isShape(series: Series, { ref, row }: Odd["sample"]): boolean {
-  return rareShapes(series).some(({ first }) => first.ref === ref && first.row === row);
+function readShape(shape: Shape): ShapeReading {
+  const fields = shape.fields.map((field, i) =>
+    typeof field === "object" && field ? readField(field, shape.count, shape.names?.[i]) : undefined,
+  );
+  return { shape, fields };
 }
 
+/** A stretch of odd rows is shown by its two most telling, the second at half the weight. */
 function observationsOf({ odd, weight }: Group): Observation[] {
   const distinct = odd.filter(({ sample }, i) => odd.findIndex((other) => other.sample.text === sample.text) === i);
   return distinct.slice(0, 2).map(({ sample }, i) => ({
@@ -130,7 +91,7 @@ function observationsOf({ odd, weight }: Group): Observation[] {
     ref: sample.ref,
     text: sample.text,
     subject: sample.call,
-    weight: rounded(weight * (i === 0 ? 1 : WEIGHTS.secondLine)),
+    weight: rounded(weight / (i + 1)),
   }));
 }
 
@@ -161,8 +122,8 @@ function apartFrom(groups: readonly Group[]): string {
   const count = groups.reduce((sum, { odd }) => sum + (odd[0] as Odd).times, 0);
   if (count === 0) return "";
   // A row does not show what it lacks.
-  const lacks = groups.flatMap(({ odd }) => odd.map(({ what }) => what)).find((what) => what?.startsWith("no "));
-  return `, apart from ${count === 1 ? "one exception" : `${count} exceptions`}${lacks ? ` (${code(lacks)})` : ""}`;
+  const lacks = groups.flatMap(({ odd }) => odd).find((one) => one.lacks)?.lacks;
+  return `, apart from ${count === 1 ? "one exception" : `${count} exceptions`}${lacks ? ` (no ${code(lacks)})` : ""}`;
 }
 
 function withEarlier({ earlier, runs }: Series, words: string): string {

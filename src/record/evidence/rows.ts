@@ -1,6 +1,6 @@
 import { splitRecord } from "../../stats/delimited.js";
 import { fieldsOf, longestList } from "./json-rows.js";
-import { cut, hasDigit, LINE, WORDS, wordsOf } from "./words.js";
+import { cut, LINE, WORDS, wordsOf } from "./words.js";
 
 /** A line of a log, a row of a table, or a JSON object. */
 export interface Row {
@@ -34,7 +34,7 @@ const SPLITTERS: readonly { readonly mark: string; readonly split: Table["split"
 ];
 const COLUMN_NAME = /^[\p{L}_%#][^=:{}"]{0,39}$/u;
 /** A line with no letter or digit is a rule or a bracket. */
-const CONTENT = /[\p{L}\p{N}]/u;
+const CONTENT = /[A-Za-z\d\u00c0-\u1fff\u3040-\ud7ff]/;
 
 const isJson = (text: string): boolean => /^\s{0,200}(?:\{\s{0,200}"|\[\s{0,200}[{"\]])/.test(text);
 
@@ -140,7 +140,7 @@ function objectRow(raw: string, start: number): Row | undefined {
 }
 
 function lineRow(line: string, start: number, table: Table | undefined): Row | undefined {
-  if (!hasDigit(cut(line, 40)) && !CONTENT.test(line)) return undefined;
+  if (!CONTENT.test(line)) return undefined;
   const raw = line.trimStart();
   const cells = table && line.length <= LINE ? table.split(line) : undefined;
   if (table && cells && cells.length <= table.names.length && cells.length >= Math.max(2, table.names.length - 1)) {

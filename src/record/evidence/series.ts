@@ -58,6 +58,11 @@ export function startSeries({ key, subject, ref, at }: Pick<Result, "key" | "sub
   return { key, subject, varies: false, ref, at, ...counts, outcomes: [], complaints: [], shapes: emptyShapes() };
 }
 
+/** Whether its results are series in themselves. Otherwise each result is one occurrence. */
+export function printsLogs({ logs, runs }: Series): boolean {
+  return logs > runs / 3;
+}
+
 export function addResult(series: Series, result: Result): void {
   const { ref, at, label, outcome, complaint, text } = result;
   if (result.subject !== series.subject) {
@@ -91,7 +96,7 @@ function addRows(series: Series, shapes: Shapes, { ref, at, label, many }: Resul
       series.shapes = undefined;
     return series.shapes !== undefined;
   });
-  if (many && count > 0) series.logs += 1;
+  if (many) series.logs += 1;
   if (large) trimShapes(shapes, ref);
 }
 

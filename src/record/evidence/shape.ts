@@ -1,10 +1,13 @@
-import { ABSENT, addValue, type Field, type Sample, startField, trimSamples, WORD } from "./field.js";
+import { ABSENT, addValue, type Field, type Sample, startField, trimSamples, WORD, withText } from "./field.js";
 import type { Row } from "./rows.js";
 import { cut, detach, hasDigit, LINE, WORDS } from "./words.js";
 
 /** One kind of row, as a log's template is one kind of line. */
 export interface Shape {
   count: number;
+  /** How many results had such a row, and when the latest of them came. */
+  results: number;
+  at: number;
   readonly frame: number;
   readonly names?: string[];
   first: Sample;
@@ -50,11 +53,16 @@ export function addToShapes(shapes: Shapes, row: Row, sample: Sample): boolean {
     if (field) addValue(field, value, sample, shape.count + 1);
   }
   shape.count += 1;
+  if (shape.at !== sample.at) shape.results += 1;
+  shape.at = sample.at;
   return true;
 }
 
 function addShape(shapes: Shapes, row: Row, sample: Sample): boolean {
   const { list } = shapes;
+  // One run's stack trace must not crowd out what all the other runs printed.
+  const crowding = list.filter(({ first }) => first.at === sample.at).length >= SHAPES / 2;
+  if (crowding && list.some(({ results }) => results > 2)) return true;
   if (list.length >= SHAPES) {
     const oneOff = list.findIndex(({ count }) => count === 1);
     shapes.strays += 1;
@@ -64,9 +72,11 @@ function addShape(shapes: Shapes, row: Row, sample: Sample): boolean {
   const kept = (text: string): string => detach(cut(text, CONSTANT));
   list.push({
     count: 1,
+    results: 1,
+    at: sample.at,
     frame: row.frame,
     names: row.names?.map(kept),
-    first: { ...sample, text: detach(cut(sample.text, LINE)) },
+    first: withText(sample, cut(sample.text, LINE)),
     fields: row.values.map(kept),
   });
   return true;

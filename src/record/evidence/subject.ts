@@ -1,6 +1,6 @@
 import type { Action } from "../../transcript/event.js";
 import { mask } from "../../transcript/mask.js";
-import { cut, detach } from "./words.js";
+import { cut, detach, withoutIds } from "./words.js";
 
 /** What was called. All three are masked. */
 export interface Call {
@@ -20,7 +20,9 @@ const LABEL = 90;
 /** Programs that show source, files and history, or move them about. What they print is no series unless it is a data file. */
 const LOOKS = new Set(
   `cd pwd ls tree find fd rg grep egrep ag cat bat head tail sed awk nl less wc diff git jj hg echo printf which type
-  file stat mkdir touch cp mv rm ln chmod export source set sleep true test apply_patch`.split(/\s+/),
+  file stat mkdir touch cp mv rm ln chmod export source set sleep true test apply_patch for while if done fi`.split(
+    /\s+/,
+  ),
 );
 const DATA_FILE = /\.(?:log|out|csv|tsv|jsonl|ndjson|dat)\b|\/(?:proc|sys|var\/log)\/|\d\.(?:json|txt)\b|\blogs?\//i;
 /** Tools that show code or drive a browser return pages, not measurements. */
@@ -37,7 +39,7 @@ export function callOf(tool: string, input: unknown, action: Action, ref: string
   if (line === undefined) return undefined;
   const whole = mask(line).replace(/\s+/g, " ").trim();
   const subject = detach(cut(whole, SUBJECT));
-  const key = whole === subject ? keyOf(whole) : `${keyOf(subject)} ${hashOf(keyOf(whole))}`;
+  const key = whole === subject ? withoutIds(whole) : `${withoutIds(subject)} ${hashOf(withoutIds(whole))}`;
   return { subject, key, label: brief(subject) };
 }
 
@@ -49,7 +51,7 @@ function lineOf(action: Action): string | undefined {
   const programs = command
     .replace(/<<[\s\S]*|"[^"]*"|'[^']*'/g, "")
     .split(/&&|\|\||[;\n]/)
-    .map((pipeline) => /[^\s(]+/.exec(pipeline)?.[0]);
+    .map((pipeline) => /^[\s(]*(?:(?:do|then|else|\w+=\S*) +)*([^\s(]+)/.exec(pipeline)?.[1]);
   if (programs.every((program) => !program || LOOKS.has(program)) && !DATA_FILE.test(command)) return undefined;
   // Where it runs, the wait before it and how its output is trimmed do not make it another command.
   return command.replace(/^(?:(?:cd|sleep) \S+ ?(?:&&|;) ?)+| 2>&1| \| (?:head|tail)(?: -n)? -?\d+$/g, "");
@@ -59,10 +61,6 @@ function argumentsOf(input: unknown): string {
   if (typeof input !== "object" || input === null) return "";
   const short = Object.entries(input).filter(([, value]) => typeof value !== "object" && String(value).length <= 60);
   return mask(short.map(([name, value]) => `${name}=${value}`).join(" ")).replace(/\s+/g, " ");
-}
-
-export function keyOf(subject: string): string {
-  return subject.replace(/(?<![A-Za-z\d])[A-Za-z]*\d[A-Za-z\d]*/g, "*").replace(/\*(?:[-.:]\*)+/g, "*");
 }
 
 export function hashOf(text: string): number {
@@ -76,7 +74,7 @@ export function brief(text: string): string {
   return text.length <= LABEL ? text : detach(`${cut(text, LABEL - 31)}…${cut(text, 30, text.length - 30)}`);
 }
 
-/** Arguments and path segments at even places, and what lies between them at odd ones. */
+/** Arguments and path segments, and what lies between them. */
 function partsOf(subject: string): string[] {
   return subject.match(/"[^"]*"|'[^']*'|[^ /=?&]+|[ /=?&]+/g) ?? [];
 }

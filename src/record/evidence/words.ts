@@ -15,6 +15,12 @@ CLASSES[58] = COLON;
 CLASSES[44] = COMMA;
 CLASSES[34] = QUOTE;
 
+const [DIGIT, HEX, LETTER] = [1, 2, 4];
+const KINDS = new Uint8Array(128).fill(DIGIT, 48, 58).fill(LETTER, 65, 91).fill(LETTER, 97, 123).fill(HEX, 97, 103);
+/** A `*` is an id already, so that a pattern and the commands that it stands for come out alike. */
+KINDS[42] = DIGIT;
+const JOINTS = [..."-:.+"].map((joint) => joint.charCodeAt(0));
+
 export const isDigit = (code: number): boolean => code >= 48 && code <= 57;
 
 /** A quoted string is one word, and so are 09:14:02 and 1,250. `starts` gets each word's offset. */
@@ -59,8 +65,32 @@ function insideNumber(line: string, i: number, kind: number): boolean {
   return kind === COLON || (digit(2) && digit(3) && !digit(4) && line.includes(" "));
 }
 
-export function hasDigit(word: string): boolean {
-  for (let i = 0; i < word.length; i++) if (isDigit(word.charCodeAt(i))) return true;
+/**
+ * `text` with one `*` for each number, hash, id and time in it. A run of letters and digits is one of those if it has
+ * a digit, or if it is all hexadecimal and either long or joined to such a run, as the parts of a UUID are.
+ */
+export function withoutIds(text: string): string {
+  let plain = "";
+  let copied = 0;
+  for (let i = 0; i < text.length; i++) {
+    const start = i;
+    let kinds = 0;
+    for (let kind = kindAt(text, i); kind !== 0; kind = kindAt(text, ++i)) kinds |= kind;
+    const joined = copied > 0 && start === copied + 1 && JOINTS.includes(text.charCodeAt(copied));
+    if (!(kinds & DIGIT) && !(kinds === HEX && i - start >= (joined ? 4 : 6))) continue;
+    if (!joined) plain += `${text.slice(copied, start)}*`;
+    copied = i;
+  }
+  return plain + text.slice(copied);
+}
+
+function kindAt(text: string, i: number): number {
+  const code = i < text.length ? text.charCodeAt(i) : 0;
+  return code < 128 ? (KINDS[code] as number) : 0;
+}
+
+export function hasDigit(word: string, from = 0): boolean {
+  for (let i = from; i < word.length; i++) if (isDigit(word.charCodeAt(i))) return true;
   return false;
 }
 
