@@ -104,6 +104,16 @@ const TURNS: readonly (readonly [RegExp, (thing: string, word: string) => string
 
 const ASK_FIRST =
   /\b(?:ask|check with|confirm with|tell|get (?:my )?(?:approval|permission))(?: me)?(?: first)? before (?:you )?(.+)/i;
+/** "Files in gen/ are generated, so never edit them." */
+const PATH_AS_SUBJECT = new RegExp(
+  `^(?:${LEAD_IN},? ){0,4}(?:(?:the |all )?(?:files|everything|code) (?:in|under) )?(?:the )?(⟦\\d+⟧|[^\\s./]*[./]\\S*)(?: (?:files?|folder|directory|dir))? (?:is|are|belongs?|gets?|comes?) `,
+  "i",
+);
+const PRONOUN_OBJECT = /(?<=^(?:touch|(?:hand-)?edit|modify|change) )(?:it|them|(?:those|these) files|(?:that|this) file)\b/i;
+/** Says only when a flag would be used anyway. */
+const FLAG_OCCASION = /(?<= --[\w-]+| ⟦\d+⟧) when (?:installing|committing|pushing)(?=,|$)/i;
+/** "The disk is read-only, that's why it failed" reports a fault. */
+const REPORTS_FAULT = /\b(?:fail(?:s|ed|ing)|errors?|why|apparently|seems)\b/i;
 const HARMLESS_LEAD = new RegExp(`^\\W*(?:${LEAD_IN}\\b[,: ]*){1,4}`, "i");
 
 export function clausesOf(text: string): Clauses {
@@ -113,7 +123,7 @@ export function clausesOf(text: string): Clauses {
     .replace(/[‘’]/g, "'")
     .replace(/[⟦⟧]/g, " ")
     .replace(
-      /`+([^`\n]+)`+|["“«「]([^"”»」\n]{1,200})["”»」]|(?<!\w)'([^'\n]{1,200})'(?!\w)|\b(git (?:add|restore|checkout(?: --)?) \.)(?=[\s,]|\.?$)/g,
+      /`+([^`\n]+)`+|["“«「]([^"”»」\n]{1,200})["”»」]|(?<!\w)'([^'\n]{1,200})'(?!\w)|\b((?:git (?:add|restore|checkout(?: --)?)|rm -\w+) \.)(?=[\s,]|\.?$)/g,
       (_, ...groups) => `⟦${spans.push(groups.slice(0, 4).find(Boolean).trim()) - 1}⟧`,
     )
     .replace(/(?<![\w/*])(\*\*?|__)(?=[\w⟦])([^*\n]*?[\w.!:⟧])\1(?![\w/*.])/g, "$2")
@@ -141,7 +151,8 @@ export function clausesOf(text: string): Clauses {
     if (asks && !/^(?:\w+,? )?(?:can|could|would) you\b|, (?:ok|okay)\?$/i.test(sentence)) continue;
     const next = sentences[index + 1] ?? "";
     const proviso = /^(?:unless|except|only (?:if|when)|but)\b/i.test(next) ? `, ${next}` : "";
-    read(sentence.replace(/[?？]+$/, "") + proviso, bans, chosen);
+    const subject = (PATH_AS_SUBJECT.exec(sentence) ?? PATH_AS_SUBJECT.exec(sentences[index - 1] ?? ""))?.[1];
+    read(sentence.replace(/[?？]+$/, "") + proviso, subject, bans, chosen);
   }
   return { bans, chosen, sentences, spans };
 }
@@ -151,9 +162,11 @@ function upToEnd(text: string): [phrase: string, tail: string] {
   return end < 0 ? [text, ""] : [text.slice(0, Math.max(0, end - 1)), text.slice(Math.max(0, end - 1))];
 }
 
-function read(sentence: string, bans: Ban[], chosen: string[]): void {
+/** Adds the bans and choices of one sentence. `subject` is the path that "it" or "them" would stand for. */
+function read(sentence: string, subject: string | undefined, bans: Ban[], chosen: string[]): void {
   const ban = (at: number, text: string, hedged = false): void => {
-    const [phrase, tail] = upToEnd(text);
+    const [said, tail] = upToEnd(text);
+    const phrase = said.replace(PRONOUN_OBJECT, (pronoun) => subject ?? pronoun).replace(FLAG_OCCASION, "");
     const before = sentence.slice(0, at).replace(HARMLESS_LEAD, "");
     const afterComma = phrase.replace(/^[^,]*/, "");
     const exception = /^\W*(?:except|other than|apart from)(?: for)? ([^;()]+)/i.exec(tail)?.[1];
@@ -179,7 +192,7 @@ function read(sentence: string, bans: Ban[], chosen: string[]): void {
   for (const [pattern, turn] of TURNS) {
     const found = pattern.exec(sentence);
     if (!found || /\b(?:not|never|don'?t|if|when|why|says?|that|error|because)\b/i.test(found[1] ?? "")) continue;
-    ban(found.index, turn(found[1] ?? "", found[2] ?? "") + sentence.slice(found.index + found[0].length));
+    ban(found.index, turn(found[1] ?? "", found[2] ?? "") + sentence.slice(found.index + found[0].length), REPORTS_FAULT.test(sentence));
   }
 
   const choice = CHOICE.exec(sentence);

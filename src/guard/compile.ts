@@ -103,7 +103,7 @@ interface Item {
 }
 
 function listOf(phrase: string): Item[] {
-  const parts = phrase.split(/(,? (?:and\/or|and|or|nor|&) |, ?| \/ )/i);
+  const parts = phrase.split(/(,? (?:and\/or|and|or|nor|&) |, ?|(?<! -\w+) \/ )/i);
   return parts.flatMap((text, at) => {
     const joint = /or|\//i.test(parts[at - 1] ?? "or") ? "or" : /and|&/i.test(parts[at - 1] ?? "") ? "and" : ",";
     return at % 2 === 0 ? [{ text: text.trim(), joint }] : [];

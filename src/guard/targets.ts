@@ -180,7 +180,7 @@ export function readCommand(phrase: string, spans: Spans, ordered: boolean): Rea
       (at > 0 && isSpan(words[0] ?? "") && !isFlag(unshield(word, spans))),
   );
   let line = unshield(words.slice(0, end < 0 ? undefined : end).join(" "), spans);
-  let rest = end < 0 ? "" : words.slice(end).join(" ");
+  let rest = end < 0 ? "" : words.slice(end).join(" ").replace(/^(?:on )?anything$/i, "");
 
   const tool =
     /^([\w.-]+)(?: (tool|function))?$/i.exec(unshield(text, spans)) ?? /^([\w.-]+)(?: (tool|function))?$/i.exec(line);
@@ -273,7 +273,7 @@ export function readPhrase(phrase: string, spans: Spans): Reading | undefined {
 
   const isProse = !verb && EVERYDAY.test(phrase.split(" ")[0] ?? "") && !phrase.includes(" -");
   const command = isProse ? undefined : readCommand(object, spans, RUN_VERB.test(phrase));
-  if (command && (verb || command.label)) return command;
+  if (command && (verb || command.label || PROGRAMS.has(phrase.split(" ")[0] ?? ""))) return command;
   const changed = /^(.+) (?:changes|edits|modifications)$/i.exec(phrase)?.[1];
   if (changed) return readPath(changed, "change", spans);
   return /^⟦\d+⟧$/.test(phrase) ? command : readAsTool(phrase);

@@ -36,7 +36,7 @@ export const FILLER = either(`
   (?:in|for|on|from|inside|within|during) (?:this|our|my|the) (?:repo|repository|project|codebase|session|task|machine|monorepo|workspace|shell|terminal|pr|box|laptop)
   (?:in|for|on) this (?:branch|one)|for the rest of (?:this|the) \\w+|for (?:anything|everything)|in (?:the )?future
   for (?:searching|search(?:es)?|install(?:s|ing)?|formatting|linting|testing|editing|running|managing|package management|dependency management|packages|dependencies|deps|scripts|python)(?: (?:code|files|packages|dependencies|deps|tests|scripts|things|anything))?
-  to (?:search|install|edit|manage|format)(?: (?:code|files|packages|dependencies|deps|things|anything))?
+  to (?:search|install|edit|read|manage|format)(?: (?:code|files|packages|dependencies|deps|things|anything))?
   (?:until|till|before) i(?:'ve| have)? (?:say|said|tell|told|ask|give|confirm|approve|review|check|look|test)\\w*(?: (?:so|you|to|it|them|otherwise|the|go|ahead|at))*
 `);
 
