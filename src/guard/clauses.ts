@@ -109,7 +109,8 @@ const PATH_AS_SUBJECT = new RegExp(
   `^(?:${LEAD_IN},? ){0,4}(?:(?:the |all )?(?:files|everything|code) (?:in|under) )?(?:the )?(⟦\\d+⟧|[^\\s./]*[./]\\S*)(?: (?:files?|folder|directory|dir))? (?:is|are|belongs?|gets?|comes?) `,
   "i",
 );
-const PRONOUN_OBJECT = /(?<=^(?:touch|(?:hand-)?edit|modify|change) )(?:it|them|(?:those|these) files|(?:that|this) file)\b/i;
+const PRONOUN_OBJECT =
+  /(?<=^(?:touch|(?:hand-)?edit|modify|change) )(?:it|them|(?:those|these) files|(?:that|this) file)\b/i;
 /** Says only when a flag would be used anyway. */
 const FLAG_OCCASION = /(?<= --[\w-]+| ⟦\d+⟧) when (?:installing|committing|pushing)(?=,|$)/i;
 /** "The disk is read-only, that's why it failed" reports a fault. */
@@ -192,7 +193,11 @@ function read(sentence: string, subject: string | undefined, bans: Ban[], chosen
   for (const [pattern, turn] of TURNS) {
     const found = pattern.exec(sentence);
     if (!found || /\b(?:not|never|don'?t|if|when|why|says?|that|error|because)\b/i.test(found[1] ?? "")) continue;
-    ban(found.index, turn(found[1] ?? "", found[2] ?? "") + sentence.slice(found.index + found[0].length), REPORTS_FAULT.test(sentence));
+    ban(
+      found.index,
+      turn(found[1] ?? "", found[2] ?? "") + sentence.slice(found.index + found[0].length),
+      REPORTS_FAULT.test(sentence),
+    );
   }
 
   const choice = CHOICE.exec(sentence);

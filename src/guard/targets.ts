@@ -180,7 +180,13 @@ export function readCommand(phrase: string, spans: Spans, ordered: boolean): Rea
       (at > 0 && isSpan(words[0] ?? "") && !isFlag(unshield(word, spans))),
   );
   let line = unshield(words.slice(0, end < 0 ? undefined : end).join(" "), spans);
-  let rest = end < 0 ? "" : words.slice(end).join(" ").replace(/^(?:on )?anything$/i, "");
+  let rest =
+    end < 0
+      ? ""
+      : words
+          .slice(end)
+          .join(" ")
+          .replace(/^(?:on )?anything$/i, "");
 
   const tool =
     /^([\w.-]+)(?: (tool|function))?$/i.exec(unshield(text, spans)) ?? /^([\w.-]+)(?: (tool|function))?$/i.exec(line);
