@@ -87,7 +87,7 @@ function meetsAll(conditions: readonly Condition[], reach: Reach): string | unde
 function toolCondition(name: string): Condition {
   const key = toolKey(name);
   const server = name.slice(0, Math.max(0, name.lastIndexOf("__")));
-  return ({ call }) => (isTool(key, call.tool) && call.tool.startsWith(server) ? call.tool : undefined);
+  return ({ call, toolKey: called }) => (isTool(key, called) && call.tool.startsWith(server) ? call.tool : undefined);
 }
 
 async function commandCondition(source: string): Promise<Condition> {

@@ -43,7 +43,8 @@ test("remind-only mode blocks no rule, and off says nothing", () => {
 
 test("a bare push acts on the branch that is checked out", () => {
   expect(verdictOn("Never push to main", "git push", { gitBranch: "main" }).kind).toBe("deny");
-  expect(verdictOn("Never push to main", "git switch -c a && git push", { gitBranch: "main" }).kind).toBe("allow");
+  for (const call of ["git switch -c a && git push", "git push origin --tags", "cd ../other && git push"])
+    expect(verdictOn("Never push to main", call, { gitBranch: "main" }).kind).toBe("allow");
 });
 
 test("paths are judged from where the call runs, inside the project", () => {

@@ -1,5 +1,6 @@
 import { parseArguments } from "../shell/arguments.js";
 import { commandsOf, type Invocation, type ShellCommand } from "../shell/commands.js";
+import { fileUse } from "../shell/file-use.js";
 import { isRooted, resolvePath } from "../shell/paths.js";
 import type { Access, CommandPattern, PathPattern, Target, ToolCall } from "./check.js";
 import { type Spelled, spell, startedBy, toolKey } from "./spelling.js";
@@ -27,6 +28,9 @@ export interface Reach {
   readonly call: ToolCall;
   readonly place: Place;
   readonly runs: readonly Run[];
+  /** Every program of `runs`. Most checks are about others, and end with one look here. */
+  readonly programs: ReadonlySet<string>;
+  readonly toolKey: string;
   readonly paths: Readonly<Record<Access, readonly string[]>>;
 }
 
@@ -64,17 +68,30 @@ export function reachOf(call: ToolCall, place: Place): Reach {
   let { gitBranch } = place;
   const runs = commands.map((command) => {
     const started = startedBy(command);
-    const run = { command, gitBranch, forms: [command, ...command.wrappers, ...(started ? [started] : [])].map(spell) };
+    const elsewhere = command.remote || isRooted(projectPath(command.cwd, place));
+    const run = {
+      command,
+      gitBranch: elsewhere ? undefined : gitBranch,
+      forms: [command, ...command.wrappers, ...(started ? [started] : [])].map(spell),
+    };
     gitBranch = branchAfter(command) ?? gitBranch;
     return run;
   });
-  return { call, place, runs, paths: { change, edit, remove, read, any: [...change, ...read], stage: all(staged) } };
+  const programs = new Set(runs.flatMap(({ forms }) => forms.map(({ program }) => program)));
+  return {
+    call,
+    place,
+    runs,
+    programs,
+    toolKey: toolKey(call.tool),
+    paths: { change, edit, remove, read, any: [...change, ...read], stage: all(staged) },
+  };
 }
 
-function deletedByPatch(input: unknown): string[] {
+function deletedByPatch(input: unknown): readonly string[] {
   const texts = typeof input === "object" && input !== null ? Object.values(input) : [input];
   const patch = texts.find((text) => typeof text === "string" && text.startsWith("*** Begin Patch")) ?? "";
-  return Array.from(String(patch).matchAll(/^\*\*\* Delete File: (.+)/gm), (match) => (match[1] ?? "").trim());
+  return fileUse("apply_patch", [String(patch)], "").removes ?? [];
 }
 
 function staged({ program, args, cwd }: ShellCommand): string[] {
@@ -87,9 +104,9 @@ function branchAfter({ program, args }: Invocation): string | undefined {
   return parseArguments(args.slice(1)).operands[0];
 }
 
-function branchesActedOn({ words }: Spelled, current: string | undefined): (string | undefined)[] {
+function branchesActedOn({ words, flags }: Spelled, current: string | undefined): (string | undefined)[] {
   const refspecs = words[0]?.text === "push" ? words.slice(2) : [];
-  if (refspecs.length === 0) return [current];
+  if (refspecs.length === 0) return flags.includes("--tags") ? [] : [current];
   return refspecs.map(({ text }) => (text === "HEAD" ? current : text.replace(/^\+?(?:.*:)?(?:refs\/heads\/)?/, "")));
 }
 
@@ -134,9 +151,14 @@ export const holds = (directory: string, path: string): boolean =>
 export const commandText = ({ program, args }: Invocation): string => [program, ...args].join(" ");
 
 /** The command, path or tool by which a call meets a target. */
-export function matchOf(target: Target, { call, place, runs, paths }: Reach): string | undefined {
+export function matchOf(
+  target: Target,
+  { call, place, runs, programs: started, toolKey, paths }: Reach,
+): string | undefined {
   switch (target.kind) {
     case "command": {
+      const { programs } = target.pattern;
+      if (programs.length > 0 && !programs.some((program) => started.has(program))) return undefined;
       const run = runs.find((run) => runFits(target.pattern, run) && !target.except.some((one) => runFits(one, run)));
       return run && [...run.command.wrappers, run.command].map(commandText).join(" ");
     }
@@ -148,12 +170,11 @@ export function matchOf(target: Target, { call, place, runs, paths }: Reach): st
       return paths[access].find(met) ?? removed.find((path) => holds(path, pattern.glob.replace(/^\.\//, "")));
     }
     case "tool":
-      return isTool(target.name, call.tool) ? call.tool : undefined;
+      return isTool(target.name, toolKey) ? call.tool : undefined;
   }
 }
 
 /** Some hosts put a server's name before a tool's with a single `_`. One word is too little to tell that from `get_refund`. */
-export function isTool(name: string, tool: string): boolean {
-  const key = toolKey(tool);
+export function isTool(name: string, key: string): boolean {
   return key === name || (name.includes("_") && key.endsWith(`_${name}`));
 }
