@@ -27,7 +27,7 @@ const MAX_RULE = 8000;
 const BOUNDARY = "(?:^|[,;:(—–]|\\s-\\s|\\s(?=(?:and|but|so|please|then|just)\\s))\\s*";
 const OPENING = `${BOUNDARY}(?:${LEAD_IN},? ){0,4}`;
 const PROHIBITION = new RegExp(
-  `${OPENING}(${FORBIDDING})(?:,? (?:${FILLER}|even|go and|try to|attempt to|you dare),?(?= )){0,3} (?=\\S)`,
+  `${OPENING}(${FORBIDDING})(?:,? (?:${FILLER}|even|be(?= \\w+ing )|go and|try to|attempt to|you dare),?(?= )){0,3} (?=\\S)`,
   "gi",
 );
 const SUBJECT =
@@ -77,6 +77,10 @@ const TURNS: readonly (readonly [RegExp, (thing: string, word: string) => string
     [
       `(?:leave|keep) ${THING} (?:alone|untouched|unchanged|unmodified|as[- ]is|as (?:it is|they are)|read[- ]only)`,
       (thing) => `touch ${thing}`,
+    ],
+    [
+      `(?:nothing|no files?) (?:in|under|inside) ${THING} (?:should|may|must|is to) be (?:edited|modified|changed|touched)`,
+      (thing) => `touch anything in ${thing}`,
     ],
     [`treat ${THING} as (?:read[- ]?only|frozen|off[- ]limits)`, (thing) => `touch ${thing}`],
     [
