@@ -13,8 +13,8 @@ export interface Factor {
 }
 
 export interface LeastSquares extends Fit {
-  /** The intercept, then a slope for each feature. */
-  readonly coefficients: readonly number[];
+  readonly intercept: number;
+  readonly slopes: readonly number[];
   /** Features that the ones before them determine. Their slope is 0. */
   readonly redundant: readonly number[];
 }
@@ -113,19 +113,19 @@ export function inverseForm(r: readonly number[], side: number, x: readonly numb
   return w.reduce((sum, value) => sum + value * value, 0);
 }
 
-/** The least-squares fit with an intercept. `factor` must hold a row. */
-export function leastSquares(factor: Factor): LeastSquares {
-  const { origin } = factor;
+/** `factor` must hold a row. */
+export function leastSquares(factor: Factor, intercept = true): LeastSquares {
+  const target = factor.origin.length;
+  const origin = intercept ? factor.origin : zeros(target);
   const rows = rowsAbout(factor, origin);
-  const target = origin.length;
   const noise = (column: number): number =>
     REDUNDANT.spread * Math.hypot(...rows.map((row) => row[column] as number)) +
-    REDUNDANT.offset * Math.sqrt(factor.count) * Math.abs(origin[column - 1] as number);
+    REDUNDANT.offset * Math.sqrt(factor.count) * Math.abs(origin[column - 1] ?? 0);
 
-  const columns = rows.map((_, column) => column);
+  const columns = rows.map((_, column) => column).slice(intercept ? 0 : 1);
   const redundant: number[] = [];
-  let { r } = factor;
-  for (let i = 1; i < columns.length - 1; ) {
+  let r = intercept ? factor.r : triangleOf(rows, columns);
+  for (let i = 0; i < columns.length - 1; ) {
     if ((r[i * columns.length + i] as number) > noise(columns[i] as number)) i++;
     else {
       redundant.push((columns.splice(i, 1)[0] as number) - 1);
@@ -133,9 +133,9 @@ export function leastSquares(factor: Factor): LeastSquares {
     }
   }
   const side = columns.length;
-  const beta = solveTriangle(r, side);
-  const slopes = zeros(target - 1);
-  for (let i = 1; i < side - 1; i++) slopes[(columns[i] as number) - 1] = beta[i] as number;
+  const beta = zeros(target);
+  for (const [i, value] of solveTriangle(r, side).entries()) beta[columns[i] as number] = value;
+  const slopes = beta.slice(1);
   const level = (origin[target - 1] as number) + (beta[0] as number);
   const predict = (x: ArrayLike<number>): number => {
     let sum = 0;
@@ -144,17 +144,21 @@ export function leastSquares(factor: Factor): LeastSquares {
   };
   const residual = r[side * side - 1] as number;
   const centred = (x: ArrayLike<number>): number[] =>
-    columns
-      .slice(0, -1)
-      .map((column) => (column === 0 ? 1 : (x[column - 1] as number) - (origin[column - 1] as number)));
+    columns.map((column) => (column === 0 ? 1 : (x[column - 1] as number) - (origin[column - 1] as number)));
   return {
-    coefficients: [predict(zeros(target - 1)), ...slopes],
+    intercept: predict(zeros(target - 1)),
+    slopes,
     redundant,
     squares: residual > noise(target) ? residual * residual : 0,
     parameters: side - 1,
     predict,
     leverage: (x) => inverseForm(r, side, centred(x)),
   };
+}
+
+/** The residual standard deviation, or NaN while the fit passes through every row because there are so few. */
+export function noiseOf({ squares, parameters }: Fit, count: number): number {
+  return count > parameters ? Math.sqrt(squares / (count - parameters)) : Number.NaN;
 }
 
 export function linearModel(features: number): Model<Factor, LeastSquares> {

@@ -1,4 +1,4 @@
-import { type Block, type BlockKind, findDrift, joinBlocks, openBlock, type Split } from "./timeline.js";
+import { type Block, type BlockKind, type Drift, findDrift, joinBlocks, openBlock, type Split } from "./timeline.js";
 
 /** A fit to some rows. */
 export interface Fit {
@@ -142,4 +142,27 @@ export function readRegression<B extends Block, F extends Fit, T>(
     .sort((a, b) => a.row - b.row);
   const rows = exceptions.map(({ row }) => row);
   return { total, fit, exceptions, drift: findDrift(regression.blocks, model, rows) };
+}
+
+/** A row that the statistics do not explain, as it was given. Rows count from 0. */
+export interface Exception {
+  readonly row: number;
+  readonly x: number[];
+  readonly y: number;
+  readonly predicted: number;
+}
+
+export function exceptionsOf<B extends Block>(regression: Regression<B, unknown>, model: Model<B>): Exception[] {
+  const found = regression.count === 0 ? [] : readRegression(regression, model).exceptions;
+  return found.map(({ row, values, predicted }) => ({
+    row,
+    x: values.slice(0, -1),
+    y: values.at(-1) as number,
+    predicted,
+  }));
+}
+
+export function driftOf<B extends Block>(regression: Regression<B, unknown>, model: Model<B>): Drift | undefined {
+  const drift = regression.count === 0 ? undefined : readRegression(regression, model).drift;
+  return drift && { at: drift.at, share: drift.share };
 }

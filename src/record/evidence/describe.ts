@@ -1,3 +1,4 @@
+import { figure } from "../../stats/figure.js";
 import { meanOf } from "../../stats/moments.js";
 import type { FieldReading } from "./exceptions.js";
 import { ABSENT, type Field, WORD } from "./field.js";
@@ -29,14 +30,7 @@ export function code(text: string): string {
   return `\`${text.replaceAll("`", "'").replace(/\s+/g, " ").trim()}\``;
 }
 
-/** Whole numbers stay whole. Others keep enough digits to tell `range` apart. */
-export function figure(value: number, range = Math.abs(value)): string {
-  if (Number.isInteger(value)) return String(value);
-  const extra = range > 0 ? Math.max(0, Math.floor(Math.log10(Math.abs(value) / range))) : 6;
-  return String(Number(value.toPrecision(Math.min(15, Math.max(3 + extra, Math.ceil(Math.log10(Math.abs(value))))))));
-}
-
-export function times(count: number): string {
+function times(count: number): string {
   return count === 1 ? "once" : `${count} times`;
 }
 

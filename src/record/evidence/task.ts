@@ -1,8 +1,9 @@
 import { type Factor, linearModel } from "../../stats/factor.js";
+import { formulaOf } from "../../stats/figure.js";
 import { addRow, emptyRegression, mergeRegressions, type Regression, readRegression } from "../../stats/regression.js";
 import type { Ref } from "../../transcript/event.js";
 import { mask } from "../../transcript/mask.js";
-import { code, figure } from "./describe.js";
+import { code } from "./describe.js";
 import type { Run } from "./evidence.js";
 import { numberIn, SAMPLE } from "./field.js";
 import { flatten } from "./json-rows.js";
@@ -99,16 +100,7 @@ export function reportTask(task: TaskEvidence): Report {
   }
   const model = linearModel(features.length);
   const { total, fit, exceptions, drift } = readRegression(task.rows, model);
-  const formula = (factor: Factor): string => {
-    const { coefficients, squares, parameters } = model.misfit(factor);
-    const show = (value: number): string => figure(Number(value.toPrecision(6)), Math.abs(value) / 20);
-    const terms = features.map((name, i) => {
-      const slope = coefficients[i + 1] as number;
-      return ` ${slope < 0 ? "-" : "+"} ${show(Math.abs(slope))}*${name}`;
-    });
-    const noise = factor.count > parameters ? ` ± ${figure(Math.sqrt(squares / (factor.count - parameters)))}` : "";
-    return code(`${target} = ${show(coefficients[0] as number)}${terms.join("")}${noise}`);
-  };
+  const formula = (factor: Factor): string => code(formulaOf(factor, features, target));
   const words = drift
     ? `drifts: ${formula(drift.before)} before about row ${drift.at}, then ${formula(drift.after)}`
     : `${formula(total)}${task.drifted ? ", an average over rows that drifted" : ""}`;
