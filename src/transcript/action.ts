@@ -32,13 +32,16 @@ const shell: Reading = (input, raw) => {
   return cwd ? { kind: "shell", command, cwd } : { kind: "shell", command };
 };
 
-const read: Reading = (input) => {
-  const path = pathOf(input) || str(list(input.paths ?? input.include)[0]);
+/** Some exports keep only a path, or a pattern, in place of the whole input. */
+const barePath = (raw: unknown): string => /^(.{1,1024}?)(?: \(\d+ chars\))?$/.exec(str(raw))?.[1] ?? "";
+
+const read: Reading = (input, raw) => {
+  const path = pathOf(input) || barePath(raw) || str(list(input.paths ?? input.include)[0]);
   return path ? { kind: "read", path } : undefined;
 };
 
-const edit: Reading = (input) => {
-  const path = pathOf(input);
+const edit: Reading = (input, raw) => {
+  const path = pathOf(input) || barePath(raw);
   if (!path) return undefined;
   const changes = [input, ...list(input.edits).map(fields)];
   const all = (...keys: string[]): string =>
@@ -71,8 +74,8 @@ const patch: Reading = (input, raw) => {
 
 const editor: Reading = (input, raw) => (input.command === "view" ? read : edit)(input, raw);
 
-const search: Reading = (input) => {
-  const pattern = first(input, "pattern", "regex");
+const search: Reading = (input, raw) => {
+  const pattern = first(input, "pattern", "regex") || str(raw);
   const path = first(input, "path", "dir_path");
   if (!pattern) return undefined;
   return path ? { kind: "search", pattern, path } : { kind: "search", pattern };
@@ -80,13 +83,13 @@ const search: Reading = (input) => {
 
 const listing: Reading = (input) => ({ kind: "search", pattern: "*", path: first(input, "path", "dir_path") || "." });
 
-const fetch: Reading = (input) => {
-  const target = first(input, "url", "query", "prompt");
+const fetch: Reading = (input, raw) => {
+  const target = first(input, "url", "query", "prompt") || str(raw);
   return target ? { kind: "fetch", target } : undefined;
 };
 
-const delegate: Reading = (input) => {
-  const task = first(input, "prompt", "message", "task", "objective", "description");
+const delegate: Reading = (input, raw) => {
+  const task = first(input, "prompt", "message", "task", "objective", "description") || str(raw);
   return task ? { kind: "delegate", task } : undefined;
 };
 
@@ -101,7 +104,7 @@ const TOOLS: readonly (readonly [Reading, string])[] = [
   [search, "grep glob rg find grepsearch searchfilecontent grepfiles"],
   [listing, "ls listdirectory listdir"],
   [fetch, "webfetch websearch googlewebsearch fetch"],
-  [delegate, "task agent subagent spawnagent invokeagent delegatetoagent codebaseinvestigator"],
+  [delegate, "task agent subagent delegate spawnagent followuptask invokeagent delegatetoagent codebaseinvestigator"],
   [
     () => HOUSEKEEPING,
     "todowrite todoread writetodos updatetodo updateplan taskcreate taskupdate tasklist taskget taskoutput taskstop " +

@@ -1,4 +1,4 @@
-import { open } from "node:fs/promises";
+import { closeSync, createReadStream, openSync, readSync, statSync } from "node:fs";
 import { HeldoverError } from "../error.js";
 import { encodingOf } from "./decode.js";
 
@@ -9,35 +9,49 @@ type Chunks = AsyncIterable<Buffer>;
 /** Small enough that a chunk's records die young, and large enough to show what kind of file this is. */
 const CHUNK = 256 * 1024;
 
-const REMEDIES = new Map([
-  ["ENOENT", "does not exist. Check the path, or list this project's sessions with `heldover sessions`."],
-  ["ENOTDIR", "does not exist. Check the path, or list this project's sessions with `heldover sessions`."],
+const CHUNKS_PER_TURN = 4;
+
+const CAUSES = new Map<unknown, string>([
   ["EISDIR", "is a directory. Name one transcript file inside it."],
   ["EACCES", "cannot be read: permission denied. Check who owns it."],
 ]);
 
-async function* fileChunks(path: string, start: number, onProgress?: Progress): Chunks {
-  let file: Awaited<ReturnType<typeof open>> | undefined;
+/** Reading a chunk takes less time than a trip through the thread pool, so it blocks, and other work gets a turn every few. */
+async function* regularChunks(path: string, start: number, total: number, onProgress?: Progress): Chunks {
+  const file = openSync(path, "r");
   try {
-    file = await open(path);
-    const stats = await file.stat();
-    // A pipe, such as a shell's <(...), has no size and cannot be read by position.
-    const total = stats.isFile() ? stats.size : undefined;
-    for (let position = start; total === undefined || position < total; ) {
-      const chunk = Buffer.allocUnsafe(Math.min(CHUNK, (total ?? Infinity) - position));
-      const { bytesRead } = await file.read(chunk, 0, chunk.length, total === undefined ? null : position);
-      if (bytesRead === 0) return;
-      position += bytesRead;
-      yield chunk.subarray(0, bytesRead);
+    for (let position = start, count = 1; position < total; count++) {
+      const chunk = Buffer.allocUnsafe(Math.min(CHUNK, total - position));
+      const length = readSync(file, chunk, 0, chunk.length, position);
+      if (length === 0) return;
+      position += length;
+      yield chunk.subarray(0, length);
       onProgress?.(position, total);
+      if (count % CHUNKS_PER_TURN === 0) await new Promise((resolve) => setImmediate(resolve));
     }
+  } finally {
+    closeSync(file);
+  }
+}
+
+async function* fileChunks(path: string, start: number, onProgress?: Progress): Chunks {
+  try {
+    const stats = statSync(path);
+    // A pipe, such as a shell's <(...), has no size and cannot be read by position.
+    if (stats.isFile()) yield* regularChunks(path, start, stats.size, onProgress);
+    else yield* memoryChunks(createReadStream(path), 0, onProgress);
   } catch (cause) {
     const { code, syscall } = cause as NodeJS.ErrnoException;
     if (!syscall && code !== "ERR_INVALID_ARG_VALUE") throw cause;
-    const remedy = REMEDIES.get(code ?? "") ?? `cannot be read (${code}). Check the path.`;
-    throw new HeldoverError(code === "ENOENT" ? "not-found" : "unreadable", `${path} ${remedy}`, { cause });
-  } finally {
-    await file?.close();
+    if (code === "ENOENT" || code === "ENOTDIR") {
+      const remedy = "Check the path, or list this project's sessions with `heldover sessions`.";
+      throw new HeldoverError("not-found", `${path} does not exist. ${remedy}`, { cause });
+    }
+    throw new HeldoverError(
+      "unreadable",
+      `${path} ${CAUSES.get(code) ?? `cannot be read (${code}). Check the path.`}`,
+      { cause },
+    );
   }
 }
 

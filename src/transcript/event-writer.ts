@@ -16,6 +16,9 @@ export interface Header {
   announced: boolean;
 }
 
+/** Parallel calls finish in any order, so in a record that may be rewritten each owns this many part numbers. */
+export const PARTS_PER_CALL = 8;
+
 const TODO_STATUS = new Map<unknown, Todo["status"]>([
   ["in_progress", "active"],
   ["completed", "done"],
@@ -42,6 +45,8 @@ export class EventWriter {
   readonly warnings: string[] = [];
   /** Whether this is a subagent's transcript, read on behalf of its parent. */
   nested = false;
+  /** Whether the source is one whose host changes records in place. */
+  rewritable = false;
   /** The current record's time. */
   time: string | undefined;
   readonly header: Header;
@@ -72,9 +77,9 @@ export class EventWriter {
     this.#changed = false;
   }
 
-  /** Numbers the next events from `part`, so that their refs do not depend on what else the record has yet. */
+  /** In a record that may be rewritten, numbers the next events from `part`, so that their refs survive its growth. */
   skipTo(part: number): void {
-    this.#part = Math.max(this.#part, part);
+    if (this.rewritable) this.#part = Math.max(this.#part, part);
   }
 
   drain(): Event[] {

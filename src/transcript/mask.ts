@@ -2,9 +2,9 @@ import { MAX_DEPTH } from "./json.js";
 
 const MASKED = "[masked]";
 
-/** Tokens that their issuer marks with a prefix. Each starts at a word's edge, so a long word is scanned once. */
+/** Tokens that their issuer marks with a prefix. Each starts a word, or follows an escaped line break. */
 const TOKEN = new RegExp(
-  `(?<![\\w-])(?:${[
+  `(?:\\b|(?<=_|\\\\[nrt]))(?:${[
     /sk-(?:ant|proj|svcacct|admin|or|lf)-[\w-]{20,}/,
     /sk-[A-Za-z0-9]{20,}/,
     /[sr]k_(?:live|test)_[A-Za-z0-9]{16,}/,
@@ -29,7 +29,7 @@ const TOKEN = new RegExp(
     /(?:dckr_pat|sb_secret|glsa|glc|figd|ntn|lsv2_pt)_[\w+/=-]{24,}/,
     /hv[sbr]\.[\w-]{24,}/,
     /AGE-SECRET-KEY-1[A-Z0-9]{50,}/,
-    /eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*/,
+    /eyJ[\w-]{8,512}\.eyJ[\w-]{8,}\.[\w-]*/,
   ]
     .map((shape) => shape.source)
     .join("|")})`,
@@ -48,37 +48,43 @@ const MYSQL_FLAG = /(\bmysql(?:dump|admin)?\b[^\n|;]{0,200}? -p["']?)([^\s"']{1,
 
 /** How the name of a secret ends. `max_tokens`, `token_count` and `password_file` end otherwise. */
 const SECRET_NAME =
-  "pass(?:word|wd|phrase)|[_.-](?:pass|pwd)|secret|token|credentials?|_auth|(?:api|access|secret|private|account|signing|encryption|master|license)[_-]?key|secret_key_base";
+  "pass(?:word|wd|phrase)|[_-](?:pass|pwd)|secret|token|credentials?|_auth|(?:api|access|secret|private|account|signing|encryption|master|license)[_-]?key|secret_key_base";
 const SECRET_KEY = new RegExp(`(?:${SECRET_NAME})$`, "i");
-const ASSIGNMENT = new RegExp(
-  `(${SECRET_NAME})((?:\\\\?["'])?\\]?[ \\t]{0,8}(?::=|=>|[:=])[ \\t]{0,8}| is:? | )(?:(\\\\?["'\`])((?:(?!\\3)[^\\n]){1,4096})(?=\\3)|([^\\s"'\`\\\\]{1,4096}))`,
-  "gi",
-);
+const JOINT = /(?:\\?["'])?\]?[ \t]{0,8}(?::=|=>|[:=])[ \t]{0,8}| is:? | /;
+const QUOTED = /(?<quote>\\?["'`])((?:(?!\k<quote>)(?:\\.|[^\n\\])){1,4096})(?=\k<quote>)/;
+/** Only the start of a bare value is matched, so that a line full of names is not scanned again for each. */
+const BARE = /([^\s"'`\\]{1,128})/;
+const REST_OF_BARE = /[^\s"'`\\]*/y;
+const ASSIGNMENT = new RegExp(`(${SECRET_NAME})(${JOINT.source})(?:${QUOTED.source}|${BARE.source})`, "gi");
 /** Page tokens and the like are ids that later calls need. */
 const HARMLESS_NAME =
   /(?:page|next|continuation|sync|cancel|cancellation|idempotency|eos|bos|pad|unk|stop)[_-]?token$/i;
 /** A reference to a secret, a placeholder, or a type. */
 const STAND_IN =
-  /^(?:\$[{(A-Za-z_]|[<[{(]|%\w+%|%s|\*{3}|\.{3}|…|x{4,}$|(?:true|false|null|none|nil|undefined|string|str|required|optional|include|omit|same-origin|read|write|inherit|redacted)$)/i;
+  /^(?:\$(?:[{(]|[a-z_]+$|[A-Z_]+\d?$)|[<[{]|\s|%\w+%|%s|\*{3}|\.{3}|…|x{4,}$|(?:true|false|null|none|nil|undefined|string|str|required|optional|include|omit|same-origin|read|write|inherit|redacted)$)/i;
 
 const looksRandom = (value: string): boolean => /\d/.test(value) && /[A-Za-z]/.test(value);
 const isCode = (value: string): boolean => /^[&*!]?[A-Za-z_$][\w$]*(?:[([<]|(?:\??\.|::|->)[A-Za-z_$])/.test(value);
 
+const isPassword = (name: string): boolean =>
+  /(?:pass(?:word|wd|phrase)|secret)$/i.test(name) || /^[A-Z0-9_]+_PASS$/.test(name);
+
 /** A password may be any word. Other secrets are issued by machines, so they are long or mix letters with digits. */
 function isSecret(name: string, value: string): boolean {
   if (STAND_IN.test(value) || HARMLESS_NAME.test(name)) return false;
-  if (/(?:pass(?:word|wd|phrase)|secret)$/i.test(name)) return value.length >= 3;
-  return !/\s/.test(value) && (value.length >= 20 || (value.length >= 6 && looksRandom(value)));
+  if (isPassword(name)) return value.length >= 3;
+  return !/\s|^[.~]?\//.test(value) && (value.length >= 20 || (value.length >= 6 && looksRandom(value)));
 }
 
-/** Unquoted, `password: hunter2` is a secret, but `password: string` and `token = lexer.next()` are code. */
-function isBareSecret(name: string, joint: string, value: string): boolean {
-  if (joint === "=" && /^[A-Z0-9_]+$|^--/.test(name)) return !/^(?:os|process)\./.test(value) && isSecret(name, value);
-  if (isCode(value) || /^[=>:/~-]/.test(value) || !isSecret(name, value)) return false;
-  if (/^(?:u?int|float|[uif])\d+$|^(?:sha|base|utf|argon)-?\d+\w{0,2}$/i.test(value)) return false;
+/** Unquoted, `password: hunter` alone on its line is a secret, but `password: string;` and `token = next()` are code. */
+function isBareSecret(name: string, joint: string, value: string, after: string): boolean {
+  if (!isSecret(name, value) || /^(?:os|process|env|self|this)\.|^[=>(]/.test(value)) return false;
+  if (name.startsWith("--")) return !value.startsWith("-") && (joint === "=" || looksRandom(value) || isPassword(name));
+  if (joint === "=" && /^[A-Z0-9_]+$/.test(name)) return true;
+  if (isCode(value) || /^(?:u?int|float|[uif])\d+$|^(?:sha|base|utf|argon)-?\d+\w{0,2}$/i.test(value)) return false;
   if (looksRandom(value) || /^\d{4,}$|\w[!@#%^]/.test(value)) return true;
-  // A plain word is a secret only where it cannot be a variable: in a setting's upper-case name, or after a flag.
-  return /^[A-Z0-9_]+$/.test(name) && joint.startsWith(":") && /^[a-z]+$/.test(value);
+  if (!isPassword(name) || /pass|pwd|secret|token|key|_/i.test(value)) return false;
+  return joint === "=" ? /^(?:$|[\s&"']|;\w)/.test(after) : joint.startsWith(":") && /^(?:$|\r?\n|\\n| #)/.test(after);
 }
 
 function maskAssignments(text: string): string {
@@ -91,12 +97,13 @@ function maskAssignments(text: string): string {
     while (match.index - nameStart < 64 && /[\w-]/.test(text.charAt(nameStart - 1))) nameStart--;
     const name = text.slice(nameStart, match.index) + ending;
     const start = match.index + ending.length + joint.length + quote.length;
-    const value = quoted ?? bare.replace(/&\w+=.*|;\w[\w ]*=.*|[,;.)}\]]{1,8}$/, "");
+    const value = quoted ?? bare.replace(/&\w+=.*|;\w+=.*|[,;.)}\]]{1,8}$/, "");
+    const end = start + value.length;
     const spoken = joint === " " && !name.startsWith("--");
-    const secret = !spoken && (quote ? isSecret(name, value) : isBareSecret(name, joint, value));
-    if (secret) {
+    if (!spoken && (quote ? isSecret(name, value) : isBareSecret(name, joint, value, text.slice(end, end + 2)))) {
       masked += text.slice(from, start) + MASKED;
-      from = start + value.length;
+      REST_OF_BARE.lastIndex = end;
+      from = !quote && value.length > 120 && REST_OF_BARE.test(text) ? REST_OF_BARE.lastIndex : end;
     }
     ASSIGNMENT.lastIndex = Math.max(from, start - quote.length);
   }

@@ -73,6 +73,7 @@ export async function* readList(
   follow: Follow,
   from?: ListPlace,
 ): AsyncGenerator<readonly Event[], { reader: ReaderState; place: ListPlace }> {
+  reader.out.rewritable = true;
   const count = records.length;
   const start = from?.settled ?? 0;
   const settled = Math.max(start, count - UNSETTLED);

@@ -113,7 +113,7 @@ export class Reading {
       const splitter = new Splitter(place.layout, place.offset, place.count);
       splitter.ignores = reader.format.ignores;
       for await (const items of this.#split(between(chunks, size), splitter))
-        yield await this.#read(items, reader, place.base);
+        yield await this.#read(items, reader, place.base, splitter);
       this.#stop(reader, splitter, place.base);
       return true;
     } finally {
@@ -170,9 +170,9 @@ export class Reading {
     yield items;
   }
 
-  async #read(items: readonly Item[], reader: Reader, base: number, splitter?: Splitter): Promise<Event[]> {
+  async #read(items: readonly Item[], reader: Reader, base: number, splitter: Splitter): Promise<Event[]> {
     for (const item of items) {
-      if (item.fault) this.#report(item, splitter?.layout === "values" ? "record" : "line");
+      if (item.fault) this.#report(item, splitter.layout === "values" ? "record" : "line");
       else reader.read(base + item.n, item.value);
       if (reader.out.follows.length > 0) await reader.adopt(this.#follow);
     }
@@ -201,7 +201,7 @@ export class Reading {
       const items = splitter.push(chunk);
       const [header] = recordsOf(items);
       if (header) before ??= yield* this.#readBase(header, reader, found, files + 1);
-      yield await this.#read(items, reader, before ?? 0);
+      yield await this.#read(items, reader, before ?? 0, splitter);
     }
     return (before ?? 0) + splitter.count;
   }

@@ -141,9 +141,11 @@ export class Splitter {
     return start;
   }
 
+  /** A line that was cut short, or that another record was joined to, is parsed after all. */
   #ignored(bytes: Buffer, start: number, end: number): boolean {
     if (end - start <= IGNORABLE_HEAD) return end === start;
-    return this.ignores?.(bytes.toString("latin1", start, start + IGNORABLE_HEAD)) === true;
+    if (!this.ignores?.(bytes.toString("latin1", start, start + IGNORABLE_HEAD))) return false;
+    return bytes[end - 1] === CLOSE_BRACE && !bytes.subarray(start, end).includes('}{"');
   }
 
   #parseLine(bytes: Buffer, start: number, end: number, n: number, items: Item[]): void {

@@ -1,7 +1,7 @@
 import { readdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { digest } from "../digest.js";
-import type { EventWriter } from "../event-writer.js";
+import { type EventWriter, PARTS_PER_CALL } from "../event-writer.js";
 import { type Format, type Recent, recall, remember } from "../format.js";
 import { type Fields, fields, list, printed, str, sum, textOf, unpacked } from "../json.js";
 import { field, inside } from "../tags.js";
@@ -79,7 +79,10 @@ function readReply(message: Fields, state: GeminiState, out: EventWriter): void 
   const id = str(message.id) || String(out.n);
   const text = textOf(partsOf(message.content).filter((part) => !part.thought));
   if (text && isNew(id, "t", state)) out.message("agent", text);
-  for (const call of list(message.toolCalls).map(fields)) {
+  out.skipTo(1);
+  if (message.tokens && isNew(id, "u", state)) out.usage(sum(fields(message.tokens).input));
+  for (const [index, call] of list(message.toolCalls).map(fields).entries()) {
+    out.skipTo(2 + index * PARTS_PER_CALL);
     if (isNew(str(call.id), "c", state)) {
       out.call(str(call.id), str(call.name), call.args);
       if (call.name === "write_todos") out.todos(fields(call.args).todos);
@@ -87,7 +90,6 @@ function readReply(message: Fields, state: GeminiState, out: EventWriter): void 
     if (/^(?:success|error|cancelled)$/.test(str(call.status)) && isNew(str(call.id), "r", state))
       readResult(call, fields(fields(partsOf(call.result)[0]?.functionResponse).response), out);
   }
-  if (message.tokens && isNew(id, "u", state)) out.usage(sum(fields(message.tokens).input));
 }
 
 /** What hooks added, which the host escapes, and the text around it. */

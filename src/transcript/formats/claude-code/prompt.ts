@@ -20,7 +20,7 @@ const HOST_SPANS = [
   "system-instruction",
 ];
 const HOST_TEXT =
-  /^(?:<(?:local-command-\w+|teammate-message|user-prompt-submit-hook|channel|tick|bash-notification|agent-notification|environment_context|skill|turn_aborted)[ >]|Caveat: The messages below were generated|Base directory for this skill:|Stop hook feedback:|Unknown (?:skill|slash command): |# AGENTS\.md instructions|\[Image: (?:source|original)|Tool loaded\.$|Continue from where you left off\.$)/;
+  /^(?:<(?:local-command-\w+|teammate-message|user-prompt-submit-hook|channel|tick|bash-notification|agent-notification|environment_context|skill|turn_aborted)[ >]|Caveat: The messages below were generated|Base directory for this skill:|Stop hook feedback:|Unknown (?:skill|slash command): |# AGENTS\.md instructions|\[Image: (?:source|original)|Tool loaded\.$|System: Please continue\.$|Continue from where you left off\.$)/;
 const PLAN_OPENING = "Implement the following plan:";
 /** The arguments of these commands are settings, not words for the agent. */
 const SETTINGS_COMMAND =
@@ -42,7 +42,10 @@ function promptOf(block: string): Prompt {
     return { kind: "host", text: `${name} ${words ?? ""}` };
   }
   if (text.startsWith(PLAN_OPENING)) return { kind: "plan", text: text.slice(PLAN_OPENING.length) };
-  return { kind: HOST_TEXT.test(text) ? "host" : "typed", text };
+  if (HOST_TEXT.test(text)) return { kind: "host", text };
+  // In an export from Gemini CLI, the files that a prompt mentions follow it in the same block.
+  const files = text.indexOf("\n--- Content from referenced files ---\n");
+  return { kind: "typed", text: files < 0 ? text : text.slice(0, files) };
 }
 
 export const blocksOf = (content: unknown): Fields[] =>

@@ -17,6 +17,8 @@ const BOOKKEEPING = new Set(
 /** A record's own type comes before any nested object, so a match cannot be a tool's output. */
 const BULKY = /^\{[^{]*"type":"(?:progress|file-history-snapshot|api-request[\w-]*)"/;
 const MAX_WAITING = 8000;
+/** The queue also holds slash commands, which are read when they run, and notes of tasks. */
+const NOT_SPEECH = /^\/[\w:-]+(?:\s|$)|^\{"task_id"/;
 
 function fromHuman(record: Fields): boolean {
   const origin = fields(record.origin).kind;
@@ -24,9 +26,20 @@ function fromHuman(record: Fields): boolean {
   return !flagged && (origin === undefined || origin === "human");
 }
 
-function wasQueued(prompt: Prompt, state: ClaudeState): boolean {
+/** Whether this is the delivery of a message that was already read from the queue, after line `since`. */
+function wasQueued(prompt: Prompt, state: ClaudeState, since = 0): boolean {
   state.waiting = "";
-  return state.queued.length > 0 && take(state.queued, digest(prompt.text)) !== undefined;
+  return state.queued.length > 0 && (take(state.queued, digest(prompt.text)) ?? 0) > since;
+}
+
+function readQueued(prompt: Prompt, state: ClaudeState, out: EventWriter): void {
+  remember(state.queued, digest(prompt.text), out.n, 16);
+  readPrompt(prompt, state, out, { via: "queued" });
+}
+
+function readWaiting(state: ClaudeState, out: EventWriter): void {
+  if (state.waiting) readQueued({ kind: "typed", text: state.waiting }, state, out);
+  state.waiting = "";
 }
 
 function readUser(record: Fields, state: ClaudeState, out: EventWriter): void {
@@ -43,7 +56,7 @@ function readUser(record: Fields, state: ClaudeState, out: EventWriter): void {
   for (const prompt of promptsOf(content, fromHuman(record))) {
     if (prompt.kind === "interrupt") state.busy = false;
     if (prompt.kind === "typed" || prompt.kind === "plan") state.busy = true;
-    if (wasQueued(prompt, state)) continue;
+    if (wasQueued(prompt, state, state.removed)) continue;
     const parent = str(record.parentUuid);
     if (prompt.kind === "typed" && results.length === 0 && parent) {
       const sibling = recall(state.prompts, parent);
@@ -57,7 +70,10 @@ function readUser(record: Fields, state: ClaudeState, out: EventWriter): void {
 function readAssistant(record: Fields, state: ClaudeState, out: EventWriter): void {
   const message = fields(record.message);
   const blocks = blocksOf(message.content);
-  if (!out.subagent) state.busy = message.stop_reason === "tool_use" || blocks.at(-1)?.type !== "text";
+  if (!out.subagent) {
+    readWaiting(state, out);
+    state.busy = message.stop_reason !== "end_turn";
+  }
   if (message.model === "<synthetic>") {
     const text = textOf(message.content);
     if (text !== "No response requested.") out.fault(text);
@@ -77,7 +93,8 @@ const shortId = (uuid: unknown): string => str(uuid).slice(-12);
 
 function readSystem(record: Fields, state: ClaudeState, out: EventWriter): void {
   if (out.subagent) return;
-  if (record.subtype === "compact_boundary") {
+  if (record.subtype === "turn_duration") state.busy = false;
+  else if (record.subtype === "compact_boundary") {
     const { trigger, preTokens, preservedSegment } = fields(record.compactMetadata);
     const head = recall(state.lines, shortId(fields(preservedSegment).headUuid));
     state.boundary = {
@@ -105,27 +122,26 @@ function readAttachment(attachment: Fields, state: ClaudeState, out: EventWriter
  * An idle host queues its own prompts too, and only the line that follows at once says whose they are.
  */
 function readQueue(record: Fields, state: ClaudeState, out: EventWriter): void {
-  const read = (prompt: Prompt): void => {
-    remember(state.queued, digest(prompt.text), out.n, 16);
-    readPrompt(prompt, state, out, { via: "queued" });
-  };
-  if (record.operation === "remove") for (const prompt of promptsOf(state.waiting, true)) read(prompt);
-  if (record.operation !== "enqueue") state.waiting = "";
+  const { operation } = record;
+  if (operation === "remove" || operation === "enqueue") readWaiting(state, out);
+  else state.waiting = "";
+  if (operation === "remove") state.removed = out.n;
+  if (operation === "dequeue") state.removed = 0;
   for (const prompt of promptsOf(record.content, fromHuman(record))) {
-    if (
-      (prompt.kind !== "typed" && prompt.kind !== "notification") ||
-      /^\/[\w:-]+(?:\s|$)|^\{"task_id"/.test(prompt.text)
-    )
-      continue;
-    if (record.operation === "popAll") {
-      const line = take(state.queued, digest(prompt.text));
-      if (line !== undefined) out.rewind(line);
-    } else if (record.operation === "enqueue") {
-      if (state.busy || prompt.kind === "notification") read(prompt);
-      else state.waiting = mask(prompt.text).slice(0, MAX_WAITING);
-    }
+    if ((prompt.kind !== "typed" && prompt.kind !== "notification") || NOT_SPEECH.test(prompt.text)) continue;
+    const earlier = operation === "remove" ? undefined : take(state.queued, digest(prompt.text));
+    if (operation === "popAll" && earlier) out.rewind(earlier);
+    if (operation !== "enqueue") continue;
+    if (state.busy || prompt.kind === "notification") readQueued(prompt, state, out);
+    else state.waiting = mask(prompt.text).slice(0, MAX_WAITING);
   }
 }
+
+/** A session that opens with an approved plan starts with the last line of the planning session, under that one's id. */
+const isLeftOver = (record: Fields, out: EventWriter): boolean =>
+  !out.header.announced &&
+  promptsOf(fields(record.message).content, true)[0]?.kind === "interrupt" &&
+  record.parentUuid === null;
 
 /** A subagent's own file carries its parent's session id, and marks every line as a side chain. */
 function identify(record: Fields, out: EventWriter): void {
@@ -142,12 +158,21 @@ function identify(record: Fields, out: EventWriter): void {
 }
 
 export const format: Format<ClaudeState> = {
-  start: () => ({ ...startTurns(), prompts: [], queued: [], waiting: "", busy: false, reply: "", lines: [] }),
+  start: () => ({
+    ...startTurns(),
+    prompts: [],
+    queued: [],
+    waiting: "",
+    removed: 0,
+    busy: false,
+    reply: "",
+    lines: [],
+  }),
 
   ignores: (head) => BULKY.test(head),
 
   read(record, state, out) {
-    if (BOOKKEEPING.has(str(record.type))) return;
+    if (BOOKKEEPING.has(str(record.type)) || isLeftOver(record, out)) return;
     identify(record, out);
     out.at(record.timestamp);
     if (record.type === "user") readUser(record, state, out);

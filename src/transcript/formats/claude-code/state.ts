@@ -27,7 +27,9 @@ export interface ClaudeState extends TurnState {
   queued: Recent<number>;
   /** A message that was queued while the agent seemed idle. It is read only if no prompt follows to carry it. */
   waiting: string;
-  /** Whether the agent is in the middle of a turn. */
+  /** The line of the last `remove`, unless a `dequeue` came after it. What was queued before it is not delivered as a prompt. */
+  removed: number;
+  /** Whether the agent may be in the middle of a turn. */
   busy: boolean;
   /** The reply whose usage was last reported. */
   reply: string;

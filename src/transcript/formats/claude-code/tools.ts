@@ -152,7 +152,8 @@ export function readToolResult(block: Fields, details: Fields, state: TurnState,
   }
   if (details.agentId) out.follows.push(str(details.agentId));
   const report = details.agentId ? text.replace(/\n?agentId: \w+ \(.*$/s, "") : text;
-  out.result(call, awaited?.kind === "plan" ? "" : report, details.interrupted === true ? "interrupted" : "ok");
+  const retold = awaited?.kind === "plan" || awaited?.kind === "question";
+  out.result(call, retold ? "" : report, details.interrupted === true ? "interrupted" : "ok");
   if (awaited?.kind === "question") readAnswers(call, text, details, out);
   else if (awaited?.kind === "plan") out.plan(str(details.plan) || (text.split(/## Approved Plan.*\n/)[1] ?? ""));
   else if (awaited?.kind === "new-task" || awaited?.kind === "task-change") changeTasks(awaited, text, state, out);

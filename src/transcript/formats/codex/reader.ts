@@ -22,7 +22,8 @@ interface CodexState extends ToolState {
 }
 
 const BOOKKEEPING = new Set(["world_state", "token_usage_record", "retained_context", "realtime_item", "state"]);
-const BULKY = /^\{[^{]*"type":"(?:world_state"|response_item","payload":\{"type":"reasoning")/;
+const BULKY =
+  /^\{[^{]*"type":"(?:world_state"|\w+","payload":\{"type":"(?:reasoning|agent_reasoning|exec_command_end|patch_apply_end|mcp_tool_call_end)")/;
 const INJECTED =
   /^(?:# AGENTS\.md instructions|<\/?(?:environment_context|user_instructions|skill|turn_aborted|subagent_notification|user_shell_command|user_action|recommended_plugins|image|hook_prompt|codex_internal_context)\b|Warning: (?:apply_patch was requested|The maximum number of unified exec|Your account was flagged)|Another language model started to solve)/;
 const WRAPPED =
@@ -129,7 +130,6 @@ function readEvent(event: Fields, state: CodexState, out: EventWriter): void {
   } else if (event.type === "turn_aborted" && (event.reason ?? "interrupted") === "interrupted") out.interrupt();
   else if (event.type === "error") out.fault(str(event.message));
   else if (event.type === "task_complete") out.fault(str(fields(event.error).message));
-  else if (event.type === "exec_command_end") noteExit(event, state);
   else if (item.type === "CommandExecution") noteExit(item, state);
   else if (event.type === "sub_agent_activity")
     remember(state.threads, str(event.agent_path), str(event.agent_thread_id));

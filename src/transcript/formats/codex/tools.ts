@@ -35,12 +35,12 @@ interface Output {
   readonly job?: string;
 }
 
-function startStep(id: string, tool: string, input: unknown, out: EventWriter): Step {
+function startStep(id: string, tool: string, input: unknown, out: EventWriter, scripted = false): Step {
   const action = actionOf(tool, input);
   const given = fields(input);
   out.call(id, tool, input, action);
   if (tool === "update_plan") out.todos(given.plan);
-  if (action.kind === "shell") return { id, kind: "shell", key: digest(action.command) };
+  if (action.kind === "shell") return { id, kind: "shell", key: scripted ? digest(action.command) : "" };
   if (tool === "write_stdin") return { id, kind: "poll", key: idOf(given.session_id) };
   if (tool === "wait" && given.cell_id !== undefined) return { id, kind: "poll", key: `cell ${idOf(given.cell_id)}` };
   if (tool === "spawn_agent") return { id, kind: "spawn" };
@@ -63,7 +63,7 @@ export function readCall(item: Fields, state: ToolState, out: EventWriter): void
   if (tool !== "exec") remember(state.awaited, id, startStep(id, tool, input, out));
   else {
     const steps = (calls.length > 0 ? calls : [{ tool, input }]).map((call, index) =>
-      startStep(index === 0 ? id : `${id}#${index + 1}`, call.tool, call.input, out),
+      startStep(index === 0 ? id : `${id}#${index + 1}`, call.tool, call.input, out, true),
     );
     remember(state.scripts, id, steps, 16);
   }
@@ -145,7 +145,7 @@ function finishScript(steps: Step[], output: unknown, state: ToolState, out: Eve
   const header =
     /^Script (completed|failed|terminated|running with cell ID (\S+)).*\n(?:Wall time.*\n)?(?:Output:\n?)?/.exec(first);
   const opening = first.slice(header?.[0].length ?? 0);
-  const blocks = opening ? [opening, ...rest] : rest;
+  const blocks = (opening ? [opening, ...rest] : rest).map((block) => block.replace(/^Script error:\n/, ""));
   const printedExit = /^exit(?:[_ ]code)?[=: ]+(\d+)$/i.exec(blocks.at(-1)?.trim() ?? "")?.[1];
   if (printedExit) blocks.pop();
   const cell = header?.[2];

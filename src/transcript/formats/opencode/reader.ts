@@ -1,4 +1,4 @@
-import type { EventWriter } from "../../event-writer.js";
+import { type EventWriter, PARTS_PER_CALL } from "../../event-writer.js";
 import type { Format } from "../../format.js";
 import { type Fields, fields, list, num, str, sum, textOf } from "../../json.js";
 import { inside, withoutTag } from "../../tags.js";
@@ -8,8 +8,6 @@ interface OpenCodeState {
   trigger?: "auto" | "manual";
 }
 
-/** Parallel calls finish in any order, so each part of a reply owns this many part numbers, used or not. */
-const PARTS_EACH = 8;
 const BOOKKEEPING = /^(?:system|agent-switched|model-switched|location-switched|skill)$/;
 
 function outputOf(tool: string, state: Fields): string {
@@ -30,7 +28,7 @@ function readTool(part: Fields, finished: boolean, out: EventWriter): void {
   if (state.status === "completed") {
     out.exited(id, outputOf(tool, state), num(metadata.exit), metadata.exit === null ? "interrupted" : "ok");
     if (tool === "todowrite") out.todos(input.todos);
-    const answers = tool === "question" ? list(metadata.answers).slice(0, PARTS_EACH - 2) : [];
+    const answers = tool === "question" ? list(metadata.answers).slice(0, PARTS_PER_CALL - 2) : [];
     for (const [index, answer] of answers.entries())
       out.answer(id, str(fields(list(input.questions)[index]).question), textOf(answer));
   } else if (state.status === "error") {
@@ -58,12 +56,12 @@ function readReply(info: Fields, parts: readonly Fields[], state: OpenCodeState,
   }
   const said = parts.filter((part) => part.type === "text" || part.type === "tool");
   for (const [index, part] of said.entries()) {
-    out.skipTo(index * PARTS_EACH);
+    out.skipTo(index * PARTS_PER_CALL);
     if (part.type === "tool") readTool(part, finished, out);
     else if (finished || fields(part.time).end || index < said.length - 1) out.message("agent", str(part.text));
   }
   if (!finished) return;
-  out.skipTo(said.length * PARTS_EACH);
+  out.skipTo(said.length * PARTS_PER_CALL);
   const { input, cache } = fields(info.tokens);
   out.usage(sum(input, fields(cache).read, fields(cache).write));
   if (info.error) readError(fields(info.error), out);
@@ -71,10 +69,9 @@ function readReply(info: Fields, parts: readonly Fields[], state: OpenCodeState,
 
 /** `opencode run` stores a prompt that has spaces in the quotes that a shell would need. */
 function unquoted(text: string): string {
-  const body = /^"(.* .*)"\n?$/s.exec(
-    text.length < 100_000 && text.startsWith('"') && /"\n?$/.test(text) ? text : "",
-  )?.[1];
-  return body && !/(?:^|[^\\])"/.test(body) ? body.replaceAll('\\"', '"') : text;
+  const whole = text.trim();
+  const body = whole.startsWith('"') && whole.endsWith('"') ? whole.slice(1, -1) : "";
+  return body.includes(" ") && !/(?:^|[^\\])"/.test(body) ? body.replaceAll('\\"', '"') : text;
 }
 
 function readPrompt(parts: readonly Fields[], state: OpenCodeState, out: EventWriter): void {
