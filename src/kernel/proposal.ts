@@ -71,11 +71,14 @@ export interface Observe {
 export type Review =
   /** `reaffirm` makes a suspect entry current on what now stands. `cancel` retracts it. */
   | { readonly op: "review"; readonly entry: string; readonly verdict: "reaffirm" | "cancel"; readonly reason?: string }
-  /** `reaffirm` lets it run, or run again. `cancel`: it never will. `accept`: what was done stands. `compensate` undoes it. */
+  /**
+   * `reaffirm` lets it run on what now stands. `cancel`: it never will. `accept`: what was done stands. `compensate` undoes
+   * it. `retry` runs a failed one again as it was, and takes only the right to schedule it.
+   */
   | {
       readonly op: "review";
       readonly effect: string;
-      readonly verdict: "reaffirm" | "cancel" | "accept" | "compensate";
+      readonly verdict: "reaffirm" | "cancel" | "accept" | "compensate" | "retry";
       /** For an effect that was scheduled without one. */
       readonly compensation?: Intent;
     };
@@ -115,7 +118,8 @@ export type Operation =
 
 /** What only the ledger proposes, once it has seen it for itself. */
 export type Upkeep =
-  | { readonly op: "lapse"; readonly key: string; readonly stale?: boolean }
+  /** `stale` is the version of an entry whose file has changed. */
+  | { readonly op: "lapse"; readonly key: string; readonly stale?: number }
   | {
       readonly op: "settle";
       readonly id: string;

@@ -66,7 +66,7 @@ interface Tracked {
 
 export interface EntryFields extends Tracked {
   readonly kind: EntryKind;
-  /** The `seq` of the commit that wrote this content. */
+  /** The `seq` of the commit that put it. A review or a migration keeps it. */
   readonly version: number;
   readonly status: EntryStatus;
   /** Whose words these are. */
@@ -91,6 +91,7 @@ export interface EffectFields extends Tracked {
   /** How its delivery ended. It outlasts `needs-review` and `compensated`. */
   readonly outcome?: "done" | "failed" | "unknown";
   readonly compensates?: string;
+  readonly compensatedBy?: string;
 }
 
 /** Leases are outside the chain, so a row is never `running`. */
@@ -99,6 +100,8 @@ export interface EffectRow extends EffectFields {
   readonly basis?: Basis;
   /** The result or the error. */
   readonly ending?: Digest;
+  /** The grant that allowed it, which must still stand when it starts. */
+  readonly grant?: string;
   /** Set when an agent or a tool scheduled it: it runs only while that session is the writer. */
   readonly writer?: { readonly session?: string; readonly epoch?: number };
 }
@@ -110,6 +113,8 @@ export interface Delivery {
   readonly due: Time;
   /** Set from a claim until its worker reports. Past `due`, the outcome is unknown. */
   readonly lease?: string;
+  /** Why the last attempt failed. */
+  readonly error?: string;
 }
 
 /**

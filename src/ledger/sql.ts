@@ -18,7 +18,10 @@ export interface Queries {
   all<T = Row>(sql: string, params?: readonly Param[]): Promise<T[]>;
   /** Returns how many rows changed. */
   run(sql: string, params?: readonly Param[]): Promise<number>;
-  /** Applies all or none, in one round trip. No write may read or touch a row that another of them writes. */
+  /**
+   * Applies all or none, in one round trip. No write may read or touch a row that another of them writes.
+   * In a transaction it may resolve early, and its failure then fails the transaction.
+   */
   write(writes: readonly Write[]): Promise<void>;
 }
 
@@ -29,11 +32,11 @@ export interface Sql extends Queries {
    * the rows that you read in order to change. Inside, use only `tx`: this object would wait for the transaction to end.
    */
   transaction<T>(work: (tx: Queries) => Promise<T>): Promise<T>;
-  /** One unchanging view, for long reads. It must be released. */
-  snapshot(): Promise<Queries & { release(): Promise<void> }>;
+  /** One unchanging view, for long reads. It must be released: until then an `exclusive` one keeps all others waiting. */
+  snapshot(): Promise<Queries & { readonly exclusive: boolean; release(): Promise<void> }>;
   /** Calls `wake` when a branch may have a new commit, until the returned function is called. */
   watch(project: string, branch: string, wake: () => void): Promise<() => void>;
-  /** Tells this process's watchers of a commit. The database tells the others. */
+  /** Tells those who watch a branch, here and in other processes, that it has a new commit. */
   committed(project: string, branch: string): void;
   /** Clears erased bytes out of the database's own files, as far as it can. */
   scrub(): Promise<void>;

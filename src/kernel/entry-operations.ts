@@ -1,0 +1,115 @@
+import type { Draft } from "./draft.js";
+import type { EntryContent, Operation, Put, Review } from "./proposal.js";
+import type { Preparation } from "./situation.js";
+import type { Basis, EntryRow, Time } from "./state.js";
+import { statusAt } from "./validity.js";
+
+type Named<Op> = Extract<Operation, { op: Op }>;
+
+export function ownBasis(until: Time | undefined, content: EntryContent | undefined): Basis {
+  return { until, files: content?.evidence?.some(({ kind }) => kind === "file") || undefined };
+}
+
+function hasEnded(row: EntryRow): boolean {
+  return row.status === "retracted" || row.status === "superseded";
+}
+
+function existing(draft: Draft, id: string, version?: number): EntryRow | undefined {
+  const row = draft.entry(id);
+  if (row === undefined) draft.refuse("no-such-item", `there is no entry ${id}`);
+  else if (version !== undefined && version !== row.version) {
+    draft.refuse("version-changed", `entry ${id} is at version ${row.version}, not ${version}`);
+  }
+  return row;
+}
+
+export function isSkipped(draft: Draft, op: Put, prepared: Preparation): boolean {
+  return op.ifAbsent === true && (draft.entry(op.id) !== undefined || prepared.tombstoned === true);
+}
+
+export function put(draft: Draft, op: Put, prepared: Preparation): void {
+  const { principal, proposal, now, seal } = draft.situation;
+  const { id, kind, schema, until, author = principal.kind, text, data, refs, source, evidence } = op;
+  draft.need("write", id);
+  if (author !== principal.kind) draft.need("speak", id);
+  if (isSkipped(draft, op, prepared)) return;
+
+  for (const { kind, detail } of prepared.findings ?? []) {
+    if (kind === "refuted") draft.refuse("evidence-refuted", detail);
+    if (kind === "unavailable") draft.refuse("evidence-unavailable", detail);
+  }
+  if (prepared.tombstoned) draft.refuse("content-erased", `the text of ${id} was erased from this branch`);
+  if (prepared.misfit) draft.refuse("schema-misfit", `entry ${id}: ${prepared.misfit}`);
+  if (until !== undefined && until <= now) draft.refuse("already-expired", `entry ${id} ends in the past, at ${until}`);
+
+  const old = op.replaces === undefined ? draft.entry(id) : existing(draft, id, op.replaces);
+  if (old !== undefined) {
+    const expected = op.replaces !== undefined || proposal.expect?.head || proposal.expect?.versions?.[id];
+    if (old.version === draft.seq) draft.refuse("put-twice", `entry ${id} is put twice in one proposal`);
+    else if (hasEnded(old)) draft.refuse("id-retracted", `entry ${id} was ${old.status}: use a new id, or restore it`);
+    else if (!expected) draft.refuse("entry-exists", `entry ${id} exists: to change it, say replaces: ${old.version}`);
+    // Before its dependencies are judged, so that an entry cannot come to rest on itself or on its own dependents.
+    draft.setEntry({ ...old, status: "superseded" });
+    draft.doubtDownstream(`entry:${id}`, { on: `entry:${id}`, what: "replaced" });
+  }
+  const content = { text, data, refs, source, evidence };
+  const rest = draft.restOn(op.dependsOn ?? [], "entry", ownBasis(until, content));
+  const { seq: version, by } = draft;
+  draft.setEntry({ id, kind, version, status: "current", author, by, schema, until, digest: seal(content), ...rest });
+}
+
+function end(draft: Draft, row: EntryRow, reason: string | undefined, replacedBy?: string): void {
+  const key = `entry:${row.id}`;
+  draft.setEntry({
+    ...row,
+    status: replacedBy === undefined ? "retracted" : "superseded",
+    replacedBy,
+    cause: undefined,
+    reason: reason === undefined ? undefined : draft.situation.seal({ reason }),
+  });
+  draft.doubtDownstream(key, { on: key, what: replacedBy === undefined ? "retracted" : "replaced" });
+}
+
+export function retract(draft: Draft, op: Named<"retract">): void {
+  draft.need("write", op.id);
+  const row = existing(draft, op.id, op.version);
+  if (row !== undefined && !hasEnded(row)) end(draft, row, op.reason, op.replacedBy);
+}
+
+export function migrate(draft: Draft, op: Named<"migrate">, prepared: Preparation): void {
+  const { open, seal } = draft.situation;
+  draft.need("review", op.id);
+  const row = existing(draft, op.id, op.version);
+  if (row === undefined) return;
+  if (hasEnded(row)) draft.refuse("wrong-state", `entry ${op.id} was ${row.status}`);
+  if (prepared.misfit) draft.refuse("schema-misfit", `entry ${op.id}: ${prepared.misfit}`);
+  draft.setEntry({ ...row, schema: op.schema, digest: seal({ ...open(row.digest), data: op.data }) });
+}
+
+export function reviewEntry(draft: Draft, op: Extract<Review, { entry: string }>): void {
+  const { now, open, seal } = draft.situation;
+  draft.need("review", op.entry);
+  const row = existing(draft, op.entry);
+  if (row === undefined) return;
+  const status = statusAt(row, now);
+  if (status !== "suspect") draft.refuse("wrong-state", `entry ${row.id} is ${status}, not suspect`);
+  if (op.verdict === "cancel") {
+    end(draft, row, op.reason);
+    return;
+  }
+  // A doubt that only the clock raised has not reached what is downstream, which is reviewed in its own right.
+  const key = `entry:${row.id}`;
+  if (row.status === "current") draft.doubtDownstream(key, { on: key, what: "expired" });
+  // The reviewer's word takes the place of a file that has changed, or the entry would go stale again at once.
+  const stale = row.cause?.what === "stale" && row.cause.on === key;
+  const held = open(row.digest) as EntryContent | undefined;
+  const content = stale && held ? { ...held, evidence: held.evidence?.filter(({ kind }) => kind !== "file") } : held;
+  draft.setEntry({
+    ...row,
+    ...draft.restOn(draft.surviving(row.dependsOn, "entry"), "entry", ownBasis(row.until, content)),
+    status: "current",
+    cause: undefined,
+    digest: content && content !== held ? seal(content) : row.digest,
+    reason: op.reason === undefined ? undefined : seal({ reason: op.reason }),
+  });
+}

@@ -1,0 +1,69 @@
+import type { Draft } from "./draft.js";
+import { isMachine, type Principal } from "./principal.js";
+import type { EntryContent, Operation } from "./proposal.js";
+import type { EntryFields } from "./state.js";
+
+export interface PolicyStep {
+  readonly operation: Operation;
+  /** The ledger confirmed at least one piece of its evidence. */
+  readonly checked: boolean;
+  /** The entry that it names, as it was before the proposal. */
+  readonly target?: (EntryFields & Partial<EntryContent>) | undefined;
+}
+
+export interface PolicyInput {
+  readonly principal: Principal;
+  readonly branch: string;
+  readonly steps: readonly PolicyStep[];
+  /** Every existing entry that the proposal would change, downstream ones too, as it was before. */
+  readonly affected: readonly EntryFields[];
+}
+
+/** Runs inside the transaction, so it must be quick and synchronous. Return nothing to leave it to the default policy. */
+export type Policy = (
+  input: PolicyInput,
+) =>
+  | { readonly disposition: "commit" }
+  | { readonly disposition: "reject" | "quarantine"; readonly reason: string }
+  | undefined;
+
+function applyDefault(draft: Draft, { principal, steps, affected }: PolicyInput): void {
+  for (const { operation, checked, target } of isMachine(principal.kind) ? steps : []) {
+    const author = operation.op === "put" ? (operation.author ?? principal.kind) : principal.kind;
+    if (!isMachine(author)) continue;
+    if (target?.kind === "rule" && !isMachine(target.author)) {
+      draft.refuse("persons-rule", `rule ${target.id} is the ${target.author}'s, and only a person can change it`);
+    }
+    if (operation.op === "put" && operation.kind === "rule") {
+      draft.refuse("rule-from-machine", `rule ${operation.id} waits for a person to approve it`);
+    }
+    if (author !== "agent") continue;
+    if ((operation.op === "put" && !checked) || operation.op === "observe") {
+      draft.refuse(
+        "unchecked-claim",
+        `${operation.id} is an agent's claim, with no evidence that the ledger could check`,
+      );
+    }
+    if (operation.op === "retract" && target?.author === "tool") {
+      draft.refuse("unchecked-claim", `${operation.id} was seen by a tool, and an agent's word does not retract it`);
+    }
+  }
+  if (!isMachine(principal.kind)) return;
+  // A person's decision may be put in doubt by a correction upstream. A person's rule may not, or that would lift it.
+  const named = new Set(
+    steps.flatMap(({ operation, target }) => (operation.op === "review" ? [] : (target?.id ?? []))),
+  );
+  const guarded = affected.find((row) => !isMachine(row.author) && (row.kind === "rule" || named.has(row.id)));
+  if (guarded) draft.refuse("persons-entry", `it would change the ${guarded.author}'s ${guarded.kind} ${guarded.id}`);
+}
+
+export function applyPolicy(draft: Draft, steps: readonly PolicyStep[]): void {
+  const { principal, proposal, state, policy } = draft.situation;
+  const affected = [...draft.entries.keys()].flatMap((id) => state.entries.get(id) ?? []);
+  const input = { principal, branch: proposal.branch, steps, affected };
+  const ruling = policy?.(input);
+  if (ruling === undefined) applyDefault(draft, input);
+  else if (ruling.disposition !== "commit") {
+    draft.refuse(ruling.disposition === "quarantine" ? "policy-quarantine" : "policy-reject", ruling.reason);
+  }
+}

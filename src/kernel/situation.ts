@@ -1,0 +1,50 @@
+import type { Policy } from "./policy.js";
+import type { Principal } from "./principal.js";
+import type { Operation, Proposal, Upkeep } from "./proposal.js";
+import type { Digest, EffectRow, EntryRow, Source, State, Time } from "./state.js";
+
+export type AnyOperation = Operation | Upkeep;
+
+/** What became of one piece of evidence. `unchecked` is no fault, and no support either. */
+export interface Finding {
+  readonly kind: "confirmed" | "refuted" | "unavailable" | "unchecked";
+  readonly detail: string;
+}
+
+/** What was learned about one operation before the decision. */
+export interface Preparation {
+  readonly findings?: readonly Finding[];
+  /** Why its data does not fit its schema. */
+  readonly misfit?: string;
+  /** Its text was erased from this branch. */
+  readonly tombstoned?: boolean;
+}
+
+/** The head that a fork or a restore names. */
+export interface Past {
+  readonly source: Source;
+  readonly entries: readonly EntryRow[];
+  readonly effects: readonly EffectRow[];
+  readonly erased: ReadonlySet<Digest>;
+}
+
+/** Everything that a decision depends on. The kernel reads nothing else: no clock, no file, no database. */
+export interface Situation {
+  readonly principal: Principal;
+  readonly proposal: Proposal<AnyOperation>;
+  readonly now: Time;
+  /** At least what `needsOf` names. */
+  readonly state: State;
+  /** Whether this id already has an outcome, and whether that was for the same content. */
+  readonly earlier?: "same" | "other" | undefined;
+  /** Whether the proposal that this one follows is still waiting. */
+  readonly followable?: boolean;
+  /** By the operation's index. */
+  readonly prepared: readonly Preparation[];
+  readonly past?: Past | undefined;
+  readonly policy?: Policy | undefined;
+  /** Puts content aside, and gives what stands for it in the chain. */
+  seal(content: object): Digest;
+  /** The content of an item that the proposal names. Undefined once erased. */
+  open(digest: Digest): object | undefined;
+}

@@ -1,0 +1,50 @@
+import { hash } from "node:crypto";
+import { HeldoverError } from "../error.js";
+import type { Operation, Schedule } from "../kernel/proposal.js";
+import type { LedgerCalls } from "./calls.js";
+import { canonical } from "./canonical.js";
+import type { Effect } from "./data.js";
+import { deliver, type Handler, isRecoverable } from "./dispatch.js";
+import { newId } from "./ids.js";
+import { ProposalError } from "./proposal-error.js";
+
+/** The same call on the same branch has the same id, in any process and whatever the order of its keys. */
+export function idFromArguments(branch: string, type: string, payload: unknown): string {
+  return `${type.slice(0, 100)}-${hash("sha256", canonical([branch, type, payload]), "hex").slice(0, 32)}`;
+}
+
+function notRun({ id, state }: Effect): HeldoverError {
+  const next = state === "running" ? "Ask again when it has ended" : "`heldover ledger review` shows what can be done";
+  return new HeldoverError(`effect-${state}`, `Effect ${id} was not run now, since it is ${state}. ${next}.`);
+}
+
+/** Schedules an effect and delivers it here and now, unless it has been done: then its stored result is returned. */
+export async function once(ledger: LedgerCalls, branch: string, op: Schedule, handler: Handler, leaseMs?: number) {
+  const { id, type } = op;
+  const read = async () => (await ledger.effects({ branch, ids: [id] }))[0];
+  const stands = (effect: Effect) => effect.outcome === "done" && effect.state !== "compensated";
+  const earlier = await read();
+  if (earlier && stands(earlier)) return earlier.result;
+  if (earlier === undefined || earlier.state === "failed") {
+    const operation: Operation = earlier ? { op: "review", effect: id, verdict: "retry" } : op;
+    const receipt = await ledger.propose({ id: newId(), branch, operations: [operation] });
+    const raced = receipt.code === "effect-id-bound" || receipt.code === "wrong-state";
+    if (receipt.disposition !== "commit" && !raced) throw new ProposalError(receipt);
+  }
+  const claim = await ledger.claim({
+    types: [type],
+    recoverable: isRecoverable(handler) ? [type] : [],
+    branch,
+    id,
+    leaseMs,
+  });
+  if (claim) {
+    const { effect, thrown } = await deliver(ledger, claim, handler, { leaseMs, once: true });
+    if (effect.outcome !== "done") throw thrown;
+    return effect.result;
+  }
+  const effect = await read();
+  if (effect === undefined) throw new HeldoverError("forbidden", `Effect ${id} is outside this principal's scope.`);
+  if (!stands(effect)) throw notRun(effect);
+  return effect.result;
+}

@@ -1,0 +1,120 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { HeldoverError } from "../../error.js";
+import { type Database, loadSqlite } from "../../transcript/sqlite.js";
+import type { Param, Write } from "../sql.js";
+
+const PATIENCE_MS = 20_000;
+
+type Statement = ReturnType<Database["prepare"]>;
+type Bound = string | number | null | Uint8Array;
+
+/** SQLite's primary result code. The two drivers keep it under different names. */
+function resultCode(error: unknown): number {
+  const { errcode, sqliteCode } = (error ?? {}) as { errcode?: number; sqliteCode?: number };
+  return (errcode ?? sqliteCode ?? 0) & 0xff;
+}
+
+const BUSY = 5;
+
+const CAUSES: Record<number, readonly [code: string, message: string]> = {
+  [BUSY]: ["ledger-busy", "has been locked by another process for too long. Try again, or stop that process."],
+  8: ["ledger-read-only", "is read-only. Nothing was changed. Make it and its directory writable."],
+  10: ["ledger-io", "could not be read or written: the disk may be full or failing. Free some space and try again."],
+  11: ["ledger-corrupt", "is damaged. Nothing was changed. Keep a copy of it, and restore a backup or an export."],
+  13: ["ledger-full", "cannot grow: the disk is full. Nothing was changed. Free some space and try again."],
+  14: ["ledger-unreadable", "cannot be opened. It must be a file, and it and its directory must be writable."],
+  26: [
+    "ledger-corrupt",
+    "is not a ledger, or its start is damaged. Nothing was changed. Name another file, or restore it.",
+  ],
+};
+
+export function explain(path: string, error: unknown): unknown {
+  const cause = CAUSES[resultCode(error)];
+  return cause ? new HeldoverError(cause[0], `The ledger ${path} ${cause[1]}`, { cause: error }) : error;
+}
+
+/** Waits for a lock without holding up the event loop, where its holder may be: another handle on the same file. */
+export async function patiently<T>(attempt: () => T): Promise<T> {
+  for (let waited = 0; ; ) {
+    try {
+      return attempt();
+    } catch (error) {
+      if (resultCode(error) !== BUSY || waited > PATIENCE_MS) throw error;
+    }
+    const pause = 1 + Math.random() * Math.min(1 + waited / 4, 12);
+    waited += pause;
+    await sleep(pause);
+  }
+}
+
+function translate(sql: string): { text: string; order: number[] } {
+  const order: number[] = [];
+  const text = sql
+    .replace(/= ANY\((\$\d+)\)/g, "IN (SELECT value FROM json_each($1))")
+    .replace(/ FOR (UPDATE|SHARE)( OF \w+)?( SKIP LOCKED)?/g, "")
+    .replace(/\$(\d+)/g, (_, n: string) => {
+      order.push(Number(n) - 1);
+      return "?";
+    });
+  return { text, order };
+}
+
+/** One connection, synchronous, with each statement prepared once. */
+export function connect(path: string) {
+  const database = new (loadSqlite().DatabaseSync)(path, { timeout: 0 });
+  const prepared = new Map<string, { statement: Statement; order: number[] }>();
+
+  function bind(sql: string, params: readonly Param[]): [Statement, Bound[]] {
+    let found = prepared.get(sql);
+    if (found === undefined) {
+      const { text, order } = translate(sql);
+      found = { statement: database.prepare(text), order };
+      prepared.set(sql, found);
+    }
+    const values = found.order.map((index) => {
+      const value = params[index] ?? null;
+      return Array.isArray(value) ? JSON.stringify(value) : (value as Bound);
+    });
+    return [found.statement, values];
+  }
+
+  function run(sql: string, params: readonly Param[] = []): number {
+    // Only a migration has several statements, and it has no parameters.
+    if (params.length === 0 && sql.includes(";")) {
+      database.exec(sql);
+      return 0;
+    }
+    const [statement, values] = bind(sql, params);
+    return Number(statement.run(...values).changes);
+  }
+
+  return {
+    run,
+    all<T>(sql: string, params: readonly Param[] = []): T[] {
+      const [statement, values] = bind(sql, params);
+      return statement.all(...values) as T[];
+    },
+    write(writes: readonly Write[]): void {
+      for (const write of writes) {
+        if ("sql" in write) run(write.sql, write.params);
+        else if (write.rows[0] !== undefined) {
+          const columns = Object.keys(write.rows[0]);
+          const conflict = write.onConflict ? ` ON CONFLICT ${write.onConflict}` : "";
+          const sql = `INSERT INTO ${write.into} (${columns}) VALUES (${columns.map((_, i) => `$${i + 1}`)})${conflict}`;
+          for (const row of write.rows) {
+            const values = columns.map((column) => row[column] ?? null);
+            run(sql, values);
+          }
+        }
+      }
+    },
+    /** A failure such as a full disk may have rolled it back already. */
+    rollBack(): void {
+      if (database.isTransaction) run("ROLLBACK");
+    },
+    close: (): void => database.close(),
+  };
+}
+
+export type Connection = ReturnType<typeof connect>;

@@ -1,0 +1,132 @@
+import { closeSync, mkdirSync, openSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import { HeldoverError } from "../../error.js";
+import type { Part } from "../part.js";
+import { isCurrent, migrate } from "../schema.js";
+import type { Queries, Sql } from "../sql.js";
+import { branchKey, createWatchers } from "../watchers.js";
+import { type Connection, connect, explain, patiently } from "./connection.js";
+
+/** Overlapping writers can keep SQLite's own checkpoints from ever finishing. Past this size, one is forced. */
+const WAL_LIMIT = 8 << 20;
+const COMMITS_BETWEEN_LOOKS = 32;
+
+/** A ledger holds what people said, so only its owner may read a new one. */
+function createPrivately(path: string): void {
+  try {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    closeSync(openSync(path, "wx", 0o600));
+  } catch (error) {
+    const { code, syscall, message } = error as NodeJS.ErrnoException;
+    if (code === "EEXIST" && syscall === "open") return;
+    const kind = code === "ENOSPC" ? "ledger-full" : "ledger-unreadable";
+    throw new HeldoverError(kind, `The ledger ${path} cannot be created (${message}). Name another place.`);
+  }
+}
+
+function direct(connection: Connection): Queries {
+  return {
+    dialect: "sqlite",
+    all: async (sql, params) => connection.all(sql, params),
+    run: async (sql, params) => connection.run(sql, params),
+    write: async (writes) => connection.write(writes),
+  };
+}
+
+function overConnection(connection: Connection, path: string): Sql {
+  const inMemory = path === ":memory:";
+  const tx = direct(connection);
+  const watchers = createWatchers(100);
+  let queue: Promise<unknown> = Promise.resolve();
+  let closed = false;
+  let commits = 0;
+
+  /** There is one connection, so nothing may use it in the middle of another's transaction. */
+  function inTurn<T>(work: () => Promise<T>): Promise<T> {
+    if (closed) return Promise.reject(new HeldoverError("ledger-closed", "The ledger has been closed."));
+    const result = queue.then(work).catch((error) => Promise.reject(explain(path, error)));
+    queue = result.catch(() => {});
+    return result;
+  }
+
+  /** Empties the log unless a long reader holds it. Nothing is lost if it cannot: the next attempt will. */
+  function truncateWal(waitMs: number): void {
+    try {
+      connection.all(`PRAGMA busy_timeout = ${waitMs}`);
+      connection.all("PRAGMA wal_checkpoint(TRUNCATE)");
+    } catch {
+    } finally {
+      connection.all("PRAGMA busy_timeout = 0");
+    }
+  }
+
+  const transaction: Sql["transaction"] = (work) =>
+    inTurn(async () => {
+      await patiently(() => connection.run("BEGIN IMMEDIATE"));
+      try {
+        const result = await work(tx);
+        connection.run("COMMIT");
+        if (!inMemory && commits++ % COMMITS_BETWEEN_LOOKS === 0) {
+          if ((statSync(`${path}-wal`, { throwIfNoEntry: false })?.size ?? 0) > WAL_LIMIT) truncateWal(100);
+        }
+        return result;
+      } catch (error) {
+        connection.rollBack();
+        throw error;
+      }
+    });
+
+  return {
+    dialect: "sqlite",
+    all: (sql, params) => inTurn(() => patiently(() => connection.all(sql, params))),
+    run: (sql, params) => inTurn(() => patiently(() => connection.run(sql, params))),
+    write: (writes) => transaction((within) => within.write(writes)),
+    transaction,
+    async snapshot() {
+      if (inMemory) {
+        const release = await new Promise<() => void>((turn, fail) => {
+          inTurn(() => new Promise<void>(turn)).catch(fail);
+        });
+        return { ...tx, exclusive: true, release: async () => release() };
+      }
+      const reader = overConnection(await inTurn(async () => connect(path)), path);
+      await reader.run("BEGIN");
+      return { ...reader, exclusive: false, release: reader.close };
+    },
+    watch: async (project, branch, wake) => watchers.add(branchKey(project, branch), wake),
+    committed: (project, branch) => watchers.wake(branchKey(project, branch)),
+    scrub: () => inTurn(async () => truncateWal(2000)),
+    async close() {
+      if (closed) return;
+      const done = inTurn(async () => connection.close());
+      closed = true;
+      watchers.wakeAll();
+      await done;
+    },
+  };
+}
+
+export async function openSqlite(path: string, parts: readonly Part[]): Promise<Sql> {
+  if (path !== ":memory:") createPrivately(path);
+  let sql: Sql | undefined;
+  try {
+    sql = overConnection(connect(path), path);
+    // Nothing is written until it is known to be a ledger that this release understands.
+    const tables = await sql.all<{ name: string }>("SELECT name FROM sqlite_schema WHERE type = 'table'");
+    const known = tables.some(({ name }) => name === "heldover_schema");
+    if (!known && tables.length > 0) {
+      throw new HeldoverError("not-a-ledger", `${path} is another program's database. Name another file.`);
+    }
+    const current = known && (await isCurrent(sql, parts));
+    await sql.run(`PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;
+      PRAGMA journal_size_limit = ${WAL_LIMIT}`);
+    if (!current) {
+      await sql.all("PRAGMA journal_mode = WAL");
+      await migrate(sql, parts);
+    }
+    return sql;
+  } catch (error) {
+    await sql?.close();
+    throw explain(path, error);
+  }
+}

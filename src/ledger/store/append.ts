@@ -1,0 +1,63 @@
+import type { KeyObject } from "node:crypto";
+import { deliveryAfter } from "../../kernel/delivery.js";
+import { branchAfter } from "../../kernel/replay.js";
+import type { Head, State } from "../../kernel/state.js";
+import type { Write } from "../sql.js";
+import type { CommitBody } from "./chain.js";
+import { type Sealed, sha256 } from "./contents.js";
+import type { Loaded } from "./load.js";
+import { rowAt } from "./load.js";
+import { itemColumns, keyOfRow, linksOf } from "./rows.js";
+import { commitStatement, signatureOf } from "./signing.js";
+
+const overwrite = (key: string, columns: readonly string[]): string =>
+  `(project, ${key}) DO UPDATE SET ${columns.map((column) => `${column} = excluded.${column}`)}`;
+
+const BRANCH = overwrite("branch", ["state"]);
+const ITEM = overwrite("branch, key", ["kind", "status", "until", "watch", "digest", "item"]);
+const DELIVERY = overwrite("branch, id", ["due", "attempts", "lease", "error", "waits_for"]);
+
+function outboxWrites(project: string, { branch, changes, time }: CommitBody, before: State): Write[] {
+  const ended: string[] = [];
+  const rows = (changes.effects ?? []).flatMap((row) => {
+    const { id, type, place } = row;
+    const old = before.deliveries.get(id);
+    const next = deliveryAfter(row, old, time);
+    if (old && !next) ended.push(id);
+    if (!next || next === old) return [];
+    return { project, branch, id, type, place, ...next, lease: null, error: null, waits_for: null };
+  });
+  const remove = "DELETE FROM heldover_outbox WHERE project = $1 AND branch = $2 AND id = ANY($3)";
+  const writes: Write[] = [{ into: "heldover_outbox", rows, onConflict: DELIVERY }];
+  return ended.length > 0 ? [...writes, { sql: remove, params: [project, branch, ended] }] : writes;
+}
+
+/** The writes that install one commit. */
+export function commitWrites(
+  project: string,
+  commit: CommitBody,
+  before: Loaded,
+  contents: readonly Sealed[],
+  signingKey: KeyObject | undefined,
+): { readonly head: Head; readonly writes: Write[] } {
+  const { branch, seq, changes } = commit;
+  const body = JSON.stringify(commit);
+  const head = { seq, hash: sha256(body) };
+  const signature = signingKey ? signatureOf(commitStatement(head.hash), signingKey) : null;
+  const state = JSON.stringify(branchAfter(before.branch, { ...commit, head }));
+  const rows = [...(changes.entries ?? []), ...(changes.effects ?? [])];
+  const links = rows.filter((row) => row.dependsOn !== rowAt(before, keyOfRow(row))?.dependsOn).flatMap(linksOf);
+  const here = <T>(row: T) => ({ project, branch, ...row });
+  const items = [...rows, ...(changes.grants ?? [])].map((row) => here(itemColumns(row)));
+  return {
+    head,
+    writes: [
+      { into: "heldover_branches", rows: [here({ state })], onConflict: BRANCH },
+      { into: "heldover_commits", rows: [here({ ...head, body, signature })] },
+      { into: "heldover_contents", rows: contents.map(here), onConflict: "DO NOTHING" },
+      { into: "heldover_items", rows: items, onConflict: ITEM },
+      { into: "heldover_links", rows: links.map(here), onConflict: "DO NOTHING" },
+      ...outboxWrites(project, commit, before),
+    ],
+  };
+}

@@ -1,0 +1,63 @@
+import { HeldoverError } from "../../error.js";
+import type { Proposal } from "../../kernel/proposal.js";
+import { apply, emptyReplay, type Replayed } from "../../kernel/replay.js";
+import type { BranchState, Changes, Time } from "../../kernel/state.js";
+import type { Place } from "./context.js";
+
+export const COMMIT_FORMAT = 1;
+
+/** What a commit's hash covers. The hash is of the stored text, so nothing depends on how JSON is written. */
+export interface CommitBody {
+  readonly format: number;
+  readonly branch: string;
+  readonly seq: number;
+  readonly parent: string | null;
+  readonly time: Time;
+  readonly by: string;
+  readonly proposal: string;
+  readonly follows?: Proposal["follows"];
+  readonly operations: readonly string[];
+  readonly changes: Changes;
+}
+
+export interface StoredCommit {
+  readonly seq: number;
+  readonly hash: string;
+  readonly body: string;
+  readonly signature: string | null;
+}
+
+export function bodyOf(commit: StoredCommit): CommitBody {
+  try {
+    return JSON.parse(commit.body);
+  } catch (cause) {
+    const message = `Commit ${commit.seq} is damaged. \`heldover ledger verify\` says what else is.`;
+    throw new HeldoverError("ledger-corrupt", message, { cause });
+  }
+}
+
+export function readCommits({ q, project, branch }: Place, after: number, limit: number): Promise<StoredCommit[]> {
+  return q.all<StoredCommit>(
+    `SELECT seq, hash, body, signature FROM heldover_commits
+     WHERE project = $1 AND branch = $2 AND seq > $3 ORDER BY seq LIMIT $4`,
+    [project, branch, after, limit],
+  );
+}
+
+export async function* allCommits(place: Place, last = Number.POSITIVE_INFINITY): AsyncGenerator<StoredCommit> {
+  for (let after = 0; after < last; ) {
+    const page = await readCommits(place, after, Math.min(500, last - after));
+    yield* page;
+    after = page.at(-1)?.seq ?? last;
+  }
+}
+
+/** The branch as it was at `seq`, or at its head. Undefined when it has no such commit. */
+export async function replayTo(place: Place, seq?: number): Promise<(Replayed & { branch: BranchState }) | undefined> {
+  const state = emptyReplay();
+  for await (const commit of allCommits(place, seq)) {
+    apply(state, { ...bodyOf(commit), head: { seq: commit.seq, hash: commit.hash } });
+  }
+  const { branch } = state;
+  return branch && (seq === undefined || branch.head.seq === seq) ? { ...state, branch } : undefined;
+}

@@ -1,0 +1,52 @@
+import { hash, randomUUID } from "node:crypto";
+import type { Digest } from "../../kernel/state.js";
+import type { Place } from "./context.js";
+
+export type Sealed = {
+  readonly digest: Digest;
+  readonly salt: string;
+  /** JSON. */
+  readonly body: string;
+};
+
+export function sha256(text: string): string {
+  return hash("sha256", text, "hex");
+}
+
+/** `SEQ.HASH`. Starting with the commit that sealed it keeps new content together on disk. */
+export function digestOf(seq: number | string, salt: string, body: string): Digest {
+  return `${String(seq).padStart(8, "0")}.${hash("sha256", salt + body, "base64url")}`;
+}
+
+export function seal(seq: number, content: object): Sealed {
+  const salt = randomUUID();
+  const body = JSON.stringify(content);
+  return { digest: digestOf(seq, salt, body), salt, body };
+}
+
+/** What a tombstone keeps of a text: enough to know it again, whatever its case and spacing. */
+export function fingerprint(text: string): string {
+  return sha256(text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim());
+}
+
+/** Those that have not been erased. */
+export async function readSealed({ q, project, branch }: Place, digests: readonly Digest[]): Promise<Sealed[]> {
+  if (digests.length === 0) return [];
+  return q.all<Sealed>(
+    "SELECT digest, salt, body FROM heldover_contents WHERE project = $1 AND branch = $2 AND digest = ANY($3)",
+    [project, branch, digests],
+  );
+}
+
+export type Open = <T extends object>(digest: Digest | undefined) => T | undefined;
+
+export function opener(bodies: ReadonlyMap<Digest, string>): Open {
+  return (digest) => {
+    const body = bodies.get(digest ?? "");
+    return body === undefined ? undefined : JSON.parse(body);
+  };
+}
+
+export async function readContents(place: Place, digests: readonly Digest[]): Promise<Open> {
+  return opener(new Map((await readSealed(place, digests)).map(({ digest, body }) => [digest, body])));
+}

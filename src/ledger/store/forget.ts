@@ -1,0 +1,191 @@
+import { HeldoverError } from "../../error.js";
+import { digestsOf } from "../../kernel/past-operations.js";
+import type { Operation, Proposal, Receipt } from "../../kernel/proposal.js";
+import type { Digest, EffectRow, EntryRow, Time } from "../../kernel/state.js";
+import type { Ref } from "../../transcript/event.js";
+import { namesSession, parseRef } from "../../transcript/ref.js";
+import type { ForgetRequest } from "../calls.js";
+import { refsIn } from "../cited-refs.js";
+import type { Forgotten } from "../data.js";
+import type { Queries } from "../sql.js";
+import { allCommits, bodyOf } from "./chain.js";
+import { fingerprint, type Sealed } from "./contents.js";
+import { type Context, type Place, placeOf } from "./context.js";
+import { lockBranch } from "./load.js";
+import { keyOfRow } from "./rows.js";
+import { submit, transact, upkeep } from "./submit.js";
+
+/** What to erase from one branch. */
+interface Target {
+  readonly keys: ReadonlySet<string>;
+  readonly refs: readonly Ref[];
+  readonly everything: boolean;
+  /** Content that a fork or a merge may have copied here. */
+  readonly copies: ReadonlySet<Digest>;
+}
+
+/** A ref to a whole record covers its parts, and either side may use the session's short name. */
+function isCovered(cited: Ref, refs: readonly Ref[]): boolean {
+  const a = parseRef(cited);
+  return refs.some((ref) => {
+    const b = parseRef(ref);
+    if (!a || !b) return cited === ref;
+    const sameSession = namesSession(a.session, b.session) || namesSession(b.session, a.session);
+    return sameSession && a.n === b.n && (b.part === 0 || a.part === b.part);
+  });
+}
+
+/** Each item's digests, over its whole history. */
+async function digestsByKey(place: Place): Promise<Map<string, Set<Digest>>> {
+  const byKey = new Map<string, Set<Digest>>();
+  for await (const commit of allCommits(place)) {
+    const { entries = [], effects = [] } = bodyOf(commit).changes;
+    for (const row of [...entries, ...effects] as (EntryRow | EffectRow)[]) {
+      const digests = byKey.get(keyOfRow(row)) ?? new Set();
+      for (const digest of digestsOf(row)) digests.add(digest);
+      byKey.set(keyOfRow(row), digests);
+    }
+  }
+  return byKey;
+}
+
+/** Drops the waiting proposals that hold what is being erased. Their ids stay used. */
+async function eraseCandidates({ q, project, branch }: Place, holds: (op: Operation) => boolean, all: boolean) {
+  const where = "WHERE project = $1 AND branch = $2";
+  const rows = await q.all<{ id: string; proposer: string; candidate: string }>(
+    `SELECT id, proposer, candidate FROM heldover_outcomes ${where} AND candidate IS NOT NULL`,
+    [project, branch],
+  );
+  const gone = rows
+    .map((row) => ({ ...row, operations: (JSON.parse(row.candidate) as Proposal).operations }))
+    .filter(({ operations }) => all || operations.some(holds));
+  for (const { id, proposer } of gone) {
+    await q.run(`UPDATE heldover_outcomes SET candidate = NULL ${where} AND id = $3 AND proposer = $4`, [
+      project,
+      branch,
+      id,
+      proposer,
+    ]);
+  }
+  return {
+    count: gone.length,
+    operations: gone.flatMap(({ operations }) => operations.filter((op) => all || holds(op))),
+  };
+}
+
+async function eraseFrom(context: Context, tx: Queries, branch: string, target: Target) {
+  const { project } = context;
+  const { refs, everything } = target;
+  const place = placeOf(context, branch, tx);
+  await lockBranch(place);
+  const where = "WHERE project = $1 AND branch = $2";
+  const stored = await tx.all<Sealed>(`SELECT digest, body FROM heldover_contents ${where}`, [project, branch]);
+  const contents = new Map(stored.map(({ digest, body }) => [digest, JSON.parse(body) as { text?: string }]));
+  const cites = (content: object | undefined): boolean => refsIn(content ?? {}).some((ref) => isCovered(ref, refs));
+  const byKey = await digestsByKey(place);
+  const chosen = [...byKey].flatMap(([key, all]) => {
+    const digests = [...all].filter((digest) => contents.has(digest));
+    const hit =
+      everything || target.keys.has(key) || digests.some((d) => target.copies.has(d) || cites(contents.get(d)));
+    return hit && digests.length > 0 ? { key, digests } : [];
+  });
+  const digests = chosen.flatMap((each) => each.digests);
+  const ofEntries = chosen.flatMap((each) => (each.key.startsWith("entry:") ? each.digests : []));
+  const prints = new Set(ofEntries.flatMap((digest) => contents.get(digest)?.text ?? []).map(fingerprint));
+
+  const keyOfOperation = (op: Operation) => ("id" in op ? `${"type" in op ? "effect" : "entry"}:${op.id}` : "");
+  const holds = (op: Operation) =>
+    target.keys.has(keyOfOperation(op)) || cites(op) || (op.op === "put" && prints.has(fingerprint(op.text)));
+  const candidates = await eraseCandidates(place, holds, everything);
+  for (const op of candidates.operations) if (op.op === "put") prints.add(fingerprint(op.text));
+  const known = new Set([...byKey.keys(), ...candidates.operations.map(keyOfOperation)]);
+
+  const keys = chosen.map(({ key }) => key);
+  if (keys.length > 0) {
+    const receipt = await submit(context, tx, upkeep(branch, [{ op: "erase", keys, digests }]));
+    if (receipt?.disposition !== "commit")
+      throw new HeldoverError("forbidden", `${receipt?.reason}, which holds a copy.`);
+  }
+  const tombstones = [...prints].map((print) => ({ project, branch, fingerprint: print }));
+  const ids = keys.flatMap((key) => (key.startsWith("effect:") ? key.slice(7) : []));
+  await tx.write([
+    { sql: `DELETE FROM heldover_contents ${where} AND digest = ANY($3)`, params: [project, branch, digests] },
+    { sql: `UPDATE heldover_outbox SET error = NULL ${where} AND id = ANY($3)`, params: [project, branch, ids] },
+    { into: "heldover_erased", rows: tombstones, onConflict: "DO NOTHING" },
+  ]);
+  let records = 0;
+  for (const part of context.parts) records += (await part.forget?.(tx, { project, branch, refs, everything })) ?? 0;
+  const cited = everything ? [] : digests.flatMap((digest) => refsIn(contents.get(digest) ?? {}));
+  const counts = { entries: keys.length - ids.length, effects: ids.length, proposals: candidates.count, records };
+  return { branch, digests, known, cited: cited.filter((ref) => !isCovered(ref, refs)), ...counts };
+}
+
+export async function forget(context: Context, request: ForgetRequest): Promise<Forgotten> {
+  const { branch, entries = [], effects = [], refs = [], everything = false } = request;
+  await context.require("admin", branch);
+  const keys = new Set([...entries.map((id) => `entry:${id}`), ...effects.map((id) => `effect:${id}`)]);
+  const results = await transact(context, async (tx) => {
+    const first = await eraseFrom(context, tx, branch, { keys, refs, everything, copies: new Set() });
+    const unknown = [...keys].find((key) => !first.known.has(key));
+    if (unknown) throw new HeldoverError("no-such-item", `Branch ${branch} has no ${unknown.replace(":", " ")}.`);
+    // Forgetting a whole branch leaves its relatives whole: what they share is theirs too.
+    const holders = everything
+      ? []
+      : await tx.all<{ branch: string }>(
+          "SELECT DISTINCT branch FROM heldover_contents WHERE project = $1 AND digest = ANY($2) ORDER BY branch",
+          [context.project, first.digests],
+        );
+    const all = [first];
+    const copied = { keys: new Set<string>(), refs, everything, copies: new Set(first.digests) };
+    for (const holder of holders) all.push(await eraseFrom(context, tx, holder.branch, copied));
+    return all;
+  });
+  for (const each of results) context.sql.committed(context.project, each.branch);
+  await context.sql.scrub();
+  const total = (of: "entries" | "effects" | "proposals" | "records") =>
+    results.reduce((sum, each) => sum + each[of], 0);
+  return {
+    entries: total("entries"),
+    effects: total("effects"),
+    proposals: total("proposals"),
+    records: total("records"),
+    stillArchived: [...new Set(results.flatMap(({ cited }) => cited))],
+  };
+}
+
+/** Keeps each old outcome's id, digest, disposition and head, so that a retry is still answered and never runs again. */
+export async function prune(context: Context, { before }: { before: Time }): Promise<{ pruned: number }> {
+  await context.require("admin", "*");
+  let pruned = 0;
+  for (let after = ["", "", ""]; ; ) {
+    const rows = await context.sql.all<{ branch: string; id: string; proposer: string; receipt: string }>(
+      `SELECT branch, id, proposer, receipt FROM heldover_outcomes WHERE project = $1 AND time < $2 AND candidate IS NULL
+       AND (branch, id, proposer) > ($3, $4, $5) ORDER BY branch, id, proposer LIMIT 1000`,
+      [context.project, before, ...after],
+    );
+    const last = rows.at(-1);
+    if (last === undefined) return { pruned };
+    after = [last.branch, last.id, last.proposer];
+    const whole = rows.map(({ receipt }): Receipt => JSON.parse(receipt)).filter(({ code }) => code !== "pruned");
+    await transact(context, async (tx) => {
+      for (const { id, branch, by, time, disposition, check, head } of whole) {
+        const bare: Receipt = {
+          id,
+          branch,
+          by,
+          time,
+          disposition,
+          check,
+          code: "pruned",
+          head,
+          entries: [],
+          effects: [],
+        };
+        const sql =
+          "UPDATE heldover_outcomes SET receipt = $5 WHERE project = $1 AND branch = $2 AND id = $3 AND proposer = $4";
+        await tx.write([{ sql, params: [context.project, branch, id, by, JSON.stringify(bare)] }]);
+      }
+    });
+    pruned += whole.length;
+  }
+}

@@ -1,0 +1,155 @@
+import { randomUUID } from "node:crypto";
+import { HeldoverError } from "../../error.js";
+import { allowance, hasStanding } from "../../kernel/authority.js";
+import { obstaclesTo } from "../../kernel/delivery.js";
+import type { Delivery, EffectRow, Time } from "../../kernel/state.js";
+import { mask } from "../../transcript/mask.js";
+import type { ClaimRequest, Completion } from "../calls.js";
+import type { Claim, Effect } from "../data.js";
+import type { Queries } from "../sql.js";
+import { type Context, forbidden, type Place, placeOf } from "./context.js";
+import { emptyLoad, type Loaded, load, loadItems } from "./load.js";
+import { fileHashes, refresh } from "./refresh.js";
+import { submit, transact, upkeep } from "./submit.js";
+import { viewer } from "./views.js";
+
+interface Due {
+  readonly branch: string;
+  readonly id: string;
+  readonly type: string;
+}
+
+const later = (now: Time, ms: number): Time => new Date(Date.parse(now) + ms).toISOString();
+
+/** Locks the effect's branch, so that a claim and a retraction cannot pass each other. */
+async function loadForWorker({ principal }: Context, place: Place, id: string, now: () => Time) {
+  const keys = [`effect:${id}`];
+  const needs = {
+    keys,
+    changing: [],
+    rejudged: keys,
+    grants: hasStanding(principal, "deliver") ? "none" : "held",
+  } as const;
+  const state = await load(place, { needs, principal, lock: true });
+  const row = state.effects.get(id);
+  const time = now();
+  const need = { right: "deliver", branch: place.branch, name: row?.type } as const;
+  return { state, row, now: time, allowed: allowance(principal, state.grants, need, time) !== undefined };
+}
+
+function setDelivery({ q, project, branch }: Place, id: string, { due, attempts, lease, error }: Delivery) {
+  const sql = `UPDATE heldover_outbox SET due = $4, attempts = $5, lease = $6, error = $7
+    WHERE project = $1 AND branch = $2 AND id = $3`;
+  return q.write([{ sql, params: [project, branch, id, due, attempts, lease ?? null, error ?? null] }]);
+}
+
+async function shown(place: Place, row: EffectRow, delivery: Delivery | undefined, now: Time): Promise<Effect> {
+  return (await viewer(place, [row], now)).effect(row, delivery);
+}
+
+async function nextDue(context: Context, q: Queries, request: ClaimRequest, passed: readonly string[], lock: boolean) {
+  const params = [context.project, context.now(), request.types, passed];
+  const only = (column: string, value: string | undefined): string =>
+    value === undefined ? "" : `AND o.${column} = $${params.push(value)}`;
+  const [due] = await q.all<Due>(
+    `SELECT o.branch, o.id, o.type FROM heldover_outbox o
+     JOIN heldover_branches b ON b.project = o.project AND b.branch = o.branch
+     WHERE o.project = $1 AND o.waits_for IS NULL AND o.due <= $2 AND o.type = ANY($3)
+     AND NOT (o.branch || '\n' || o.type = ANY($4)) ${only("branch", request.branch)} ${only("id", request.id)}
+     ORDER BY o.due, o.place LIMIT 1${lock ? " FOR UPDATE OF b SKIP LOCKED" : ""}`,
+    params,
+  );
+  return due;
+}
+
+/** What a look at one effect led to. `pass`: this worker may not take its type on its branch. */
+type Look = Claim | "pass" | "read-files" | "committed" | "next";
+
+async function look(context: Context, tx: Queries, request: ClaimRequest, due: Due, filesRead: boolean): Promise<Look> {
+  const { id, branch, type } = due;
+  const { principal, project } = context;
+  const place = placeOf(context, branch, tx);
+  const { state, row, now, allowed } = await loadForWorker(context, place, id, context.now);
+  if (!allowed || row === undefined) return "pass";
+  const recoverable = request.recoverable?.includes(type) ?? false;
+  const [obstacle] = obstaclesTo({ state, id, principal, now, recoverable });
+  if (obstacle?.code === "fenced") return "pass";
+  if (obstacle?.upkeep) {
+    const receipt = await submit(context, tx, upkeep(branch, [obstacle.upkeep]));
+    return receipt?.disposition === "commit" ? "committed" : "pass";
+  }
+  if (obstacle?.waitsFor !== undefined) {
+    const sql = "UPDATE heldover_outbox SET waits_for = $4 WHERE project = $1 AND branch = $2 AND id = $3";
+    await tx.write([{ sql, params: [project, branch, id, obstacle.waitsFor] }]);
+  }
+  if (obstacle) return "next";
+  if (row.basis?.files && !filesRead) return "read-files";
+  const before = state.deliveries.get(id);
+  const attempts = (before?.attempts ?? 0) + 1;
+  const lease = `${attempts}.${randomUUID()}`;
+  const delivery = { attempts, lease, due: later(now, request.leaseMs ?? 30_000) };
+  await setDelivery(place, id, delivery);
+  return { effect: await shown(place, row, delivery, now), lease, uncertain: before?.lease !== undefined };
+}
+
+export async function claim(context: Context, request: ClaimRequest): Promise<Claim | null> {
+  const passed: string[] = [];
+  const filesRead = new Set<string>();
+  for (;;) {
+    // An idle worker takes no lock.
+    const first = await nextDue(context, context.sql, request, passed, false);
+    if (first === undefined) return null;
+    const [due, result] = await transact(context, async (tx) => {
+      // When every branch with work is locked, wait for the first rather than report that there is none.
+      const free = tx.dialect === "postgres" ? await nextDue(context, tx, request, passed, true) : undefined;
+      const due = free ?? first;
+      return [due, await look(context, tx, request, due, context.root === null || filesRead.has(due.branch))] as const;
+    });
+    if (typeof result === "object") return result;
+    if (result === "pass") passed.push(`${due.branch}\n${due.type}`);
+    if (result === "committed") context.sql.committed(context.project, due.branch);
+    if (result === "read-files") {
+      await refresh(context, due.branch, fileHashes(context));
+      filesRead.add(due.branch);
+    }
+  }
+}
+
+/** The delivery after a report that does not end the effect. Undefined when it does. */
+function deliveryAfterReport(state: Loaded, report: Completion, now: Time): Delivery | undefined {
+  const before = state.deliveries.get(report.id);
+  if (before === undefined || report.outcome === "done") return undefined;
+  const held = before.lease === report.lease;
+  if (report.outcome === "running") return held ? { ...before, due: later(now, report.leaseMs) } : undefined;
+  if (report.retryInMs === undefined || state.effects.get(report.id)?.state !== "pending") return undefined;
+  if (!held) return before.lease === undefined && report.lease.startsWith(`${before.attempts}.`) ? before : undefined;
+  // An attempt that may have got through keeps its lease, so the next claim is known to be uncertain.
+  const lease = report.outcome === "unknown" ? before.lease : undefined;
+  return { ...before, lease, due: later(now, report.retryInMs), error: mask(report.error).replaceAll("\0", "") };
+}
+
+export async function complete(context: Context, report: Completion): Promise<Effect> {
+  const { branch, id, lease } = report;
+  const lost = () =>
+    new HeldoverError("lease-lost", `The lease on effect ${id} has passed to another worker or a review.`);
+  const effect = await transact(context, async (tx) => {
+    const place = placeOf(context, branch, tx);
+    const { state, row, now, allowed } = await loadForWorker(context, place, id, context.now);
+    if (!allowed) throw forbidden(context.principal, "deliver", branch);
+    if (row === undefined) throw new HeldoverError("no-such-item", `Branch ${branch} has no effect ${id}.`);
+    const delivery = deliveryAfterReport(state, report, now);
+    if (delivery) {
+      await setDelivery(place, id, delivery);
+      return shown(place, row, delivery, now);
+    }
+    if (report.outcome === "running") throw lost();
+    const ending = report.outcome === "done" ? { result: report.result } : { error: mask(report.error) };
+    // The lease is the proposal's id, so that a report sent twice is settled once.
+    const settle = upkeep(branch, [{ op: "settle", id, lease, outcome: report.outcome, ...ending }], lease);
+    if ((await submit(context, tx, settle))?.disposition !== "commit") throw lost();
+    const after = await loadItems(place, [`effect:${id}`], emptyLoad());
+    return shown(place, after.effects.get(id) ?? row, after.deliveries.get(id), now);
+  });
+  if (effect.due === undefined) context.sql.committed(context.project, branch);
+  return effect;
+}

@@ -1,0 +1,99 @@
+import { resolve } from "node:path";
+import { HeldoverError } from "../../error.js";
+import type { Evidence, Operation, Proposal, Put } from "../../kernel/proposal.js";
+import type { Finding, Preparation } from "../../kernel/situation.js";
+import { mask, maskValue } from "../../transcript/mask.js";
+import { hashFile } from "../hash-file.js";
+import { replayTo } from "./chain.js";
+import { type Context, placeOf } from "./context.js";
+import type { Submission } from "./submit.js";
+
+const VERIFIER_PATIENCE_MS = 30_000;
+
+/** Masks all that will be shown. A file's path becomes absolute, so that it means the same from any directory. */
+function admitted({ root }: Context, op: Operation): Operation {
+  const masked: Record<string, unknown> = { ...op };
+  for (const field of ["text", "reason", "source", "data", "refs", "evidence"]) {
+    if (masked[field] !== undefined) masked[field] = maskValue(masked[field]);
+  }
+  if ("compensation" in op && op.compensation?.text !== undefined) {
+    masked.compensation = { ...op.compensation, text: mask(op.compensation.text) };
+  }
+  const result = masked as unknown as Operation;
+  if (result.op !== "put" || result.evidence === undefined || root === null) return result;
+  const placed = (each: Evidence) => (each.kind === "file" ? { ...each, path: resolve(root, each.path) } : each);
+  return { ...result, evidence: result.evidence.map(placed) };
+}
+
+const squeezed = (text: string): string => text.replace(/\s+/g, " ").trim();
+
+async function check(context: Context, branch: string, op: Put, evidence: Evidence): Promise<Finding> {
+  const found = (kind: Finding["kind"], detail: string): Finding => ({ kind, detail: `entry ${op.id}: ${detail}` });
+  if (evidence.kind === "quote") {
+    const event = await context.citedEvent(context, branch, evidence.ref).catch((error) => {
+      if (!(error instanceof HeldoverError && error.code === "forbidden")) throw error;
+    });
+    if (!event) return found("unavailable", `${evidence.ref} is not in the archive`);
+    if (!squeezed(event.text).includes(squeezed(evidence.quote))) {
+      return found("refuted", `the quoted words are not in ${evidence.ref}`);
+    }
+    // An agent quoting itself, or a summary, proves nothing.
+    return found(event.author === "agent" || event.author === "host" ? "unchecked" : "confirmed", evidence.ref);
+  }
+  if (evidence.kind === "file") {
+    if (context.root === null) return found("unchecked", evidence.path);
+    const now = await hashFile(evidence.path);
+    if (!now) return found("unavailable", `${evidence.path} cannot be read`);
+    return now === evidence.sha256
+      ? found("confirmed", evidence.path)
+      : found("refuted", `${evidence.path} has changed`);
+  }
+  const { name, input } = evidence;
+  const verifier = Object.hasOwn(context.verifiers ?? {}, name) ? context.verifiers?.[name] : undefined;
+  if (!verifier) return found("unavailable", `no verifier named ${name} is registered`);
+  let timer: NodeJS.Timeout | undefined;
+  try {
+    const late = new Promise<never>((_, fail) => {
+      timer = setTimeout(fail, VERIFIER_PATIENCE_MS);
+    });
+    const agrees = await Promise.race([verifier(input, { text: op.text, data: op.data }), late]);
+    return agrees === true ? found("confirmed", name) : found("refuted", `verifier ${name} disagrees`);
+  } catch {
+    return found("unavailable", `verifier ${name} gave no answer`);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** A ledger with no schemas checks none, so that any program can open one that an application wrote. */
+async function misfitOf({ schemas }: Context, name: string | undefined, data: unknown): Promise<string | undefined> {
+  if (name === undefined || schemas === undefined) return undefined;
+  const schema = Object.hasOwn(schemas, name) ? schemas[name] : undefined;
+  if (schema === undefined) return `there is no schema named ${name}`;
+  const issue = (await schema["~standard"].validate(data)).issues?.[0];
+  return issue && `its data does not fit schema ${name}: ${issue.message}`;
+}
+
+async function prepareOne(context: Context, branch: string, op: Operation): Promise<Preparation> {
+  if (op.op !== "put" && op.op !== "migrate") return {};
+  const findings: Finding[] = [];
+  if (op.op === "put") for (const each of op.evidence ?? []) findings.push(await check(context, branch, op, each));
+  return { findings, misfit: await misfitOf(context, op.schema, op.data) };
+}
+
+/** The slow work, all done before the transaction begins: files, verifiers, the archive, schemas and old heads. */
+export async function prepare(context: Context, given: Proposal): Promise<Submission> {
+  const proposal = { ...given, operations: given.operations.map((op) => admitted(context, op)) };
+  const prepared: Preparation[] = [];
+  for (const op of proposal.operations) prepared.push(await prepareOne(context, proposal.branch, op));
+  const [first] = proposal.operations;
+  if (first?.op !== "fork" && first?.op !== "restore") return { proposal, prepared };
+  const branch = first.branch ?? proposal.branch;
+  const then = await replayTo(placeOf(context, branch), first.at);
+  const past = then && {
+    source: { branch, ...then.branch.head },
+    entries: [...then.entries.values()],
+    effects: first.op === "fork" ? [...then.effects.values()] : [],
+  };
+  return { proposal, prepared, past };
+}
