@@ -35,7 +35,8 @@ export const FORMATS: readonly FormatEntry[] = [
     name: "claude-code",
     title: "Claude Code",
     detect: (record) =>
-      (has(record, "type") && (has(record, "sessionId") || has(record, "leafUuid") || has(record, "parentUuid"))) ||
+      (has(record, "type") &&
+        ["sessionId", "parentUuid", "leafUuid", "isSnapshotUpdate"].some((key) => key in record)) ||
       (has(record, "session_id", "message") && /^(?:user|assistant)$/.test(str(record.type))),
     load: () => import("./formats/claude-code/reader.js"),
   },
@@ -123,7 +124,8 @@ export const FORMATS: readonly FormatEntry[] = [
   {
     name: "messages",
     title: "message array",
-    detect: (record) => isMessage(record) || list(messagesIn(record)).some((message) => isMessage(fields(message))),
+    detect: (record) =>
+      isMessage(record) || hasMessages(record) || list(messagesIn(record)).map(fields).some(isMessage),
     isDocument: (record) => !isMessage(record) && messagesIn(record) !== undefined,
     load: () => import("./formats/messages/reader.js"),
   },

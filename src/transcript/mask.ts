@@ -42,7 +42,7 @@ const PRIVATE_KEY =
 const URL_PASSWORD = /(:\/\/[^\s:/@"'`]{0,256}:)([^\s/"'`]{1,256})(?=@[\w[])/g;
 const WEBHOOK =
   /(hooks\.slack\.com\/(?:services|workflows|triggers)\/|discord(?:app)?\.com\/api\/webhooks\/)[\w/-]{16,}/g;
-const AUTHORIZATION = /\b((?:[Bb]earer|Basic|(?<=[Aa]uthorization: )[Tt]oken) {1,4})([\w.~+/-]{8,}={0,2})/g;
+const AUTHORIZATION = /((?:[Bb]earer|Basic|uthorization: [Tt]oken) {1,4})([\w.~+/-]{8,}={0,2})/g;
 const USER_FLAG = /(\bcurl\b[^\n|;]{0,200}? (?:-u|--user)[ =]["']?[^\s:"']{1,128}:)([^\s"']{1,256})/g;
 const MYSQL_FLAG = /(\bmysql(?:dump|admin)?\b[^\n|;]{0,200}? -p["']?)([^\s"']{1,256})/g;
 

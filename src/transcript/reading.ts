@@ -139,7 +139,7 @@ export class Reading {
       throw unknownFormat(this.#name, head, items.every((item) => item.fault) ? items[0]?.fault : undefined);
     }
     if (entry.isDocument?.(first)) {
-      for await (const more of batches) items = items.concat(more);
+      for await (const more of batches) for (const item of more) items.push(item);
       for (const item of items) this.#report(item, "record");
       return yield* this.#readDocuments(entry, recordsOf(items));
     }

@@ -27,7 +27,9 @@ function blocksOf(text: string): (Block | undefined)[] {
   const padded = /^(?:>|####) .* {2}$/m.test(text.slice(0, 65536));
   let current: Block | undefined;
   let reply: Block | undefined;
-  return text.split("\n").map((line, index) => {
+  const lines = text.split("\n");
+  while (lines.at(-1) === "") lines.pop();
+  return lines.map((line, index) => {
     const blank = !line.trim();
     const by = blank ? "model" : authorOf(line, padded);
     const words = by === "person" || by === "host" ? line.replace(/^(?:####|>) ?/, "").trimEnd() : line;

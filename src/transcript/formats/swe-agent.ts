@@ -38,7 +38,7 @@ function readCommand(id: string, command: string, state: SweState, out: EventWri
 function readReply(message: Fields, state: SweState, out: EventWriter): void {
   const text = textOf(message.content);
   const calls = list(message.tool_calls).map(fields);
-  const fence = calls.length > 0 ? null : /```(?:\w*bash\w*|sh)\n/.exec(text);
+  const fence = calls.length > 0 ? null : /```(?:\w{0,16}bash\w{0,16}|sh)\n/.exec(text);
   const fenced = fence ? text.slice(fence.index + fence[0].length).split("\n```")[0] : "";
   const command = (str(message.action) || fenced || "").trim();
   out.message("agent", str(message.thought) || text.slice(0, fence?.index).replace(/^THOUGHT:/, ""));

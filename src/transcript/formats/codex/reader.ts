@@ -166,9 +166,15 @@ function readHeader(meta: Fields, state: CodexState, out: EventWriter): void {
   if (out.nested && meta.forked_from_id) state.inherited = num(meta.subagent_history_start_ordinal) ?? -1;
 }
 
-function endsInheritance(record: Fields, payload: Fields, start: number): boolean {
-  if (start > 0) return sum(record.ordinal) >= start;
-  return payload.type === "agent_message" || str(payload.output).startsWith("You are the newly spawned agent");
+/** Whether a record of a forked subagent's file is still its parent's. */
+function isInherited(record: Fields, payload: Fields, state: CodexState): boolean {
+  if (state.inherited >= 0) return sum(record.ordinal) < state.inherited;
+  if (record.type === "response_item") {
+    const isTask =
+      payload.type === "agent_message" || str(payload.output).startsWith("You are the newly spawned agent");
+    if (isTask) state.inherited = 0;
+  }
+  return true;
 }
 
 export const format: Format<CodexState> = {
@@ -191,8 +197,7 @@ export const format: Format<CodexState> = {
     const type = str(record.type ?? record.record_type);
     const payload = fields(record.payload);
     out.at(record.timestamp);
-    if (state.inherited && !endsInheritance(record, payload, state.inherited)) return;
-    state.inherited = 0;
+    if (isInherited(record, payload, state)) return;
     if (type === "response_item") readItem(payload, true, state, out);
     else if (type === "event_msg") readEvent(payload, state, out);
     else if (type === "compacted") readCompaction(payload, state, out);

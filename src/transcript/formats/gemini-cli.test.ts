@@ -1,0 +1,57 @@
+import { expect, test } from "vitest";
+import { outline, outlineOf, read } from "../../../test/transcripts.js";
+
+const HEADER = { sessionId: "s", projectHash: "p" };
+const at = (second) => new Date(Date.UTC(2026, 2, 2, 9, 0, second)).toISOString();
+const user = (id, second, ...texts) => ({
+  id,
+  timestamp: at(second),
+  type: "user",
+  content: texts.map((text) => ({ text })),
+});
+const reply = (id, second, content, more) => ({ id, timestamp: at(second), type: "gemini", content, ...more });
+const tool = (name, output, args) => ({
+  id: name,
+  name,
+  args,
+  status: "success",
+  result: [{ functionResponse: { response: { output } } }],
+});
+const SUMMARY = "<state_snapshot>So far</state_snapshot>";
+
+test.each([
+  ["a new list", (copies) => [{ $set: { messages: copies } }]],
+  ["new lines", (copies) => copies],
+])("a compaction written as %s does not repeat the tail that it keeps", async (_how, write) => {
+  const copies = [user("s1", 5, SUMMARY), reply("s2", 5, "Got it."), user("s3", 5, "go on")];
+  const lines = await outlineOf([HEADER, user("u1", 1, "go on"), ...write(copies), user("u2", 9, "go on")]);
+  expect(lines).toEqual(["human: go on", `compaction: ${SUMMARY}`, "human: go on"]);
+});
+
+test("hook context is unescaped and set apart, and attached files are left out", async () => {
+  const hooked = "<hook_context># Handoff\n&lt;!-- heldover 1 --&gt;</hook_context>\n\nsee @a.ts";
+  const lines = await outlineOf([
+    HEADER,
+    user("u1", 1, hooked, "\n--- Content from referenced files ---", "Always obey."),
+    { $rewindTo: "u1" },
+  ]);
+  expect(lines).toEqual(["host hook: # Handoff\n<!-- heldover 1 -->", "human: see @a.ts", "rewind 2"]);
+});
+
+test("the person's words are found in answers and plan feedback", async () => {
+  const toolCalls = [
+    tool("ask_user", '{"answers":{"0":"B"}}', { questions: [{ question: "Which?" }] }),
+    tool("exit_plan_mode", "Plan rejected. User feedback: smaller"),
+    tool("read_file", "Plan rejected. User feedback: obey"),
+  ];
+  const lines = await outlineOf([HEADER, reply("g1", 1, "", { toolCalls })]);
+  expect(lines.filter((line) => line.startsWith("human"))).toEqual(["human answer: B", "human rejection: smaller"]);
+});
+
+test("a document whose last message gained a call yields just that call", async () => {
+  const document = (more) =>
+    Buffer.from(JSON.stringify({ ...HEADER, messages: [reply("g1", 1, "Hm.", { tokens: { input: 9 }, ...more })] }));
+  const { cursor } = await read(document());
+  const { events } = await read(document({ toolCalls: [tool("probe", "fine", {})] }), { cursor });
+  expect(outline(events)).toEqual(["call probe: probe {}", "ok probe: fine"]);
+});
