@@ -1,1 +1,1 @@
-export {};
+export { LedgerSaver } from "./langgraph/saver.js";
