@@ -97,6 +97,21 @@ const REPEATED = {
     row: (_, d, odd) => String(odd ? 97000 : d.int(44, 52) * 1000),
     keep: "97000",
   },
+  "a file that is watched": {
+    command: () => "cat run/status.json",
+    row: (_, d, odd) => json({ workers: 8, lag: d.int(1, 5), ...(odd ? { paused: true } : {}) }),
+    keep: "paused",
+  },
+  "a score out of a hundred": {
+    command: (i) => `./grade essay-${i}`,
+    row: (_, d, odd) => `graded ${odd ? 3 : d.int(70, 90)}/100`,
+    keep: " 3/100",
+  },
+  "minutes among seconds": {
+    command: () => "time make site",
+    row: (_, d, odd) => `real\t${odd ? 14 : 0}m${d.int(20, 30)}.${d.int(100, 999)}s`,
+    keep: "14m",
+  },
   "a Python dict": {
     command: (i) => `python score.py --fold ${i}`,
     row: (i, d, odd) => `{'fold': ${i}, 'auc': ${(odd ? 0.5 : d.normal(0.91, 0.01)).toFixed(4)}, 'model': 'gbm'}`,
@@ -133,6 +148,10 @@ const PRINTED = {
   "lines with no numbers": {
     row: (_, d, odd) => `mailbox ${d.name()} migrated as ${odd ? "readonly" : "active"}`,
     keep: "readonly",
+  },
+  "one skip in a test runner's list": {
+    row: (i, d, odd) => `${odd ? "SKIP" : "PASS"} case_${i} (${d.int(1, 9)} ms)`,
+    keep: "SKIP",
   },
   "a log in Chinese": {
     row: (i, d, odd) => (odd ? "证书将在两天后到期" : `订单 ${i} 已处理，耗时 ${d.int(10, 30)} 毫秒`),

@@ -2,6 +2,7 @@ import { HeldoverError } from "../error.js";
 
 /** Above this, a sum of squares could overflow. */
 export const LARGEST = 1e100;
+export const MOST_FEATURES = 200;
 
 export function checkNumber(value: number, name: string): void {
   if (typeof value === "number" && Math.abs(value) <= LARGEST) return;

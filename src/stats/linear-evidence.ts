@@ -6,6 +6,7 @@ import {
   checkNumber,
   checkVector,
   countsAgree,
+  MOST_FEATURES,
   restored,
   type Stored,
   stored,
@@ -42,8 +43,6 @@ interface State {
   readonly intercept: boolean;
   readonly rows: Regression<Factor, null>;
 }
-
-export const MOST_FEATURES = 200;
 
 /**
  * Sufficient statistics for linear regression: any number of rows in space that depends only on the features.

@@ -19,6 +19,8 @@ interface Phrase {
 
 /** What a reader most wants to know of a field comes first. */
 const INTEREST: readonly Phrase["kind"][] = ["measure", "categories", "constant", "counter", "id"];
+/** The second item of one list has nothing in common with the second of another. */
+const LIST_ITEM = /(?:^|\.)\d(?:\.|$)/;
 const COLUMNS = 8;
 const CATEGORIES = 4;
 const VALUE = 32;
@@ -60,7 +62,8 @@ function phraseOf(field: Field, { values, forms }: FieldReading): Phrase {
     values?.map(({ value, count }) => ({ count, text: `${value === "" ? '""' : short(value)}×${count}` })) ?? [];
   if (values?.length === 1) return { kind: "constant", text: short(values[0]?.value ?? "") };
   const measures = forms.map(measureOf);
-  const repeats = shown.length > 0 && rows >= 2 * shown.length;
+  const repeats =
+    values?.every(({ value }) => value.length <= VALUE) === true && shown.length > 0 && rows >= 2 * shown.length;
   if (repeats && shown.length <= CATEGORIES && field.changes === (field.values?.length ?? 0) - 1) {
     return { kind: "categories", text: shown.map(({ text }) => text).join("→") };
   }
@@ -90,7 +93,7 @@ export function describeShape({ shape, fields: readings }: ShapeReading): { text
     const rank = ({ kind }: Phrase, i: number): number => (readings[i]?.odd.length ? -1 : INTEREST.indexOf(kind));
     const chosen = phrases
       .map((phrase, i) => ({ ...phrase, i, rank: rank(phrase, i) }))
-      .filter(({ kind, text }) => kind !== "id" && text !== ABSENT && text !== "")
+      .filter(({ kind, text, i }) => kind !== "id" && !LIST_ITEM.test(names[i] ?? "") && text !== ABSENT && text !== "")
       .sort((a, b) => a.rank - b.rank)
       .filter(({ rank }, place) => place < (rank < INTEREST.indexOf("constant") ? COLUMNS : COLUMNS / 2))
       .sort((a, b) => a.i - b.i);

@@ -61,7 +61,7 @@ export function foldRun(state: EvidenceState, run: Run): void {
   if (run.outcome === "rejected" || run.outcome === "running") return;
   if (run.action.kind === "edit") state.editedAt = run.at;
   for (const task of state.tasks) if (concerns(task, run)) foldTask(task, run, mask(plainText(run)));
-  const call = callOf(run.tool, run.input, run.action, run.ref);
+  const call = callOf(run);
   if (!call) return;
 
   const series =
@@ -80,11 +80,23 @@ function plainText({ text, action }: Run): string {
 
 function resultOf(run: Run, call: Call, editedAt: number, readRows: boolean): Result {
   const plain = plainText(run);
-  const many = readRows && hasManyRows(plain);
+  const many = readRows && !call.looks && hasManyRows(plain);
   const text = many ? mask(plain) : readRows && plain.length <= LIMITS.result ? detach(mask(plain)) : undefined;
   const complaint = run.outcome === "failed" ? complaintIn(plain) : undefined;
-  const { subject, key, label } = call;
-  return { subject, key, label, ref: run.ref, at: run.at, outcome: run.outcome, text, many, complaint, editedAt };
+  const { subject, key, label, looks } = call;
+  return {
+    subject,
+    key,
+    label,
+    looks,
+    ref: run.ref,
+    at: run.at,
+    outcome: run.outcome,
+    text,
+    many,
+    complaint,
+    editedAt,
+  };
 }
 
 /** Of the last lines that sound an alarm, the longest, since it names what failed. With none, the last line. */
@@ -121,7 +133,7 @@ function wait(state: EvidenceState, result: Result): void {
 /** The waiting runs that are `newest` with another name or two in it, once enough of them have printed alike. */
 function variationsOf<R extends Result & { outline: string }>(waiting: readonly R[], newest: R): R[] {
   const kin = waiting.filter(({ outline }) => outline === newest.outline);
-  if (kin.length < LIMITS.variations || !newest.text?.trim()) return [];
+  if (kin.length < LIMITS.variations || newest.looks || !newest.text?.trim()) return [];
   const look = ({ text = "" }: R): string => {
     const { frame, values } = wordsOf(cut(text.trimStart(), 200).replace(/(?<=.{8})\n[\s\S]*/s, ""));
     return `${frame} ${values.length > 0}`;
@@ -158,7 +170,7 @@ export function carryEvidence(state: EvidenceState, ref: Ref, line: string): voi
     .map(([, last, earlier, said = ""]) => ({ described: Number(last ?? earlier), words: said }))
     .sort((a, b) => b.described - a.described);
   const earlier = { runs: Number(runs), ...(parts[0] ?? { described: Number(runs), words }) };
-  const series = startSeries({ key: withoutIds(subject), subject, ref, at: state.at });
+  const series = startSeries({ key: withoutIds(subject), subject, ref, at: state.at, looks: false });
   admit(state, { ...series, varies: subject.includes("*"), earlier });
 }
 

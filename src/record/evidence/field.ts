@@ -50,6 +50,8 @@ export const NOTHING = /^(?:|∅|-|nan|[+-]?inf(?:inity)?|null|nil|none|undefine
 
 const NUMBER = /^([^\p{L}\d]{0,3}?)([+-]?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:e[+-]?\d{1,2})?)(\P{N}{0,12})$/iu;
 
+const DURATION = /^(?:(\d{1,6})h)?(\d{1,6})m(\d{1,2}(?:\.\d+)?)s$/;
+
 /** Set by `formOf`: the number in the value, or NaN. */
 let magnitude = Number.NaN;
 
@@ -71,6 +73,11 @@ function formOf(value: string): string {
   }
   magnitude = Number.NaN;
   if (!hasDigit(value)) return value.length <= 9 && NOTHING.test(value) ? value : WORD;
+  const [, hours = 0, minutes, seconds] = (value.endsWith("s") && DURATION.exec(value)) || [];
+  if (seconds) {
+    magnitude = 3600 * Number(hours) + 60 * Number(minutes) + Number(seconds);
+    return "#s";
+  }
   // After a letter a number is a label, as in web-12.
   const first = value.charCodeAt(0) | 32;
   if ((first >= 97 && first <= 122) || (i > 0 && !",eE".includes(value.charAt(i)))) return withoutIds(value);

@@ -4,7 +4,7 @@ import { groupOdd, type Odd, oddShape, rareFailures, rareShapes, readField } fro
 import { printsLogs, type Series } from "./series.js";
 import type { Shape } from "./shape.js";
 import { brief, PASTE } from "./subject.js";
-import { isRoutine, rounded, weighExceptions, weighSeries } from "./weights.js";
+import { rounded, standingOf, weighExceptions, weighSeries } from "./weights.js";
 
 export interface Report {
   readonly evidence: Evidence[];
@@ -20,19 +20,25 @@ const EXCEPTIONS = 5;
 const SHAPES = 2;
 /** Fewer runs than this, some of them failing, are attempts rather than measurements. */
 const CHECK = 15;
+/** Looking at the same thing this often is watching it. */
+const POLL = 16;
 /** Below this an exception is not worth a mention. */
-const NEGLIGIBLE = 0.2;
+const NEGLIGIBLE = 0.25;
 
 export function reportSeries(series: Series, now: number): Report {
+  if (series.looks && series.runs < POLL) return { evidence: [], exceptions: [] };
   const rare = rareShapes(series);
   const usual = (series.shapes?.list ?? [])
     .filter((shape) => shape.count >= (printsLogs(series) ? 5 : 3) && !rare.includes(shape))
     .sort((a, b) => b.count - a.count)
     .map(readShape);
   const rows = series.shapes?.rows ?? 0;
-  const alike = usual.reduce((sum, { shape }) => sum + shape.count, 0);
-  const routine = printsLogs(series) && usual.slice(0, 2).some(({ shape }) => isRoutine(shape.first.text));
-  const standing = { series, alike, routine, now };
+  const standing = standingOf(
+    series,
+    usual.map(({ shape }) => shape),
+    now,
+  );
+  const { alike, routine, diagnostics } = standing;
 
   const stretches = groupOdd(
     [
@@ -49,21 +55,18 @@ export function reportSeries(series: Series, now: number): Report {
   const exceptions = groups.slice(0, EXCEPTIONS).flatMap(observationsOf);
 
   // Rows are described when most are of a usual kind. Otherwise only the outcomes are a series.
-  const shapes = (printsLogs(series) ? alike >= 0.6 * rows && !routine : alike >= 0.6 * series.runs)
-    ? describeShapes(series, usual)
-    : undefined;
+  const uniform = alike >= 0.6 * (printsLogs(series) ? rows : series.runs);
+  const telling = groups.length > 0 || !(routine || diagnostics || (series.failures > 0 && series.runs < CHECK));
+  const shapes = uniform && telling ? describeShapes(series, usual) : undefined;
   const isLog = printsLogs(series) && shapes !== undefined;
   const runs = series.runs + (series.earlier?.runs ?? 0);
-  if (runs < 3 && !isLog) return { evidence: [], exceptions };
+  if ((runs < 3 && !isLog) || (series.looks && !shapes)) return { evidence: [], exceptions };
 
   const subject = brief(series.subject);
   const counts = [runs > 1 ? ` ×${runs}` : "", isLog ? `, ${rows} ${usual[0]?.shape.names ? "rows" : "lines"}` : ""];
-  const outcomes = describeOutcomes(series);
-  // Of a check that was run until it passed, the outcomes say all.
-  const check = outcomes !== "" && runs < CHECK && groups.length === 0;
-  const words = [outcomes, check ? "" : shapes?.text].filter(Boolean).join("; ") || "passed each time";
-  const informative =
-    (shapes?.measures ?? 0) > 0 || series.failures > 0 || /[–→]|failed/.test(series.earlier?.words ?? "");
+  const words = [describeOutcomes(series), shapes?.text].filter(Boolean).join("; ") || "passed each time";
+  const changes = shapes?.measures || series.failures > 0 || /[–→]|failed/.test(series.earlier?.words ?? "");
+  const tells = changes ? "change" : shapes && (!isLog || runs > 2) ? "sameness" : "count";
   const evidence: Evidence = {
     ref: series.ref,
     subject,
@@ -71,7 +74,7 @@ export function reportSeries(series: Series, now: number): Report {
     outcomes: series.outcomes.map((stretch) => ({ ...stretch })),
     text: `${subject === PASTE ? "Pasted text" : code(subject)}${counts.join("")}: ${withEarlier(series, words + apartFrom(groups))}`,
     // An exception means little without the series that it is an exception to.
-    weight: rounded(Math.max(weighSeries(standing, runs, isLog, informative), 0.98 * (exceptions[0]?.weight ?? 0))),
+    weight: rounded(Math.max(weighSeries(standing, runs, isLog, tells), 0.98 * (exceptions[0]?.weight ?? 0))),
   };
   return { evidence: [evidence], exceptions };
 }

@@ -26,6 +26,7 @@ export interface Series {
   /** With a `*` wherever its calls differ. */
   subject: string;
   varies: boolean;
+  readonly looks: boolean;
   ref: Ref;
   at: number;
   runs: number;
@@ -36,6 +37,8 @@ export interface Series {
   readonly complaints: Sample[];
   /** The latest edit that a run has followed. What came before it may have been mended since. */
   editedAt: number;
+  /** How many runs came after an edit since the run before. */
+  afterEdits: number;
   /** Gone once the rows have shown that they are not alike. */
   shapes?: Shapes;
   /** How many results were logs or tables by themselves. */
@@ -53,9 +56,26 @@ const COMPLAINTS = 3;
 /** How many lines at each end of a log may be its banner or its totals. */
 const EDGE = 4;
 
-export function startSeries({ key, subject, ref, at }: Pick<Result, "key" | "subject" | "ref" | "at">): Series {
-  const counts = { runs: 0, failures: 0, logs: 0, editedAt: -1 };
-  return { key, subject, varies: false, ref, at, ...counts, outcomes: [], complaints: [], shapes: emptyShapes() };
+export function startSeries({
+  key,
+  subject,
+  looks,
+  ref,
+  at,
+}: Pick<Result, "key" | "subject" | "looks" | "ref" | "at">): Series {
+  const counts = { runs: 0, failures: 0, logs: 0, editedAt: -1, afterEdits: 0 };
+  return {
+    key,
+    subject,
+    looks,
+    varies: false,
+    ref,
+    at,
+    ...counts,
+    outcomes: [],
+    complaints: [],
+    shapes: emptyShapes(),
+  };
 }
 
 /** Whether its results are series in themselves. Otherwise each result is one occurrence. */
@@ -69,7 +89,10 @@ export function addResult(series: Series, result: Result): void {
     series.subject = generalise(series.subject, result.subject);
     series.varies = true;
   }
-  if (result.editedAt > series.at) series.editedAt = result.editedAt;
+  if (result.editedAt > series.at) {
+    series.editedAt = result.editedAt;
+    series.afterEdits += 1;
+  }
   Object.assign(series, { ref, at, runs: series.runs + 1, worth: undefined });
 
   const latest = series.outcomes.at(-1);

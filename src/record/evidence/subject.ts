@@ -1,8 +1,9 @@
 import type { Action } from "../../transcript/event.js";
 import { mask } from "../../transcript/mask.js";
+import type { Run } from "./evidence.js";
 import { cut, detach, withoutIds } from "./words.js";
 
-/** What was called. All three are masked. */
+/** What was called, masked. */
 export interface Call {
   /** The command, or the tool's name. */
   readonly subject: string;
@@ -10,6 +11,8 @@ export interface Call {
   readonly key: string;
   /** This one call, briefly: for a tool, with its arguments. */
   readonly label: string;
+  /** It only looks at files or pages. That is evidence only as a long poll. */
+  readonly looks: boolean;
 }
 
 export const PASTE = "pasted text";
@@ -17,44 +20,56 @@ const LONGEST_COMMAND = 4000;
 const SUBJECT = 300;
 const LABEL = 90;
 
-/** Programs that show source, files and history, or move them about. What they print is no series unless it is a data file. */
+/** Programs that show source, files and history, or move them about. */
 const LOOKS = new Set(
   `cd pwd ls tree find fd rg grep egrep ag cat bat head tail sed awk nl less wc diff git jj hg echo printf which type
-  file stat mkdir touch cp mv rm ln chmod export source set sleep true test apply_patch for while if done fi`.split(
-    /\s+/,
-  ),
+  file stat mkdir touch cp mv rm ln chmod export source set sleep true test apply_patch for while if done fi
+  dir Get-ChildItem Get-Content Select-String Write-Host`.split(/\s+/),
 );
-const DATA_FILE = /\.(?:log|out|csv|tsv|jsonl|ndjson|dat)\b|\/(?:proc|sys|var\/log)\/|\d\.(?:json|txt)\b|\blogs?\//i;
+const DATA_FILE =
+  /\.(?:log|out|csv|tsv|jsonl|ndjson|dat)\b|\/(?:proc|sys|var\/log)\/|(?:\d|result|output|metric|report|event|data|log)s?\.(?:json|txt)\b|^tail |\blogs?\//i;
 /** Tools that show code or drive a browser return pages, not measurements. */
 const PAGE_TOOL = /symbol|snapshot|screenshot|navigate|_file|directory|resource|docs|think|skill|memor(?:y|ies)/i;
 
-export function callOf(tool: string, input: unknown, action: Action, ref: string): Call | undefined {
-  if (tool === "paste") return { subject: PASTE, key: `paste ${ref}`, label: PASTE };
-  if (action.kind === "other") {
-    if (PAGE_TOOL.test(tool)) return undefined;
-    const subject = detach(cut(mask(tool), LABEL));
-    return { subject, key: subject, label: brief(`${subject} ${argumentsOf(input)}`.trim()) };
-  }
-  const line = lineOf(action);
+const SOURCE_FILE =
+  /\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|rb|php|cs|[ch](?:pp)?|swift|vue|svelte|s?css|html|mdx?|sh|sql|ya?ml|toml|lock)\b/;
+/** A look that prints no more than this may be a poll of some value. */
+const GLANCE = 300;
+
+/** Undefined when what the run printed is not worth following. */
+export function callOf({ tool, input, action, ref, text }: Run): Call | undefined {
+  if (tool === "paste") return { subject: PASTE, key: `paste ${ref}`, label: PASTE, looks: false };
+  const line = action.kind === "other" ? tool : lineOf(action);
   if (line === undefined) return undefined;
+  const looks = action.kind === "other" ? PAGE_TOOL.test(tool) : action.kind !== "fetch" && onlyLooks(action, line);
+  if (looks && (text.length > GLANCE || SOURCE_FILE.test(line) || /\bgit /.test(line))) return undefined;
   const whole = mask(line).replace(/\s+/g, " ").trim();
   const subject = detach(cut(whole, SUBJECT));
+  if (action.kind === "other")
+    return { subject, key: subject, label: brief(`${subject} ${argumentsOf(input)}`.trim()), looks };
   const key = whole === subject ? withoutIds(whole) : `${withoutIds(subject)} ${hashOf(withoutIds(whole))}`;
-  return { subject, key, label: brief(subject) };
+  return { subject, key, label: brief(subject), looks };
 }
 
 function lineOf(action: Action): string | undefined {
-  if (action.kind === "fetch") return action.target.includes("://") ? cut(action.target, LONGEST_COMMAND) : undefined;
-  if (action.kind === "read") return DATA_FILE.test(action.path) ? action.path : undefined;
-  if (action.kind !== "shell" || action.command.length > LONGEST_COMMAND) return undefined;
-  const { command } = action;
-  const programs = command
+  if (action.kind === "read") return action.path;
+  const line =
+    action.kind === "shell"
+      ? action.command
+      : action.kind === "fetch" && action.target.includes("://") && action.target;
+  if (!line || line.length > LONGEST_COMMAND) return undefined;
+  // Where it runs, the wait before it and how its output is trimmed do not make it another command.
+  return line.replace(/^(?:(?:cd|sleep) \S+ ?(?:&&|;) ?)+| 2>&1| \| (?:head|tail)(?: -n)? -?\d+$/g, "");
+}
+
+function onlyLooks(action: Action, line: string): boolean {
+  if (DATA_FILE.test(line) && !SOURCE_FILE.test(line) && !/^(?:git|ls|find) /.test(line)) return false;
+  if (action.kind === "read") return true;
+  const programs = line
     .replace(/<<[\s\S]*|"[^"]*"|'[^']*'/g, "")
     .split(/&&|\|\||[;\n]/)
     .map((pipeline) => /^[\s(]*(?:(?:do|then|else|\w+=\S*) +)*([^\s(]+)/.exec(pipeline)?.[1]);
-  if (programs.every((program) => !program || LOOKS.has(program)) && !DATA_FILE.test(command)) return undefined;
-  // Where it runs, the wait before it and how its output is trimmed do not make it another command.
-  return command.replace(/^(?:(?:cd|sleep) \S+ ?(?:&&|;) ?)+| 2>&1| \| (?:head|tail)(?: -n)? -?\d+$/g, "");
+  return programs.every((program) => !program || LOOKS.has(program));
 }
 
 function argumentsOf(input: unknown): string {

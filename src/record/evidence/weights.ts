@@ -1,5 +1,6 @@
 import type { Odd } from "./exceptions.js";
 import { printsLogs, type Series } from "./series.js";
+import type { Shape } from "./shape.js";
 
 /** What makes a series, or an exception in it, matter more or less. Each is a factor on a weight from 0 to 1. */
 const WEIGHTS = {
@@ -9,14 +10,14 @@ const WEIGHTS = {
   lineOfLog: 0.35,
   /** An odd line at either end of a log is most often a banner or a total, unless nothing else is odd. */
   edge: 0.25,
-  loneEdge: 0.8,
+  loneEdge: 0.85,
   /** Files were edited and the command ran again: in a short series that is a fault being mended. */
   beforeEdit: 0.3,
-  /** Builds, installers and test runners list their work, and the next agent needs only how they ended. */
-  routine: 0.3,
-  /** A series in which something varies or fails, and one that is the same each time. */
-  informative: 0.75,
-  monotonous: 0.5,
+  /** In routine output an odd line is a heading or a warning, unless it is the only one among very many. */
+  routine: 0.2,
+  loneInRoutine: 0.8,
+  /** What a series' line tells: something that varies or fails, something that stays the same, or only a count. */
+  tells: { change: 0.7, sameness: 0.4, count: 0.28 },
   /** Runs count for more when their outcome turned. */
   turning: 1.6,
   /** This share of a weight fades with age, by half in so many events. */
@@ -24,20 +25,32 @@ const WEIGHTS = {
   halfLife: 600,
 } as const;
 
-const ROUTINE =
-  /^\W{0,4}(?:[✓✔√]|(?:ok|PASS|RUN|CONT|PAUSE|Compiling|Checking|Download(?:ing|ed)|Collecting|Requirement|Installing|Unpacking|Get:\d+|go: downloading)\b)|\bPASSED\b|\.\.\. ok$|\bgzip:/;
+/** Builds, linters, installers and test runners list their work. The next agent needs only how they ended. */
+const ROUTINE_COMMAND =
+  /\b(?:run|npm|pnpm|yarn|bun|go|cargo|make|mvn|gradlew?|dotnet|pip) (?:test|build|lint|check|typecheck|compile|fmt|format|install|vet|clippy)\b|\b(?:tsc|tsgo|eslint|biome|ruff|mypy|pytest|jest|vitest|golangci-lint)\b/;
+const ROUTINE_LINE =
+  /^\W{0,4}(?:[✓✔√]|(?:ok|PASS|RUN|CONT|PAUSE|Compiling|Download(?:ing|ed)|Collecting|Requirement|Installing|Unpacking|Get:\d+|go: downloading)\b)|\bPASSED\b|\.\.\. ok$/;
+/** A compiler's or a linter's findings are distinct errors, however alike they look. */
+const DIAGNOSTIC = /\d[:,]\d+\)?:? +(?:warning|error)\b/;
 
 /** A series as far as weighing goes. */
 export interface Standing {
   readonly series: Series;
   /** How many of its rows are of a usual kind. */
   readonly alike: number;
+  /** Whether it is the listing of a build or a test run, or a check that was run again after each change. */
   readonly routine: boolean;
+  readonly diagnostics: boolean;
   readonly now: number;
 }
 
-export function isRoutine(line: string): boolean {
-  return ROUTINE.test(line);
+/** `usual` starts with the commonest kind of row. */
+export function standingOf(series: Series, usual: readonly Shape[], now: number): Standing {
+  const shows = (pattern: RegExp): boolean => usual.slice(0, 2).some(({ first }) => pattern.test(first.text));
+  const builds = ROUTINE_COMMAND.test(series.subject) || shows(ROUTINE_LINE);
+  const routine = builds && (printsLogs(series) || 3 * series.afterEdits >= series.runs);
+  const alike = usual.reduce((sum, { count }) => sum + count, 0);
+  return { series, alike, routine, diagnostics: shows(DIAGNOSTIC), now };
 }
 
 export const rounded = (weight: number): number => Math.round(weight * 1000) / 1000;
@@ -50,40 +63,51 @@ function freshness({ series, now }: Standing): number {
 
 /** Output in which many lines are one of a kind is not a log, and nothing in it stands out. */
 function uniformity({ series, alike }: Standing): number {
-  return printsLogs(series) && series.shapes ? (alike / series.shapes.rows) ** 3 : 1;
+  return series.shapes ? (alike / series.shapes.rows) ** 3 : 0;
 }
 
-export function weighSeries(standing: Standing, runs: number, isLog: boolean, informative: boolean): number {
-  const size = isLog ? standing.alike * WEIGHTS.lineOfLog * uniformity(standing) ** 2 : 0;
-  const kind = informative ? WEIGHTS.informative : WEIGHTS.monotonous;
-  return (
-    kind *
-    sure(Math.max(runs * (standing.series.outcomes.length > 1 ? WEIGHTS.turning : 1), size / 2)) *
-    freshness(standing)
-  );
+export function weighSeries(
+  standing: Standing,
+  runs: number,
+  isLog: boolean,
+  tells: keyof typeof WEIGHTS.tells,
+): number {
+  const lines = isLog ? (standing.alike * WEIGHTS.lineOfLog * uniformity(standing) ** 2) / 2 : 0;
+  const attempts = runs * (standing.series.outcomes.length > 1 ? WEIGHTS.turning : 1);
+  return WEIGHTS.tells[tells] * sure(Math.max(attempts, lines)) * freshness(standing);
 }
 
 /** The weight of each of `groups`, which are all the exceptions of one series. */
 export function weighExceptions(standing: Standing, groups: readonly (readonly Odd[])[]): number[] {
-  const { series, routine } = standing;
-  const atEdge = (group: readonly Odd[]): boolean => group.some(({ sample, kind }) => kind === "shape" && sample.edge);
-  const all = Math.max(1, groups.filter((group) => !atEdge(group)).length) + (series.shapes?.strays ?? 0) / 8;
+  const { series, routine, diagnostics } = standing;
+  const log = printsLogs(series);
+  const atEdge = (group: readonly Odd[]): boolean =>
+    log && group.some(({ sample, kind }) => kind === "shape" && sample.edge);
+  const inside = Math.max(1, groups.filter((group) => !atEdge(group)).length) + (series.shapes?.strays ?? 0) / 8;
   return groups.map((group) => {
     const { kind, sample, strength, times, among } = group[0] as Odd;
-    const rivals = kind === "failure" ? series.failures : all;
-    const inLog = printsLogs(series) && kind !== "failure";
-    const support = inLog ? among * WEIGHTS.lineOfLog : Math.min(among, 1.25 * series.runs);
-    const edge = groups.length === 1 && group.length <= 2 ? WEIGHTS.loneEdge : WEIGHTS.edge;
+    const inLog = log && kind !== "failure";
+    const edge = inLog && atEdge(group);
+    const rivals = kind === "failure" ? series.failures : inside;
+    const lines = among * WEIGHTS.lineOfLog * (edge || routine ? 0.5 : 1);
+    const support = inLog ? lines : Math.min(among, 1.25 * series.runs);
+    const lone = edge ? groups.length === 1 && group.length <= 2 : rivals === 1;
     const mended = sample.at < series.editedAt && !series.varies;
-    return (
-      strength *
-      sure(support / Math.sqrt(rivals * times)) *
-      Math.min(1, 4 / rivals) *
-      Math.min(1, Math.sqrt(3 / times)) *
-      freshness(standing) *
-      (inLog ? uniformity(standing) * (routine || (sample.edge && isRoutine(sample.text)) ? WEIGHTS.routine : 1) : 1) *
-      (inLog && atEdge(group) ? edge : 1) *
-      (mended ? Math.max(WEIGHTS.beforeEdit, Math.min(1, series.runs / 40)) : 1)
-    );
+    const factors = [
+      strength,
+      sure(support / Math.sqrt(rivals * times)),
+      Math.min(1, 4 / rivals),
+      Math.min(1, Math.sqrt(3 / times)),
+      freshness(standing),
+      inLog ? (diagnostics ? 0 : uniformity(standing)) : 1,
+      edge ? (lone ? WEIGHTS.loneEdge : WEIGHTS.edge) : 1,
+      routine || (edge && ROUTINE_LINE.test(sample.text))
+        ? lone && !edge
+          ? WEIGHTS.loneInRoutine
+          : WEIGHTS.routine
+        : 1,
+      mended ? Math.max(WEIGHTS.beforeEdit, Math.min(1, series.runs / 40)) : 1,
+    ];
+    return factors.reduce((product, factor) => product * factor);
   });
 }

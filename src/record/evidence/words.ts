@@ -8,12 +8,13 @@ export interface Words {
 export const LINE = 2000;
 export const WORDS = 128;
 
-const [WORD, SPACE, MARK, COLON, COMMA, QUOTE] = [0, 1, 2, 3, 4, 5];
+const [WORD, SPACE, MARK, QUOTE, COLON, COMMA, SLASH] = [0, 1, 2, 3, 4, 5, 6];
 const CLASSES = new Uint8Array(128).fill(SPACE, 0, 33);
 for (const mark of ";|=()[]{}<>") CLASSES[mark.charCodeAt(0)] = MARK;
 CLASSES[58] = COLON;
 CLASSES[44] = COMMA;
 CLASSES[34] = QUOTE;
+CLASSES[47] = SLASH;
 
 const [DIGIT, HEX, LETTER] = [1, 2, 4];
 const KINDS = new Uint8Array(128).fill(DIGIT, 48, 58).fill(LETTER, 65, 91).fill(LETTER, 97, 123).fill(HEX, 97, 103);
@@ -23,7 +24,7 @@ const JOINTS = [..."-:.+"].map((joint) => joint.charCodeAt(0));
 
 export const isDigit = (code: number): boolean => code >= 48 && code <= 57;
 
-/** A quoted string is one word, and so are 09:14:02 and 1,250. `starts` gets each word's offset. */
+/** A quoted string is one word, and so are a/b, 09:14:02 and 1,250, but 3/10 is two. `starts` gets each word's offset. */
 export function wordsOf(line: string, starts?: number[]): Words {
   const values: string[] = [];
   const end = Math.min(line.length, LINE);
@@ -31,8 +32,8 @@ export function wordsOf(line: string, starts?: number[]): Words {
   let start = -1;
   for (let i = 0; i <= end && values.length < WORDS; i++) {
     const code = i < end ? line.charCodeAt(i) : 32;
-    const kind = code < 128 ? CLASSES[code] : code > 0x3000 || code === 0x2502 ? wideClass(code) : WORD;
-    if (kind === WORD || (start >= 0 && (kind === COLON || kind === COMMA) && insideNumber(line, i, kind))) {
+    const kind = code < 128 ? (CLASSES[code] as number) : code > 0x3000 || code === 0x2502 ? wideClass(code) : WORD;
+    if (kind === WORD || (kind >= COLON && joins(line, i, kind))) {
       if (start < 0) start = i;
       continue;
     }
@@ -59,9 +60,10 @@ function wideClass(code: number): number {
   return "│、。，：；（）".includes(String.fromCharCode(code)) ? MARK : WORD;
 }
 
-function insideNumber(line: string, i: number, kind: number): boolean {
+function joins(line: string, i: number, kind: number): boolean {
   const digit = (offset: number): boolean => isDigit(line.charCodeAt(i + offset));
-  if (!digit(-1) || !digit(1)) return false;
+  if (!digit(-1) || !digit(1)) return kind === SLASH;
+  if (kind === SLASH) return false;
   return kind === COLON || (digit(2) && digit(3) && !digit(4) && line.includes(" "));
 }
 

@@ -1,0 +1,142 @@
+import { gzipSync } from "node:zlib";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { HeldoverError } from "../../error.js";
+import { numberOf } from "./cell.js";
+import { readTable } from "./table.js";
+
+async function read(content, options = {}) {
+  const skips = [];
+  const createSink = () => {
+    const rows = [];
+    return { rows, add: (values) => rows.push([...values]) };
+  };
+  const source = content[Symbol.asyncIterator] ? content : Buffer.from(content);
+  const table = await readTable({ source, name: "t" }, { target: "price", ...options }, createSink, (why) =>
+    skips.push(why),
+  );
+  return { ...table, values: table.sink.rows, skips };
+}
+
+const CLEAN = "city,area,price\nOslo,40.5,1200\nMalmö,62,-1850.25\n";
+async function* byteByByte(text) {
+  for (const byte of Buffer.from(text)) yield Buffer.of(byte);
+}
+
+test.each([
+  ["as it is", CLEAN],
+  ["with a byte order mark and CRLF", `\ufeff${CLEAN.replaceAll("\n", "\r\n")}`],
+  ["with CR alone and no last line end", CLEAN.trim().replaceAll("\n", "\r")],
+  ["in UTF-16 with tabs", Buffer.from(`\ufeff${CLEAN.replaceAll(",", "\t")}`, "utf16le")],
+  ["in Windows-1252", Buffer.from(CLEAN, "latin1")],
+  ["gzipped", gzipSync(CLEAN)],
+  ["a byte at a time", byteByByte(CLEAN.replaceAll("\n", "\r\n"))],
+  ["with semicolons and decimal commas", "sep=;\ncity;area;price\nOslo;40,5;1.200\nMalmö;62;-1.850,25\n"],
+  [
+    "under a title, with blank rows",
+    "Flats by price,,\n,,\nCity, Area, PRICE,\nOslo, 40.5, 1200,\n,,,\n\nMalmö, 62, -1850.25,\n",
+  ],
+  [
+    "with quoted commas and line breaks",
+    'city,area,price\n"Oslo, ""west""\nside",40.5,"$1,200"\n"x,1,2",62,"(1,850.25)"\n',
+  ],
+  ["with a data frame's index", ",area,price\n0,40.5,1200\n1,62,-1.85025E+3\n"],
+  ["as JSON Lines", '{"area":40.5,"price":1200}\n\n{"price":"-1850.25","area":62,"city":null}\n'],
+  [
+    "as one JSON document",
+    JSON.stringify(
+      {
+        rows: [
+          { flat: { area: 40.5 }, price: 1200 },
+          { flat: { area: 62 }, price: -1850.25 },
+        ],
+      },
+      null,
+      2,
+    ),
+  ],
+])("a table is the same %s", async (_, content) => {
+  expect(await read(content)).toMatchObject({
+    values: [
+      [40.5, 1200],
+      [62, -1850.25],
+    ],
+    skips: [],
+  });
+});
+
+test("a row that cannot be read is left out and named, also far down", async () => {
+  const good = "Oslo,1,2\n".repeat(600);
+  const { rows, skips } = await read(`city,area,price\n${good}Rome,about 3,\nNice,1\nBern,0x1F,2\nTotal,600,1200\n`);
+  expect(rows).toBe(600);
+  expect(skips).toEqual([
+    'line 602, column "area": "about 3" is not a number; column "price": it is empty',
+    "line 603 has 2 cells, where the header has 3",
+    'line 604, column "area": "0x1F" is not a number',
+    'line 605 is a total, "Total"',
+  ]);
+});
+
+test("a number that reads two ways is asked about", async () => {
+  const text = "area;price\n40;1,250\n62;2,500\n";
+  await expect(read(text)).rejects.toThrow('"1,250" in t could have decimals or thousands');
+  expect((await read(text, { decimal: "," })).values[0]).toEqual([40, 1.25]);
+  expect((await read(text, { decimal: "." })).values[0]).toEqual([40, 1250]);
+});
+
+test.each([
+  ["", {}, "t is empty"],
+  ["area,price\n", {}, "has a header, but no rows"],
+  ["\u0000\u0001\u0002\u0003\u0004", {}, "is not text"],
+  [CLEAN, { target: "cost" }, 'has no column "cost". Its header has: "city", "area", "price"'],
+  [CLEAN, { target: "city" }, 'column "city" of t holds "Oslo", not numbers'],
+  [CLEAN, { features: ["price"] }, "cannot be a feature too"],
+  ["price,price\n1,2\n", {}, "two columns named"],
+  ["city,price\nOslo,2\n", {}, "0 columns of numbers"],
+  ['area,price\n1,2\n"3,4\n5,6\n', {}, "line 3: a quote opens and never closes"],
+])("%j is refused with its cause", async (content, options, cause) => {
+  await expect(read(content, options)).rejects.toThrow(cause);
+});
+
+test("a cell reads as the double that JavaScript would give", () => {
+  const doubles = fc.double({ min: -1e20, max: 1e20, noNaN: true });
+  fc.assert(
+    fc.property(doubles, fc.nat(18), (value, places) => {
+      for (const text of [String(value), value.toFixed(places)]) expect(numberOf(text, ".")).toBe(Number(text));
+    }),
+    { numRuns: 1000 },
+  );
+});
+
+test("any text gives finite rows or a message", async () => {
+  const piece = fc.constantFrom(
+    "\n",
+    "\r",
+    ",",
+    ";",
+    "\t",
+    " ",
+    '"',
+    "price",
+    "a",
+    "1",
+    "2.5",
+    "e9",
+    "-",
+    "{",
+    "}",
+    "[",
+    ":",
+  );
+  await fc.assert(
+    fc.asyncProperty(
+      fc.constantFrom("", "a,price\n1,2\n", '{"a":1,"price":2}\n'),
+      fc.array(piece, { maxLength: 30 }),
+      async (start, pieces) => {
+        const outcome = await read(start + pieces.join("")).catch((error) => error);
+        expect(outcome instanceof HeldoverError || outcome.values.flat().every(Number.isFinite)).toBe(true);
+      },
+    ),
+    { numRuns: 400 },
+  );
+});

@@ -1,0 +1,209 @@
+import { HeldoverError } from "../../error.js";
+import { LARGEST, MOST_FEATURES } from "../../stats/checks.js";
+import type { ByteSource } from "../../transcript/bytes.js";
+import { looksBinary } from "../../transcript/decode.js";
+import { mask } from "../../transcript/mask.js";
+import { type DecimalMark, decimalMarkOf, MISSING, numberAt, numberOf } from "./cell.js";
+import { linesOf } from "./lines.js";
+import { type Layout, layoutOf, sameName } from "./records.js";
+
+export interface TableOptions {
+  readonly target: string;
+  /** Every other column of numbers, when left out. */
+  readonly features?: readonly string[];
+  readonly decimal?: DecimalMark;
+}
+
+export interface Columns {
+  readonly features: readonly string[];
+  readonly target: string;
+  /** Columns that hold no numbers, or have no name. */
+  readonly ignored: readonly string[];
+}
+
+export interface Table<Sink> extends Columns {
+  readonly sink: Sink;
+  readonly rows: number;
+  readonly skipped: number;
+}
+
+interface RowSink {
+  /** The features, then the target. The array is used again for the next row. */
+  add(values: Float64Array, line: number): void;
+}
+
+interface Choice extends Columns {
+  /** The places of the features, then of the target. */
+  readonly places: readonly number[];
+  readonly mark: DecimalMark;
+}
+
+/** How many records say which columns are numbers, and how those are written. */
+const SAMPLE = 500;
+const TOTAL = /^(?:grand |sub)?(?:totals?|sum|average|mean)\W{0,2}$/i;
+
+const quoted = (text: string): string => JSON.stringify(mask(text).slice(0, 40));
+
+/** Streams a table's rows into a sink. A row with a cell that cannot be read is left out, and `onSkip` is told why. */
+export async function readTable<Sink extends RowSink>(
+  { source, name }: { readonly source: ByteSource; readonly name: string },
+  options: TableOptions,
+  createSink: (features: number) => Sink,
+  onSkip: (reason: string) => void,
+): Promise<Table<Sink>> {
+  const first: [record: string, line: number][] = [];
+  let reading: { choice: Choice; sink: Sink; read: (record: string, line: number) => void } | undefined;
+  let layout: Layout | undefined;
+  const counts = { lines: 0, rows: 0, skipped: 0 };
+
+  function start(known: Layout): NonNullable<typeof reading> {
+    const choice = choose(
+      known,
+      first.map(([record]) => known.cells(record)),
+      options,
+      name,
+    );
+    const sink = createSink(choice.features.length);
+    const values = new Float64Array(choice.places.length);
+    const readPlain = plainReader(known, choice, values);
+    const read = (record: string, line: number): void => {
+      const fault = readPlain(record) || readCells(known, choice, record, values);
+      if (fault === true) {
+        counts.rows += 1;
+        sink.add(values, line);
+      } else if (fault) {
+        counts.skipped += 1;
+        onSkip(`line ${line}${fault}`);
+      }
+    };
+    for (const [record, line] of first) read(record, line);
+    return { choice, sink, read };
+  }
+  function visit(record: string, line: number): void {
+    if (reading) reading.read(record, line);
+    else if (record !== "" && first.push([record, line]) >= SAMPLE) reading = start(layout as Layout);
+  }
+
+  let head: string[] = [];
+  const feed = (lines: readonly string[]): void => {
+    if (!layout && looksBinary(lines.slice(0, 100).join("\n"))) {
+      throw new HeldoverError("binary", `${name} is not text. If it is a spreadsheet, save it as CSV.`);
+    }
+    layout ??= layoutOf(lines, options.target, name);
+    for (const line of lines) layout.feed(line, ++counts.lines, visit);
+  };
+  for await (const lines of linesOf(source, name)) {
+    head = layout ? lines : head.concat(lines);
+    if (layout || head.length >= 100) feed(head);
+  }
+  if (!layout && head.every((line) => line.trim() === "")) throw new HeldoverError("empty", `${name} is empty.`);
+  if (!layout) feed(head);
+  const known = layout as Layout;
+  known.end(visit);
+  const { choice, sink } = reading ?? start(known);
+  const { features, target, ignored } = choice;
+  return { features, target, ignored, sink, rows: counts.rows, skipped: counts.skipped };
+}
+
+function choose(layout: Layout, records: ReturnType<Layout["cells"]>[], options: TableOptions, name: string): Choice {
+  const { names } = layout;
+  const rows = records.filter((cells) => typeof cells !== "string" && cells.length > 0) as (string | number)[][];
+  const placeOf = (wanted: string): number => {
+    const exact = names.filter((column) => column === wanted);
+    const [found, twin] = exact.length > 0 ? exact : names.filter((column) => sameName(column, wanted));
+    if (found !== undefined && twin === undefined) return names.indexOf(found);
+    const problem = twin === undefined ? "has no column" : "has two columns named";
+    const listed = names.slice(0, 40).map(quoted).join(", ");
+    throw new HeldoverError("no-column", `${name} ${problem} ${quoted(wanted)}. Its header has: ${listed}.`);
+  };
+  const target = placeOf(options.target);
+  if (rows.length === 0) {
+    const fault = records.find((cells) => typeof cells === "string");
+    throw new HeldoverError("no-rows", `${name} has a header, but ${fault ? `its first row ${fault}` : "no rows"}.`);
+  }
+  const filled = (place: number): (string | number)[] =>
+    rows.map((cells) => cells[place] ?? "").filter((cell) => typeof cell === "number" || !MISSING.test(cell.trim()));
+  const isNumber = (cell: string | number): boolean =>
+    typeof cell === "number" || !Number.isNaN(numberOf(cell, ".")) || !Number.isNaN(numberOf(cell, ","));
+  // A data frame's index has no name, or one that says so.
+  const holdsNumbers = (place: number): boolean =>
+    !/^(?:|Unnamed: \d+)$/.test(names[place] ?? "") && 2 * filled(place).filter(isNumber).length > filled(place).length;
+  const others = [...names.keys()].filter((place) => place !== target);
+  const features = options.features ? [...new Set(options.features.map(placeOf))] : others.filter(holdsNumbers);
+  if (features.includes(target)) {
+    throw new HeldoverError("usage", `${quoted(options.target)} is the target, so it cannot be a feature too.`);
+  }
+  const places = [...features, target];
+  const worded = places.find((place) => !filled(place).some(isNumber));
+  if (worded !== undefined) {
+    const example = filled(worded)[0];
+    const holds = example === undefined ? "is empty" : `holds ${quoted(String(example))}, not numbers`;
+    throw new HeldoverError("not-numbers", `column ${quoted(names[worded] ?? "")} of ${name} ${holds}. Name another.`);
+  }
+  if (features.length === 0 || features.length > MOST_FEATURES) {
+    const count = `${features.length} columns of numbers beside the target`;
+    throw new HeldoverError("no-features", `${name} has ${count}. A fit takes 1 to ${MOST_FEATURES}: see --features.`);
+  }
+  const written = places.flatMap(filled).filter((cell) => typeof cell === "string");
+  const mark = options.decimal ?? decimalMarkOf(written, layout.delimiter);
+  if (typeof mark !== "string") {
+    const doubt = `${quoted(mark.ambiguous)} in ${name} could have decimals or thousands`;
+    throw new HeldoverError("ambiguous", `${doubt}. Give the decimal mark: --decimal . or --decimal ,`);
+  }
+  const nameAt = (place: number): string => {
+    const own = names[place] ?? "";
+    return mask(own !== "" && names.indexOf(own) === place ? own : `${own} (column ${place + 1})`.trim());
+  };
+  const ignored = options.features ? [] : others.filter((place) => !features.includes(place));
+  return { features: features.map(nameAt), target: nameAt(target), ignored: ignored.map(nameAt), places, mark };
+}
+
+/** Reads an unquoted record in place. It says false for anything out of the ordinary, which is then split and looked at. */
+function plainReader(
+  { names, delimiter }: Layout,
+  { places, mark }: Choice,
+  values: Float64Array,
+): (record: string) => boolean {
+  if (delimiter.trim() === "" && delimiter !== "\t") return () => false;
+  const slots = names.map((_, place) => places.indexOf(place));
+  return (record) => {
+    let start = 0;
+    for (let place = 0; place < slots.length; place++) {
+      const next = record.indexOf(delimiter, start);
+      if (next < 0 !== (place === slots.length - 1)) return false;
+      const end = next < 0 ? record.length : next;
+      const slot = slots[place] as number;
+      if (slot >= 0) {
+        values[slot] = numberAt(record, start, end, mark);
+        if (Number.isNaN(values[slot])) return false;
+      } else if (record.charCodeAt(start) === 34 || (place === 0 && TOTAL.test(record.slice(0, end)))) return false;
+      start = end + 1;
+    }
+    return true;
+  };
+}
+
+/** True once `values` are filled, undefined for a record that holds no row, and otherwise what is wrong with it. */
+function readCells(
+  layout: Layout,
+  { places, mark }: Choice,
+  record: string,
+  values: Float64Array,
+): true | string | undefined {
+  const cells = layout.cells(record);
+  if (typeof cells === "string") return ` ${cells}`;
+  if (cells.length === 0) return undefined;
+  if (layout.delimiter && TOTAL.test(String(cells[0]).trim())) return ` is a total, ${quoted(String(cells[0]))}`;
+  const faults: string[] = [];
+  for (let slot = 0; slot < places.length; slot++) {
+    const cell = cells[places[slot] as number] ?? "";
+    values[slot] = typeof cell === "number" ? cell : numberOf(cell, mark);
+    if (Math.abs(values[slot] as number) <= LARGEST) continue;
+    const fault =
+      cell === ""
+        ? "it is empty"
+        : `${quoted(String(cell))} is not a number${typeof cell === "number" ? " in range" : ""}`;
+    faults.push(`column ${quoted(layout.names[places[slot] as number] ?? "")}: ${fault}`);
+  }
+  return faults.length === 0 || `, ${faults.join("; ")}`;
+}
