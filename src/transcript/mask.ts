@@ -2,39 +2,39 @@ import { MAX_DEPTH } from "./json.js";
 
 const MASKED = "[masked]";
 
-/** Tokens that their issuer marks with a prefix. Each starts a word, or follows an escaped line break. */
-const TOKEN = new RegExp(
-  `(?:\\b|(?<=_|\\\\[nrt]))(?:${[
-    /sk-(?:ant|proj|svcacct|admin|or|lf)-[\w-]{20,}/,
-    /sk-[A-Za-z0-9]{20,}/,
-    /[sr]k_(?:live|test)_[A-Za-z0-9]{16,}/,
-    /whsec_[A-Za-z0-9+/]{24,}/,
-    /gh[pousr]_[A-Za-z0-9_]{30,}/,
-    /github_pat_\w{30,}/,
-    /gl(?:pat|rt|dt|ptt)-[\w.-]{20,}/,
-    /(?:AKIA|ASIA|ABIA|ACCA|AGPA|AIDA|AROA|AIPA|ANPA|ANVA|A3T[A-Z0-9])[A-Z0-9]{16}\b/,
-    /AIza[\w-]{35}/,
-    /ya29\.[\w.-]{20,}/,
-    /GOCSPX-[\w-]{20,}/,
-    /(?:xox[abeoprs]|xapp)-[A-Za-z0-9-]{10,}/,
-    /npm_[A-Za-z0-9_]{36}\b/,
-    /pypi-AgE[\w-]{30,}/,
-    /(?:hf|gsk|r8|vc[piarck])_[A-Za-z0-9]{30,}/,
-    /(?:xai|pplx)-[A-Za-z0-9]{40,}/,
-    /SG\.[\w-]{16,}\.[\w-]{16,}/,
-    /shp(?:at|ca|pa|ss)_[A-Za-z0-9]{32,}/,
-    /lin_api_\w{32,}/,
-    /ops_ey[A-Za-z0-9+/=]{40,}/,
-    /(?:dop_v1_|dapi|sbp_)[a-f0-9]{32,}/,
-    /(?:dckr_pat|sb_secret|glsa|glc|figd|ntn|lsv2_pt)_[\w+/=-]{24,}/,
-    /hv[sbr]\.[\w-]{24,}/,
-    /AGE-SECRET-KEY-1[A-Z0-9]{50,}/,
-    /eyJ[\w-]{8,512}\.eyJ[\w-]{8,}\.[\w-]*/,
-  ]
-    .map((shape) => shape.source)
-    .join("|")})`,
-  "g",
-);
+/** Tokens that their issuer marks with a prefix. */
+const SHAPES = [
+  /sk-(?:ant|proj|svcacct|admin|or|lf)-[\w-]{20,}/,
+  /sk-[A-Za-z0-9]{20,}/,
+  /[sr]k_(?:live|test)_[A-Za-z0-9]{16,}/,
+  /whsec_[A-Za-z0-9+/]{24,}/,
+  /gh[pousr]_[A-Za-z0-9_]{30,}/,
+  /github_pat_\w{30,}/,
+  /gl(?:pat|rt|dt|ptt)-[\w.-]{20,}/,
+  /(?:AKIA|ASIA|ABIA|ACCA|AGPA|AIDA|AROA|AIPA|ANPA|ANVA|A3T[A-Z0-9])[A-Z0-9]{16}\b/,
+  /AIza[\w-]{35}/,
+  /ya29\.[\w.-]{20,}/,
+  /GOCSPX-[\w-]{20,}/,
+  /(?:xox[abeoprs]|xapp)-[A-Za-z0-9-]{10,}/,
+  /npm_[A-Za-z0-9_]{36}\b/,
+  /pypi-AgE[\w-]{30,}/,
+  /(?:hf|gsk|r8|vc[piarck])_[A-Za-z0-9]{30,}/,
+  /(?:xai|pplx)-[A-Za-z0-9]{40,}/,
+  /SG\.[\w-]{16,}\.[\w-]{16,}/,
+  /shp(?:at|ca|pa|ss)_[A-Za-z0-9]{32,}/,
+  /lin_api_\w{32,}/,
+  /ops_ey[A-Za-z0-9+/=]{40,}/,
+  /(?:dop_v1_|dapi|sbp_)[a-f0-9]{32,}/,
+  /(?:dckr_pat|sb_secret|glsa|glc|figd|ntn|lsv2_pt)_[\w+/=-]{24,}/,
+  /hv[sbr]\.[\w-]{24,}/,
+  /AGE-SECRET-KEY-1[A-Z0-9]{50,}/,
+  /eyJ[\w-]{8,512}\.eyJ[\w-]{8,}\.[\w-]*/,
+]
+  .map((shape) => shape.source)
+  .join("|");
+const TOKEN = new RegExp(`\\b(?:${SHAPES})`, "g");
+/** In JSON, a token that opens a line follows a letter. As one pattern with the last, both would be three times slower. */
+const TOKEN_AFTER_ESCAPE = new RegExp(`(\\\\[nrt])(?:${SHAPES})`, "g");
 
 /** A key that was cut short has no END line, so the body is matched by its alphabet. Line breaks may be JSON escapes. */
 const PRIVATE_KEY =
@@ -124,6 +124,7 @@ function maskAuthorization(whole: string, scheme: string, value: string): string
 export function mask(text: string): string {
   if (text.length < 8) return text;
   let masked = text.replace(TOKEN, MASKED).replace(AUTHORIZATION, maskAuthorization);
+  if (masked.includes("\\")) masked = masked.replace(TOKEN_AFTER_ESCAPE, `$1${MASKED}`);
   if (masked.includes("PRIVATE KEY")) masked = masked.replace(PRIVATE_KEY, MASKED);
   if (masked.includes("://")) masked = masked.replace(URL_PASSWORD, maskPassword).replace(WEBHOOK, `$1${MASKED}`);
   if (masked.includes("curl")) masked = masked.replace(USER_FLAG, maskPassword);

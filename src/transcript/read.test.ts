@@ -55,6 +55,11 @@ test("invalid UTF-8 costs only its own bytes", async () => {
   expect(outline((await read(damaged)).events)).toEqual(["human: née \ufffd fine"]);
 });
 
+test("a line that a command printed before its JSON is passed over", async () => {
+  const document = JSON.stringify({ messages: [{ role: "user", content: "one" }] }, null, 2);
+  expect(outline((await read(bytes("Exporting session: ses_1\n", document))).events)).toEqual(["human: one"]);
+});
+
 test("an array that was cut short gives the messages that are whole", async () => {
   const { events, warnings } = await read(bytes('[{"role":"user","content":"one"},{"role":"assis'));
   expect(outline(events)).toEqual(["human: one"]);

@@ -51,7 +51,8 @@ export function layoutOf(head: Buffer): Layout {
   const text = head.toString("latin1");
   const start = text.search(/\S/);
   if (text[start] === "[") return "values";
-  if (text[start] !== "{") return "lines";
+  // A command that exports a session may print a line of its own first.
+  if (text[start] !== "{") return /^[^{[]{1,512}[{[]\r?\n/.test(text) ? "values" : "lines";
   const lineEnd = text.indexOf("\n", start);
   const end = new Scanner().end(head.subarray(0, lineEnd < 0 ? undefined : lineEnd), start);
   if (end > 0) return /^[ \t\r,]*\{/.test(text.slice(end, end + 16)) ? "values" : "lines";
