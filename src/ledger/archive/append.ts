@@ -6,7 +6,7 @@ import type { Appending, Session } from "./archive.js";
 import { type Body, encodeBody, type Packed, pack } from "./event-row.js";
 import { lockBodies, lockLineage } from "./lineage.js";
 import { tombstoneTest } from "./remove.js";
-import { lockSession } from "./sessions.js";
+import { lockSession, pathKey } from "./sessions.js";
 import { addToIndex } from "./term-index.js";
 
 /** Those of one session's events whose refs are new, each once. */
@@ -23,17 +23,17 @@ async function unseen(tx: Queries, project: string, session: Session, events: re
   return events.filter(({ n, part }) => !seen.has(`${n}.${part}`) && seen.add(`${n}.${part}`));
 }
 
-function sessionUpdate(project: string, session: Session, events: readonly Packed[], path?: string): Write {
+function sessionUpdate(project: string, session: Session, events: readonly Packed[], path = session.path): Write {
   let { format, cwd, last, time } = session;
   for (const packed of events) {
     last = Math.max(last, packed.n);
     time = packed.time;
     if (packed.event.kind === "session") ({ format, cwd = cwd } = packed.event);
   }
-  const about = JSON.stringify({ format, cwd, path: path === undefined ? session.path : mask(path) });
+  const about = JSON.stringify({ format, cwd, path: path && mask(path) });
   return {
-    sql: "UPDATE heldover_sessions SET last = $3, time = $4, about = $5 WHERE project = $1 AND session = $2",
-    params: [project, session.id, last, time, about],
+    sql: "UPDATE heldover_sessions SET last = $3, time = $4, about = $5, path = $6 WHERE project = $1 AND session = $2",
+    params: [project, session.id, last, time, about, path ? pathKey(path) : null],
   };
 }
 

@@ -105,8 +105,13 @@ export interface Archive {
   /** A branch's events after a place, inherited ones included. By default 1,000, or fewer when they are large. */
   read(query: { readonly branch: string; readonly after?: number; readonly limit?: number }): Promise<Page>;
   search(query: SearchQuery): Promise<Hit[]>;
-  /** The most recently active first, by default 100. `name` is a whole or short name. */
-  sessions(query?: { readonly name?: string; readonly branch?: string; readonly limit?: number }): Promise<Session[]>;
+  /** The most recently active first, by default 100. `name` is a whole or short name, and `path` a transcript. */
+  sessions(query?: {
+    readonly name?: string;
+    readonly path?: string;
+    readonly branch?: string;
+    readonly limit?: number;
+  }): Promise<Session[]>;
   /** Returns the binding that stands, which may be another caller's. */
   bind(binding: Binding): Promise<Session>;
   /** JSON that can be rebuilt from the events, or null. It is not exported, and an erasure drops it. */

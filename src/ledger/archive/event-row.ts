@@ -13,6 +13,9 @@ const BODY_FIELDS = new Set(["text", "question", "input", "action", "items", "su
 const PLAIN = 0;
 const DEFLATED = 1;
 const WORTH_DEFLATING = 200;
+/** Most bodies are small, and for them zlib's default buffers cost more than the compression. */
+const SMALL_OUTPUT = { chunkSize: 2048 };
+const SMALL = { ...SMALL_OUTPUT, windowBits: 12, memLevel: 5 };
 
 export interface Body {
   readonly digest: string;
@@ -65,13 +68,14 @@ export function pack(raw: Event, now: Time): Packed {
 }
 
 export function encodeBody({ json }: Body): Uint8Array {
-  const deflate = json.length >= WORTH_DEFLATING;
-  return Buffer.concat([Buffer.of(deflate ? DEFLATED : PLAIN), deflate ? deflateRawSync(json) : Buffer.from(json)]);
+  const bytes = Buffer.from(json);
+  if (bytes.length < WORTH_DEFLATING) return Buffer.concat([Buffer.of(PLAIN), bytes]);
+  return Buffer.concat([Buffer.of(DEFLATED), deflateRawSync(bytes, bytes.length <= SMALL.chunkSize ? SMALL : {})]);
 }
 
 export function decodeBody(bytes: Uint8Array): string {
   const rest = Buffer.from(bytes.buffer, bytes.byteOffset + 1, bytes.byteLength - 1);
-  return (bytes[0] === DEFLATED ? inflateRawSync(rest) : rest).toString();
+  return (bytes[0] === DEFLATED ? inflateRawSync(rest, rest.length <= SMALL.chunkSize / 2 ? SMALL_OUTPUT : {}) : rest).toString();
 }
 
 export interface EventRow extends RefParts {

@@ -84,7 +84,7 @@ export async function erase(tx: Queries, { project, branch, refs, everything }: 
   if (everything) {
     await select("project = $1 AND branch = $2 AND state <> 'erased'", branch);
     const both = [project, branch];
-    await tx.run("UPDATE heldover_sessions SET about = '{}' WHERE project = $1 AND branch = $2", both);
+    await tx.run("UPDATE heldover_sessions SET about = '{}', path = NULL WHERE project = $1 AND branch = $2", both);
     await tx.run("UPDATE heldover_archive_branches SET inherited = '[]' WHERE project = $1 AND branch = $2", both);
   }
 

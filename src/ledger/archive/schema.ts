@@ -8,9 +8,10 @@ const tables = (blob: string, id: string): string => `
   CREATE INDEX heldover_archive_families ON heldover_archive_branches (project, family);
   CREATE TABLE heldover_sessions (
     project TEXT NOT NULL, session TEXT NOT NULL, short TEXT NOT NULL, branch TEXT NOT NULL, last BIGINT NOT NULL,
-    time TEXT NOT NULL, about TEXT NOT NULL,
+    time TEXT NOT NULL, path TEXT, about TEXT NOT NULL,
     PRIMARY KEY (project, session));
   CREATE INDEX heldover_sessions_short ON heldover_sessions (project, short);
+  CREATE INDEX heldover_sessions_path ON heldover_sessions (project, path) WHERE path IS NOT NULL;
   CREATE INDEX heldover_sessions_branch ON heldover_sessions (project, branch);
   CREATE TABLE heldover_events (
     ${id} project TEXT NOT NULL, branch TEXT NOT NULL, place BIGINT NOT NULL,
@@ -46,7 +47,7 @@ export const migrations: readonly Migration[] = [
 /** The index and the caches are rebuilt, not copied. */
 export const exported: readonly Table[] = [
   { name: "heldover_archive_branches", key: ["branch"], columns: ["size", "generation", "family", "inherited"] },
-  { name: "heldover_sessions", key: ["session"], columns: ["short", "branch", "last", "time", "about"] },
+  { name: "heldover_sessions", key: ["session"], columns: ["short", "branch", "last", "time", "path", "about"] },
   {
     name: "heldover_events",
     key: ["branch", "place"],

@@ -60,6 +60,7 @@ async function candidates(sql: Queries, within: Condition, size: number, asked: 
   const words: WeightedWord[] = [];
   const present: string[] = [];
   const human = new Set<number>();
+  let all = 0;
   for (const word of asked) {
     let terms = word.parts;
     let ids = await find(terms);
@@ -72,6 +73,7 @@ async function candidates(sql: Queries, within: Condition, size: number, asked: 
     words.push({ ...word, rarity });
     if (ids.length === 0) continue;
     present.push(...terms);
+    all += rarity;
     const [whole, typed] = await Promise.all([
       word.parts.length > 1 ? find([word.whole]) : [],
       wide ? find([...terms, authorTerm("human")]) : [],
@@ -81,7 +83,6 @@ async function candidates(sql: Queries, within: Condition, size: number, asked: 
     for (const id of whole) worth.set(id, (worth.get(id) ?? 0) + rarity);
   }
   if (asked.length > 1 && present.length > 1) {
-    const all = words.reduce((sum, { rarity }) => sum + rarity, 0);
     for (const id of await find(present)) worth.set(id, Math.max(all, worth.get(id) ?? 0));
   }
   for (const id of human) worth.set(id, (worth.get(id) ?? 0) * AUTHOR_WEIGHTS.human);

@@ -1,10 +1,11 @@
 import { HeldoverError } from "../../error.js";
 import type { Time } from "../../kernel/state.js";
+import { mask } from "../../transcript/mask.js";
 import { shortSession } from "../../transcript/ref.js";
 import type { PartContext } from "../part.js";
 import type { Queries } from "../sql.js";
 import type { Archive, Binding, Session } from "./archive.js";
-import { storableRef } from "./event-row.js";
+import { hashOf, storableRef } from "./event-row.js";
 import { lockLineage } from "./lineage.js";
 
 interface SessionRow extends Pick<Session, "branch" | "last" | "time"> {
@@ -13,6 +14,9 @@ interface SessionRow extends Pick<Session, "branch" | "last" | "time"> {
 }
 
 const SELECT = "SELECT session, branch, last, time, about FROM heldover_sessions WHERE project = $1";
+
+/** A path is looked up by its hash, since it may hold what text in a column cannot. */
+export const pathKey = (path: string): string => hashOf(mask(path));
 
 function sessionFrom({ session, about, ...row }: SessionRow): Session {
   return { id: session, ...row, ...JSON.parse(about) };
@@ -60,17 +64,19 @@ export async function sessionsNamed(sql: Queries, project: string, name: string)
 
 export async function listSessions(
   { sql, project, readable }: PartContext,
-  { name, branch, limit = 100 }: NonNullable<Parameters<Archive["sessions"]>[0]>,
+  { name, path, branch, limit = 100 }: NonNullable<Parameters<Archive["sessions"]>[0]>,
 ): Promise<Session[]> {
   const mayRead = await readable();
   const rows = async (more: string, ...params: (string | number)[]): Promise<Session[]> =>
     (await sql.all<SessionRow>(`${SELECT} ${more}`, [project, ...params])).map(sessionFrom);
   let sessions: Session[];
   if (name !== undefined) sessions = await sessionsNamed(sql, project, name);
+  else if (path !== undefined) sessions = await rows("AND path = $2", pathKey(path));
   else if (branch !== undefined) sessions = await rows("AND branch = $2", branch);
   else sessions = await rows("ORDER BY time DESC LIMIT $2", mayRead ? Number.MAX_SAFE_INTEGER : limit);
   return sessions
     .filter((session) => (branch ?? session.branch) === session.branch && (mayRead?.(session.branch) ?? true))
+    .filter((session) => path === undefined || session.path === mask(path))
     .sort((a, b) => b.time.localeCompare(a.time))
     .slice(0, limit);
 }

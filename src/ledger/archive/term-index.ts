@@ -48,6 +48,9 @@ export async function purgeIndex(tx: Queries): Promise<void> {
 /** Each group must match, by any one of its terms. A term that ends in `*` is a prefix. */
 export type Condition = readonly (readonly string[])[];
 
+const MOST_SORTED = 3000;
+const MOST_WALKED = 20_000;
+
 /** The ids of the newest events that match. */
 export async function matching(sql: Queries, condition: Condition, limit: number): Promise<number[]> {
   const sqlite = sql.dialect === "sqlite";
@@ -59,11 +62,19 @@ export async function matching(sql: Queries, condition: Condition, limit: number
   const query = condition
     .map((terms) => `(${terms.map(written).join(sqlite ? " OR " : " | ")})`)
     .join(sqlite ? " AND " : " & ");
-  const rows = await sql.all<{ id: number }>(
-    sqlite
-      ? "SELECT rowid AS id FROM heldover_terms WHERE heldover_terms MATCH $1 ORDER BY rowid DESC LIMIT $2"
-      : "SELECT id FROM heldover_terms WHERE terms @@ $1::tsquery ORDER BY id DESC LIMIT $2",
-    [query, limit],
-  );
-  return rows.map(({ id }) => id);
+  const ids = async (statement: string, most: number): Promise<number[]> =>
+    (await sql.all<{ id: number }>(statement, [query, most])).map(({ id }) => id);
+  if (sqlite) return ids("SELECT rowid AS id FROM heldover_terms WHERE heldover_terms MATCH $1 ORDER BY rowid DESC LIMIT $2", limit);
+
+  // GIN gives its matches in no order. When they are too many to sort, they are dense enough to find from the end.
+  const some = await ids("SELECT id FROM heldover_terms WHERE terms @@ $1::tsquery LIMIT $2", MOST_SORTED);
+  const newest =
+    some.length < MOST_SORTED
+      ? []
+      : await ids(
+          `SELECT id FROM (SELECT id, terms FROM heldover_terms ORDER BY id DESC LIMIT ${MOST_WALKED}) AS recent
+           WHERE terms @@ $1::tsquery LIMIT $2`,
+          limit,
+        );
+  return [...new Set([...newest, ...some])].sort((a, b) => b - a).slice(0, limit);
 }

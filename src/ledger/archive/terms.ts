@@ -57,17 +57,34 @@ function pairsOf(characters: readonly string[]): string[] {
   return characters.slice(1).map((second, i) => characters[i] + second);
 }
 
-function indexTermsOf(word: string): string[] {
+function termsOfWord(word: string): string[] {
   if (HAS_UNSPACED.test(word)) return [...word, ...pairsOf([...word])];
   const parts = partsOf(word);
   return (parts.length > 1 ? [...parts, parts.join("")] : parts).map(termOf);
+}
+
+/** Most words of an event were in an earlier one. */
+const known = new Map<string, readonly string[]>();
+const MOST_KNOWN = 50_000;
+/** V8 keeps a longer word as a slice, which would keep its whole event in memory. */
+const LONGEST_KNOWN = 12;
+
+function indexTermsOf(word: string): readonly string[] {
+  let terms = known.get(word);
+  if (terms) return terms;
+  terms = termsOfWord(word);
+  if (known.size >= MOST_KNOWN) known.clear();
+  if (word.length <= LONGEST_KNOWN) known.set(word, terms);
+  return terms;
 }
 
 /** An identifier is indexed whole and by its parts, and unspaced text by its characters and their pairs. */
 export function indexTerms(text: string): string[] {
   const terms = new Set<string>();
   let room = INDEX_BYTES;
-  for (const word of wordsOf(text)) {
+  // In printed JSON a line break is `\n`, and its letter sticks to the next word. In a Windows path it is that word's own.
+  const unescaped = text.match(/(?<=\\[nrt])\w+/g)?.join(" ") ?? "";
+  for (const word of [...wordsOf(text), ...wordsOf(unescaped)]) {
     for (const term of indexTermsOf(word)) {
       if (terms.has(term)) continue;
       room -= Buffer.byteLength(term);

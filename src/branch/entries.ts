@@ -1,0 +1,97 @@
+// How the record's items stand in the ledger. Ids and `data` shapes here are stored, so they never change.
+import { randomUUID } from "node:crypto";
+import { HeldoverError } from "../error.js";
+import type { ExactCheckSpec } from "../guard/exact.js";
+import type { Observe, Operation, Put, Receipt } from "../kernel/proposal.js";
+import type { EntryStatus } from "../kernel/state.js";
+import type { Entry } from "../ledger/data.js";
+import type { Ledger } from "../ledger/ledger.js";
+import type { Decision, Effect, Rule, Span } from "../record/record.js";
+import { digest } from "../transcript/digest.js";
+import type { Ref } from "../transcript/event.js";
+import { fields } from "../transcript/json.js";
+import { makeRef, parseRef, shortSession } from "../transcript/ref.js";
+
+/** The `data` of the rules and decisions that this layer writes. An application's own entries may have any. */
+export interface EntryData {
+  readonly span?: Span;
+  readonly strength?: number;
+  readonly temporary?: boolean;
+  readonly answers?: string;
+  readonly plan?: Decision["plan"];
+  /** An exact check that goes with a rule. */
+  readonly check?: Omit<ExactCheckSpec, "rule"> | undefined;
+  /** What a rule is for, in the user's words, when it is not for all work. */
+  readonly topics?: readonly string[] | undefined;
+  /** On a decision: the pinned rule that the user lifted, for this branch only. */
+  readonly waives?: string;
+  /** On a decision: what the user corrected, and the ref of the goal or request that it then rested on. */
+  readonly corrects?: "goal" | "next";
+  readonly over?: Ref;
+}
+
+/** The type of every effect that was seen in a transcript. */
+export const OBSERVED = "observed";
+
+export const ANY_STATUS: readonly EntryStatus[] = ["current", "superseded", "retracted", "expired", "suspect"];
+
+export const dataOf = (entry: Pick<Entry, "data">): EntryData => fields(entry.data) as EntryData;
+
+/** A handoff carries only short names, so an item has one id whether it was read from its source or carried. */
+export function shortRef(ref: Ref): Ref {
+  const parts = parseRef(ref);
+  return parts ? makeRef(shortSession(parts.session), parts.n, parts.part) : ref;
+}
+
+export const ruleId = ({ ref, span }: Pick<Rule, "ref" | "span">): string => `r${digest(`${shortRef(ref)} ${span}`)}`;
+export const decisionId = ({ ref, span }: Decision): string => `d${digest(`${shortRef(ref)} ${span}`)}`;
+export const effectId = ({ ref, key }: Effect): string => `e${digest(`${shortRef(ref)} ${key}`)}`;
+
+/** Equal for two sayings of one rule. */
+export function wording(text: string): string {
+  return text
+    .toLowerCase()
+    .replace(/\s+/g, " ")
+    .trim()
+    .replace(/[.!。！]$/, "");
+}
+
+export function rulePut(rule: Rule): Put {
+  const { ref, text, author, span, strength, temporary } = rule;
+  const data: EntryData = { span, strength, ...(temporary && { temporary }) };
+  return { op: "put", id: ruleId(rule), kind: "rule", author, text, refs: [ref], data, ifAbsent: true };
+}
+
+export function decisionPut(decision: Decision): Put {
+  const { ref, text, span, answers, plan } = decision;
+  const data: EntryData = { span, ...(answers && { answers }), ...(plan && { plan }) };
+  return {
+    op: "put",
+    id: decisionId(decision),
+    kind: "decision",
+    author: "human",
+    text,
+    refs: [ref],
+    data,
+    ifAbsent: true,
+  };
+}
+
+export function effectSeen(effect: Effect): Observe {
+  const state = effect.state === "done" || effect.state === "failed" ? effect.state : "unknown";
+  return { op: "observe", id: effectId(effect), type: OBSERVED, text: effect.text, state, refs: [effect.ref] };
+}
+
+/** The id comes from the content, so whoever derives the same operations again, in a race or a rebuild, changes nothing. */
+export function proposeOnce(ledger: Ledger, branch: string, operations: readonly Operation[]): Promise<Receipt> {
+  return ledger.propose({ id: `derived-${digest(JSON.stringify(operations))}`, branch, operations });
+}
+
+export function requireCommit(receipt: Receipt): Receipt {
+  if (receipt.disposition === "commit") return receipt;
+  throw new HeldoverError(receipt.code ?? receipt.disposition, `The ledger did not commit this: ${receipt.reason}.`);
+}
+
+export async function commit(ledger: Ledger, branch: string, operations: readonly Operation[]): Promise<Receipt> {
+  return requireCommit(await ledger.propose({ id: randomUUID(), branch, operations }));
+}

@@ -1,0 +1,140 @@
+import type { Archived, Hit } from "../ledger/archive/archive.js";
+import type { Ledger } from "../ledger/ledger.js";
+import type { Event, Ref } from "../transcript/event.js";
+import { eventText } from "../transcript/event-text.js";
+import { parseRef } from "../transcript/ref.js";
+import { shortRef } from "./entries.js";
+
+export interface RecallOptions {
+  /** Looks only at this branch. */
+  readonly branch?: string | undefined;
+  readonly author?: Event["author"] | undefined;
+  /** How many hits a search gives. */
+  readonly limit?: number | undefined;
+  /** Which part of a long event to show, in characters. By default, all of it. */
+  readonly offset?: number | undefined;
+  readonly maxChars?: number | undefined;
+}
+
+export type Recalled =
+  | { readonly kind: "hits"; readonly query: string; readonly hits: readonly Hit[] }
+  | {
+      readonly kind: "event";
+      readonly ref: Ref;
+      readonly time: string;
+      /** Who and what: "user", "result of Bash, failed (exit 1)". */
+      readonly title: string;
+      readonly text: string;
+      /** The `offset` of the rest, when there is more. */
+      readonly next?: number;
+      /** A call's result, or a result's call. */
+      readonly paired?: Ref;
+    }
+  | { readonly kind: "pruned" | "erased" | "missing"; readonly ref: Ref };
+
+/** How far apart a call and its result are looked for. */
+const PAIR_DISTANCE = 40;
+const SPEAKERS = { human: "user", operator: "system prompt", agent: "agent", tool: "tool", host: "host" } as const;
+
+/** The ref that `text` is, perhaps in a handoff's brackets. Whether it names a session is another matter. */
+export function refIn(text: string): Ref | undefined {
+  const ref = text.trim().replace(/^\[(.*)\]$/, "$1");
+  return parseRef(ref) ? ref : undefined;
+}
+
+function labelOf({ kind, author }: Pick<Event, "kind" | "author">): string {
+  if (kind === "message") return SPEAKERS[author];
+  return kind === "call" && author === "human" ? "user's command" : kind === "compaction" ? "host's summary" : kind;
+}
+
+async function partnerOf(ledger: Ledger, found: Archived, event: Event): Promise<Event | undefined> {
+  if (event.kind !== "call" && event.kind !== "result") return undefined;
+  const after = event.kind === "call" ? found.place : Math.max(0, found.place - PAIR_DISTANCE - 1);
+  // A fork's reader may have no right to the branch that this was inherited from.
+  const page = await ledger.archive.read({ branch: found.branch, after, limit: PAIR_DISTANCE }).catch(() => undefined);
+  const session = parseRef(event.ref)?.session;
+  const near = (page?.events ?? []).flatMap((it) =>
+    it.state === "kept" && parseRef(it.ref)?.session === session ? [it.event] : [],
+  );
+  return event.kind === "call"
+    ? near.find((other) => other.kind === "result" && other.call === event.id)
+    : near.findLast((other) => other.kind === "call" && other.id === event.call);
+}
+
+function titleOf(event: Event, partner: Event | undefined): string {
+  if (event.kind === "call") return `${labelOf(event)} of ${event.tool}`;
+  if (event.kind !== "result") return labelOf(event);
+  const of = partner?.kind === "call" ? ` of ${partner.tool}` : "";
+  return `result${of}, ${event.outcome}${event.exitCode ? ` (exit ${event.exitCode})` : ""}`;
+}
+
+function wholeText(event: Event): string {
+  if (event.kind === "message" && event.question) return `Asked: ${event.question}\n\n${event.text}`;
+  if (event.kind === "call" && event.action.kind === "edit") {
+    const { paths, removed, added } = event.action;
+    const marked = (mark: string, text: string): string[] => (text ? text.split("\n").map((line) => mark + line) : []);
+    return [...paths, ...marked("- ", removed), ...marked("+ ", added)].join("\n");
+  }
+  const { ref: _, time: __, kind: ___, author: ____, ...rest } = event;
+  return eventText(event) || ("text" in event ? "" : JSON.stringify(rest));
+}
+
+async function shown(ledger: Ledger, found: Archived, { offset = 0, maxChars }: RecallOptions): Promise<Recalled> {
+  if (found.state !== "kept") return { kind: found.state, ref: found.ref };
+  const partner = await partnerOf(ledger, found, found.event);
+  const whole = wholeText(found.event);
+  let end = maxChars === undefined ? whole.length : offset + maxChars;
+  if (/[\udc00-\udfff]/.test(whole[end] ?? "")) end++;
+  return {
+    kind: "event",
+    ref: found.ref,
+    time: found.time,
+    title: titleOf(found.event, partner),
+    text: whole.slice(offset, end),
+    ...(end < whole.length && { next: end }),
+    ...(partner && { paired: partner.ref }),
+  };
+}
+
+/** Shows the event that a ref names, or else searches. `localhost:8080` names no session, so it is a query. */
+export async function recall(ledger: Ledger, queryOrRef: string, options: RecallOptions = {}): Promise<Recalled> {
+  const { branch, author, limit } = options;
+  const ref = refIn(queryOrRef);
+  if (ref) {
+    const found = await ledger.archive.get({ ref, branch });
+    if (found) return shown(ledger, found, options);
+    const sessions = await ledger.archive.sessions({ name: parseRef(ref)?.session, branch });
+    if (sessions.length > 0) return { kind: "missing", ref };
+  }
+  return {
+    kind: "hits",
+    query: queryOrRef,
+    hits: await ledger.archive.search({ query: queryOrRef, branch, author, limit }),
+  };
+}
+
+const minuteOf = (time: string): string => `${time.slice(0, 10)} ${time.slice(11, 16)}Z`;
+
+/** For a person or a model. */
+export function recalledText(recalled: Recalled): string {
+  if (recalled.kind === "hits") {
+    const lines = recalled.hits.map(
+      (hit) => `${shortRef(hit.ref)}  ${labelOf(hit)}  ${minuteOf(hit.time)}\n  ${hit.excerpt}`,
+    );
+    return lines.join("\n") || "Nothing in the archive matches.";
+  }
+  const ref = shortRef(recalled.ref);
+  switch (recalled.kind) {
+    case "pruned":
+      return `${ref} was pruned from the archive for its age. Its transcript may still have it.`;
+    case "erased":
+      return `${ref} was erased.`;
+    case "missing":
+      return `The archive has no event at ${ref}.`;
+    case "event": {
+      const { title, time, text, paired, next } = recalled;
+      const heading = `${ref}  ${title}  ${minuteOf(time)}${paired ? `  (goes with ${shortRef(paired)})` : ""}`;
+      return `${heading}\n${text}${next === undefined ? "" : `\n[It goes on at offset ${next}.]`}`;
+    }
+  }
+}
