@@ -17,19 +17,29 @@ const words = Array.from({ length: VOCABULARY }, draw.name);
 const word = () => words[Math.floor(VOCABULARY ** draw.uniform()) - 1];
 const many = (count, make, separator = " ") => Array.from({ length: count }, make).join(separator);
 const identifier = () => word() + many(2, () => word().replace(/^./, (first) => first.toUpperCase()), "");
-const chinese = () => many(draw.int(10, 40), () => String.fromCodePoint(0x4e00 + Math.floor(3000 ** draw.uniform())), "");
+const chinese = () =>
+  many(draw.int(10, 40), () => String.fromCodePoint(0x4e00 + Math.floor(3000 ** draw.uniform())), "");
 const line = () => `src/${word()}.ts:${draw.int(1, 900)}: ${identifier()} ${many(draw.int(3, 9), word)}`;
 
 function eventAt(i) {
   const ref = `s${Math.floor(i / PER_SESSION)}:${(i % PER_SESSION) + 1}`;
-  if (i % 40 === 0) return { kind: "message", author: "human", ref, text: i % 200 === 0 ? chinese() : many(draw.int(5, 25), word) };
+  if (i % 40 === 0)
+    return { kind: "message", author: "human", ref, text: i % 200 === 0 ? chinese() : many(draw.int(5, 25), word) };
   if (i % 5 === 0) return { kind: "message", author: "agent", ref, text: many(draw.int(10, 50), word) };
   if (i % 2 === 0) {
     const text = `${many(Math.ceil(20 ** draw.uniform()), line, "\n")}\ncommit ${draw.hex(12)}`;
     return { kind: "result", author: "tool", ref, call: `c${i - 1}`, outcome: "ok", text };
   }
   const command = `rg ${identifier()} src/${word()}`;
-  return { kind: "call", author: "agent", ref, id: `c${i}`, tool: "Bash", input: { command }, action: { kind: "shell", command } };
+  return {
+    kind: "call",
+    author: "agent",
+    ref,
+    id: `c${i}`,
+    tool: "Bash",
+    input: { command },
+    action: { kind: "shell", command },
+  };
 }
 
 const events = Array.from({ length: EVENTS }, (_, i) => eventAt(i));
@@ -66,13 +76,15 @@ async function measure(store, where) {
     }
   });
   await sql.run("CREATE TABLE plain (text TEXT)");
-  for (let i = 0; i < EVENTS; i += 5000) await sql.write([{ into: "plain", rows: texts.slice(i, i + 5000).map((text) => ({ text })) }]);
+  for (let i = 0; i < EVENTS; i += 5000)
+    await sql.write([{ into: "plain", rows: texts.slice(i, i + 5000).map((text) => ({ text })) }]);
   if (sql.dialect === "postgres") await sql.run("VACUUM ANALYZE");
 
   async function scanArchive(query) {
     let found = 0;
     for (let after = "", rows = [0]; rows.length > 0; after = rows.at(-1)?.digest) {
-      const page = "SELECT digest, bytes FROM heldover_bodies WHERE project = 'default' AND digest > $1 ORDER BY digest LIMIT 5000";
+      const page =
+        "SELECT digest, bytes FROM heldover_bodies WHERE project = 'default' AND digest > $1 ORDER BY digest LIMIT 5000";
       rows = await sql.all(page, [after]);
       for (const { bytes } of rows) if (decodeBody(bytes).toLowerCase().includes(query.toLowerCase())) found++;
     }
@@ -99,7 +111,9 @@ async function measure(store, where) {
 }
 
 const megabytes = Math.round(texts.reduce((sum, text) => sum + Buffer.byteLength(text), 0) / 1e6);
-console.log(`${EVENTS.toLocaleString("en")} events with ${megabytes} MB of text. Each search is the median of 9 queries.\n`);
+console.log(
+  `${EVENTS.toLocaleString("en")} events with ${megabytes} MB of text. Each search is the median of 9 queries.\n`,
+);
 console.log("| Store | Query | Search | Scan of the archive | LIKE over an uncompressed copy |\n|---|---|--:|--:|--:|");
 const only = process.env.HELDOVER_BENCH_STORE;
 const notes = only === "postgres" ? [] : [await measure("SQLite", join(process.env.HOME, "search.db"))];

@@ -75,7 +75,9 @@ export function encodeBody({ json }: Body): Uint8Array {
 
 export function decodeBody(bytes: Uint8Array): string {
   const rest = Buffer.from(bytes.buffer, bytes.byteOffset + 1, bytes.byteLength - 1);
-  return (bytes[0] === DEFLATED ? inflateRawSync(rest, rest.length <= SMALL.chunkSize / 2 ? SMALL_OUTPUT : {}) : rest).toString();
+  return (
+    bytes[0] === DEFLATED ? inflateRawSync(rest, rest.length <= SMALL.chunkSize / 2 ? SMALL_OUTPUT : {}) : rest
+  ).toString();
 }
 
 export interface EventRow extends RefParts {

@@ -64,7 +64,11 @@ export async function matching(sql: Queries, condition: Condition, limit: number
     .join(sqlite ? " AND " : " & ");
   const ids = async (statement: string, most: number): Promise<number[]> =>
     (await sql.all<{ id: number }>(statement, [query, most])).map(({ id }) => id);
-  if (sqlite) return ids("SELECT rowid AS id FROM heldover_terms WHERE heldover_terms MATCH $1 ORDER BY rowid DESC LIMIT $2", limit);
+  if (sqlite)
+    return ids(
+      "SELECT rowid AS id FROM heldover_terms WHERE heldover_terms MATCH $1 ORDER BY rowid DESC LIMIT $2",
+      limit,
+    );
 
   // GIN gives its matches in no order. When they are too many to sort, they are dense enough to find from the end.
   const some = await ids("SELECT id FROM heldover_terms WHERE terms @@ $1::tsquery LIMIT $2", MOST_SORTED);
