@@ -1,5 +1,6 @@
 import { HeldoverError } from "../error.js";
 import type { Format } from "./format.js";
+import { isMessage, messagesIn } from "./formats/messages/shapes.js";
 import { type Fields, fields, isFields, list, str } from "./json.js";
 
 export interface FormatEntry {
@@ -17,17 +18,6 @@ export interface FormatEntry {
 const has = (record: Fields, ...keys: string[]): boolean => keys.every((key) => key in record);
 const hasMessages = (record: Fields): boolean => Array.isArray(record.messages);
 const always = (): boolean => true;
-
-/** The messages of a request body, a saved conversation, a graph's state or a tau-bench trial. */
-export const messagesIn = (record: Fields): unknown =>
-  [record.messages, record.traj, record.input, fields(record.values).messages].find(Array.isArray);
-
-function isMessage(record: Fields): boolean {
-  if (typeof record.role === "string")
-    return ["content", "parts", "tool_calls", "message"].some((key) => key in record);
-  if (record.lc === 1) return isFields(record.kwargs);
-  return /^(?:human|ai)$/.test(str(record.type)) && (has(record, "content") || isFields(record.data));
-}
 
 /** Every format, in the order in which they are tried. A reader is loaded only when its format turns up. */
 export const FORMATS: readonly FormatEntry[] = [

@@ -19,7 +19,9 @@ export function str(value: unknown): string {
   return typeof value === "string" ? value : "";
 }
 
+/** Some exporters write numbers as text. */
 export function num(value: unknown): number | undefined {
+  if (typeof value === "string") return /^-?\d{1,15}$/.test(value) ? Number(value) : undefined;
   return typeof value === "number" && Number.isFinite(value) ? value : undefined;
 }
 

@@ -60,6 +60,11 @@ test("a line that a command printed before its JSON is passed over", async () =>
   expect(outline((await read(bytes("Exporting session: ses_1\n", document))).events)).toEqual(["human: one"]);
 });
 
+test("what Python writes for a number that is not finite does not cost the record", async () => {
+  const { events } = await read(bytes('[{"cost":NaN,"role":"user","content":"a \\"NaN\\" bug","low":-Infinity}]'));
+  expect(outline(events)).toEqual(['human: a "NaN" bug']);
+});
+
 test("an array that was cut short gives the messages that are whole", async () => {
   const { events, warnings } = await read(bytes('[{"role":"user","content":"one"},{"role":"assis'));
   expect(outline(events)).toEqual(["human: one"]);

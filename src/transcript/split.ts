@@ -61,13 +61,29 @@ export function layoutOf(head: Buffer): Layout {
   return lineEnd < 0 || (/^[\r\n]+\{"/.test(next) && !line.endsWith("[")) ? "lines" : "values";
 }
 
-function parse(bytes: Buffer, start: number, end: number): unknown {
-  const text = bytes.toString("utf8", start, end);
+function parseText(text: string): unknown {
   try {
-    return JSON.parse(text.includes("\ufffd") ? decodeUtf8(bytes.subarray(start, end)) : text);
+    return JSON.parse(text);
   } catch {
     return undefined;
   }
+}
+
+/** Python writes these numbers, which JSON does not have. Quotes and escapes are matched to tell where strings are. */
+const NOT_FINITE = /\\.|"|NaN|-?Infinity/g;
+
+function withoutNonFinite(text: string): string {
+  let inString = false;
+  return text.replace(NOT_FINITE, (token) => {
+    if (token === '"') inString = !inString;
+    return inString || /^["\\]/.test(token) ? token : "null";
+  });
+}
+
+function parse(bytes: Buffer, start: number, end: number): unknown {
+  const utf8 = bytes.toString("utf8", start, end);
+  const text = utf8.includes("\ufffd") ? decodeUtf8(bytes.subarray(start, end)) : utf8;
+  return parseText(text) ?? (/NaN|Infinity/.test(text) ? parseText(withoutNonFinite(text)) : undefined);
 }
 
 /** A line that is not one value: blank, or several objects where files were joined. Undefined if it is damaged. */

@@ -18,8 +18,8 @@ const SHELL_COMMAND = /^(?:\/(?:run|test) +|!|\/(?=git ))/;
 /** Aider ends its own lines, and typed ones, with two spaces. That tells them from a model's headings and quotations. */
 function authorOf(line: string, padded: boolean): Block["by"] {
   if (line.startsWith("# aider chat started at")) return "start";
-  if (padded && !line.endsWith("  ")) return "model";
-  return line.startsWith("#### ") ? "person" : /^>(?: |$)/.test(line) ? "host" : "model";
+  if (padded && line.slice(-2).trim()) return "model";
+  return /^####\s/.test(line) ? "person" : /^>(?:\s|$)/.test(line) ? "host" : "model";
 }
 
 function blocksOf(text: string): (Block | undefined)[] {
@@ -32,7 +32,7 @@ function blocksOf(text: string): (Block | undefined)[] {
   return lines.map((line, index) => {
     const blank = !line.trim();
     const by = blank ? "model" : authorOf(line, padded);
-    const words = by === "person" || by === "host" ? line.replace(/^(?:####|>) ?/, "").trimEnd() : line;
+    const words = by === "person" || by === "host" ? line.replace(/^(?:####|>)\s?/, "").trimEnd() : line.trimEnd();
     if (current?.by === by && by !== "start") current.text += `\n${words}`;
     else if (blank) current = undefined;
     else {

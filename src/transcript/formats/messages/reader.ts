@@ -1,12 +1,12 @@
 import { HeldoverError } from "../../../error.js";
 import type { EventWriter } from "../../event-writer.js";
 import type { Format } from "../../format.js";
-import { messagesIn } from "../../formats.js";
 import { type Fields, fields, idOf, isFields, list, str, sum, textOf } from "../../json.js";
 import { blocksOf, promptsOf, readPrompt } from "../claude-code/prompt.js";
 import { startTurns, type TurnState } from "../claude-code/state.js";
 import { readToolResult } from "../claude-code/tools.js";
 import { withRole } from "./langchain.js";
+import { messagesIn } from "./shapes.js";
 import { callIdOf, readCall, readOutput, readTaggedOutput, readToolUses, readUiPart } from "./tools.js";
 
 interface MessagesState extends TurnState {
@@ -104,7 +104,7 @@ export const format: Format<MessagesState> = {
   read(record, state, out) {
     const message = withRole(record);
     const content = message.content ?? message.parts ?? fields(message.message).content;
-    const role = str(message.role).toLowerCase();
+    const role = str(message.role).trim().toLowerCase();
     out.at(message.timestamp);
     if (role === "user" || role === "human") readUser(content, state, out);
     else if (role === "assistant" || role === "ai") readAssistant(message, content, state, out);
