@@ -42,3 +42,12 @@ export interface Sql extends Queries {
   scrub(): Promise<void>;
   close(): Promise<void>;
 }
+
+/**
+ * A SELECT for the rows whose column is among the text keys in `param`, each looked up through the index. `select` gets
+ * the comparison to put after the column. Until a table has statistics, PostgreSQL reads `= ANY` as a filter on a scan.
+ */
+export function byKeys(dialect: Queries["dialect"], param: string, select: (matches: string) => string): string {
+  if (dialect === "sqlite") return select(`= ANY(${param})`);
+  return `SELECT found.* FROM unnest(${param}::text[]) wanted, LATERAL (${select("= wanted")} OFFSET 0) found`;
+}

@@ -27,9 +27,12 @@ function outboxWrites(project: string, { branch, changes, time }: CommitBody, be
     if (!next || next === old) return [];
     return { project, branch, id, type, place, ...next, lease: null, error: null, waits_for: null };
   });
-  const remove = "DELETE FROM heldover_outbox WHERE project = $1 AND branch = $2 AND id = ANY($3)";
   const writes: Write[] = [{ into: "heldover_outbox", rows, onConflict: DELIVERY }];
-  return ended.length > 0 ? [...writes, { sql: remove, params: [project, branch, ended] }] : writes;
+  const [only, second] = ended;
+  if (only === undefined) return writes;
+  // One effect ending is the usual case, and `=` is sure to use the whole index.
+  const sql = `DELETE FROM heldover_outbox WHERE project = $1 AND branch = $2 AND id = ${second ? "ANY($3)" : "$3"}`;
+  return [...writes, { sql, params: [project, branch, second ? ended : only] }];
 }
 
 /** The writes that install one commit. */

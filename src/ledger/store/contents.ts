@@ -1,5 +1,6 @@
 import { hash, randomUUID } from "node:crypto";
 import type { Digest } from "../../kernel/state.js";
+import { byKeys } from "../sql.js";
 import type { Place } from "./context.js";
 
 export type Sealed = {
@@ -32,10 +33,9 @@ export function fingerprint(text: string): string {
 /** Those that have not been erased. */
 export async function readSealed({ q, project, branch }: Place, digests: readonly Digest[]): Promise<Sealed[]> {
   if (digests.length === 0) return [];
-  return q.all<Sealed>(
-    "SELECT digest, salt, body FROM heldover_contents WHERE project = $1 AND branch = $2 AND digest = ANY($3)",
-    [project, branch, digests],
-  );
+  const select = (matches: string) =>
+    `SELECT digest, salt, body FROM heldover_contents WHERE project = $1 AND branch = $2 AND digest ${matches}`;
+  return q.all<Sealed>(byKeys(q.dialect, "$3", select), [project, branch, [...new Set(digests)]]);
 }
 
 export type Open = <T extends object>(digest: Digest | undefined) => T | undefined;

@@ -11,7 +11,7 @@ import {
   keyOf,
   PROJECT_BRANCH,
 } from "../../kernel/state.js";
-import type { Queries } from "../sql.js";
+import { byKeys, type Queries } from "../sql.js";
 import { grantsHeld, type Place } from "./context.js";
 
 /** A `State` that is still being read. */
@@ -30,10 +30,8 @@ export interface ItemRow {
   readonly key: string;
   readonly item: string;
   readonly body?: string | null;
-  readonly due: string | null;
-  readonly attempts: number | null;
-  readonly lease: string | null;
-  readonly error: string | null;
+  /** Its due time, attempts, lease and last error, a line each. */
+  readonly delivery?: string | null;
 }
 
 export function emptyLoad(): Loaded {
@@ -48,7 +46,7 @@ export function emptyLoad(): Loaded {
 }
 
 export function absorb(into: Loaded, rows: readonly ItemRow[]): Loaded {
-  for (const { key, item, body, due, attempts, lease, error } of rows) {
+  for (const { key, item, body, delivery } of rows) {
     const [kind, id] = splitKey(key);
     if (kind === "outcome") into.earlier = { receipt: item, digest: id };
     else if (kind === "tombstone") into.tombstones.add(item);
@@ -57,44 +55,60 @@ export function absorb(into: Loaded, rows: readonly ItemRow[]): Loaded {
       const row = JSON.parse(item);
       (kind === "entry" ? into.entries : kind === "effect" ? into.effects : into.grants).set(id, row);
       if (body) into.bodies.set(row.digest, body);
-      if (!due) continue;
-      into.deliveries.set(id, { due, attempts: attempts ?? 0, lease: lease ?? undefined, error: error ?? undefined });
+      if (!delivery) continue;
+      const [due = "", attempts, lease, ...error] = delivery.split("\n");
+      into.deliveries.set(id, {
+        due,
+        attempts: Number(attempts),
+        lease: lease || undefined,
+        error: error.join("\n") || undefined,
+      });
     }
   }
   return into;
 }
 
-export const DELIVERY = "o.due, o.attempts, o.lease, o.error";
-export const WITH_OUTBOX = `LEFT JOIN heldover_outbox o
-  ON i.key LIKE 'effect:%' AND o.project = $1 AND o.branch = $2 AND o.id = substr(i.key, 8)`;
+const HERE = "project = $1 AND branch = $2";
 
-const ITEMS = `SELECT i.key, i.item, ${DELIVERY},
-    (SELECT body FROM heldover_contents c WHERE c.project = $1 AND c.branch = $2 AND c.digest = i.digest) AS body
-  FROM heldover_items i ${WITH_OUTBOX} WHERE i.project = $1 AND i.branch = $2 AND i.key = ANY($3)`;
+/** The columns of an `ItemRow` but for `body`, from `heldover_items i`. */
+export const ITEM = `i.key, i.item, CASE WHEN i.status IN ('pending', 'held') THEN (
+  SELECT due || '\n' || attempts || '\n' || coalesce(lease, '') || '\n' || coalesce(error, '')
+  FROM heldover_outbox WHERE ${HERE} AND id = substr(i.key, 8)) END AS delivery`;
 
-/** All that an ordinary commit reads, in one statement. */
-const OPENING = `${ITEMS}
-  UNION ALL SELECT 'branch:', state, NULL, NULL, NULL, NULL, NULL
-    FROM heldover_branches WHERE project = $1 AND branch = $2 AND state IS NOT NULL
-  UNION ALL SELECT 'outcome:' || digest, receipt, NULL, NULL, NULL, NULL, NULL
-    FROM heldover_outcomes WHERE project = $1 AND branch = $2 AND id = $4 AND proposer = $5
-  UNION ALL SELECT 'tombstone:', fingerprint, NULL, NULL, NULL, NULL, NULL
-    FROM heldover_erased WHERE project = $1 AND branch = $2 AND fingerprint = ANY($6)`;
+function statements(dialect: Queries["dialect"]) {
+  const items = byKeys(
+    dialect,
+    "$3",
+    (matches) => `SELECT ${ITEM},
+      (SELECT body FROM heldover_contents WHERE ${HERE} AND digest = i.digest) AS body
+    FROM heldover_items i WHERE ${HERE} AND key ${matches}`,
+  );
+  const tombstones = byKeys(
+    dialect,
+    "$6",
+    (matches) =>
+      `SELECT 'tombstone:', fingerprint, NULL, NULL FROM heldover_erased WHERE ${HERE} AND fingerprint ${matches}`,
+  );
+  /** A join that the planner must do by key: a scan for each level would make a chain quadratic. */
+  const forEachDown = (columns: string, rest: string): string =>
+    dialect === "sqlite"
+      ? `SELECT ${columns} FROM down CROSS JOIN ${rest}`
+      : `SELECT found.* FROM down, LATERAL (SELECT ${columns} FROM ${rest} OFFSET 0) found`;
+  return {
+    items,
+    /** All that an ordinary commit reads. */
+    opening: `${items} UNION ALL ${tombstones}
+      UNION ALL SELECT 'branch:', state, NULL, NULL FROM heldover_branches WHERE ${HERE} AND state IS NOT NULL
+      UNION ALL SELECT 'outcome:' || digest, receipt, NULL, NULL FROM heldover_outcomes
+        WHERE ${HERE} AND id = $4 AND proposer = $5`,
+    downstream: `WITH RECURSIVE down(reached) AS (
+        ${byKeys(dialect, "$3", (matches) => `SELECT key FROM heldover_links WHERE ${HERE} AND upstream ${matches}`)}
+        UNION ${forEachDown("key", `heldover_links WHERE ${HERE} AND upstream = reached`)})
+      ${forEachDown(ITEM, `heldover_items i WHERE ${HERE} AND key = reached`)}`,
+  };
+}
 
-/** Each join is written so that the planner must look rows up by key: a scan per level would make a chain quadratic. */
-const DOWNSTREAM: Record<Queries["dialect"], string> = {
-  sqlite: `WITH RECURSIVE down(key) AS (
-      SELECT key FROM heldover_links WHERE project = $1 AND branch = $2 AND upstream = ANY($3)
-      UNION SELECT l.key FROM down CROSS JOIN heldover_links l WHERE l.project = $1 AND l.branch = $2 AND l.upstream = down.key)
-    SELECT i.key, i.item, ${DELIVERY} FROM down CROSS JOIN heldover_items i ${WITH_OUTBOX}
-    WHERE i.project = $1 AND i.branch = $2 AND i.key = down.key`,
-  postgres: `WITH RECURSIVE down(key) AS (
-      SELECT key FROM heldover_links WHERE project = $1 AND branch = $2 AND upstream = ANY($3)
-      UNION SELECT l.key FROM down, LATERAL (
-        SELECT key FROM heldover_links WHERE project = $1 AND branch = $2 AND upstream = down.key OFFSET 0) l)
-    SELECT found.* FROM down, LATERAL (SELECT i.key, i.item, ${DELIVERY} FROM heldover_items i ${WITH_OUTBOX}
-      WHERE i.project = $1 AND i.branch = $2 AND i.key = down.key OFFSET 0) found`,
-};
+const STATEMENTS = { sqlite: statements("sqlite"), postgres: statements("postgres") };
 
 /** Takes the branch's row lock, making the row if need be. A SQLite transaction already excludes every other writer. */
 export async function lockBranch({ q, project, branch }: Place): Promise<void> {
@@ -111,10 +125,11 @@ export async function loadItems(place: Place, keys: readonly string[], into: Loa
   const { q, project, branch } = place;
   const grants = [...new Set(keys.filter((key) => key.startsWith("grant:")))];
   const items = keys.filter((key) => !key.startsWith("grant:"));
-  if (items.length > 0) absorb(into, await q.all<ItemRow>(ITEMS, [project, branch, items]));
+  if (items.length > 0) absorb(into, await q.all<ItemRow>(STATEMENTS[q.dialect].items, [project, branch, items]));
   if (grants.length === 0) return into;
-  const sql = "SELECT key, item FROM heldover_items WHERE project = $1 AND branch = $2 AND key = ANY($3)";
-  return absorb(into, await q.all<ItemRow>(lock ? `${sql} FOR SHARE` : sql, [project, PROJECT_BRANCH, grants]));
+  const select = (matches: string) =>
+    `SELECT key, item FROM heldover_items WHERE ${HERE} AND key ${matches}${lock ? " FOR SHARE" : ""}`;
+  return absorb(into, await q.all<ItemRow>(byKeys(q.dialect, "$3", select), [project, PROJECT_BRANCH, grants]));
 }
 
 export async function loadAllGrants({ q, project }: Place, into: Loaded): Promise<Loaded> {
@@ -146,7 +161,7 @@ export async function load(
   const items = needs.keys.filter((key) => !key.startsWith("grant:"));
   const [, rows, held] = await Promise.all([
     lock && lockBranch(place),
-    q.all<ItemRow>(OPENING, [project, branch, items, id, principalName(principal), fingerprints]),
+    q.all<ItemRow>(STATEMENTS[q.dialect].opening, [project, branch, items, id, principalName(principal), fingerprints]),
     needs.grants === "held" ? grantsHeld(q, project, principal, lock) : [],
   ]);
   const loaded = absorb(emptyLoad(), rows);
@@ -157,7 +172,8 @@ export async function load(
   const upstream = needs.rejudged.flatMap((key) => rowAt(loaded, key)?.dependsOn.map(keyOf) ?? []);
   const roots = [...needs.changing.filter((key) => rowAt(loaded, key)), ...undone];
   if (undone.length + upstream.length > 0) await loadItems(place, [...undone, ...upstream], loaded, lock);
-  if (roots.length > 0) absorb(loaded, await q.all<ItemRow>(DOWNSTREAM[q.dialect], [project, branch, roots]));
+  if (roots.length > 0)
+    absorb(loaded, await q.all<ItemRow>(STATEMENTS[q.dialect].downstream, [project, branch, roots]));
 
   const named = [...loaded.entries.values(), ...loaded.effects.values()].flatMap(grantsNamedBy);
   const grants = [...named, ...needs.keys].filter(

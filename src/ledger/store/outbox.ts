@@ -19,6 +19,9 @@ interface Due {
   readonly type: string;
 }
 
+const BRANCH_IS_FREE =
+  "EXISTS (SELECT 1 FROM heldover_branches b WHERE b.project = $1 AND b.branch = o.branch FOR UPDATE SKIP LOCKED)";
+
 const later = (now: Time, ms: number): Time => new Date(Date.parse(now) + ms).toISOString();
 
 /** Locks the effect's branch, so that a claim and a retraction cannot pass each other. */
@@ -52,11 +55,10 @@ async function nextDue(context: Context, q: Queries, request: ClaimRequest, pass
   const only = (column: string, value: string | undefined): string =>
     value === undefined ? "" : `AND o.${column} = $${params.push(value)}`;
   const [due] = await q.all<Due>(
-    `SELECT o.branch, o.id, o.type FROM heldover_outbox o
-     JOIN heldover_branches b ON b.project = o.project AND b.branch = o.branch
-     WHERE o.project = $1 AND o.waits_for IS NULL AND o.due <= $2 AND o.type = ANY($3)
-     AND NOT (o.branch || '\n' || o.type = ANY($4)) ${only("branch", request.branch)} ${only("id", request.id)}
-     ORDER BY o.due, o.place LIMIT 1${lock ? " FOR UPDATE OF b SKIP LOCKED" : ""}`,
+    `SELECT branch, id, type FROM heldover_outbox o
+     WHERE project = $1 AND waits_for IS NULL AND due <= $2 AND type = ANY($3) AND NOT (branch || '\n' || type = ANY($4))
+     ${only("branch", request.branch)} ${only("id", request.id)} ${lock ? `AND ${BRANCH_IS_FREE}` : ""}
+     ORDER BY due, place LIMIT 1`,
     params,
   );
   return due;

@@ -4,19 +4,24 @@ import { type BranchState, type EffectRow, type EntryRow, type Grant, PROJECT_BR
 import { stateAt, statusAt } from "../../kernel/validity.js";
 import type { EffectsQuery, EntriesQuery, LogQuery, OutcomesQuery } from "../calls.js";
 import type { Commit, Effect, Entry, Outcome } from "../data.js";
+import { byKeys } from "../sql.js";
 import { bodyOf, readCommits, replayTo } from "./chain.js";
 import { type Context, type Place, placeOf, whereAllowed } from "./context.js";
-import { absorb, DELIVERY, emptyLoad, type ItemRow, type Loaded, loadAllGrants, WITH_OUTBOX } from "./load.js";
+import { absorb, emptyLoad, ITEM, type ItemRow, type Loaded, loadAllGrants } from "./load.js";
 import { AS_STORED, viewer } from "./views.js";
 
 const NO_LIMIT = 2 ** 31 - 1;
 
 export async function branches(context: Context, { ids }: { ids?: readonly string[] } = {}): Promise<BranchState[]> {
   const readable = await whereAllowed(context, "read");
-  const rows = await context.sql.all<{ state: string }>(
-    `SELECT state FROM heldover_branches WHERE project = $1 AND state IS NOT NULL${ids ? " AND branch = ANY($2)" : ""}`,
-    ids ? [context.project, ids] : [context.project],
-  );
+  const { sql, project } = context;
+  const select = "SELECT state FROM heldover_branches WHERE project = $1 AND state IS NOT NULL";
+  const rows = await (ids
+    ? sql.all<{ state: string }>(
+        byKeys(sql.dialect, "$2", (matches) => `${select} AND branch ${matches}`),
+        [project, [...new Set(ids)]],
+      )
+    : sql.all<{ state: string }>(select, [project]));
   return rows
     .map(({ state }): BranchState => JSON.parse(state))
     .filter(({ id }) => readable(id))
@@ -52,9 +57,10 @@ async function select<Row extends EntryRow | EffectRow>(context: Context, place:
     return { rows: rows.sort((a, b) => a.place - b.place).slice(0, limit), loaded, now };
   }
   const now = context.now();
-  const sql = `SELECT i.key, i.item, ${DELIVERY} FROM heldover_items i ${WITH_OUTBOX}
-    WHERE i.project = $1 AND i.branch = $2 AND i.place > $3 AND (i.until <= $4 OR $5 = 1 OR i.status = ANY($6))
-    AND ${ids ? "i.key = ANY($8)" : `i.key > '${of}:' AND i.key < '${of};'`} ORDER BY i.place LIMIT $7`;
+  const among = (matches: string) => `SELECT ${ITEM}, place FROM heldover_items i WHERE project = $1 AND branch = $2
+    AND key ${matches} AND place > $3 AND (until <= $4 OR $5 = 1 OR status = ANY($6))`;
+  const all = ids ? byKeys(place.q.dialect, "$8", among) : among(`> '${of}:' AND key < '${of};'`);
+  const sql = `${all} ORDER BY place LIMIT $7`;
   const rows: Row[] = [];
   for (let size = limit; rows.length < limit; size = Math.min(size * 4, NO_LIMIT)) {
     const params = [place.project, place.branch, after, now, stored ? 0 : 1, stored ?? [], size];
