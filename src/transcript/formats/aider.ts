@@ -1,6 +1,7 @@
 import type { EventWriter } from "../event-writer.js";
 import type { Format } from "../format.js";
 import { str } from "../json.js";
+import { outcomeOf } from "../outcome.js";
 
 /** A run of lines by one author. A record's number is the line on which it starts. */
 interface Block {
@@ -115,7 +116,8 @@ export const format: Format<AiderState> = {
     const block = { ...record, text: str(record.text).trim() } as Block;
     const { running } = state;
     state.running = "";
-    if (running) out.result(running, block.by === "host" ? block.text : "", "ok");
+    const output = block.by === "host" ? block.text : "";
+    if (running) out.result(running, output, outcomeOf(output));
     if (block.by === "person") readTyped(block.text, state, out);
     else if (block.by === "model") out.message("agent", editsIn(block.text).prose);
     else if (block.by === "host" && !running) readOutput(block, out);

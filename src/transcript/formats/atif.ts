@@ -3,6 +3,7 @@ import { basename, dirname, join } from "node:path";
 import type { EventWriter } from "../event-writer.js";
 import type { Format } from "../format.js";
 import { type Fields, fields, list, str, sum, textOf, unpacked } from "../json.js";
+import { outcomeOf } from "../outcome.js";
 
 interface AtifState {
   /** A compaction was announced, and the next user step is the harness's handoff. */
@@ -43,7 +44,8 @@ function readReply(step: Fields, out: EventWriter): void {
     // One terminal screen answers all the commands that were typed into it.
     const answered = result.source_call_id ? [str(result.source_call_id)] : [...unanswered];
     for (const [index, call] of answered.entries()) {
-      out.result(call, index === answered.length - 1 ? text : "", "ok");
+      const output = index === answered.length - 1 ? text : "";
+      out.result(call, output, outcomeOf(output));
       unanswered.delete(call);
     }
     if (answered.length === 0) out.message("host", text);

@@ -2,6 +2,7 @@ import type { EventWriter } from "../event-writer.js";
 import type { Format } from "../format.js";
 import { type Fields, fields, list, num, str, sum, textOf, unpacked } from "../json.js";
 import { mask } from "../mask.js";
+import { outcomeOf } from "../outcome.js";
 import { field, inside } from "../tags.js";
 
 /** SWE-agent and mini-swe-agent both keep a chat in which the environment speaks under the user role. */
@@ -62,7 +63,12 @@ function readObservation(message: Fields, text: string, state: SweState, out: Ev
   const failed = output.startsWith("Your proposed edit has introduced new syntax error");
   const silent = output === "Your command ran successfully and did not produce any output.";
   if (call)
-    out.exited(call, silent ? "" : output, num(fields(message.extra).returncode ?? code), failed ? "failed" : "ok");
+    out.exited(
+      call,
+      silent ? "" : output,
+      num(fields(message.extra).returncode ?? code),
+      failed ? "failed" : outcomeOf(output),
+    );
   else out.message("host", text);
 }
 

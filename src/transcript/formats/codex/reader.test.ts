@@ -33,6 +33,15 @@ test("a poll is a result of the command that it asks about", async () => {
   ]);
 });
 
+test("a job that ended without being polled has its result by the end of the turn", async () => {
+  const lines = await told(
+    call("c1", "exec_command", { cmd: "make" }, ran("running with session ID 7")),
+    event("exec_command_end", { process_id: "7", exit_code: 2 }),
+    event("task_complete"),
+  );
+  expect(lines).toEqual(["call c1: make", "running c1", "failed c1 2"]);
+});
+
 test("a script's commands and patches are calls, with the exit codes that the host logged", async () => {
   const source = `const patch = "*** Begin Patch\\n*** Add File: a.ts\\n+x"; // tools.skipped()
     text(await tools.apply_patch(patch)); text((await tools.exec_command({ cmd: 'make "all"', n: f(1, {a: 2}) })).output);`;

@@ -5,7 +5,7 @@ import { type Format, remember } from "../../format.js";
 import { type Fields, fields, isFields, list, num, str, sum, textOf, unpacked } from "../../json.js";
 import { mask } from "../../mask.js";
 import { field, inside } from "../../tags.js";
-import { noteExit, readAgentReport, readCall, readOutput, type ToolState } from "./tools.js";
+import { noteExit, readAgentReport, readCall, readOutput, settleJobs, type ToolState } from "./tools.js";
 
 interface CodexState extends ToolState {
   identified: boolean;
@@ -23,7 +23,7 @@ interface CodexState extends ToolState {
 
 const BOOKKEEPING = new Set(["world_state", "token_usage_record", "retained_context", "realtime_item", "state"]);
 const BULKY =
-  /^\{[^{]*"type":"(?:world_state"|\w+","payload":\{"type":"(?:reasoning|agent_reasoning|exec_command_end|patch_apply_end|mcp_tool_call_end)")/;
+  /^\{[^{]*"type":"(?:world_state"|\w+","payload":\{"type":"(?:reasoning|agent_reasoning|patch_apply_end|mcp_tool_call_end)")/;
 const INJECTED =
   /^(?:# AGENTS\.md instructions|<\/?(?:environment_context|user_instructions|skill|turn_aborted|subagent_notification|user_shell_command|user_action|recommended_plugins|image|hook_prompt|codex_internal_context)\b|Warning: (?:apply_patch was requested|The maximum number of unified exec|Your account was flagged)|Another language model started to solve)/;
 const WRAPPED =
@@ -115,6 +115,7 @@ function readItem(item: Fields, enveloped: boolean, state: CodexState, out: Even
 
 function readEvent(event: Fields, state: CodexState, out: EventWriter): void {
   const item = fields(event.item);
+  if (event.type === "task_complete" || event.type === "turn_aborted") settleJobs(state, out);
   if (event.type === "user_message" || (event.type === "item_completed" && item.type === "UserMessage")) {
     state.hasPromptEvents = true;
     readPrompt(str(event.message) || blockTexts(item).join("\n"), state, out);
@@ -130,6 +131,7 @@ function readEvent(event: Fields, state: CodexState, out: EventWriter): void {
   } else if (event.type === "turn_aborted" && (event.reason ?? "interrupted") === "interrupted") out.interrupt();
   else if (event.type === "error") out.fault(str(event.message));
   else if (event.type === "task_complete") out.fault(str(fields(event.error).message));
+  else if (event.type === "exec_command_end") noteExit(event, state);
   else if (item.type === "CommandExecution") noteExit(item, state);
   else if (event.type === "sub_agent_activity")
     remember(state.threads, str(event.agent_path), str(event.agent_thread_id));

@@ -24,7 +24,7 @@ export interface ToolState {
   jobs: Recent<string>;
   /** The thread of each subagent's path. */
   threads: Recent<string>;
-  /** The exit codes of commands that a script ran, by the digest of the command. */
+  /** Exit codes that the host logged: by process id, or for a script's command by its digest. */
   exits: Recent<number>;
 }
 
@@ -60,7 +60,9 @@ export function readCall(item: Fields, state: ToolState, out: EventWriter): void
   const tool = str(item.namespace).startsWith("mcp") ? `${str(item.namespace).replace(/__$/, "")}__${name}` : name;
   const input = unpacked(item.arguments ?? item.input ?? item.action);
   const calls = tool === "exec" ? innerCalls(str(item.input)) : [];
-  if (tool !== "exec") remember(state.awaited, id, startStep(id, tool, input, out));
+  // A note to a subagent is no outside effect, whatever an application's tool of that name would be.
+  if (/^send_(?:message|input)$/.test(tool)) out.call(id, tool, input, { kind: "housekeeping" });
+  else if (tool !== "exec") remember(state.awaited, id, startStep(id, tool, input, out));
   else {
     const steps = (calls.length > 0 ? calls : [{ tool, input }]).map((call, index) =>
       startStep(index === 0 ? id : `${id}#${index + 1}`, call.tool, call.input, out, true),
@@ -175,9 +177,19 @@ export function readOutput(item: Fields, state: ToolState, out: EventWriter): vo
   if (waitedFor) out.result(id, "", "ok");
 }
 
-/** The host's own note that a command ended, which is the only place where a script's exit codes are sure to be. */
+/** The host's own note that a command ended: the only exit code of one that is in a script, or that nobody polls. */
 export function noteExit(execution: Fields, state: ToolState): void {
-  const exit = num(execution.exit_code);
+  const [exit, job] = [num(execution.exit_code), idOf(execution.process_id)];
+  if (exit === undefined) return;
   const action = state.scripts.length > 0 ? actionOf("shell", { command: execution.command }) : undefined;
-  if (exit !== undefined && action?.kind === "shell") remember(state.exits, digest(action.command), exit, 16);
+  if (recall(state.jobs, job)) remember(state.exits, job, exit, 16);
+  else if (action?.kind === "shell") remember(state.exits, digest(action.command), exit, 16);
+}
+
+/** At the end of a turn, reports the jobs that ended without being polled. */
+export function settleJobs(state: ToolState, out: EventWriter): void {
+  for (const [job, exit] of state.exits.splice(0)) {
+    const call = take(state.jobs, job);
+    if (call) out.exited(call, "", exit);
+  }
 }

@@ -1,5 +1,6 @@
 import type { EventWriter } from "../../event-writer.js";
 import { type Fields, fields, isFields, list, num, printed, str, textOf, unpacked } from "../../json.js";
+import { outcomeOf } from "../../outcome.js";
 import type { TurnState } from "../claude-code/state.js";
 import { readToolUse } from "../claude-code/tools.js";
 
@@ -22,14 +23,10 @@ function outputText(output: unknown): string {
   return (blocks.every(isBlock) && textOf(blocks)) || printed(output);
 }
 
-/** Most libraries have no error flag, so a failure shows only in how the output opens. */
-const FAILURE =
-  /^\s{0,8}(?:(?:\w*Error|\w*Exception|ERROR|error):|Error (?:executing|invoking|running|calling)\b|An error occurred while running the tool|Traceback \(most recent call last\)|\{\s{0,16}"error"\s?:\s?(?!\s|null|false|""|0))/;
-
 export function readOutput(id: string, output: unknown, failed: boolean, out: EventWriter): void {
   const text = outputText(output);
   const exit = num(fields(output).exit_code ?? fields(output).exitCode);
-  out.exited(id, text, exit, failed || FAILURE.test(text) ? "failed" : "ok");
+  out.exited(id, text, exit, failed ? "failed" : outcomeOf(text));
 }
 
 /** An AI SDK `tool-result` part, whose output is tagged. */

@@ -8,7 +8,7 @@ interface OpenCodeState {
   trigger?: "auto" | "manual";
 }
 
-const BOOKKEEPING = /^(?:system|agent-switched|model-switched|location-switched|skill)$/;
+const BOOKKEEPING = /^(?:system|agent-switched|model-switched|skill)$/;
 
 function outputOf(tool: string, state: Fields): string {
   const text = withoutTag(str(state.output) || textOf(state.content), "system-reminder");
@@ -95,12 +95,14 @@ function readTagged(record: Fields, state: OpenCodeState, out: EventWriter): voi
       out.exited(call, str(fields(record.output).output ?? record.output), num(record.exit));
   } else if (record.type === "compaction") {
     const trigger = record.reason === "manual" ? "manual" : "auto";
-    const kept = str(record.recent) ? { kept: [str(record.recent)] } : {};
+
     if ((record.status ?? "completed") === "completed")
-      out.add({ kind: "compaction", author: "host", summary: str(record.summary), trigger, ...kept });
+      out.add({ kind: "compaction", author: "host", summary: str(record.summary), trigger });
   } else if (record.type === "idle") {
-    if (record.error) readError(fields(record.error), out);
-  } else if (!BOOKKEEPING.test(str(record.type))) out.unknown(record.type);
+    if (record.outcome === "interrupted") out.interrupt();
+    else if (record.error) readError(fields(record.error), out);
+  } else if (record.type === "location-switched") out.describe({ cwd: str(fields(record.location).directory) });
+  else if (!BOOKKEEPING.test(str(record.type))) out.unknown(record.type);
 }
 
 export const format: Format<OpenCodeState> = {
