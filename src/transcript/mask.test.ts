@@ -137,3 +137,7 @@ test("long repetitive text is masked without backtracking", () => {
     expect(mask(text).endsWith("\n[masked]")).toBe(true);
   }
 });
+
+test.each(["sk-", "Bearer "])("a word of many megabytes after %j does not overflow the stack", (prefix) => {
+  expect(mask(prefix + "a1".repeat(6_000_000)).slice(0, 20)).toContain("[masked]");
+});

@@ -2,33 +2,33 @@ import { MAX_DEPTH } from "./json.js";
 
 const MASKED = "[masked]";
 
-/** Tokens that their issuer marks with a prefix. */
+/** Tokens that their issuer marks with a prefix. Every count has a bound, or a huge word would overflow the stack. */
 const SHAPES = [
-  /sk-(?:ant|proj|svcacct|admin|or|lf)-[\w-]{20,}/,
-  /sk-[A-Za-z0-9]{20,}/,
-  /[sr]k_(?:live|test)_[A-Za-z0-9]{16,}/,
-  /whsec_[A-Za-z0-9+/]{24,}/,
-  /gh[pousr]_[A-Za-z0-9_]{30,}/,
-  /github_pat_\w{30,}/,
-  /gl(?:pat|rt|dt|ptt)-[\w.-]{20,}/,
+  /sk-(?:ant|proj|svcacct|admin|or|lf)-[\w-]{20,9999}/,
+  /sk-[A-Za-z0-9]{20,9999}/,
+  /[sr]k_(?:live|test)_[A-Za-z0-9]{16,9999}/,
+  /whsec_[A-Za-z0-9+/]{24,9999}/,
+  /gh[pousr]_[A-Za-z0-9_]{30,9999}/,
+  /github_pat_\w{30,9999}/,
+  /gl(?:pat|rt|dt|ptt)-[\w.-]{20,9999}/,
   /(?:AKIA|ASIA|ABIA|ACCA|AGPA|AIDA|AROA|AIPA|ANPA|ANVA|A3T[A-Z0-9])[A-Z0-9]{16}\b/,
   /AIza[\w-]{35}/,
-  /ya29\.[\w.-]{20,}/,
-  /GOCSPX-[\w-]{20,}/,
-  /(?:xox[abeoprs]|xapp)-[A-Za-z0-9-]{10,}/,
+  /ya29\.[\w.-]{20,9999}/,
+  /GOCSPX-[\w-]{20,9999}/,
+  /(?:xox[abeoprs]|xapp)-[A-Za-z0-9-]{10,9999}/,
   /npm_[A-Za-z0-9_]{36}\b/,
-  /pypi-AgE[\w-]{30,}/,
-  /(?:hf|gsk|r8|vc[piarck])_[A-Za-z0-9]{30,}/,
-  /(?:xai|pplx)-[A-Za-z0-9]{40,}/,
-  /SG\.[\w-]{16,}\.[\w-]{16,}/,
-  /shp(?:at|ca|pa|ss)_[A-Za-z0-9]{32,}/,
-  /lin_api_\w{32,}/,
-  /ops_ey[A-Za-z0-9+/=]{40,}/,
-  /(?:dop_v1_|dapi|sbp_)[a-f0-9]{32,}/,
-  /(?:dckr_pat|sb_secret|glsa|glc|figd|ntn|lsv2_pt)_[\w+/=-]{24,}/,
-  /hv[sbr]\.[\w-]{24,}/,
-  /AGE-SECRET-KEY-1[A-Z0-9]{50,}/,
-  /eyJ[\w-]{8,512}\.eyJ[\w-]{8,}\.[\w-]*/,
+  /pypi-AgE[\w-]{30,9999}/,
+  /(?:hf|gsk|r8|vc[piarck])_[A-Za-z0-9]{30,9999}/,
+  /(?:xai|pplx)-[A-Za-z0-9]{40,9999}/,
+  /SG\.[\w-]{16,9999}\.[\w-]{16,9999}/,
+  /shp(?:at|ca|pa|ss)_[A-Za-z0-9]{32,9999}/,
+  /lin_api_\w{32,9999}/,
+  /ops_ey[A-Za-z0-9+/=]{40,9999}/,
+  /(?:dop_v1_|dapi|sbp_)[a-f0-9]{32,9999}/,
+  /(?:dckr_pat|sb_secret|glsa|glc|figd|ntn|lsv2_pt)_[\w+/=-]{24,9999}/,
+  /hv[sbr]\.[\w-]{24,9999}/,
+  /AGE-SECRET-KEY-1[A-Z0-9]{50,9999}/,
+  /eyJ[\w-]{8,512}\.eyJ[\w-]{8,9999}\.[\w-]*/,
 ]
   .map((shape) => shape.source)
   .join("|");
@@ -38,11 +38,11 @@ const TOKEN_AFTER_ESCAPE = new RegExp(`(\\\\[nrt])(?:${SHAPES})`, "g");
 
 /** A key that was cut short has no END line, so the body is matched by its alphabet. Line breaks may be JSON escapes. */
 const PRIVATE_KEY =
-  /-----BEGIN [A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)?-----(?:(?:[^-]|-(?!----)){0,16384}-----END [A-Z0-9 ]{0,40}-----|(?:(?:\s|\\[rn]){1,16}[A-Za-z0-9+/=]{16,}){1,512})/g;
+  /-----BEGIN [A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)?-----(?:(?:[^-]|-(?!----)){0,16384}-----END [A-Z0-9 ]{0,40}-----|(?:(?:\s|\\[rn]){1,16}[A-Za-z0-9+/=]{16,9999}){1,512})/g;
 const URL_PASSWORD = /(:\/\/[^\s:/@"'`]{0,256}:)([^\s/"'`]{1,256})(?=@[\w[])/g;
 const WEBHOOK =
-  /(hooks\.slack\.com\/(?:services|workflows|triggers)\/|discord(?:app)?\.com\/api\/webhooks\/)[\w/-]{16,}/g;
-const AUTHORIZATION = /((?:[Bb]earer|Basic|uthorization: [Tt]oken) {1,4})([\w.~+/-]{8,}={0,2})/g;
+  /(hooks\.slack\.com\/(?:services|workflows|triggers)\/|discord(?:app)?\.com\/api\/webhooks\/)[\w/-]{16,9999}/g;
+const AUTHORIZATION = /((?:[Bb]earer|Basic|uthorization: [Tt]oken) {1,4})([\w.~+/-]{8,9999}={0,2})/g;
 const USER_FLAG = /(\bcurl\b[^\n|;]{0,200}? (?:-u|--user)[ =]["']?[^\s:"']{1,128}:)([^\s"']{1,256})/g;
 const MYSQL_FLAG = /(\bmysql(?:dump|admin)?\b[^\n|;]{0,200}? -p["']?)([^\s"']{1,256})/g;
 

@@ -88,7 +88,7 @@ function readOutput({ text, reply }: Block, out: EventWriter): void {
   for (const [index, line] of text.split("\n").entries()) {
     const id = `call-${out.n}-${index}`;
     const path = /^Applied edit to (.+)/.exec(line)?.[1];
-    const commit = /^Commit [0-9a-f]{7,} (.*)/.exec(line)?.[1];
+    const commit = /^Commit [0-9a-f]{7,64} (.*)/.exec(line)?.[1];
     const tokens = /^Tokens: ([\d,.]+)(k?) sent/.exec(line);
     if (path) {
       edits ??= editsIn(reply?.text ?? "").edits;

@@ -219,7 +219,7 @@ export const format: Format<CodexState> = {
 
   /** Rollouts are filed by day, so a thread's other files may be anywhere under `sessions`. */
   async locate(thread, path) {
-    if (!/^[\w-]{8,}$/.test(thread)) return undefined;
+    if (!/^[\w-]{8,64}$/.test(thread)) return undefined;
     const dated = /[\\/]\d{4}[\\/]\d\d[\\/]\d\d$/;
     const root = dirname(path).replace(dated, "");
     const names = await readdir(root, { recursive: dated.test(dirname(path)) }).catch(() => []);
