@@ -61,7 +61,7 @@ const HARMLESS_NAME =
   /(?:page|next|continuation|sync|cancel|cancellation|idempotency|eos|bos|pad|unk|stop)[_-]?token$/i;
 /** A reference to a secret, a placeholder, or a type. */
 const STAND_IN =
-  /^(?:\$(?:[{(]|[a-z_]+$|[A-Z_]+\d?$)|[<[{]|\s|%\w+%|%s|\*{3}|\.{3}|…|x{4,}$|(?:true|false|null|none|nil|undefined|string|str|required|optional|include|omit|same-origin|read|write|inherit|redacted)$)/i;
+  /^(?:\$(?:[{(]|[a-z_]+$|[A-Z_]+\d?$)|[<[{]|\s|%\w+%|%s|\*{3}|\.{3}|…|x{4,256}$|(?:true|false|null|none|nil|undefined|string|str|required|optional|include|omit|same-origin|read|write|inherit|redacted)$)/i;
 
 const looksRandom = (value: string): boolean => /\d/.test(value) && /[A-Za-z]/.test(value);
 const isCode = (value: string): boolean => /^[&*!]?[A-Za-z_$][\w$]*(?:[([<]|(?:\??\.|::|->)[A-Za-z_$])/.test(value);
