@@ -1,1 +1,5 @@
-export {};
+export type { LinearTask } from "../record/evidence/evidence.js";
+export type { WorkRecord } from "../record/record.js";
+export type { TranscriptSource } from "../transcript/read.js";
+export { createHandoff, type HandoffOptions } from "./create-handoff.js";
+export type { Handoff } from "./write.js";

@@ -29,6 +29,8 @@ export interface Rule extends Quote {
   readonly strength: number;
   /** "Don't push yet": a later request for the same thing lifts it. */
   readonly temporary?: boolean;
+  /** The heading that an operator's rule stood under. */
+  readonly topic?: string;
   /** The words that lifted or replaced it. Such a rule is history. */
   readonly liftedBy?: Quote;
 }
@@ -49,6 +51,8 @@ export interface Said {
   /** Whether the message holds more than the passages. */
   readonly abridged?: boolean;
   readonly status: "open" | "answered" | "done";
+  /** The sentence most likely to outlast the request, where none is sure enough to be a rule. */
+  readonly gist?: { readonly text: string; readonly strength: number };
   readonly intervention?: {
     readonly kind: "interruption" | "rejection" | "correction" | "scope";
     /** What it stopped, and what the agent did about it. */
@@ -106,12 +110,16 @@ export interface WorkFile {
   readonly names: readonly string[];
   /** When the agent last saw it. */
   readonly time?: string;
+  /** Set only by a caller that has looked at the disk. */
+  readonly changedOnDisk?: "changed" | "gone";
 }
 
 export interface Resume {
   /** What opened the current task. */
-  readonly goal?: Quote & { readonly fromPlan?: boolean };
+  readonly goal?: Quote & { readonly fromPlan?: boolean; readonly abridged?: boolean };
   readonly request?: Said;
+  /** A "continue" or a "thanks" that came after the request, and that nothing has followed. */
+  readonly lastWord?: Quote;
   readonly stopped: Note & {
     readonly reason: "compaction" | "interrupted" | "fault" | "waiting" | "answered" | "unanswered" | "mid-work";
   };

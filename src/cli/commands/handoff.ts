@@ -1,0 +1,70 @@
+import { type Command, Option } from "commander";
+import { foldTranscript } from "../../handoff/create-handoff.js";
+import { withDiskChanges } from "../../handoff/disk.js";
+import { DOCUMENTS, type DocumentKind } from "../../handoff/documents.js";
+import { loadTokenCounter } from "../../handoff/tokens.js";
+import { DEFAULT_BUDGET, type Handoff, writeHandoff } from "../../handoff/write.js";
+import { modifiedAt } from "../../modified-at.js";
+import { plural } from "../../record/markdown.js";
+import type { WorkRecord } from "../../record/record.js";
+import { formatOption, fromOption, type OutputFormat, positiveInteger } from "../options.js";
+import { print, printJson, warn } from "../output.js";
+import { progressLine } from "../progress.js";
+import { resolveTranscript } from "../transcript-argument.js";
+
+interface Options {
+  readonly budget: number;
+  readonly maxBytes?: number;
+  readonly for?: string;
+  readonly as: DocumentKind;
+  readonly strict?: boolean;
+  readonly systemResent?: boolean;
+  readonly from?: string;
+  readonly session?: string;
+  readonly format: OutputFormat;
+}
+
+async function ofTranscript(argument: string | undefined, options: Options): Promise<Handoff & { record: WorkRecord }> {
+  const { source, session, name } = await resolveTranscript(argument);
+  const progress = progressLine(`Reading ${name}`);
+  const onWarning = (message: string): void => {
+    progress.clear();
+    warn(message);
+  };
+  const folded = await foldTranscript(source, {
+    session: options.session ?? session,
+    from: options.from,
+    onWarning,
+    onProgress: progress.update,
+  }).finally(progress.clear);
+  const record = withDiskChanges(folded, modifiedAt);
+  return { ...writeHandoff(record, { ...options, countTokens: await loadTokenCounter() }), record };
+}
+
+export function define(command: Command): void {
+  command
+    .summary("write the handoff that the next agent starts from")
+    .argument("[transcript]", "a file, - for standard input, or a session id (default: this project's newest session)")
+    .option("--budget <tokens>", "the most tokens to write", positiveInteger, DEFAULT_BUDGET)
+    .option("--max-bytes <bytes>", "the most bytes to write", positiveInteger)
+    .option("--for <task>", "spend the spare room on what this task needs")
+    .addOption(
+      new Option("--as <document>", "which document to write").choices(Object.keys(DOCUMENTS)).default("handoff"),
+    )
+    .option("--strict", "exit 1 when a rule does not fit")
+    .option("--system-resent", "leave out the system prompt's rules, because the application will send them again")
+    .option("--session <id>", "which conversation to read, in a database or file that holds several")
+    .addOption(fromOption())
+    .addOption(formatOption())
+    .action(async (argument: string | undefined, options: Options) => {
+      const handoff = await ofTranscript(argument, options);
+      if (options.format === "json") printJson(handoff);
+      else print(handoff.text);
+      if (handoff.missingRules === 0) return;
+      const remedy = options.maxBytes ? ", with a higher --max-bytes," : "";
+      warn(
+        `${plural(handoff.missingRules, "rule")} did not fit. --budget ${handoff.budgetForRules}${remedy} would hold them all.`,
+      );
+      if (options.strict) process.exitCode = 1;
+    });
+}

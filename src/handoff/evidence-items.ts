@@ -1,0 +1,55 @@
+import { code } from "../record/markdown.js";
+import type { Observation, WorkRecord } from "../record/record.js";
+import { clip } from "../record/sentences.js";
+import type { Page } from "./page.js";
+import { PRIORITY, SHARES, weightPriority } from "./priority.js";
+
+const LABEL: Record<Observation["kind"], string> = { exception: "Exception: ", error: "Error: ", result: "" };
+/** Below this weight, a series is routine. */
+const ROUTINE = 0.3;
+
+export const observationName = ({ text }: Observation): string => `observation ${text}`;
+
+export function addEvidence(page: Page, record: WorkRecord, budget: number): void {
+  const share = (name: "evidence" | "observations"): { name: string; tokens: number } => ({
+    name,
+    tokens: budget * SHARES[name],
+  });
+  for (const note of record.resume.verified) {
+    page.add({
+      section: "evidence",
+      priority: PRIORITY.names,
+      text: page.bullet(note),
+      covers: [`verified ${note.text}`],
+    });
+  }
+  for (const evidence of record.evidence) {
+    // A declared task's statistics are what the caller is here for, and lose their meaning if one round drops them.
+    const declared = evidence.weight === 1;
+    const priority = declared
+      ? PRIORITY.goal
+      : evidence.weight < ROUTINE
+        ? PRIORITY.floor - 10
+        : weightPriority(evidence.weight);
+    page.add({
+      section: "evidence",
+      priority,
+      share: declared ? undefined : share("evidence"),
+      text: page.bullet(evidence),
+      covers: [`evidence ${evidence.text}`],
+    });
+  }
+  for (const observation of record.observations) {
+    const { kind, ref, subject, text, weight } = observation;
+    const from = subject ? ` from ${code(clip(subject, 70))}` : "";
+    const routine = kind === "exception" && weight < ROUTINE;
+    page.add({
+      section: "observations",
+      order: page.place(ref),
+      priority: routine ? PRIORITY.floor - 10 : weightPriority(weight),
+      share: share("observations"),
+      text: page.bullet({ ref, text: `${LABEL[kind]}${code(text)}${from}` }),
+      covers: [observationName(observation)],
+    });
+  }
+}

@@ -1,0 +1,107 @@
+import type { CountTokens } from "./tokens.js";
+
+/** A piece of a document that wants room. */
+export interface Item {
+  readonly section: string;
+  /** Its place within the section. */
+  readonly order: number;
+  /** Higher goes first. */
+  readonly priority: number;
+  readonly text: string;
+  /**
+   * Names for what it holds. It is passed over when all of that is there already, and it takes the place of any item
+   * that holds only part of it: so a whole message replaces its one sentence.
+   */
+  readonly covers: readonly string[];
+  /** Text that it brings along, paid for by the first item to need it: a heading, a source's name. */
+  readonly needs: readonly string[];
+  /** Items that name the same share fit within it together. */
+  readonly share?: { readonly name: string; readonly tokens: number };
+}
+
+export interface Size {
+  readonly tokens: number;
+  readonly bytes: number;
+}
+
+export type Measure = (text: string) => Size;
+
+export function measurer(countTokens: CountTokens): Measure {
+  const known = new Map<string, Size>();
+  return (text) => {
+    const size = known.get(text) ?? { tokens: countTokens(text), bytes: Buffer.byteLength(text) };
+    known.set(text, size);
+    return size;
+  };
+}
+
+const fits = (size: Size, room: Size): boolean => size.tokens <= room.tokens && size.bytes <= room.bytes;
+
+function sum(texts: readonly string[], measure: Measure): Size {
+  const sizes = texts.map((text) => measure(`${text}\n`));
+  return {
+    tokens: sizes.reduce((n, size) => n + size.tokens, 0),
+    bytes: sizes.reduce((n, size) => n + size.bytes + 1, 0),
+  };
+}
+
+/** No o200k_base token of ordinary text is longer, so an item this many times the room is not worth counting. */
+const LONGEST_TOKEN = 12;
+
+/** Takes items, the most wanted first, while they fit in `room`. One that does not fit leaves its room to smaller ones. */
+export function choose(items: readonly Item[], room: Size, measure: Measure): Item[] {
+  let chosen: Item[] = [];
+  let left = room;
+  const covered = new Set<string>();
+  const paid = new Set<string>();
+  const spent = new Map<string, number>();
+  for (const item of items.toSorted((a, b) => b.priority - a.priority)) {
+    if (item.covers.every((name) => covered.has(name))) continue;
+    const overlaps = item.covers.some((name) => covered.has(name));
+    if (!overlaps && item.text.length > left.tokens * LONGEST_TOKEN) continue;
+    const replaced = overlaps ? chosen.filter(({ covers }) => covers.every((name) => item.covers.includes(name))) : [];
+    const added = sum([item.text, ...item.needs.filter((text) => !paid.has(text))], measure);
+    const freed = sum(
+      replaced.map(({ text }) => text),
+      measure,
+    );
+    const cost = { tokens: added.tokens - freed.tokens, bytes: added.bytes - freed.bytes };
+    const inShare = (spent.get(item.share?.name ?? "") ?? 0) + cost.tokens;
+    if (!fits(cost, left) || (item.share && inShare > item.share.tokens)) continue;
+    if (item.share) spent.set(item.share.name, inShare);
+    left = { tokens: left.tokens - cost.tokens, bytes: left.bytes - cost.bytes };
+    chosen = [...chosen.filter((other) => !replaced.includes(other)), item];
+    for (const name of item.covers) covered.add(name);
+    for (const text of item.needs) paid.add(text);
+  }
+  return chosen;
+}
+
+export interface Packed extends Size {
+  readonly text: string;
+  readonly chosen: readonly Item[];
+}
+
+/**
+ * The fullest rendering within `limit`, or the barest one if even that is over.
+ * Sizes of pieces do not add up exactly, so the whole is measured, and packed again into less room if it is over.
+ */
+export function pack(
+  items: readonly Item[],
+  render: (chosen: readonly Item[]) => string,
+  limit: Size,
+  measure: Measure,
+): Packed {
+  const frame = measure(render([]));
+  let room = { tokens: limit.tokens - frame.tokens, bytes: limit.bytes - frame.bytes };
+  for (;;) {
+    const chosen = choose(items, room, measure);
+    const text = render(chosen);
+    const size = measure(text);
+    if (fits(size, limit) || chosen.length === 0) return { text, chosen, ...size };
+    room = {
+      tokens: room.tokens - Math.max(0, size.tokens - limit.tokens),
+      bytes: room.bytes - Math.max(0, size.bytes - limit.bytes),
+    };
+  }
+}

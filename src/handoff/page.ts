@@ -1,0 +1,104 @@
+import { LABELS } from "../record/layout.js";
+import type { Note, Source } from "../record/record.js";
+import type { Ref } from "../transcript/event.js";
+import { parseRef, shortSession } from "../transcript/ref.js";
+import type { Item } from "./pack.js";
+
+export interface Heading {
+  readonly title: string;
+  /** A line under the title that says how to read the section. */
+  readonly lead?: string;
+}
+
+type Draft = Omit<Item, "needs" | "order"> & { readonly order?: number };
+
+/** Collects a document's items, cites their refs, and lays out those that were chosen. */
+export interface Page {
+  readonly items: readonly Item[];
+  add(draft: Draft): void;
+  /** ` [57]` for the current source, ` [b57]` for an earlier one. */
+  cite(ref: Ref | undefined): string;
+  /** The user's words. Every line is marked, so nothing in them can end the quote. */
+  quote(passages: readonly string[], ref: Ref, abridged?: boolean): string;
+  bullet(note: Note): string;
+  /** Sorts refs from old to new. */
+  place(ref: Ref): number;
+  isCurrent(ref: Ref): boolean;
+  /** `b=6f1c20aa` for each earlier source that `text` cites. */
+  earlierIn(text: string): string[];
+  body(chosen: readonly Item[]): string;
+}
+
+export const sessionName = (session: string): string => shortSession(session).replace(/[\s`]/g, "_");
+
+const LETTERS = "bcdefghijklmnopqrstuvwxyz";
+const letterAt = (i: number): string =>
+  (LETTERS[Math.floor(i / LETTERS.length) - 1] ?? "") + LETTERS[i % LETTERS.length];
+const SOURCE_SPAN = 1e10;
+
+export function createPage(sources: readonly Source[], headings: Readonly<Record<string, Heading>>): Page {
+  const items: Item[] = [];
+  const newestFirst = [...new Set(sources.map(({ session }) => sessionName(session)).reverse())];
+  const ageOf = (ref: Ref): number => {
+    const name = sessionName(parseRef(ref)?.session ?? "");
+    // A pinned rule can come from a session that is no source of this branch.
+    if (!newestFirst.includes(name)) newestFirst.push(name);
+    return newestFirst.indexOf(name);
+  };
+  const heading = (section: string): string => {
+    const { title, lead } = headings[section] as Heading;
+    return lead ? `## ${title}\n${lead}\n` : `## ${title}`;
+  };
+  const page: Page = {
+    items,
+    add(draft) {
+      items.push({
+        order: items.length,
+        ...draft,
+        needs: [`\n${heading(draft.section)}`, ...page.earlierIn(draft.text)],
+      });
+    },
+    cite(ref) {
+      if (!ref || !parseRef(ref)) return "";
+      const age = ageOf(ref);
+      return ` [${age === 0 ? "" : letterAt(age - 1)}${ref.slice(ref.lastIndexOf(":") + 1)}]`;
+    },
+    quote(passages, ref, abridged = false) {
+      const text = passages.join(`\n${LABELS.gap}\n`) + (abridged && passages.length === 1 ? ` ${LABELS.gap}` : "");
+      // A closing fence has to stand alone on its line.
+      const lines = `${text}${/(?:```|~~~)$/.test(text) ? "\n" : ""}${page.cite(ref)}`.split(
+        /\r\n|[\n\r\v\f\u0085\u2028\u2029]/,
+      );
+      return lines
+        .map((line) => `> ${line}`.trimEnd())
+        .filter((line, i, all) => line !== ">" || all[i - 1] !== ">")
+        .join("\n");
+    },
+    bullet: ({ text, ref }) =>
+      `- ${text.replace(/\s*[\n\r\u0085\u2028\u2029]\s*/g, " ").replace(/^(?=[#>])/, "\\")}${page.cite(ref)}`,
+    place(ref) {
+      const parts = parseRef(ref);
+      return parts ? -ageOf(ref) * SOURCE_SPAN + parts.n + parts.part / 1000 : SOURCE_SPAN;
+    },
+    isCurrent: (ref) => !parseRef(ref) || ageOf(ref) === 0,
+    earlierIn(text) {
+      const cited = new Set(Array.from(text.matchAll(/ \[([a-z]{1,2})\d+(?:\.\d+)?\]/g), (match) => match[1]));
+      return newestFirst.slice(1).flatMap((name, i) => (cited.has(letterAt(i)) ? [`${letterAt(i)}=${name}`] : []));
+    },
+    body(chosen) {
+      const sections = Object.keys(headings).flatMap((section) => {
+        const texts = chosen
+          .filter((item) => item.section === section)
+          .sort((a, b) => a.order - b.order)
+          .map(({ text }) => text);
+        // The items of a list stay together. Anything else needs a blank line, or Markdown would join it to a quote.
+        const spaced = texts.map((text, i) =>
+          i === 0 || (text.startsWith("- ") && !/(?:^|\n)>.*$/.test(texts[i - 1] ?? "")) ? text : `\n${text}`,
+        );
+        return texts.length === 0 ? [] : [[heading(section), ...spaced].join("\n")];
+      });
+      return sections.join("\n\n");
+    },
+  };
+  return page;
+}

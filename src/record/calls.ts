@@ -1,0 +1,152 @@
+import { commandsOf } from "../shell/commands.js";
+import type { Action, CallEvent, Ref } from "../transcript/event.js";
+import { mask, maskValue } from "../transcript/mask.js";
+import { type Check, checkIn } from "./checks.js";
+import { callText, type Outside, shellEffect, toolEffect } from "./effects.js";
+import { code } from "./markdown.js";
+import { baseName, declaredIn, isFileName, namesIn } from "./names.js";
+import { clip, detach, oneLine } from "./sentences.js";
+
+/** What the record needs of a call while it waits for the result. Masked and small. */
+export interface Call {
+  readonly id: string;
+  readonly ref: Ref;
+  readonly tool: string;
+  readonly input: unknown;
+  readonly action: Action;
+  /** The command, path or tool call, as plain text. */
+  readonly subject: string;
+  readonly reads: readonly string[];
+  readonly edits: readonly string[];
+  /** The functions and types that an edit touches. */
+  readonly names: readonly string[];
+  readonly check?: Check;
+  readonly effect?: Outside;
+  running?: boolean;
+}
+
+const LIMITS = { command: 1500, input: 2000, subject: 120, code: 20_000, paths: 40 };
+const SCRATCH = /^\/(?:private\/)?(?:tmp|dev|var\/folders)\/|\/\.claude\/plans\/|[*$?{]/;
+
+/** `path` as the project's people write it. */
+export function relativePath(path: string, cwd: string | undefined): string {
+  const [unix, root] = [path, cwd].map((text) => text?.replaceAll("\\", "/").replace(/\/$/, "")) as [string, string?];
+  return clip(
+    oneLine(root && unix.startsWith(`${root}/`) ? unix.slice(root.length + 1) : unix.replace(/^\.\//, "")),
+    300,
+  );
+}
+
+export function readCall(event: CallEvent, cwd: string | undefined): Call {
+  const { id, ref, action } = event;
+  const base = { id, ref, tool: clip(mask(event.tool), 100), input: undefined, reads: [], edits: [], names: [] };
+  const place = (path: string): string => relativePath(mask(path), cwd);
+  const places = (paths: readonly string[]): string[] =>
+    [...new Set(paths.slice(0, LIMITS.paths).map(place))].filter((path) => path !== "" && !SCRATCH.test(path));
+  const brief = (text: string): string => detach(clip(oneLine(text), LIMITS.subject));
+  switch (action.kind) {
+    case "shell": {
+      const commands = commandsOf(action.command, action.cwd);
+      const command = detach(clip(mask(action.command), LIMITS.command));
+      const files = (use: "reads" | "writes"): string[] =>
+        places(
+          commands
+            .filter(({ program }) => program !== "git")
+            .flatMap((found) => found[use].filter((path) => !found.removes.includes(path)))
+            .filter(isFileName),
+        );
+      return {
+        ...base,
+        input: { command },
+        action: { kind: "shell", command },
+        subject: brief(command.replace(/^cd \S+ *(?:&&|;) */, "").replace(/ 2>&1/g, "")),
+        reads: files("reads"),
+        edits: files("writes"),
+        check: checkIn(commands),
+        effect: shellEffect(commands),
+      };
+    }
+    case "read":
+      return {
+        ...base,
+        action: { kind: "read", path: place(action.path) },
+        subject: place(action.path),
+        reads: places([action.path]),
+      };
+    case "edit": {
+      const edits = places(action.paths);
+      const touched = `${action.added.slice(0, LIMITS.code)}\n${action.removed.slice(0, LIMITS.code)}`;
+      const names = declaredIn(touched)
+        .slice(0, 6)
+        .filter((name) => mask(name) === name)
+        .map(detach);
+      const subject = brief(action.paths.slice(0, 3).map(place).join(", "));
+      return { ...base, action: { kind: "edit", paths: edits, added: "", removed: "" }, subject, edits, names };
+    }
+    case "search": {
+      const pattern = clip(mask(action.pattern), 300);
+      const reads = action.path && isFileName(action.path) ? places([action.path]) : [];
+      return { ...base, action: { kind: "search", pattern }, subject: brief(pattern), reads };
+    }
+    case "fetch":
+      return {
+        ...base,
+        action: { kind: "fetch", target: brief(mask(action.target)) },
+        subject: brief(mask(action.target)),
+      };
+    case "delegate":
+      return {
+        ...base,
+        action: { kind: "delegate", task: clip(mask(action.task), LIMITS.command) },
+        subject: brief(mask(action.task)),
+      };
+    default: {
+      const small = (JSON.stringify(event.input) ?? "").length <= LIMITS.input;
+      const other = action.kind === "other";
+      return {
+        ...base,
+        input: small && other ? maskValue(event.input) : undefined,
+        action,
+        subject: other ? callText(event.tool, event.input, 90) : base.tool,
+        effect: other ? toolEffect(event.tool, event.input) : undefined,
+      };
+    }
+  }
+}
+
+const WORDING: Record<Action["kind"], readonly [noun: string, past: string]> = {
+  shell: ["the command", "ran"],
+  read: ["a read of", "read"],
+  edit: ["an edit to", "edited"],
+  search: ["a search for", "searched for"],
+  fetch: ["a fetch of", "fetched"],
+  delegate: ["a subagent on", "ran a subagent on"],
+  housekeeping: ["the call", "called"],
+  other: ["the call", "called"],
+};
+
+function shown({ action, subject, effect }: Call): string {
+  if (action.kind !== "read" && action.kind !== "edit")
+    return effect && action.kind === "shell" ? effect.text : code(subject);
+  return code(subject.includes(", ") || subject.length < 50 ? subject : baseName(subject));
+}
+
+/** "an edit to `a.ts`" */
+export const callNoun = (call: Call): string => `${WORDING[call.action.kind][0]} ${shown(call)}`;
+
+/** "edited `a.ts`" */
+export const callDone = (call: Call): string => `${WORDING[call.action.kind][1]} ${shown(call)}`;
+
+/** The names that a call is aimed at. */
+export function namesInCall({ action, input }: Call): ReturnType<typeof namesIn> {
+  if (action.kind === "shell") return namesIn(action.command.split("\n", 1)[0] ?? "");
+  if (action.kind === "search") return namesIn(action.pattern.replace(/\\[a-zA-Z]/g, " ").replaceAll("\\", ""));
+  if (action.kind === "delegate") return namesIn(action.task);
+  return action.kind === "other"
+    ? namesIn(
+        Object.values(input ?? {})
+          .map((value) => JSON.stringify(value))
+          .join(" "),
+      )
+    : [];
+}

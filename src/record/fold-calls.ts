@@ -1,0 +1,84 @@
+import type { CallEvent, ResultEvent } from "../transcript/event.js";
+import { mask } from "../transcript/mask.js";
+import { type Call, callDone, callNoun, namesInCall, readCall } from "./calls.js";
+import { reportsFailure } from "./checks.js";
+import { backClaims } from "./claims.js";
+import { noteChange } from "./conversation.js";
+import { foldRun } from "./evidence/evidence.js";
+import { touchFile, USE } from "./files.js";
+import { declaredIn, namesIn } from "./names.js";
+import { keepResult } from "./results.js";
+import { noteDenial } from "./rules.js";
+import { type FoldState, log, mention } from "./state.js";
+import { finishCall, startCall } from "./work.js";
+
+/** How much of a result is searched for names: a file that was read, a list of files, a subagent's report. */
+const LIMITS = { file: 60_000, listing: 3000, report: 30_000 };
+
+export function onCall(state: FoldState, event: CallEvent): void {
+  const call = readCall(event, state.sources.at(-1)?.cwd);
+  startCall(state.work, call);
+  mention(state, namesInCall(call), USE.aimedAt, call.ref);
+  if (event.author === "human" || event.subagent) return;
+  if (state.conversation.agent) state.conversation.agent.final = false;
+  state.conversation.cut = undefined;
+  state.begun = true;
+  state.halt = undefined;
+}
+
+export function onResult(state: FoldState, result: ResultEvent): void {
+  const { ref, text } = result;
+  const { at, conversation, work } = state;
+  const call = work.open.find(({ id }) => id === result.call);
+  if (!call) return;
+  if (result.outcome === "running") {
+    call.running = true;
+    return;
+  }
+  const { action, tool, input, check, effect } = call;
+  const outcome = result.outcome === "ok" && check && reportsFailure(text) ? "failed" : result.outcome;
+  const wasPassing = work.checks.findLast(({ kind }) => kind === check?.kind)?.passed;
+  finishCall(work, call, result, outcome, at);
+  if (outcome === "rejected" || outcome === "interrupted") {
+    conversation.cut = { ref, kind: outcome === "rejected" ? "rejection" : "interruption", what: callNoun(call) };
+    log(state, ref, `The user stopped ${callNoun(call)}`);
+    return;
+  }
+  foldRun(state.evidence, { ref, at, tool, input, action, text, outcome });
+  const changes = outcome === "ok" && (effect !== undefined || call.edits.length > 0);
+  if (changes || effect || (check && wasPassing !== (outcome === "ok")))
+    log(state, ref, `The agent ${work.lastStep?.text}`);
+  if (outcome === "failed") {
+    noteDenial(state.rules, text);
+    return;
+  }
+  noteNames(state, call, result);
+  keepResult(state.results, call, ref, at, text);
+  if (effect) backClaims(state.claims, effect.key);
+  if (changes) noteChange(conversation, callDone(call), effect !== undefined);
+}
+
+function noteNames(state: FoldState, call: Call, { ref, text, time }: ResultEvent): void {
+  const { kind } = call.action;
+  const declared = call.reads.length === 1 ? declaredIn(text.slice(0, LIMITS.file)) : [];
+  const declares = mask(declared.join(" ")) === declared.join(" ") ? declared : [];
+  for (const path of call.reads) touchFile(state.files, path, { ref, time, kind: "read", declares }, state.at);
+  for (const path of call.edits)
+    touchFile(state.files, path, { ref, time, kind: "edited", declares: call.names }, state.at);
+  mention(
+    state,
+    call.names.map((name) => ({ kind: "identifier", text: name })),
+    USE.spokenOf,
+    ref,
+  );
+
+  const lists = kind === "search" || (kind === "shell" && call.reads.length === 0 && !call.check);
+  if (lists && text.length <= LIMITS.listing)
+    mention(
+      state,
+      namesIn(mask(text)).filter((name) => name.kind === "file"),
+      USE.listed,
+      ref,
+    );
+  if (kind === "delegate" && text.length <= LIMITS.report) mention(state, namesIn(mask(text)), USE.spokenOf, ref);
+}

@@ -1,0 +1,75 @@
+import type { MessageEvent, Ref } from "../transcript/event.js";
+import { mask } from "../transcript/mask.js";
+import { removeWhere } from "./bounded.js";
+import { carry } from "./carry.js";
+import { addClaims, checkClaimedActs } from "./claims.js";
+import { addAgent, addHuman, wordsInHand } from "./conversation.js";
+import { earlierHandoff } from "./earlier.js";
+import { foldRun } from "./evidence/evidence.js";
+import { USE } from "./files.js";
+import { namesIn } from "./names.js";
+import { addOperatorRules, addRule, liftRules } from "./rules.js";
+import { type FoldState, mention } from "./state.js";
+import { readUtterance } from "./utterance.js";
+
+const SCANNED = 8000;
+
+export function onMessage(state: FoldState, event: MessageEvent): void {
+  const { ref, author } = event;
+  if (author === "host" && event.via !== "hook") return;
+  let text = mask(event.text);
+  const earlier = author === "human" || author === "host" ? earlierHandoff(text) : undefined;
+  if (earlier) {
+    carry(state, earlier);
+    // Blanked, not cut, so that spans still count from the start of the message.
+    text = "\n".repeat(earlier.length) + text.slice(earlier.length);
+  }
+  if (text.trim() === "") return;
+  if (author === "operator") addOperatorRules(state.rules, ref, text);
+  if (author === "agent") onAgent(state, ref, text);
+  if (author === "human") onHuman(state, event, text);
+}
+
+function onAgent(state: FoldState, ref: Ref, text: string): void {
+  addAgent(state.conversation, ref, state.at, text);
+  addClaims(state.claims, ref, state.at, text, false);
+  if (/ been |\b(?:I've|I have|[pP]ushed|[cC]ommitted|[dD]eployed|[pP]ublished)\b/.test(text)) {
+    checkClaimedActs(state.claims, ref, text, state.work.effects, state.files.files.length > 0);
+  }
+  mention(state, namesIn(text.slice(0, SCANNED)), USE.spokenOf, ref);
+  state.halt = undefined;
+}
+
+function onHuman(state: FoldState, event: MessageEvent, text: string): void {
+  const { conversation, at } = state;
+  const { ref } = event;
+  const { agent } = conversation;
+  // The agent's message is known to have ended its turn only now that the user speaks.
+  if (agent?.final && agent.at > (conversation.messages.at(-1)?.at ?? 0))
+    addClaims(state.claims, agent.ref, agent.at, agent.text, true);
+  const utterance = readUtterance(text, wordsInHand(conversation));
+  liftRules(state.rules, ref, utterance.sentences, conversation.messages.at(-1)?.ref);
+  const lifting = new Set(state.rules.rules.flatMap(({ liftedBy }) => (liftedBy?.ref === ref ? [liftedBy.text] : [])));
+  for (const rule of utterance.rules) {
+    // "Ignore the rule about vendor/" is worded like a rule and is none.
+    if (!(lifting.has(rule.text) && /\b(?:rule|said|restriction)\b/.test(rule.text)))
+      addRule(state.rules, { ...rule, ref, author: "human" });
+  }
+  addHuman(conversation, event, at, utterance);
+  mention(state, namesIn(utterance.opening.join("\n")), USE.askedFor, ref);
+  for (const paste of utterance.pastes.slice(0, 8)) {
+    foldRun(state.evidence, {
+      ref,
+      at,
+      tool: "paste",
+      input: undefined,
+      action: { kind: "other" },
+      text: paste,
+      outcome: "ok",
+    });
+  }
+  // A call that the user spoke over, and that changes nothing, will not be answered and need not be.
+  if (event.via === undefined) removeWhere(state.work.open, ({ effect, running }) => !effect && !running);
+  state.begun = true;
+  state.halt = undefined;
+}

@@ -1,0 +1,146 @@
+import type { Event, Ref, SessionEvent, TodosEvent } from "../transcript/event.js";
+import { mask } from "../transcript/mask.js";
+import { parseRef } from "../transcript/ref.js";
+import { removeWhere, trim } from "./bounded.js";
+import { callNoun } from "./calls.js";
+import { addPlan, withdrawMessages } from "./conversation.js";
+import type { LinearTask } from "./evidence/evidence.js";
+import { USE } from "./files.js";
+import { onCall, onResult } from "./fold-calls.js";
+import { onMessage } from "./fold-messages.js";
+import { inQuotes } from "./markdown.js";
+import { namesIn } from "./names.js";
+import type { Decision, Effect, Rule, WorkRecord } from "./record.js";
+import { maskedText } from "./results.js";
+import { withdrawRules } from "./rules.js";
+import { clip, oneLine } from "./sentences.js";
+import { emptyState, type FoldState, log, mention, STATE_VERSION } from "./state.js";
+import { exactOf, recordOf } from "./view.js";
+
+export { type FoldState, STATE_VERSION } from "./state.js";
+
+export interface Fold {
+  add(event: Event): void;
+  record(): WorkRecord;
+  /** The part of the record that a ledger takes in, without the cost of ranking the rest. */
+  exact(): {
+    readonly rules: readonly Rule[];
+    readonly decisions: readonly Decision[];
+    readonly effects: readonly Effect[];
+  };
+  /** Masked, and valid until the next `add`. A fold made from its JSON goes on exactly as this one would. */
+  state(): FoldState;
+}
+
+const LIMITS = { sources: 200, todos: 60, plan: 30_000 };
+
+/** Folds events into a record, one at a time. It takes over `state` and changes it. */
+export function createFold({ state, tasks }: { state?: FoldState; tasks?: readonly LinearTask[] } = {}): Fold {
+  if (state && state.version !== STATE_VERSION)
+    throw new Error(`a saved fold of version ${state.version} must be rebuilt`);
+  const current = state ?? emptyState(tasks);
+  return {
+    add: (event) => add(current, event),
+    record: () => recordOf(current),
+    exact: () => exactOf(current),
+    state() {
+      current.results.recent.forEach(maskedText);
+      return current;
+    },
+  };
+}
+
+function add(state: FoldState, event: Event): void {
+  const { ref } = event;
+  // The host's own records do not age anything: hosts differ too much in how many they write.
+  if (event.author !== "host") state.at += 1;
+  switch (event.kind) {
+    case "session":
+      onSession(state, event);
+      break;
+    case "usage":
+      state.sources.push(
+        ...state.sources.splice(-1).map((source) => ({ ...source, contextTokens: event.contextTokens })),
+      );
+      break;
+    case "message":
+      onMessage(state, event);
+      break;
+    case "call":
+      onCall(state, event);
+      break;
+    case "result":
+      onResult(state, event);
+      break;
+    case "plan":
+      onPlan(state, ref, mask(event.text));
+      break;
+    case "todos":
+      onTodos(state, event);
+      break;
+    case "interrupt":
+      onInterrupt(state, ref);
+      break;
+    case "fault":
+      state.halt = { ref, fault: clip(oneLine(mask(event.text)), 160) };
+      break;
+    case "compaction":
+      state.halt = { ref, manual: event.trigger === "manual" };
+      log(state, ref, "The host compacted the context");
+      break;
+    case "rewind":
+      onRewind(state, ref, event.to);
+      break;
+  }
+}
+
+function onPlan(state: FoldState, ref: Ref, markdown: string): void {
+  addPlan(state.conversation, ref, state.at, markdown);
+  mention(state, namesIn(markdown.slice(0, LIMITS.plan)), 2 * USE.planned, ref);
+  state.todos = { at: state.at, items: [] };
+  state.begun = true;
+  log(state, ref, `The user approved the plan ${inQuotes(state.conversation.decisions.at(-1)?.text ?? "")}`);
+}
+
+function onTodos(state: FoldState, event: TodosEvent): void {
+  const items = event.items
+    .slice(0, LIMITS.todos)
+    .map(({ text, status }) => ({ text: clip(oneLine(mask(text)), 200), status }));
+  state.todos = { at: state.at, items };
+  const open = items.filter(({ status }) => status !== "done");
+  mention(state, namesIn(open.map(({ text }) => text).join(" ")), USE.planned, event.ref);
+}
+
+function onInterrupt(state: FoldState, ref: Ref): void {
+  const call = state.work.open.findLast(({ running }) => !running);
+  state.conversation.cut ??= { ref, kind: "interruption", what: call && callNoun(call) };
+  log(state, ref, "The user interrupted");
+}
+
+function onSession(state: FoldState, { session, format, cwd, gitBranch }: SessionEvent): void {
+  const known = state.sources.find((source) => source.session === session && !source.carried);
+  if (!known) state.begun = false;
+  removeWhere(state.sources, (source) => source === known);
+  const masked = (text?: string): string | undefined => text && clip(oneLine(mask(text)), 200);
+  // The agent's `cd` moves the host's directory, but paths should keep one meaning.
+  state.sources.push({
+    ...known,
+    session,
+    format,
+    cwd: known?.cwd ?? masked(cwd),
+    gitBranch: masked(gitBranch) ?? known?.gitBranch,
+  });
+  trim(state.sources, LIMITS.sources);
+}
+
+function onRewind(state: FoldState, ref: Ref, to: Ref): void {
+  const from = parseRef(to);
+  const withdrawn = (other: Ref): boolean => {
+    const parts = parseRef(other);
+    return from !== undefined && parts?.session === from.session && parts.n >= from.n;
+  };
+  withdrawMessages(state.conversation, withdrawn);
+  withdrawRules(state.rules, withdrawn);
+  removeWhere(state.claims.claims, (claim) => withdrawn(claim.ref));
+  log(state, ref, "The user rewound the conversation");
+}

@@ -1,0 +1,38 @@
+/** The fixed words of a handoff. It is a stored format: later releases read these back. */
+export const OPENING = "# Handoff\n<!-- heldover 1 -->";
+export const CLOSING = "<!-- end -->";
+
+/** In the order of the page. The first five answer what the next worker asks first. */
+export const SECTIONS = {
+  goal: "Goal",
+  stopped: "Stopped",
+  next: "Next",
+  unverified: "Unverified",
+  files: "Read first",
+  rules: "Rules and decisions",
+  operator: "The application's rules",
+  facts: "Facts on record",
+  said: "Also said",
+  claims: "The agent's notes (its claims)",
+  effects: "Already done",
+  evidence: "Evidence",
+  observations: "Observations",
+  leftOut: "Left out",
+} as const;
+
+export type Section = keyof typeof SECTIONS;
+
+export const LABELS = {
+  request: "Latest request",
+  answers: "in answer to: ",
+  lifted: "No longer in force: ",
+  plan: "Plan written by the agent and approved by the user: ",
+  constraint: "- Constraint: ",
+  step: "- Step: ",
+  todo: "- To do: ",
+  doing: "- In progress: ",
+  unknownEffect: "- Outcome unknown, check before repeating: ",
+  verified: "passed, and no code has been edited since",
+  /** Stands where part of a message is left out. */
+  gap: "[…]",
+} as const;

@@ -1,0 +1,139 @@
+import { FILLER } from "./rule-cues.js";
+import { forbids, isQuestion, RULE_STRENGTH, ruleStrength } from "./rule-strength.js";
+import { anyOf, coverage, plain, topicWords } from "./words.js";
+
+const TEMPORARY = [
+  anyOf(`yet|for now|not now|right now|for the (?:moment|time being)|at the moment|hold off|
+    (?:until|till|before|unless) (?:i|we)(?:'ve| have)? (?:say|said|tell|told|ask|give|confirm|approve|review|check|test|look)\\w*|
+    noch nicht|erst ?mal|vorerst|pas encore|pour l'instant|todavía|aún|por ahora|ainda|por enquanto|пока`),
+  /先不|先别|暂时|暂不|まだ|아직/,
+];
+
+/** Leave is given, or something said earlier is taken back. */
+const RELEASES = [
+  anyOf(`you (?:can|may|could)(?! ?not|'t| only| never)|(?:you'?re|you are) (?:now )?(?:free|allowed|welcome)|feel free|go ahead|
+    (?:is|are|'s) (?:now |totally |perfectly )?(?:ok|okay|fine|allowed|permitted|lifted|over|fair game)|(?:ok|okay|fine) to|i (?:allow|permit|lift|take back)|
+    (?:forget|ignore|disregard|scratch|scrap|drop|lift|revoke|cancel) (?:what i said|(?:my|the|that) (?:\\S+ ){0,4}(?:rule|restriction|instruction|ban))|never ?mind|changed my mind|
+    no longer (?:applies|apply|need|have to|holds?)|(?:don'?t|do not) (?:need|have) to \\S.{0,60} any ?more|
+    du (?:darfst|kannst)|tu peux|vous pouvez|(?:ya )?puedes|(?:já )?pode|puoi|можешь|можно`),
+  /(?<!不)可以|ても(?:いい|良い|大丈夫|構い)|해도 (?:돼|됩)/,
+];
+const RELEASE_WORDS = new Set(
+  topicWords(
+    "feel free ahead allowed welcome permitted lifted forget ignore disregard scratch scrap drop lift revoke cancel said rule restriction instruction ban earlier mind changed longer applies anymore anyway time today case",
+  ),
+);
+
+/** Takes back whichever rule is at hand, without naming it. */
+const TAKES_BACK = anyOf(
+  `(?:forget|ignore|disregard|scratch|scrap|drop|lift|revoke|remove|override) (?:that|the|this|my)(?: last)? (?:rule|restriction)|scratch that|i take that back`,
+);
+/** Enough only straight after the guard has stopped a call. */
+const OVERRIDES = anyOf(
+  `anyway|go ahead|(?:i )?allow (?:it|that)|(?:it|that)(?:'s| is) (?:ok|okay|fine|allowed)|you (?:can|may)(?! ?not|'t)|^do it|lift it`,
+);
+const REVISES = anyOf(
+  "actually|instead|now|from now on|after all|on second thought|correction|change of plans?|changed?|raised?|lowered|switch(?:ed|ing)?|make (?:that|it)|new",
+);
+
+/** Verbs that take in the steps before them: whoever says "ship it" allows the commit and the push. */
+const IMPLIED: readonly (readonly [RegExp, string])[] = [
+  [anyOf("ship|release|publish|land|send it|go live"), "commit push merge deploy release publish ship pr"],
+  [anyOf("(?:open|create|make|raise) (?:a|the) (?:pr|pull request)|merge"), "commit push pr pull request open create"],
+  [anyOf("push"), "commit"],
+  [
+    anyOf("implement|go ahead|proceed|do it|build it|apply|fix it"),
+    "code coding implement change edit write file modify touch start fix",
+  ],
+];
+const GENERAL_WORDS = new Set(
+  topicWords(
+    "touch edit change modify run add file folder directory command avoid stop leave alone hold wait moment git keep",
+  ),
+);
+/** A rule that already says "unless I ask" is followed, not lifted, by asking. */
+const HAS_EXCEPTION = anyOf("unless|without|except|ask (?:me|first)");
+
+export function isTemporary(rule: string): boolean {
+  const text = plain(rule);
+  return TEMPORARY.some((pattern) => pattern.test(text));
+}
+
+/** What a rule is about: the words of the clause that forbids, without its reasons and conditions. */
+function subjectOf(rule: string): string[] {
+  const clauses = plain(rule).split(/[;:(—，。]|[,.] | - | (?:because|since|until|till|unless|before|so|but) /);
+  const words = topicWords(clauses.find(forbids) ?? clauses.find((clause) => topicWords(clause).length > 0) ?? "");
+  const particular = words.filter((word) => !GENERAL_WORDS.has(word));
+  return particular.length > 0 ? particular : words;
+}
+
+/** The names on each side of "use A, not B" and "A instead of B". */
+function preference(text: string): { chosen?: string; refused?: string } {
+  const chosen = /\b(?:use|using|prefer|(?:switch\w*|mov\w+|back) to) (?:the )?`?([\w@.+-]*\w)/.exec(text)?.[1];
+  const refused = /\b(?:not|instead of|rather than|over|than) (?:the )?`?([\w@.+-]*\w)/.exec(text)?.[1];
+  return { chosen, refused };
+}
+
+function replaces(later: string, rule: string): boolean {
+  const [was, now] = [preference(rule), preference(later)];
+  if (was.refused && now.chosen === was.refused && (now.refused === was.chosen || REVISES.test(later))) return true;
+  if (was.chosen && now.chosen && now.refused === was.chosen && !forbids(rule)) return true;
+  // The same setting with another number.
+  const numbers = (text: string): string => (text.match(/\d+(?:\.\d+)*/g) ?? []).join();
+  const setting = (text: string): string[] => topicWords(text).filter((word) => !/^\d/.test(word));
+  if (!numbers(rule) || !numbers(later) || numbers(rule).includes(numbers(later))) return false;
+  const before = new Set(setting(rule));
+  const shared = setting(later).filter((word) => before.has(word)).length;
+  const same = shared === before.size && shared === setting(later).length;
+  return shared >= 2 && (same || (REVISES.test(later) && coverage(setting(later), before) >= 0.5));
+}
+
+/**
+ * Whether the user's `sentence` lifts or replaces their earlier `rule`.
+ * A rule lifted by mistake is lost, so this wants the rule's own subject named.
+ */
+export function lifts(sentence: string, rule: { readonly text: string; readonly temporary?: boolean }): boolean {
+  const later = plain(sentence);
+  const earlier = plain(rule.text);
+  const order = later.replace(FILLER, "").replace(/^(?:can|could|would) (?:you|we) (?:please )?(.*?)\??$/, "$1");
+  if (later === earlier || isQuestion(order)) return false;
+  if (replaces(later, earlier)) return true;
+
+  const subject = subjectOf(earlier);
+  const words = topicWords(later);
+  const said = new Set(words);
+  if (RELEASES.some((pattern) => pattern.test(later)) && !/\b(?:but|except|as long as)\b/.test(later)) {
+    const named = words.filter((word) => !RELEASE_WORDS.has(word) && !GENERAL_WORDS.has(word));
+    const pointsBack = /\b(?:said|rule|restriction|any ?more|no longer)\b/.test(later);
+    if (pointsBack && named.length > 0 && coverage(named, new Set(topicWords(earlier))) >= 0.5) return true;
+    // Leave to read what may not be changed lifts nothing.
+    const onlyLooks = anyOf("read|look|see|check|find|view").test(later) && !anyOf("read|look").test(earlier);
+    if (forbids(earlier) && !forbids(later) && !onlyLooks && coverage(subject, said) > 0.66) return true;
+  }
+  if (!forbids(earlier) || forbids(later) || anyOf("not|never|don'?t|didn'?t|later|after|once|when|if").test(later))
+    return false;
+  if (rule.temporary ?? isTemporary(earlier)) {
+    for (const [verb, steps] of IMPLIED) if (verb.test(later)) for (const word of topicWords(steps)) said.add(word);
+    return coverage(subject, said) >= 0.5 && ruleStrength(later) < RULE_STRENGTH;
+  }
+  // A plain order to do the very thing: it starts with a word of the rule, and names all of its subject.
+  const [verb] = topicWords(order.replace(/^(?:now|let'?s|go ahead and) /, "").split(" ")[0] ?? "");
+  return (
+    verb !== undefined &&
+    topicWords(earlier).includes(verb) &&
+    coverage(subject, said) === 1 &&
+    !HAS_EXCEPTION.test(earlier) &&
+    !/s$/.test(order.split(" ")[0] ?? "") &&
+    !anyOf("is|are|was|has|failed|fails").test(later)
+  );
+}
+
+/** Whether `sentence` lifts the rule at hand without naming it: the one last said, or the one that has just `blocked` a call. */
+export function liftsUnnamed(sentence: string, blocked: boolean): boolean {
+  const text = plain(sentence);
+  if (isQuestion(text) || forbids(text)) return false;
+  const aboutNothingElse = topicWords(text).every(
+    (word) => RELEASE_WORDS.has(word) || GENERAL_WORDS.has(word) || word === "last",
+  );
+  return aboutNothingElse && (TAKES_BACK.test(text) || (blocked && OVERRIDES.test(text.replace(FILLER, ""))));
+}

@@ -1,0 +1,54 @@
+import { forbids, ruleStrength } from "./rule-strength.js";
+import { clip, oneLine, sentencesOf } from "./sentences.js";
+
+export interface Plan {
+  readonly title: string;
+  readonly constraints: readonly string[];
+  readonly steps: readonly string[];
+}
+
+const LIMITS = { constraints: 8, steps: 14, line: 220 };
+/** Headings that frame a plan and are no step of it. */
+const FRAME =
+  /^(?:context|background|overview|summary|goals?|problem|solution|approach|design|notes?|risks?|files?\b.*|(?:key |critical )\w+|changes|steps|implementation(?: \w+)?|root cause|current \w+|assumptions)\W*$/i;
+const BINDING =
+  /constraint|non-goal|out of scope|decision|assumption|not (?:doing|changing|to )|invariant|requirement/i;
+const NUMBERED = /^(?:(?:step|phase|part|task|change|fix) )?\d+[a-z]?[.:)]/i;
+/** Plans are full of "must" and "only" about single lines of code, so it takes more than a rule does. */
+const CONSTRAINT_STRENGTH = 0.8;
+
+const tidy = (line: string): string => clip(oneLine(line.replaceAll("**", "")), LIMITS.line);
+
+/** The title, constraints and steps of a plan in Markdown. */
+export function readPlan(markdown: string): Plan {
+  const headings: string[] = [];
+  const items: string[] = [];
+  const constraints: string[] = [];
+  let fenced = false;
+  for (const line of markdown.split("\n", 3000)) {
+    if (/^\s*```/.test(line)) fenced = !fenced;
+    if (fenced || /^\s*(?:```|\||$)/.test(line)) continue;
+    const heading = /^#{1,4} (.+)/.exec(line)?.[1];
+    if (heading) {
+      headings.push(tidy(heading));
+      continue;
+    }
+    if (/^(?:\d+\.|- \[ \]) /.test(line)) items.push(tidy(line.replace(/^- \[ \] /, "")));
+    const binding = headings.length > 1 && BINDING.test(headings.at(-1) ?? "");
+    for (const { text } of sentencesOf(line.slice(0, 2000))) {
+      if (text.length > LIMITS.line || text.endsWith(":")) continue;
+      if (binding || (forbids(text) && ruleStrength(text) >= CONSTRAINT_STRENGTH)) constraints.push(tidy(text));
+    }
+  }
+  const [first = "", ...rest] = headings;
+  const titled = first !== "" && !FRAME.test(first) && !/^plan\W*$/i.test(first);
+  const opening = sentencesOf(markdown.slice(0, 2000).replace(/^#.*/gm, ""))[0]?.text ?? first;
+  const numbered = rest.filter((heading) => NUMBERED.test(heading));
+  const named = rest.filter((heading) => !FRAME.test(heading) && !BINDING.test(heading));
+  const steps = [numbered, named, items].find((list) => list.length > 1) ?? items;
+  return {
+    title: titled ? first.replace(/^(?:implementation )?plan: /i, "") : tidy(opening),
+    constraints: constraints.slice(0, LIMITS.constraints),
+    steps: steps.slice(0, LIMITS.steps),
+  };
+}

@@ -1,0 +1,119 @@
+import { FILLER } from "./rule-cues.js";
+import { clip, oneLine, sentencesOf } from "./sentences.js";
+import { anyOf, plain, topicWords } from "./words.js";
+
+/** How a message stands to what came just before it. */
+export type Reply =
+  "nudge" | "thanks" | "assent" | "choice" | "correction" | "complaint" | "scope" | "addition" | "other";
+
+const NUDGE =
+  /^(?:(?:ok(?:ay)?|please|pls)[, ]+)*(?:continue|go on|keep going|carry on|resume|proceed|next|retry|try again|weiter|continúa|继续|続けて|계속|продолжай)(?:[, ]+(?:please|pls))?[.!… ]*$|^[.?! ]*$/;
+const THANKS = anyOf(
+  "thanks|thank you|thx|cheers|goodbye|bye|that'?s (?:all|it|everything)|that (?:will|'ll) be all|danke|merci|gracias|obrigad[oa]|спасибо|谢谢|ありがとう",
+);
+const COURTESY = new Set(
+  topicWords(
+    "great perfect awesome nice cool help helping assistance support appreciate day lot today stop time goodbye bye cheers thx alright understand understanding",
+  ),
+);
+const ASSENT = [
+  anyOf(`^(?:y|yes+|yeah?|yep|yup|sure|agreed?|correct|exactly|approved?|confirm(?:ed)?|i (?:agree|confirm|approve)|lgtm|sounds (?:good|great|right)|go for it|go ahead|
+    (?:please |let'?s |lets )?do (?:it|that|this|both|all|so)|ja|oui|sí|sim|да)|^(?:ok(?:ay)?|alright|fine|good|great|perfect)[.!]*$`),
+  /^(?:好的?|可以|是的?|对|行|はい|네)(?:[，。、！ ]|$)/,
+];
+const CHOICE =
+  /^(?:(?:let'?s|lets|i'?d|i'?ll|we'?ll) )?(?:(?:do|go with|go for|take|pick|try|use|implement|fix|prefer|choose)(?: the fix for)? )?(?:(?:option|approach|number|plan|alternative) ?|#)?([1-9]|[a-e])(?:[.,!)]|$| (?:is|first|please|pls|then|sounds|and|for now|only)\b)|\b(?:option|approach|alternative) #?([1-9]|[a-e])\b/;
+const ORDINALS = ["first", "second", "third", "fourth"];
+const ORDINAL = /\bthe (first|second|third|fourth) (?:one|option|approach)\b/;
+const CORRECTS = [
+  anyOf(`^(?:no+(?=[,.!]|$| (?:i|it|we|you|that|this|the|don'?t|not|just|wait)\\b)|nope|nah|wait|stop(?! \\w+ing)|hold on|wrong|not (?:that|like|what|quite)|undo|revert|i meant?|i said|nein|non(?=,)|нет)|
+    that'?s (?:not (?:what|right|it|correct)|wrong|incorrect)|i (?:did not|didn'?t|never) (?:ask|say|want|mean)|(?:revert|undo) (?:that|this|it)|you misunderstood`),
+  /^(?:不对|不是|错了|等等|違う|아니)/,
+];
+const COMPLAINS = [
+  anyOf(`still (?:not|no|\\w+n'?t|fail\\w*|broken|see\\w*|get\\w*|happen\\w*|show\\w*|the same|there|wrong|crash\\w*)|same (?:error|issue|problem)|
+    (?:that|this|it) (?:didn'?t|doesn'?t|did not|does not|isn'?t|is not|seems not to) (?:work|help|fix)\\w*`),
+  /还是不|仍然|依然/,
+];
+const RESCOPES = anyOf(
+  `change of plans?|(?:forget|skip|drop|park|shelve) (?:about )?(?:that|this|it|the)|never ?mind|out of scope|on second thought|scratch that|^actually,? (?:let'?s|just|i)|(?:let'?s|just) (?:only )?focus on`,
+);
+const ADDS = anyOf("^(?:also|and|plus|but|then|what about|how about)|as well|too[.?!]*$");
+
+function chosenLabel(text: string): string | undefined {
+  const [, bare, named] = CHOICE.exec(text.replace(FILLER, "")) ?? [];
+  const ordinal = ORDINAL.exec(text)?.[1];
+  return bare ?? named ?? (ordinal && String(ORDINALS.indexOf(ordinal) + 1));
+}
+
+export function replyKind(message: string): Reply {
+  const text = plain(message.slice(0, 400));
+  const opening = plain(sentencesOf(message.slice(0, 400))[0]?.text ?? "");
+  const any = (patterns: readonly RegExp[]): boolean =>
+    patterns.some((pattern) => pattern.test(opening) || pattern.test(opening.replace(FILLER, "")));
+  if (NUDGE.test(text)) return "nudge";
+  if (THANKS.test(text) && !text.includes("?") && !any(ASSENT) && topicWords(text).every((word) => COURTESY.has(word)))
+    return "thanks";
+  if (message.length < 300 && !opening.endsWith("?") && chosenLabel(opening)) return "choice";
+  if (any([RESCOPES])) return "scope";
+  if (any(CORRECTS)) return "correction";
+  if (any(COMPLAINS)) return "complaint";
+  if (any(ASSENT) && !opening.endsWith("?")) return "assent";
+  return ADDS.test(opening) ? "addition" : "other";
+}
+
+const unmarked = (markdown: string): string => oneLine(markdown.replaceAll("**", ""));
+
+/** The item of the agent's last list that `message` picks, with the lines under it. */
+export function chosenItem(message: string, agentText: string): string | undefined {
+  const label = chosenLabel(plain(message.slice(0, 400)));
+  if (!label) return undefined;
+  const item = (mark: string): RegExp =>
+    new RegExp(`^(?:#{1,4} |[-*] )?\\**(?:(?:option|approach|alternative) ${mark}\\b|\\(?${mark}[.):])`, "i");
+  const lines = agentText.split("\n");
+  const picks = (line: string): boolean => item(label).test(line);
+  // A reply that speaks of options means the list of options, not the steps inside one.
+  const option = lines.findLastIndex((line) => picks(line) && /^\W*(?:option|approach|alternative)/i.test(line));
+  const start = option >= 0 ? option : lines.findLastIndex(picks);
+  if (start < 0) return undefined;
+  const next = item("(?:[1-9]|[a-e])");
+  const length = lines.slice(start + 1).findIndex((line) => next.test(line) || /^(?:#|```)|\?$/.test(line));
+  return clip(
+    unmarked(
+      lines
+        .slice(start, length < 0 ? undefined : start + 1 + length)
+        .join(" ")
+        .replace(/^#+ /, ""),
+    ),
+    320,
+  );
+}
+
+const INVITES = anyOf(
+  "if you(?:'d| would)? (?:want|like|prefer)|please (?:confirm|provide|let me know|choose|select)|let me know (?:which|whether|how you)|say the word",
+);
+const SIGNS_OFF = anyOf("(?:anything|something) else|(?:further|other|more) (?:assistance|questions|help)");
+
+/** What the agent's message ends by asking, if it does. */
+export function closingQuestion(agentText: string): string | undefined {
+  const asks = (text: string): boolean =>
+    (/[?？]\**$/.test(text) || INVITES.test(plain(text))) && !SIGNS_OFF.test(plain(text));
+  const sentences = sentencesOf(agentText.slice(-700)).slice(-6);
+  const last =
+    sentences.findLast(({ text }) => /[?？]\**$/.test(text) && asks(text)) ??
+    sentences.slice(-2).findLast(({ text }) => asks(text));
+  return last && clip(unmarked(last.text), 300);
+}
+
+/** A question with no more topic words than this ("Shall I go ahead?") says nothing without the proposal before it. */
+const EMPTY_QUESTION = 3;
+
+/** What a "yes" to this message agrees to. */
+export function proposalIn(agentText: string): string | undefined {
+  const question = closingQuestion(agentText);
+  if (question && topicWords(question).length > EMPTY_QUESTION) return question;
+  const tail = agentText.slice(-520);
+  const sentences = sentencesOf(tail);
+  const from = tail.length < agentText.length ? sentences[1] : sentences[0];
+  return from ? unmarked(tail.slice(from.span[0])) : question;
+}

@@ -1,0 +1,210 @@
+import { callNoun } from "./calls.js";
+import { addClaims, rankClaims } from "./claims.js";
+import { type Message, promiseIn, turnEnded } from "./conversation.js";
+import { rankFiles } from "./files.js";
+import { LABELS } from "./layout.js";
+import { code, inQuotes } from "./markdown.js";
+import { baseName } from "./names.js";
+import type { Note, Resume } from "./record.js";
+import { closingQuestion } from "./replies.js";
+import { clip } from "./sentences.js";
+import type { FoldState } from "./state.js";
+import { topicWords } from "./words.js";
+import type { CheckRun, WorkState } from "./work.js";
+
+/** Editing these cannot break a check. */
+const PROSE = /\.(?:md|mdx|txt|rst)$|(?:^|\/)(?:LICENSE|\.gitignore)$/;
+const NAMED_EDITS = 3;
+/** A check that failed this many events ago and was never run again has been given up on. */
+const FORGOTTEN = 250;
+
+/** A check that passed says nothing about files edited after it. */
+function editedSince(work: WorkState, check: CheckRun | undefined): WorkState["edits"] {
+  return work.edits.filter((edit) => edit.at > (check?.at ?? 0) && !PROSE.test(edit.path));
+}
+
+interface Standing {
+  readonly ended: boolean;
+  readonly failing: readonly CheckRun[];
+  /** The check that best stands for the whole work: the last test run, or else the last of any kind. */
+  readonly main?: CheckRun;
+  readonly unchecked: WorkState["edits"];
+  readonly question?: string;
+  /** When the user last gave the agent something to do. */
+  readonly asked: number;
+}
+
+function standingOf(state: FoldState): Standing {
+  const { conversation, work } = state;
+  const ended = turnEnded(conversation);
+  const main = work.checks.findLast(({ kind }) => kind === "test") ?? work.checks.at(-1);
+  return {
+    ended,
+    failing: work.checks.filter(({ passed, at }) => !passed && state.at - at < FORGOTTEN),
+    main,
+    unchecked: editedSince(work, main),
+    question: ended && !conversation.lastWord ? closingQuestion(conversation.agent?.text ?? "") : undefined,
+    asked: Math.max(conversation.messages.at(-1)?.at ?? 0, conversation.decisions.at(-1)?.at ?? 0),
+  };
+}
+
+const untouched = ({ conversation, work }: FoldState, { asked }: Standing): boolean =>
+  asked > Math.max(conversation.agent?.at ?? 0, work.lastStep?.at ?? 0) && work.open.length === 0;
+
+function stoppedOf(state: FoldState, standing: Standing): Resume["stopped"] {
+  const { halt, conversation } = state;
+  const { cut, agent } = conversation;
+  if (halt?.fault) return { reason: "fault", ref: halt.ref, text: `The host stopped with ${code(halt.fault)}` };
+  if (cut) {
+    const verb = cut.kind === "rejection" ? "rejected" : "interrupted";
+    return {
+      reason: "interrupted",
+      ref: cut.ref,
+      text: `The user ${verb} ${cut.what ?? "the agent"} and has not said why`,
+    };
+  }
+  if (halt)
+    return {
+      reason: "compaction",
+      ref: halt.ref,
+      text: halt.manual ? "The user had the context compacted" : "The context window filled",
+    };
+  if (standing.question) return { reason: "waiting", ref: agent?.ref, text: "The agent asked the user a question" };
+  if (standing.ended) return { reason: "answered", ref: agent?.ref, text: "The agent finished its turn" };
+  if (!state.begun && state.carried.next)
+    return { reason: "unanswered", text: "Nothing has happened since the last handoff" };
+  if (untouched(state, standing))
+    return { reason: "unanswered", text: "The transcript ends before the agent answered" };
+  return { reason: "mid-work", text: "The transcript ends in the middle of the agent's turn" };
+}
+
+function nextOf(state: FoldState, standing: Standing): Note {
+  const { conversation, work, todos } = state;
+  const { agent, cut } = conversation;
+  const { ended, main, unchecked, question, asked } = standing;
+  const failing = standing.failing.at(-1);
+  const decision = conversation.decisions.at(-1);
+  const decided = decision?.at === asked ? decision : undefined;
+  const task = decided?.plan ? "the approved plan" : "the latest request";
+  const thenCheck = main && unchecked.length > 0 ? `, then run ${code(main.command)}` : "";
+  const todo =
+    todos.items.find(({ status }) => status === "active") ?? todos.items.find(({ status }) => status === "pending");
+  const doTodo =
+    todo && `Do to-do ${todos.items.indexOf(todo) + 1} of ${todos.items.length}, ${inQuotes(todo.text)}${thenCheck}`;
+  const unbacked = state.claims.unbacked.at(-1);
+
+  if (!state.begun && state.carried.next) return state.carried.next;
+  if (cut)
+    return {
+      text: `Ask the user what they want instead${cut.what ? `, and do not retry ${cut.what} until they say so` : ""}`,
+    };
+  if (question && conversation.lastWord === undefined)
+    return { ref: agent?.ref, text: `Wait for the user's answer to ${inQuotes(question)}` };
+  if (ended) {
+    if (unbacked && unbacked.ref === agent?.ref)
+      return { text: `Check the claim ${inQuotes(unbacked.text)}, which no call backs, and do it or tell the user` };
+    if (doTodo && todos.at > asked) return { text: doTodo };
+    if (failing && failing.at > asked)
+      return { ref: failing.ref, text: `Run ${code(failing.command)} again and fix what fails` };
+    const fresh = unchecked.some(({ at }) => at > asked);
+    if (main && fresh)
+      return { text: `Run ${code(main.command)} to verify the last edits, then wait for the user's next request` };
+    return { text: "Wait for the user's next request: nothing is pending" };
+  }
+  if (untouched(state, standing)) {
+    const agreed = decided?.answers && conversation.messages.at(-1)?.reply !== "correction";
+    return { text: agreed ? `Carry out what the user agreed to under "Latest request"` : `Start on ${task}` };
+  }
+  const open = work.open.findLast(({ action, running }) => action.kind !== "housekeeping" && !running);
+  const promise = agent && agent.at > asked && state.at - agent.at < 12 ? promiseIn(agent.text) : undefined;
+  if (open && (open.effect || open.edits.length > 0))
+    return { ref: open.ref, text: `Check whether ${callNoun(open)} took effect, then go on with ${task}` };
+  if (failing && failing.at > asked && editedSince(work, failing).length === 0)
+    return { ref: failing.ref, text: `Fix what makes ${code(failing.command)} fail, then run it again` };
+  if (doTodo && todos.at > asked) return { text: doTodo };
+  if (promise)
+    return {
+      ref: agent?.ref,
+      text: `Go on with ${task}${thenCheck}. The agent's last stated step was ${inQuotes(promise)}`,
+    };
+  return { text: `Go on with ${task} from the last completed step${thenCheck}` };
+}
+
+function unverifiedOf(state: FoldState, { failing, main, unchecked }: Standing): Note[] {
+  const { work } = state;
+  const notes: Note[] = state.claims.unbacked.map(({ ref, text }) => ({
+    ref,
+    text: `The agent said ${inQuotes(text)} but no call did that`,
+  }));
+  for (const check of failing.slice(-3)) {
+    const since = editedSince(work, check).length > 0 ? ", and has not run since the last edits" : "";
+    notes.push({
+      ref: check.ref,
+      text: `${code(check.command)} failed${check.error ? ` with ${code(clip(check.error, 160))}` : ""}${since}`,
+    });
+  }
+  if (unchecked.length > 0 && main?.passed !== false) {
+    const names = [...new Set(unchecked.toReversed().map(({ path }) => baseName(path)))];
+    const list =
+      names.slice(0, NAMED_EDITS).join(", ") +
+      (names.length > NAMED_EDITS ? ` and ${names.length - NAMED_EDITS} more` : "");
+    notes.push(
+      main
+        ? { ref: main.ref, text: `Edited since ${code(main.command)} last passed: ${list}` }
+        : { text: `Edited, and no test or build has run: ${list}` },
+    );
+  }
+  for (const call of work.open.filter(({ action, effect }) => !effect && action.kind !== "housekeeping").slice(-4)) {
+    if (call.running)
+      notes.push({ ref: call.ref, text: `No final result yet from ${callNoun(call)}, which may still be running` });
+    else if (!["read", "search", "fetch"].includes(call.action.kind))
+      notes.push({ ref: call.ref, text: `No result from ${callNoun(call)}: check before repeating it` });
+  }
+  // An earlier handoff's doubts stand until a check has passed here.
+  const checked = work.checks.some(({ passed, at }) => passed && at > state.carried.at);
+  return [...notes, ...(checked ? [] : state.carried.unverified)];
+}
+
+/** Where the work stands. `messages` are the conversation's, with their status as of now. */
+export function resumeOf(state: FoldState, messages: readonly Message[]): Omit<Resume, "effects"> {
+  const { conversation, work, at } = state;
+  const { agent, lastWord } = conversation;
+  const standing = standingOf(state);
+  const opener = messages.findLast(({ opensTask }) => opensTask);
+  const plan = conversation.decisions.findLast((decision) => decision.plan && decision.at >= (opener?.at ?? 0));
+  const goal = plan
+    ? { ref: plan.ref, text: plan.text, fromPlan: true }
+    : opener && { ref: opener.ref, text: opener.passages[0] ?? opener.opening[0] ?? "", abridged: opener.abridged };
+  const latest = messages.at(-1);
+  // A turn that ends on a failing check has not done what it was asked.
+  const reopened = latest?.status === "done" && standing.failing.some((check) => check.at > latest.at);
+  const request = latest && {
+    ref: latest.ref,
+    passages: latest.opening,
+    abridged: latest.abridged,
+    status: reopened ? ("open" as const) : latest.status,
+    intervention: latest.intervention && { ...latest.intervention },
+  };
+
+  const claims = { claims: [...state.claims.claims], unbacked: state.claims.unbacked };
+  if (standing.ended && agent) addClaims(claims, agent.ref, agent.at, agent.text, true);
+  const inHand = new Set(topicWords([goal?.text, ...(latest?.passages ?? [])].join(" ")));
+  const since = (plan ?? opener)?.at ?? 0;
+  const stale = state.todos.items.every(({ status }) => status === "done");
+  return {
+    goal,
+    request,
+    lastWord: lastWord && { ref: lastWord.ref, text: lastWord.text },
+    stopped: stoppedOf(state, standing),
+    lastStep: work.lastStep && { ref: work.lastStep.ref, text: work.lastStep.text },
+    next: nextOf(state, standing),
+    todos: stale && state.todos.at < since ? [] : state.todos.items,
+    unverified: unverifiedOf(state, standing),
+    verified: work.checks
+      .filter((check) => check.passed && editedSince(work, check).length === 0)
+      .slice(-2)
+      .map(({ ref, command }) => ({ ref, text: `${code(command)} ${LABELS.verified}` })),
+    ...rankFiles(state.files, at),
+    claims: rankClaims(claims, inHand, since, at),
+  };
+}

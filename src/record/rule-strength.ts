@@ -1,0 +1,38 @@
+import { ASKS, CUES, type Cue, FILLER, FORBIDS } from "./rule-cues.js";
+import { plain, topicWords } from "./words.js";
+
+/** From this strength up, a sentence is a rule. */
+export const RULE_STRENGTH = 0.5;
+
+/** The log-odds for a sentence with no cue either way: not a rule, but ranked above a plain request or question. */
+const PRIOR = -1;
+/** Rules are short. Each doubling past this many characters costs `LONG_COST`. */
+const LONG = 130;
+const LONG_COST = 1.1;
+/** "Could you stop adding emojis?" is an order in a question's clothes. */
+const POLITE_ORDER =
+  /^(?:can|could|would|will) (?:you|we) (?:please |pls |just )*(?=not |never |stop \w+ing|always |avoid |keep |only |make sure)/;
+
+function core(sentence: string): string {
+  const text = plain(sentence).replace(FILLER, "");
+  return POLITE_ORDER.test(text) ? text.replace(POLITE_ORDER, "").replace(/^not /, "don't ").replace(/\?+$/, "") : text;
+}
+
+const shows = (text: string, cue: Cue): boolean => cue.patterns.some((pattern) => pattern.test(text));
+
+export const forbids = (sentence: string): boolean => shows(core(sentence), FORBIDS);
+
+export const isQuestion = (sentence: string): boolean => shows(core(sentence), ASKS);
+
+/**
+ * From 0 to 1: how surely `sentence` holds beyond the request that it came with.
+ * `context` is what its surroundings add to the log-odds.
+ */
+export function ruleStrength(sentence: string, context = 0): number {
+  const text = core(sentence.slice(0, 1000));
+  // "Don't do that" and "looks good" mean nothing once the turn is over.
+  if (topicWords(text).length === 0) return 0;
+  const length = LONG_COST * Math.max(0, Math.log2(sentence.length / LONG));
+  const odds = CUES.reduce((sum, cue) => (shows(text, cue) ? sum + cue.weight : sum), PRIOR + context - length);
+  return Math.round(100 / (1 + Math.exp(-odds))) / 100;
+}

@@ -1,0 +1,77 @@
+import type { Ref, Todo } from "../transcript/event.js";
+import { relativePath } from "./calls.js";
+import type { ClaimsState } from "./claims.js";
+import { type ConversationState, emptyConversation } from "./conversation.js";
+import { type EvidenceState, emptyEvidence, type LinearTask } from "./evidence/evidence.js";
+import { type FilesState, useNames } from "./files.js";
+import type { Name } from "./names.js";
+import type { Note, Observation, Source } from "./record.js";
+import { leanOn, type ResultsState } from "./results.js";
+import type { RulesState } from "./rules.js";
+import { emptyWork, type WorkState } from "./work.js";
+
+/** A saved state of another version is not read: it is a cache, and folding the events again rebuilds it. */
+export const STATE_VERSION = 1;
+
+/** Everything that the fold remembers. Plain JSON, bounded in size. */
+export interface FoldState {
+  readonly version: number;
+  /** How many events have been folded: the clock by which things age. */
+  at: number;
+  /** The current source is the last. */
+  readonly sources: Source[];
+  /** Whether the current source has had a message or call of its own. */
+  begun: boolean;
+  readonly conversation: ConversationState;
+  readonly rules: RulesState;
+  readonly work: WorkState;
+  readonly files: FilesState;
+  readonly results: ResultsState;
+  readonly claims: ClaimsState;
+  readonly evidence: EvidenceState;
+  todos: { readonly at: number; readonly items: readonly Todo[] };
+  /** A compaction or a fault that nothing has followed yet. */
+  halt?: { readonly ref: Ref; readonly fault?: string; readonly manual?: boolean };
+  readonly timeline: Note[];
+  /** What earlier handoffs held that nothing here can work out again. */
+  readonly carried: { at: number; next?: Note; unverified: Note[]; facts: Note[]; observations: Observation[] };
+}
+
+export function emptyState(tasks?: readonly LinearTask[]): FoldState {
+  return {
+    version: STATE_VERSION,
+    at: 0,
+    sources: [],
+    begun: false,
+    conversation: emptyConversation(),
+    rules: { rules: [], dropped: 0 },
+    work: emptyWork(),
+    files: { files: [], names: [] },
+    results: { recent: [], leaned: [], dropped: 0 },
+    claims: { claims: [], unbacked: [] },
+    evidence: emptyEvidence(tasks),
+    todos: { at: 0, items: [] },
+    timeline: [],
+    carried: { at: 0, unverified: [], facts: [], observations: [] },
+  };
+}
+
+const TIMELINE = 300;
+
+export function log(state: FoldState, ref: Ref, text: string): void {
+  if (state.timeline.at(-1)?.text === text) return;
+  state.timeline.push({ ref, text });
+  if (state.timeline.length > TIMELINE) state.timeline.shift();
+}
+
+/** Something has used these names, which says what the next agent will need. */
+export function mention(state: FoldState, names: readonly Name[], amount: number, ref: Ref): void {
+  const cwd = state.sources.at(-1)?.cwd;
+  const placed = names.map((name) => (name.kind === "file" ? { ...name, text: relativePath(name.text, cwd) } : name));
+  useNames(state.files, placed, amount, ref, state.at);
+  leanOn(
+    state.results,
+    names.flatMap(({ kind, text }) => (kind === "id" ? [text] : [])),
+    state.at,
+  );
+}

@@ -1,0 +1,54 @@
+import { parseRef } from "../transcript/ref.js";
+import { freshness } from "./bounded.js";
+import { type Message, settled } from "./conversation.js";
+import { readEvidence } from "./evidence/evidence.js";
+import type { Fold } from "./fold.js";
+import { RECORD_VERSION, type Said, type WorkRecord } from "./record.js";
+import { resultObservations } from "./results.js";
+import { resumeOf } from "./resume.js";
+import type { FoldState } from "./state.js";
+import { standingErrors } from "./work.js";
+
+export function exactOf({ rules, conversation, work }: FoldState): ReturnType<Fold["exact"]> {
+  const unanswered = work.open.flatMap(({ ref, effect }) =>
+    effect ? [{ ref, ...effect, state: "unknown" as const }] : [],
+  );
+  return {
+    rules: rules.rules.map((rule) => ({ ...rule })),
+    decisions: conversation.decisions.map(({ at: _, ...decision }) => decision),
+    effects: [...work.effects, ...unanswered],
+  };
+}
+
+function saidOf({ ref, passages, abridged, status, gist, intervention }: Message): Said {
+  return { ref, passages, abridged, status, gist, intervention: intervention && { ...intervention } };
+}
+
+/** The record that a fold's state stands for. The state is left as it is. */
+export function recordOf(state: FoldState): WorkRecord {
+  const { at, carried } = state;
+  const { rules, decisions, effects } = exactOf(state);
+  const messages = settled(state.conversation);
+  const { evidence, exceptions } = readEvidence(state.evidence, at);
+  const fading = 0.6 + 0.4 * freshness(carried.at, at, 200);
+  const own = [...exceptions, ...standingErrors(state.work, at), ...resultObservations(state.results, at)];
+  const place = (ref: string): number => parseRef(ref)?.n ?? 0;
+  return {
+    version: RECORD_VERSION,
+    sources: [...state.sources],
+    exact: {
+      rules,
+      decisions,
+      said: messages.filter(({ passages }) => passages.length > 0).map(saidOf),
+      facts: [...carried.facts],
+    },
+    evidence,
+    observations: [
+      ...carried.observations.map((observation) => ({ ...observation, weight: observation.weight * fading })),
+      ...own.sort((a, b) => place(a.ref) - place(b.ref)),
+    ],
+    resume: { ...resumeOf(state, messages), effects },
+    timeline: [...state.timeline],
+    dropped: { messages: state.conversation.dropped, rules: state.rules.dropped, observations: state.results.dropped },
+  };
+}

@@ -1,0 +1,56 @@
+/** Words that say nothing of a topic: function words, and the small talk of a working chat. */
+const EMPTY = new Set(
+  `a about above actually after again all already also always am an and another any anything are as at back be because been
+  before being below both btw but by can cant could did didnt do does doesnt doing done dont each either else even ever every
+  everything fine first for from further get go going good got had has have having he hello her here hey hi him his how i id if
+  ill im in instead into is isnt it its ive just know let lets like look looks make many may maybe me might more most much must
+  my need needs never next no nope nor not nothing now of off oh ok okay on once one only or other others our out over own
+  please pls rather really right same see seems she should shouldnt since so some something still such sure take than thank
+  thanks that thats the their them then there theres these they thing things think this those though through to too try under
+  until up us use used using very via want was wasnt way we well were what whats when whenever where whether which while who
+  why will with without wont would yeah yep yes yet you youre your yours
+  aber auch bitte das dass dem den der die ein eine einen für ich ist kein keine mit nicht nie oder und von wir zu
+  con del el en es la las los nunca para por que se un una y avec dans des est et il jamais le les ne nous pas pour une vous
+  com não os uma che di non per и в на не что это с по`.split(/\s+/),
+);
+
+const WORD =
+  /[\p{sc=Han}\p{sc=Katakana}ー]+|\p{Lu}?\p{Ll}[\p{Ll}\p{M}]*|\p{Lu}+(?!\p{Ll})|[^\P{Lo}\p{sc=Han}\p{sc=Katakana}\p{sc=Hiragana}]+|\d+/gu;
+const UNSPACED = /^[\p{sc=Han}\p{sc=Katakana}ー]/u;
+
+/** Enough to make "pushed", "pushes" and "pushing" one word. */
+function stem(word: string): string {
+  if (word.length < 4) return word;
+  return word
+    .replace(/ies$|ied$/, "y")
+    .replace(/(?<=.{3})(?:ing|ed|es|(?<![su])s)$/, "")
+    .replace(/(?<=.{3})e$|(?<=([b-df-hj-km-rt-z]))\1$/, "");
+}
+
+/** The distinct stems that say what `text` is about. Identifiers are split, and unspaced scripts give pairs of characters. */
+export function topicWords(text: string): string[] {
+  const words = new Set<string>();
+  for (const found of text.replace(/(?<=\p{L})['’](?=\p{L})/gu, "").match(WORD) ?? []) {
+    const word = found.toLowerCase();
+    if (UNSPACED.test(word)) for (let i = 0; i + 1 < word.length; i++) words.add(word.slice(i, i + 2));
+    else if (word.length > 1 && word.length <= 40 && !EMPTY.has(word)) words.add(stem(word));
+  }
+  return [...words];
+}
+
+/** The share of `words` that are among `known`. */
+export function coverage(words: readonly string[], known: ReadonlySet<string>): number {
+  return words.length === 0 ? 0 : words.filter((word) => known.has(word)).length / words.length;
+}
+
+/** Matches any of the `|`-separated patterns as whole words, in lower-case text. Line breaks in `patterns` only lay it out. */
+export function anyOf(patterns: string): RegExp {
+  // Spelled out, because a class of all letters takes a millisecond to compile each time.
+  const letter = "[a-z0-9_\\u00c0-\\u024f\\u0400-\\u04ff]";
+  return new RegExp(`(?<!${letter})(?:${patterns.replace(/\s*\n\s*/g, "")})(?!${letter})`);
+}
+
+/** Lower case, with plain apostrophes and single spaces: what `anyOf` patterns are written against. */
+export function plain(text: string): string {
+  return text.toLowerCase().replaceAll("’", "'").replaceAll("**", "").replace(/\s+/g, " ").trim();
+}
