@@ -17,6 +17,8 @@ export interface Format<State = unknown> {
    * conversation of several. What is written to `out` here belongs to record 0.
    */
   unpack?(documents: readonly Fields[], out: EventWriter, wanted?: string): Records;
+  /** Whether a record is one that many conversations open with, so that it cannot name a source that has no id. */
+  isPreamble?(record: Fields): boolean;
   /** The file of another session, by its id or by the name under which this one mentions it. */
   locate?(name: string, path: string): Promise<string | undefined>;
   /** The session whose first bytes come before this file's first record. */

@@ -12,6 +12,7 @@ export function messageEvents(
 ): Event[] {
   const reader = new Reader("messages", format);
   reader.out.name(session ?? "");
+  reader.nameBy(messages);
   reader.out.header.announced = first > 1;
   for (const [index, message] of messages.entries()) reader.read(first + index, message);
   return reader.out.drain();

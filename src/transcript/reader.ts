@@ -25,6 +25,19 @@ export class Reader {
     this.out = new EventWriter(name, copy?.header ?? { about: {}, announced: false });
   }
 
+  /** Names a source that has no id by its opening, through the first record of its own. False if that has yet to come. */
+  nameBy(records: Records): boolean {
+    if (this.out.header.session || !this.format.isPreamble) return true;
+    const opening: string[] = [];
+    for (let index = 0; index < records.length; index++) {
+      opening.push(printed(records.at(index)));
+      if (this.format.isPreamble(fields(records.at(index)))) continue;
+      this.out.name(digest(opening.join("\n")));
+      return true;
+    }
+    return false;
+  }
+
   read(n: number, record: unknown): void {
     this.out.begin(n, record);
     if (isFields(record)) this.format.read(record, this.#state, this.out);

@@ -145,6 +145,12 @@ export class Reading {
     }
     if (this.#from?.place) this.#restart();
     const reader = await this.#open(entry);
+    while (!reader.nameBy(recordsOf(items)) && items.length < DETECTION_RECORDS) {
+      const next = await batches.next();
+      if (next.done && this.#growing) return;
+      if (next.done) break;
+      items = items.concat(next.value);
+    }
     const base = yield* this.#readBase(first, reader, this.#path, 0);
     splitter.ignores = reader.format.ignores;
     yield await this.#read(items, reader, base, splitter);
@@ -252,6 +258,7 @@ export class Reading {
       records = unpack(reader);
       place = undefined;
     }
+    if (!reader.nameBy(records) && this.#growing) return;
     // What a document says before its first record was delivered by the first read.
     if (place) reader.out.drain();
     this.cursor = { version: CURSOR_VERSION, ...(yield* readList(records, reader, this.#follow, place)) };

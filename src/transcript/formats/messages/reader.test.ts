@@ -88,6 +88,15 @@ test("a coding agent's own text in an exported array is not the person's", () =>
   expect(events.filter((event) => event.author === "human").map((event) => event.text)).toEqual(["see @a.ts"]);
 });
 
+test("conversations with no id and one system prompt are named apart, and keep their names as they grow", async () => {
+  const nameOf = async (source) => (await read(source)).events[0].session;
+  const longer = [...opening, { role: "assistant", content: "Done." }];
+  const name = await nameOf(opening);
+  expect(await nameOf([opening[0], { role: "user", content: "Cancel it." }])).not.toBe(name);
+  for (const source of [longer, ...[longer, { messages: longer }].map((value) => Buffer.from(JSON.stringify(value)))])
+    expect(await nameOf(source)).toBe(name);
+});
+
 test("an image in a result leaves a marker, not its bytes", () => {
   const content = [{ type: "image", source: { data: "AAAA" } }];
   expect(told([{ role: "tool", tool_call_id: "c1", content }])).toEqual(["ok c1: [image]"]);

@@ -91,12 +91,14 @@ function choose(documents: readonly Fields[], wanted: string | undefined, out: E
 export const format: Format<MessagesState> = {
   start: () => ({ ...startTurns(), expanding: false }),
 
+  isPreamble: (record) => /^(?:system|developer)$/.test(str(withRole(record).role)),
+
   unpack(documents, out, wanted) {
     const document = choose(documents, wanted, out);
     const messages = list(messagesIn(document));
     // A tau-bench trial's name is not unique across domains and models.
     if (!("traj" in document)) out.name(nameOf(document));
-    out.begin(0, messages[0]);
+    out.begin(0, [document.system, messages[0]]);
     out.message("operator", textOf(document.system ?? document.instructions));
     return messages;
   },
