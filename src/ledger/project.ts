@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, posix, resolve, win32 } from "node:path";
@@ -47,6 +46,8 @@ function idOf(place: string): string {
     .replace(/[^\w-]+/g, "-")
     .replace(/^-|-$/g, "")
     .slice(0, 40);
+  // Loaded here, because the pre-tool hook imports this file for `dataDirectory` alone.
+  const { createHash } = process.getBuiltinModule("node:crypto");
   return `${name || "project"}-${createHash("sha256").update(place).digest("hex").slice(0, 12)}`;
 }
 

@@ -7,7 +7,7 @@ import { DEFAULT_BUDGET, type Handoff, writeHandoff } from "../../handoff/write.
 import { modifiedAt } from "../../modified-at.js";
 import { plural } from "../../record/markdown.js";
 import type { WorkRecord } from "../../record/record.js";
-import { formatOption, fromOption, type OutputFormat, positiveInteger } from "../options.js";
+import { formatOption, fromOption, ledgerOption, type OutputFormat, positiveInteger } from "../options.js";
 import { print, printJson, warn } from "../output.js";
 import { progressLine } from "../progress.js";
 import { resolveTranscript } from "../transcript-argument.js";
@@ -21,6 +21,8 @@ interface Options {
   readonly systemResent?: boolean;
   readonly from?: string;
   readonly session?: string;
+  readonly branch?: string | true;
+  readonly ledger?: string;
   readonly format: OutputFormat;
 }
 
@@ -54,10 +56,15 @@ export function define(command: Command): void {
     .option("--strict", "exit 1 when a rule does not fit")
     .option("--system-resent", "leave out the system prompt's rules, because the application will send them again")
     .option("--session <id>", "which conversation to read, in a database or file that holds several")
+    .option("--branch [name]", "write it from the ledger, for this branch or session (default: the newest)")
+    .addOption(ledgerOption())
     .addOption(fromOption())
     .addOption(formatOption())
     .action(async (argument: string | undefined, options: Options) => {
-      const handoff = await ofTranscript(argument, options);
+      if (options.branch && argument !== undefined) command.error("give a transcript or --branch, not both");
+      const handoff = options.branch
+        ? await (await import("../branch-handoff.js")).handoffOfBranch(options.branch, options)
+        : await ofTranscript(argument, options);
       if (options.format === "json") printJson(handoff);
       else print(handoff.text);
       if (handoff.missingRules === 0) return;

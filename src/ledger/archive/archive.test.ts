@@ -139,6 +139,7 @@ describe.each(STORES)("the archive on $name", ({ name, create }) => {
     ["ПЛАТЁЖ", [9]],
     ["checklist", [10]],
     ["zebra", []],
+    ["don't", [11]],
   ])("a search for %s", async (query, expected) => {
     const { refs } = await holding([
       result(1, "export function refundKeyFor(id) {"),
@@ -150,6 +151,8 @@ describe.each(STORES)("the archive on $name", ({ name, create }) => {
       said(7, "先にテストを書いてください"),
       said(8, "the Café page"),
       said(9, "платёж не прошёл"),
+      said(11, "dont"),
+      said(12, "it is done"),
       {
         kind: "call",
         author: "agent",

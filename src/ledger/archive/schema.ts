@@ -5,14 +5,14 @@ const tables = (blob: string, id: string): string => `
     project TEXT NOT NULL, branch TEXT NOT NULL, size BIGINT NOT NULL, generation BIGINT NOT NULL,
     family TEXT NOT NULL, inherited TEXT NOT NULL,
     PRIMARY KEY (project, branch));
-  CREATE INDEX heldover_archive_families ON heldover_archive_branches (project, family);
+  CREATE INDEX heldover_archive_families ON heldover_archive_branches (family, project);
   CREATE TABLE heldover_sessions (
     project TEXT NOT NULL, session TEXT NOT NULL, short TEXT NOT NULL, branch TEXT NOT NULL, last BIGINT NOT NULL,
     time TEXT NOT NULL, path TEXT, about TEXT NOT NULL,
     PRIMARY KEY (project, session));
-  CREATE INDEX heldover_sessions_short ON heldover_sessions (project, short);
-  CREATE INDEX heldover_sessions_path ON heldover_sessions (project, path) WHERE path IS NOT NULL;
-  CREATE INDEX heldover_sessions_branch ON heldover_sessions (project, branch);
+  CREATE INDEX heldover_sessions_short ON heldover_sessions (short, project);
+  CREATE INDEX heldover_sessions_path ON heldover_sessions (path, project) WHERE path IS NOT NULL;
+  CREATE INDEX heldover_sessions_branch ON heldover_sessions (branch, project);
   CREATE TABLE heldover_events (
     ${id} project TEXT NOT NULL, branch TEXT NOT NULL, place BIGINT NOT NULL,
     session TEXT NOT NULL, n BIGINT NOT NULL, part BIGINT NOT NULL,

@@ -14,7 +14,7 @@ const MOST_HITS = 100;
 const MOST_QUERY = 4000;
 /** For a word that is more common than this, only its newest events are candidates on its own account. */
 const PER_WORD = 300;
-const RANKED = 150;
+const RANKED = 100;
 const SHORTEST_PREFIX = 3;
 /** A hit that scores less than this share of the best one is noise. */
 const WEAKEST = 0.1;
@@ -70,7 +70,7 @@ async function candidates(sql: Queries, within: Condition, size: number, asked: 
       ids = await find(terms);
     }
     const rarity = rarityOf(ids, size);
-    words.push({ ...word, rarity });
+    words.push({ ...word, rarity, begun: terms !== word.parts });
     if (ids.length === 0) continue;
     present.push(...terms);
     all += rarity;
@@ -114,12 +114,12 @@ export async function search(
     if (found.state !== "kept") return [];
     shown.add(row.digest);
     const text = eventText(found.event);
-    return [{ ...found, text, score: scoreOf(found.event, text, query, words) }];
+    return [{ ...found, text, score: scoreOf(found.event.author, text, query, words) }];
   });
   scored.sort((a, b) => b.score - a.score);
   const least = (scored[0]?.score ?? 0) * WEAKEST;
   return scored
-    .filter(({ score }) => score >= least)
+    .filter(({ score }) => score > least)
     .slice(0, Math.max(0, Math.min(limit, MOST_HITS)))
     .map(({ ref, branch, time, event: { kind, author }, text, score }) => {
       return { ref, branch, time, kind, author, excerpt: excerptOf(text, words), score };

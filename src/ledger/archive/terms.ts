@@ -15,18 +15,16 @@ const SHORTEST_STEM = 3;
 /** PostgreSQL refuses a tsvector of a megabyte. Distinct words past this many bytes of one event are not indexed. */
 const INDEX_BYTES = 900_000;
 
-/** Full-width forms become plain ones, and Latin letters lose their accents. */
-function plain(text: string): string {
-  if (!NOT_ASCII.test(text)) return text;
-  return text
+export const isUnspaced = (text: string): boolean => NOT_ASCII.test(text) && HAS_UNSPACED.test(text);
+
+/** Full-width forms become plain ones, Latin letters lose their accents, and "don't" is "dont". */
+export function plain(text: string): string {
+  const joined = text.replace(/(?<=[a-z])['’](?=(?:t|s|d|m|re|ve|ll)\b)/gi, "");
+  if (!NOT_ASCII.test(joined)) return joined;
+  return joined
     .normalize("NFKD")
     .replace(/[\u0300-\u036f]/g, "")
     .normalize("NFC");
-}
-
-/** Text in which each of its terms can be found with `includes`. */
-export function folded(text: string): string {
-  return plain(text).toLowerCase().replaceAll("_", "");
 }
 
 /** Only ever shortens, so that a term is the start of its word: `retry` and `retried` give `retr`. */
@@ -39,11 +37,12 @@ function termOf(word: string): string {
   return lower.length > SHORTEST_STEM ? lower.replace(/s$/, "") : lower;
 }
 
-function wordsOf(text: string): Set<string> {
+function wordsOf(original: string): Set<string> {
+  const text = plain(original);
   if (!NOT_ASCII.test(text)) return new Set(text.match(ASCII_WORD));
   const words = new Set<string>();
-  for (const word of new Set(plain(text).match(WORD))) {
-    if (HAS_UNSPACED.test(word)) for (const run of word.match(BY_SCRIPT) ?? []) words.add(run);
+  for (const word of new Set(text.match(WORD))) {
+    if (isUnspaced(word)) for (const run of word.match(BY_SCRIPT) ?? []) words.add(run);
     else words.add(word);
   }
   return words;
@@ -58,7 +57,7 @@ function pairsOf(characters: readonly string[]): string[] {
 }
 
 function termsOfWord(word: string): string[] {
-  if (HAS_UNSPACED.test(word)) return [...word, ...pairsOf([...word])];
+  if (isUnspaced(word)) return [...word, ...pairsOf([...word])];
   const parts = partsOf(word);
   return (parts.length > 1 ? [...parts, parts.join("")] : parts).map(termOf);
 }
@@ -69,7 +68,7 @@ const MOST_KNOWN = 50_000;
 /** V8 keeps a longer word as a slice, which would keep its whole event in memory. */
 const LONGEST_KNOWN = 12;
 
-function indexTermsOf(word: string): readonly string[] {
+export function indexTermsOf(word: string): readonly string[] {
   let terms = known.get(word);
   if (terms) return terms;
   terms = termsOfWord(word);
@@ -114,7 +113,7 @@ export function queryWords(query: string): QueryWord[] {
   const all = [...wordsOf(query)];
   const telling = all.filter((word) => !FUNCTION_WORDS.has(word.toLowerCase()));
   const words = (telling.length > 0 ? telling : all).flatMap((word): QueryWord[] => {
-    if (HAS_UNSPACED.test(word)) {
+    if (isUnspaced(word)) {
       const pairs = pairsOf([...word]);
       return (pairs.length > 0 ? pairs : [word]).map((pair) => ({ parts: [pair], whole: pair }));
     }

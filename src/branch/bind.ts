@@ -1,0 +1,132 @@
+// Which branch a host's session belongs to.
+import { HeldoverError } from "../error.js";
+import type { WriterStep } from "../kernel/proposal.js";
+import type { Writer } from "../kernel/state.js";
+import type { Session } from "../ledger/archive/archive.js";
+import type { Ledger } from "../ledger/ledger.js";
+import { carriedHandoff } from "../record/earlier.js";
+import { digest } from "../transcript/digest.js";
+import type { Event, PlanEvent, SessionEvent } from "../transcript/event.js";
+import { mask } from "../transcript/mask.js";
+import { proposeOnce, requireCommit } from "./entries.js";
+import { inheritFolded } from "./folded.js";
+
+/** Holds the writer's place between `resume` and the new agent's first event, when its session has no id yet. */
+const NEXT_SESSION = "@next";
+const ATTEMPTS = 5;
+/** Enough of a plan's start to know it again. */
+const PLAN_START = 200;
+
+/** The session with this whole or short name. */
+export async function boundSession(ledger: Ledger, name: string): Promise<Session | undefined> {
+  const sessions = await ledger.archive.sessions({ name });
+  const exact = sessions.find(({ id }) => id === name);
+  if (exact || sessions.length <= 1) return exact ?? sessions[0];
+  const ids = sessions.map(({ id }) => id).join(" and ");
+  throw new HeldoverError("ambiguous-session", `${name} is short for ${ids}. Give the whole id.`);
+}
+
+export async function branchOfSession(ledger: Ledger, name: string): Promise<string | undefined> {
+  return (await boundSession(ledger, name))?.branch;
+}
+
+function stepsTo(writer: Writer | undefined, to: string, activate: boolean): WriterStep[] {
+  const step = (name: "abort" | "fence" | "activate"): WriterStep => ({ op: "writer", step: name });
+  const fence: WriterStep[] =
+    writer?.phase === "fenced"
+      ? [{ op: "writer", step: "retarget", to }]
+      : [
+          ...(writer?.phase === "prepared" ? [step("abort")] : []),
+          { op: "writer", step: "prepare", to },
+          step("fence"),
+        ];
+  return activate ? [...fence, step("activate")] : fence;
+}
+
+async function handOver(ledger: Ledger, branch: string, to: string): Promise<void> {
+  for (let attempt = 1; ; attempt++) {
+    const [state] = await ledger.branches({ ids: [branch] });
+    if (state?.writer.phase === "active" && state.writer.session === to) return;
+    const receipt = await ledger.propose({
+      id: `writer-${digest(`${to} ${state?.head.hash}`)}`,
+      branch,
+      expect: { head: state?.head.hash ?? null },
+      operations: stepsTo(state?.writer, to, to !== NEXT_SESSION),
+    });
+    if (receipt.check !== "head" || attempt === ATTEMPTS) return void requireCommit(receipt);
+  }
+}
+
+/** Fences the branch's writer, so that its late proposals are refused. The next session to continue it becomes the writer. */
+export function releaseBranch(ledger: Ledger, branch: string): Promise<void> {
+  return handOver(ledger, branch, NEXT_SESSION);
+}
+
+/** The epoch in which another session took the branch from this one, if one did. */
+export async function fencedIn(ledger: Ledger, { id, branch }: Session): Promise<number | undefined> {
+  const writer = (await ledger.branches({ ids: [branch] }))[0]?.writer;
+  if (!writer || writer.phase === "open") return undefined;
+  return ((writer.phase === "fenced" ? writer.to : writer.session) ?? id) === id ? undefined : writer.epoch;
+}
+
+/** Each step can be repeated, and the binding comes last, so a fork that is cut short is finished by the next try. */
+async function fork(ledger: Ledger, session: string, source: string, branch: string): Promise<Session> {
+  if ((await ledger.branches({ ids: [source] })).length > 0) {
+    const receipt = await proposeOnce(ledger, branch, [{ op: "fork", branch: source }]);
+    if (receipt.code !== "branch-exists") requireCommit(receipt);
+  }
+  return inheritFolded(ledger, source, branch, () =>
+    ledger.archive.bind({ session, branch, from: source, inherits: source }),
+  );
+}
+
+/** A person is never refused: when they go on in a session that was fenced, it gets a branch of its own. */
+export function forkFenced(ledger: Ledger, { id, branch }: Session, epoch: number): Promise<Session> {
+  return fork(ledger, id, branch, `${id}~${digest(`${branch} ${epoch}`).slice(0, 6)}`);
+}
+
+/** Makes the session the writer of an existing line of work. */
+export async function continueBranch(ledger: Ledger, session: string, branch: string, from?: string): Promise<Session> {
+  await handOver(ledger, branch, session);
+  return ledger.archive.bind({ session, branch, from });
+}
+
+/** The branch on which the agent proposed this plan, before the host cleared the context to carry it out. */
+async function plannedOn(ledger: Ledger, plan: PlanEvent): Promise<string | undefined> {
+  const start = mask(plan.text).trim().slice(0, PLAN_START);
+  const written = JSON.stringify(start).slice(1, -1);
+  const hits = await ledger.archive.search({ query: start, author: "agent" });
+  for (const { ref } of hits.sort((a, b) => b.time.localeCompare(a.time))) {
+    const found = await ledger.archive.get({ ref });
+    if (found?.state === "kept" && JSON.stringify(found.event).includes(written)) return found.branch;
+  }
+  return undefined;
+}
+
+async function continued(ledger: Ledger, opening: readonly Event[]): Promise<string | undefined> {
+  for (const event of opening) {
+    if (event.kind === "plan") return plannedOn(ledger, event);
+    for (const { session } of carriedHandoff(event)?.sources.toReversed() ?? []) {
+      const [known] = await ledger.archive.sessions({ name: session });
+      if (known) return known.branch;
+    }
+  }
+  return undefined;
+}
+
+/** Whether a session's first real words have come. Until then nobody can tell what it continues. */
+export function opens(event: Event): boolean {
+  return event.author === "agent" || (event.kind === "message" && event.author === "human");
+}
+
+/** Binds a session that has no branch yet, by its events up to the one that `opens` it. */
+export async function bindOpening(ledger: Ledger, session: string, opening: readonly Event[]): Promise<Session> {
+  const about = opening.findLast((event): event is SessionEvent => event.kind === "session");
+  const above = about?.parent && (await branchOfSession(ledger, about.parent));
+  if (above) return ledger.archive.bind({ session, branch: above });
+  const source = about?.forkedFrom && (await branchOfSession(ledger, about.forkedFrom));
+  if (source) return fork(ledger, session, source, session);
+  const earlier = await continued(ledger, opening);
+  if (earlier !== undefined && earlier !== session) return continueBranch(ledger, session, earlier);
+  return ledger.archive.bind({ session, branch: session });
+}

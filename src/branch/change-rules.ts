@@ -1,0 +1,127 @@
+import { HeldoverError } from "../error.js";
+import type { Put } from "../kernel/proposal.js";
+import { PROJECT_BRANCH } from "../kernel/state.js";
+import type { Ledger } from "../ledger/ledger.js";
+import { digest } from "../transcript/digest.js";
+import type { Ref } from "../transcript/event.js";
+import { mask } from "../transcript/mask.js";
+import { commit, type EntryData, wording } from "./entries.js";
+import { type RuleInForce, type RulesQuery, ruleEntries } from "./rules.js";
+
+export const LONGEST_RULE = 4000;
+const SHORTEST_ID = 4;
+
+export interface NewRule extends Pick<EntryData, "check" | "topics"> {
+  readonly text: string;
+  /** By default the project's. In a person's own ledger, that is how a rule is theirs. */
+  readonly branch?: string | undefined;
+  /** The file that it comes from. */
+  readonly source?: string | undefined;
+  readonly ref?: Ref | undefined;
+  /** Whose rule it is. By default the principal's. The chat can lift a human's rule, but not the operator's. */
+  readonly author?: RuleInForce["author"] | undefined;
+  /** Adds it even though it was revoked before. Without this, code that adds its rules at each start revives none. */
+  readonly again?: boolean | undefined;
+}
+
+export interface AddedRule {
+  readonly id: string;
+  readonly status: "added" | "present" | "revoked";
+}
+
+/** A rule's id comes from its words, so adding it twice adds it once. */
+export async function addRule(ledger: Ledger, rule: NewRule): Promise<AddedRule> {
+  const { branch = PROJECT_BRANCH, check, topics, source, ref, author, again } = rule;
+  const text = mask(rule.text.trim());
+  if (!text || text.length > LONGEST_RULE) {
+    throw new HeldoverError("invalid-rule", `A rule is 1 to ${LONGEST_RULE} characters, such as "Never edit vendor/".`);
+  }
+  if (check) await (await import("../guard/exact.js")).loadExactChecks([{ ...check, rule: text }]);
+  // A retracted id is never used again, so each time that a rule is added anew it takes the next one.
+  for (let times = 0; ; times++) {
+    const id = `r${digest(JSON.stringify([branch, wording(text), check, times]))}`;
+    const [entry] = await ledger.entries({ branch, ids: [id] });
+    if (entry?.status === "current" && !entry.erased) return { id, status: "present" };
+    if (entry && !again) return { id, status: "revoked" };
+    if (entry) continue;
+    const data: EntryData = { ...(check && { check }), ...(topics?.length && { topics }) };
+    const put: Put = {
+      op: "put",
+      id,
+      kind: "rule",
+      text,
+      data,
+      ...(source && { source }),
+      ...(ref && { refs: [ref] }),
+    };
+    const { entries } = await commit(ledger, branch, [{ ...put, author, ifAbsent: true }]);
+    if (entries.length > 0) return { id, status: "added" };
+    if ((await ledger.entries({ branch, ids: [id] })).length > 0) return { id, status: "present" };
+    throw new HeldoverError("content-erased", "Those words were erased from this ledger. Put the rule in other words.");
+  }
+}
+
+export interface NamedRule extends Omit<RulesQuery, "pending"> {
+  /** An id, or enough of its start. */
+  readonly id: string;
+}
+
+/** The rule that `id` names, and every other entry that says the same on its branch or above it. */
+async function sayings(ledger: Ledger, { id, branch, user }: NamedRule) {
+  const names = (rule: { id: string }): boolean =>
+    rule.id === id || (id.length >= SHORTEST_ID && rule.id.startsWith(id));
+  // A denial names a rule and not its branch, and it may come from any of the sessions that are open.
+  const others = async (): Promise<string[]> =>
+    (await ledger.branches()).sort((a, b) => b.time.localeCompare(a.time)).map((state) => state.id);
+  for (const candidates of [async () => [branch], others]) {
+    for (const on of await candidates()) {
+      const rules = await ruleEntries(ledger, { branch: on, user });
+      const exact = rules.find((rule) => rule.id === id);
+      const found = exact ? [exact] : rules.filter(names);
+      const [rule] = found;
+      if (!rule) continue;
+      if (found.some((other) => other.id !== rule.id)) {
+        throw new HeldoverError(
+          "ambiguous-rule",
+          `${id} starts ${found.map((it) => it.id).join(" and ")}. Give more of it.`,
+        );
+      }
+      return { rule, branch: on, same: rules.filter(({ text }) => wording(text) === wording(rule.text)) };
+    }
+  }
+  throw new HeldoverError("no-such-rule", `No rule in force has the id ${id}. \`heldover rules list\` shows them.`);
+}
+
+/** Ends a rule for good, wherever it is pinned. Returns the entries that were retracted. */
+export async function revokeRule(ledger: Ledger, named: NamedRule): Promise<RuleInForce[]> {
+  const { branch = PROJECT_BRANCH, same } = await sayings(ledger, named);
+  for (const { id, scope } of same) {
+    const holder = scope === "user" ? (named.user ?? ledger) : ledger;
+    await commit(holder, scope === "branch" ? branch : PROJECT_BRANCH, [
+      { op: "retract", id, reason: "Revoked by the user" },
+    ]);
+  }
+  return same;
+}
+
+/** Lifts a rule to the project, or to the person, so that it outlives its branch. Pinning to the person needs `user`. */
+export async function pinRule(
+  ledger: Ledger,
+  named: NamedRule & { readonly to: "project" | "user" },
+): Promise<RuleInForce> {
+  const { to, user } = named;
+  const holder = to === "user" ? user : ledger;
+  if (!holder) throw new HeldoverError("no-user-ledger", "A rule can be pinned to the user only on their own machine.");
+  const { text, check, topics, ref, source, author } = (await sayings(ledger, named)).rule;
+  // A ref means nothing outside its project's ledger.
+  const { id } = await addRule(holder, {
+    text,
+    check,
+    topics,
+    source,
+    author,
+    again: true,
+    ...(to === "project" && { ref }),
+  });
+  return { id, text, scope: to, author, strength: 1 };
+}

@@ -1,0 +1,160 @@
+// The fold only proposes. This is where what it found becomes entries and observed effects.
+import type { Operation, Receipt } from "../kernel/proposal.js";
+import type { Entry } from "../ledger/data.js";
+import type { Ledger } from "../ledger/ledger.js";
+import type { Fold } from "../record/fold.js";
+import type { Quote, Rule } from "../record/record.js";
+
+import { digest } from "../transcript/digest.js";
+import type { Ref, RewindEvent } from "../transcript/event.js";
+import { parseRef } from "../transcript/ref.js";
+import {
+  ANY_STATUS,
+  decisionPut,
+  type EntryData,
+  effectSeen,
+  OBSERVED,
+  proposeOnce,
+  rulePut,
+  wording,
+} from "./entries.js";
+import type { Folded, Step } from "./folded.js";
+import { liftsIn, saying } from "./lifts.js";
+import { type RuleInForce, ruleEntries } from "./rules.js";
+
+const AT_ONCE = 200;
+
+export interface Entering {
+  readonly ledger: Ledger;
+  readonly branch: string;
+  readonly user: Ledger | undefined;
+  /** Words up to this place were weighed against the ledger's rules before. A rule added since is newer than they are. */
+  readonly heardUpTo: number;
+}
+
+const liftReason = ({ text, ref }: Quote): string => `Lifted by the user: "${text}" [${ref}]`;
+const liftedAt = ({ reason }: Entry): Ref | undefined => /^Lifted by the user: .* \[(.+)\]$/s.exec(reason ?? "")?.[1];
+
+/** What was said is withdrawn, and so a rule that those words lifted comes back. Effects stay. */
+async function rewound({ ledger, branch }: Entering, { to, ref }: RewindEvent, place: number): Promise<Operation[][]> {
+  const from = parseRef(to);
+  const isWithdrawn = async (other = ""): Promise<boolean> => {
+    const said = parseRef(other);
+    if (!said || said.session !== from?.session || said.n < from.n) return false;
+    // When a fold is rebuilt, the ledger already has what was said after the rewind.
+    return ((await ledger.archive.get({ ref: other, branch }))?.place ?? place) < place;
+  };
+  const proposals: Operation[][] = [];
+  for (const entry of await ledger.entries({ branch, kinds: ["rule", "decision"], statuses: ANY_STATUS })) {
+    const { id, status, refs, previous } = entry;
+    if (await isWithdrawn(refs?.[0])) {
+      if (status === "current") proposals.push([{ op: "retract", id, reason: `Withdrawn by a rewind [${ref}]` }]);
+    } else if (status === "retracted" && previous !== undefined && (await isWithdrawn(liftedAt(entry)))) {
+      proposals.push([{ op: "restore", at: previous, ids: [id] }]);
+    }
+  }
+  return proposals;
+}
+
+/** The record's rules, decisions and effects that the ledger lacks. */
+async function missing(
+  { ledger, branch }: Entering,
+  folded: Folded,
+  exact: ReturnType<Fold["exact"]>,
+): Promise<Operation[]> {
+  const isNew = (key: string): boolean => !folded.entered.has(key) && Boolean(folded.entered.add(key));
+  const puts = [
+    ...exact.rules.filter(({ ref, span }) => isNew(`rule ${ref} ${span}`)).map(rulePut),
+    ...exact.decisions.filter(({ ref, span }) => isNew(`decision ${ref} ${span}`)).map(decisionPut),
+  ];
+  const seen = exact.effects.filter(({ ref, key, state }) => isNew(`${state} ${ref} ${key}`)).map(effectSeen);
+  const wanted = folded.repeatsParent ? { statuses: ANY_STATUS } : { ids: puts.map(({ id }) => id) };
+  const [entries, effects] = await Promise.all([
+    puts.length > 0 ? ledger.entries({ branch, ...wanted }) : [],
+    seen.length > 0 ? ledger.effects({ branch, ...(!folded.repeatsParent && { ids: seen.map(({ id }) => id) }) }) : [],
+  ]);
+  // What a fork repeats is there already under its parent's ref, revoked or not.
+  const inherited = new Set(
+    (folded.repeatsParent ? [...entries, ...effects] : [])
+      .filter(({ refs }) => parseRef(refs?.[0] ?? "")?.session !== folded.session)
+      .map(({ text = "" }) => wording(text)),
+  );
+  const used = new Set(entries.map(({ id }) => id));
+  const outcomes = new Map(effects.map(({ id, outcome }) => [id, outcome]));
+  return [
+    ...puts.filter(({ id }) => !used.has(id)),
+    // An outcome that is known never becomes unknown again, whoever is behind in the transcript.
+    ...seen.filter(({ id, state }) => !outcomes.has(id) || (outcomes.get(id) !== state && state !== "unknown")),
+  ].filter(({ text }) => !inherited.has(wording(text)));
+}
+
+/** A branch's own rule ends. A pinned one is only waived here: the user's words were about this piece of work. */
+function lift(rule: RuleInForce, by: Quote): Operation {
+  if (rule.scope === "branch") return { op: "retract", id: rule.id, reason: liftReason(by) };
+  const data: EntryData = { waives: rule.id };
+  const id = `d${digest(`${by.ref} ${rule.id}`)}`;
+  return { op: "put", id, kind: "decision", author: "human", text: by.text, refs: [by.ref], data, ifAbsent: true };
+}
+
+/** What the user's new words do to the rules in force. */
+async function heard(entering: Entering, rules: readonly Rule[], steps: readonly Step[]): Promise<Operation[][]> {
+  const { ledger, branch, user, heardUpTo } = entering;
+  const said = steps.flatMap(({ event, place, denied }) =>
+    event.kind === "message" && event.author === "human" && place > heardUpTo
+      ? [saying(event.ref, event.text, denied)]
+      : [],
+  );
+  const inForce = await ruleEntries(ledger, { branch, user });
+  const liftOf = liftsIn(rules, said);
+  const lifted = inForce.flatMap((rule) => {
+    const by = liftOf(rule);
+    return by ? [[lift(rule, by)]] : [];
+  });
+  // The fold keeps only a rule's first saying. If that one was revoked, saying it again makes a new rule.
+  const standing = new Set(inForce.map(({ text }) => wording(text)));
+  const first = new Map(rules.filter(({ liftedBy }) => !liftedBy).map((rule) => [wording(rule.text), rule]));
+  const again = said.flatMap(({ ref, rules }) =>
+    rules.flatMap(({ text, span }) => {
+      const held = first.get(wording(text));
+      const isNew = held?.author === "human" && held.ref !== ref && !standing.has(wording(text));
+      return isNew ? [[rulePut({ ...held, text, span, ref })]] : [];
+    }),
+  );
+  return [...lifted, ...again];
+}
+
+/** A call that was seen to start, and that the user then refused, did not happen. */
+async function refused({ ledger, branch }: Entering, steps: readonly Step[]): Promise<Operation[]> {
+  const calls = new Set(
+    steps.flatMap(({ event }) => (event.kind === "result" && event.outcome === "rejected" ? event.call : [])),
+  );
+  const operations: Operation[] = [];
+  const unknown = calls.size > 0 ? await ledger.effects({ branch, states: ["unknown"] }) : [];
+  for (const { id, type, text = "", refs } of unknown) {
+    const found = type === OBSERVED && refs?.[0] ? await ledger.archive.get({ ref: refs[0] }) : null;
+    if (found?.state === "kept" && found.event.kind === "call" && calls.has(found.event.id)) {
+      operations.push({ op: "observe", id, type, text, refs, state: "failed" });
+    }
+  }
+  return operations;
+}
+
+/** Enters what `steps` added to the fold. Doing it twice, or in two processes at once, changes nothing more. */
+export async function enter(entering: Entering, folded: Folded, steps: readonly Step[]): Promise<Receipt[]> {
+  const receipts: Receipt[] = [];
+  const propose = async (proposals: readonly (readonly Operation[])[]): Promise<void> => {
+    for (const operations of proposals) receipts.push(await proposeOnce(entering.ledger, entering.branch, operations));
+  };
+  for (const { event, place } of steps)
+    if (event.kind === "rewind") await propose(await rewound(entering, event, place));
+  const exact = folded.fold.exact();
+  const operations = [...(await missing(entering, folded, exact)), ...(await refused(entering, steps))];
+  for (let i = 0; i < operations.length; i += AT_ONCE) await propose([operations.slice(i, i + AT_ONCE)]);
+  if (steps.some(isSpeech)) await propose(await heard(entering, exact.rules, steps));
+  return receipts;
+}
+
+/** Whether a step can make or lift a rule. An injected handoff can carry some. */
+export function isSpeech({ event }: Step): boolean {
+  return event.kind === "message" && (event.author === "human" || event.author === "operator" || event.via === "hook");
+}

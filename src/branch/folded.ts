@@ -1,0 +1,201 @@
+// A branch's fold follows its archive, never a transcript. So it is the same whichever process appended the events,
+// and one that is rebuilt after an erasure cannot bring the erased words back.
+import type { Ledger } from "../ledger/ledger.js";
+import { createFold, type Fold, type FoldState } from "../record/fold.js";
+import type { Event, Ref } from "../transcript/event.js";
+import { makeRef, parseRef } from "../transcript/ref.js";
+
+/** Names the cache, and changes with its shape. */
+const KEY = "fold-1";
+const MOST_SUBAGENTS = 200;
+const MOST_WARM = 64;
+
+interface Progress {
+  /** The last place folded, at this generation of the archive. */
+  place: number;
+  generation: number;
+  /** Sessions whose events are archived but not folded: their prompts are an agent's, and their work is reported above. */
+  subagents: string[];
+  /** Set in a host's fork, which repeats its parent's words under refs of its own. */
+  repeatsParent?: boolean;
+  /** The newest edit. */
+  edited?: Ref;
+  /** The session of the last event folded. */
+  session?: string;
+  /** The id of the rule under which the guard has denied a call since the user last spoke. */
+  denied?: string | undefined;
+}
+
+export interface Folded extends Progress {
+  fold: Fold;
+  /** The place at which it was last cached. Undefined when it is being built from the first event. */
+  cachedAt?: number;
+  /** The record's items that the ledger is known to have. It lives only in memory. */
+  readonly entered: Set<string>;
+}
+
+/** An event that was just folded. */
+export interface Step {
+  readonly event: Event;
+  readonly place: number;
+  /** `denied`, as it was before this event. */
+  readonly denied: string | undefined;
+}
+
+const unfolded = (generation: number): Folded => ({
+  fold: createFold(),
+  place: 0,
+  generation,
+  subagents: [],
+  entered: new Set(),
+});
+
+async function load(ledger: Ledger, branch: string): Promise<Folded> {
+  const cached = (await ledger.archive.cached({ branch, key: KEY })) as (Progress & { state: FoldState }) | null;
+  if (!cached) return unfolded(0);
+  const { state, ...progress } = cached;
+  try {
+    return { ...progress, fold: createFold({ state }), cachedAt: progress.place, entered: new Set() };
+  } catch {
+    // Another release's state. The events are still there.
+    return unfolded(0);
+  }
+}
+
+export async function saveFolded(ledger: Ledger, branch: string, folded: Folded): Promise<void> {
+  const { fold, cachedAt: _, entered: __, ...progress } = folded;
+  await ledger.archive.cache({
+    branch,
+    key: KEY,
+    generation: progress.generation,
+    value: { ...progress, state: fold.state() },
+  });
+  folded.cachedAt = progress.place;
+}
+
+/** Gives a fork its source's fold, which may know of events that have since been pruned. `create` makes the fork. */
+export async function inheritFolded<T>(
+  ledger: Ledger,
+  source: string,
+  branch: string,
+  create: () => Promise<T>,
+): Promise<T> {
+  // Read first, so that it cannot be ahead of the place where the fork starts.
+  const cached = (await ledger.archive.cached({ branch: source, key: KEY })) as Progress | null;
+  const created = await create();
+  const { generation } = await ledger.archive.read({ branch: source, limit: 0 });
+  if (cached?.generation === generation) {
+    await ledger.archive.cache({ branch, key: KEY, generation: 0, value: { ...cached, generation: 0 } });
+  }
+  return created;
+}
+
+/** A denial ends by naming the command that revokes its rule. */
+const DENIAL = /Heldover blocked this call[\s\S]{0,5000}?`heldover rules revoke ([^`]+)`/;
+
+function isSubagents(folded: Folded, event: Event, session: string): boolean {
+  if (event.kind === "session" && event.parent && !folded.subagents.includes(session)) {
+    folded.subagents = [...folded.subagents, session].slice(-MOST_SUBAGENTS);
+  }
+  return folded.subagents.includes(session);
+}
+
+/** A session says who it is only at its start, which may lie on another branch or before another session's events. */
+async function introduce(ledger: Ledger, folded: Folded, session: string): Promise<void> {
+  const known = (await ledger.archive.sessions({ name: session })).find(({ id }) => id === session);
+  const { format = "messages", cwd } = known ?? {};
+  folded.fold.add({ kind: "session", author: "host", ref: makeRef(session, 0), session, format, cwd });
+}
+
+function add(folded: Folded, event: Event): void {
+  const parent = event.kind === "session" && parseRef(event.ref)?.n === 0 ? event.forkedFrom : undefined;
+  if (parent !== undefined && folded.fold.state().sources.some(({ session }) => session === parent)) {
+    folded.fold = createFold();
+    folded.repeatsParent = true;
+  }
+  if (event.kind === "call" && event.action.kind === "edit") folded.edited = event.ref;
+  if (event.kind === "result" && event.outcome !== "ok") {
+    folded.denied = DENIAL.exec(event.text.slice(0, 6000))?.[1] ?? folded.denied;
+  }
+  if (event.kind === "message" && event.author === "human") folded.denied = undefined;
+  folded.fold.add(event);
+}
+
+/** Folds to the end of the archive, and calls `each` with the branch's own events of every page. */
+async function catchUp(
+  ledger: Ledger,
+  branch: string,
+  start: Folded,
+  each?: (folded: Folded, steps: readonly Step[], size: number) => Promise<void>,
+): Promise<Folded> {
+  for (let folded = start; ; ) {
+    const page = await ledger.archive.read({ branch, after: folded.place });
+    if (page.generation !== folded.generation) {
+      const stale = folded.place > 0;
+      folded = unfolded(page.generation);
+      if (stale) continue;
+    }
+    const steps: Step[] = [];
+    for (const found of page.events) {
+      const session = parseRef(found.ref)?.session ?? "";
+      if (found.state === "kept" && !isSubagents(folded, found.event, session)) {
+        const { event, place } = found;
+        if (session !== folded.session && event.kind !== "session") await introduce(ledger, folded, session);
+        if (found.branch === branch) steps.push({ event, place, denied: folded.denied });
+        folded.session = session;
+        add(folded, event);
+      }
+      folded.place = found.place;
+    }
+    folded.place = page.next;
+    if (page.events.length > 0) await each?.(folded, steps, page.size);
+    if (page.next >= page.size) return folded;
+  }
+}
+
+/** The folds that this process advanced last. Each promise is also the queue of those who would advance it further. */
+const warm = new WeakMap<Ledger, Map<string, Promise<Folded | undefined>>>();
+
+/** Brings the branch's fold up to date. `each` must enter a page's findings in the ledger before the fold is cached. */
+export function advanceFolded(
+  ledger: Ledger,
+  branch: string,
+  each: (folded: Folded, steps: readonly Step[], size: number) => Promise<void>,
+): Promise<Folded> {
+  const branches = warm.get(ledger) ?? new Map<string, Promise<Folded | undefined>>();
+  warm.set(ledger, branches);
+  const advanced = Promise.resolve(branches.get(branch)).then(async (folded) =>
+    catchUp(ledger, branch, folded ?? (await load(ledger, branch)), each),
+  );
+  branches.delete(branch);
+  // After a failure the fold may be ahead of the entries, so the next caller starts from the cache.
+  branches.set(
+    branch,
+    advanced.catch(() => undefined),
+  );
+  for (const oldest of branches.keys()) if (branches.size > MOST_WARM) branches.delete(oldest);
+  return advanced;
+}
+
+/** The branch's fold as of now, for reading only. Nothing is stored. */
+export async function readFolded(ledger: Ledger, branch: string): Promise<Folded> {
+  const folded = await warm.get(ledger)?.get(branch);
+  if (folded) {
+    const { size, generation } = await ledger.archive.read({ branch, after: folded.place, limit: 0 });
+    if (size === folded.place && generation === folded.generation) return folded;
+  }
+  return catchUp(ledger, branch, await load(ledger, branch));
+}
+
+const PENDING = "pending:";
+
+export const pendingRef = (index: number): Ref => `${PENDING}${index + 1}`;
+export const isPending = (ref: Ref | undefined): boolean => ref?.startsWith(PENDING) ?? false;
+
+/** A copy that has also heard prompts that no transcript holds yet. */
+export function withPending(fold: Fold, prompts: readonly string[] = []): Fold {
+  if (prompts.length === 0) return fold;
+  const copy = createFold({ state: structuredClone(fold.state()) });
+  for (const [i, text] of prompts.entries()) copy.add({ kind: "message", author: "human", ref: pendingRef(i), text });
+  return copy;
+}

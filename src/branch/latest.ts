@@ -1,0 +1,81 @@
+import { HeldoverError } from "../error.js";
+import type { Session } from "../ledger/archive/archive.js";
+import type { Ledger } from "../ledger/ledger.js";
+import { findProject } from "../ledger/project.js";
+import type { Resume } from "../record/record.js";
+import { clip, oneLine } from "../record/sentences.js";
+import { shortSession } from "../transcript/ref.js";
+import { branchOfSession } from "./bind.js";
+import { branchRecord } from "./record.js";
+
+/** How many of the newest branches are looked into for unfinished work. */
+const RECENT_BRANCHES = 3;
+const LONGEST_GOAL = 120;
+
+/** The newest session of each branch, newest first. Those that ran in the worktree at `root` come before the others. */
+async function newestSessions(ledger: Ledger, root: string | undefined): Promise<Session[]> {
+  const sessions = await ledger.archive.sessions();
+  const directories = [...new Set(sessions.flatMap(({ cwd }) => cwd ?? []))];
+  const here = new Set(root === undefined ? [] : directories.filter((cwd) => findProject(cwd).root === root));
+  const isHere = ({ cwd }: Session): number => Number(here.has(cwd ?? ""));
+  const seen = new Set<string>();
+  return sessions.sort((a, b) => isHere(b) - isHere(a)).filter(({ branch }) => !seen.has(branch) && seen.add(branch));
+}
+
+/** The branch that a command means when it is given none. */
+export async function latestBranch(
+  ledger: Ledger,
+  { root }: { readonly root?: string } = {},
+): Promise<string | undefined> {
+  return (await newestSessions(ledger, root))[0]?.branch;
+}
+
+/** The branch that a session's name or a branch's id stands for. With no name, the latest. */
+export async function findBranch(ledger: Ledger, name: string | undefined, root?: string): Promise<string | undefined> {
+  if (name === undefined) return latestBranch(ledger, { root });
+  // A session's first branch has the session's own id, so the whole id names that branch even after a fork.
+  const [committed, archived] = await Promise.all([
+    ledger.branches({ ids: [name] }),
+    ledger.archive.sessions({ branch: name }),
+  ]);
+  const branch = committed.length + archived.length > 0 ? name : await branchOfSession(ledger, name);
+  if (branch !== undefined) return branch;
+  throw new HeldoverError(
+    "no-such-branch",
+    `The ledger has no branch or session named ${name}. \`heldover archive list\` shows them.`,
+  );
+}
+
+export interface UnfinishedWork {
+  readonly branch: string;
+  readonly session: string;
+  readonly goal: string;
+  readonly time: string;
+  /** For a fresh session. It states a fact and gives no order, so that the agent does not take the work up unasked. */
+  readonly line: string;
+}
+
+function isUnfinished({ stopped, request, todos, effects }: Resume): boolean {
+  return (
+    stopped.reason !== "answered" ||
+    request?.status === "open" ||
+    todos.some(({ status }) => status !== "done") ||
+    effects.some(({ state }) => state === "held" || state === "needs-review")
+  );
+}
+
+/** The newest work that was left undone on another branch. */
+export async function unfinishedWork(
+  ledger: Ledger,
+  { except, root }: { readonly except?: string | undefined; readonly root?: string | undefined } = {},
+): Promise<UnfinishedWork | undefined> {
+  const sessions = (await newestSessions(ledger, root)).filter(({ branch }) => branch !== except);
+  for (const { id, branch, time } of sessions.slice(0, RECENT_BRANCHES)) {
+    const { resume } = await branchRecord(ledger, branch);
+    if (!resume.goal || !isUnfinished(resume)) continue;
+    const [goal, name] = [clip(oneLine(resume.goal.text), LONGEST_GOAL), shortSession(id)];
+    const line = `Another session of this project (${name}, ${time.slice(0, 10)}) has unfinished work: ${JSON.stringify(goal)}. The user can pick it up here by typing \`continue ${name}\`.`;
+    return { branch, session: id, goal, time, line };
+  }
+  return undefined;
+}

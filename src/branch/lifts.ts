@@ -1,0 +1,46 @@
+// The fold knows which of its own rules the user lifted. The ledger has others too: added, pinned, or let go by the fold.
+import { earlierHandoff } from "../record/earlier.js";
+import { lifts, liftsUnnamed } from "../record/lift.js";
+import type { Quote, Rule } from "../record/record.js";
+import { readUtterance, type Utterance } from "../record/utterance.js";
+import type { Ref } from "../transcript/event.js";
+import { ruleId, wording } from "./entries.js";
+import type { RuleInForce } from "./rules.js";
+
+/** A message of the user's that the ledger's rules have not been weighed against. */
+export interface Saying extends Pick<Utterance, "sentences" | "rules"> {
+  readonly ref: Ref;
+  /** The rule that had just denied a call. */
+  readonly denied: string | undefined;
+}
+
+/** Leave is given briefly, near the start of a message. */
+const LIFTING = { sentences: 12, length: 300 };
+
+/** Reads a masked message, without the handoff or the logs that were pasted into it. */
+export function saying(ref: Ref, text: string, denied: string | undefined): Saying {
+  const carried = earlierHandoff(text)?.length ?? 0;
+  const { sentences, rules } = readUtterance("\n".repeat(carried) + text.slice(carried), new Set());
+  const brief = sentences.slice(0, LIFTING.sentences).filter(({ text }) => text.length <= LIFTING.length);
+  return { ref, sentences: brief, rules, denied };
+}
+
+/** Finds the words that lifted a rule in force, given the fold's rules and what the user has newly said. */
+export function liftsIn(folded: readonly Rule[], said: readonly Saying[]): (rule: RuleInForce) => Quote | undefined {
+  const fresh = new Set(said.map(({ ref }) => ref));
+  const byId = new Map(folded.flatMap((rule) => (rule.liftedBy ? [[ruleId(rule), rule.liftedBy]] : [])));
+  const byWording = new Map(folded.map((rule) => [wording(rule.text), rule]));
+
+  function newlyLifted(rule: RuleInForce): Quote | undefined {
+    const held = byWording.get(wording(rule.text));
+    if (held && (!held.liftedBy || fresh.has(held.liftedBy.ref))) return held.liftedBy;
+    for (const { ref, sentences, denied } of said) {
+      const found = sentences.find(({ text }) => lifts(text, rule) || (rule.id === denied && liftsUnnamed(text, true)));
+      if (found) return { ref, text: found.text };
+    }
+    return undefined;
+  }
+
+  // An application's rules and exact checks are not for the chat to lift.
+  return (rule) => (rule.author === "human" && !rule.check ? (newlyLifted(rule) ?? byId.get(rule.id)) : undefined);
+}

@@ -1,0 +1,195 @@
+// The ledger's entries alone say what is in force. The record supplies everything else.
+import type { Cause } from "../kernel/state.js";
+import type { Entry, Effect as LedgerEffect, Outcome } from "../ledger/data.js";
+import type { Decision, Effect, Note, Quote, Resume, Rule, Said, WorkRecord } from "../record/record.js";
+import { clip, oneLine } from "../record/sentences.js";
+import { dataOf, decisionId, effectId, OBSERVED, ruleId, wording } from "./entries.js";
+import { isPending } from "./folded.js";
+import type { RuleInForce } from "./rules.js";
+
+/** What the ledger holds for a branch. */
+export interface Authority {
+  /** In every status. */
+  readonly entries: readonly Entry[];
+  readonly effects: readonly LedgerEffect[];
+  /** Proposals that wait in quarantine, or for evidence. */
+  readonly waiting: readonly Outcome[];
+  readonly rules: readonly RuleInForce[];
+}
+
+const LONGEST_NOTE = 400;
+/** The record's way to say that an item came from no event. */
+const NO_REF = "";
+
+const brief = (text: string): string => clip(oneLine(text), LONGEST_NOTE);
+const refOf = (item: { readonly refs?: readonly string[] | undefined }): string => item.refs?.[0] ?? NO_REF;
+const note = (item: { readonly refs?: readonly string[] | undefined }, text: string): Note =>
+  item.refs?.[0] ? { ref: item.refs[0], text } : { text };
+const isPersons = ({ author }: Entry): boolean => author === "human" || author === "operator";
+
+function because(cause: Cause | undefined, self: string, entries: readonly Entry[]): string {
+  if (!cause) return "what it rests on has changed";
+  if (cause.on === self) return cause.what === "stale" ? "its file has changed" : `it has ${cause.what}`;
+  const source = entries.find(({ id }) => `entry:${id}` === cause.on);
+  const what = cause.what === "stale" ? "whose file has changed" : `since ${cause.what}`;
+  return `it rests on ${source?.text ? `"${brief(source.text)}"` : cause.on}, ${what}`;
+}
+
+function unverified({ entries, waiting }: Authority): Note[] {
+  const suspects = entries
+    .filter(({ status, erased }) => status === "suspect" && !erased)
+    .map((entry) => {
+      const why = because(entry.cause, `entry:${entry.id}`, entries);
+      return note(entry, `The ${entry.kind} "${brief(entry.text)}" is in doubt: ${why}`);
+    });
+  const claims = waiting
+    .flatMap(({ proposal }) => proposal?.operations ?? [])
+    .flatMap((op) =>
+      op.op === "put" ? [note(op, `Proposed as a ${op.kind}, not confirmed: "${brief(op.text)}"`)] : [],
+    );
+  return [...suspects, ...claims];
+}
+
+const SHOWN_AS: Partial<Record<LedgerEffect["state"], readonly [Effect["state"], suffix?: string]>> = {
+  done: ["done"],
+  failed: ["failed"],
+  unknown: ["unknown"],
+  held: ["held"],
+  "needs-review": ["needs-review"],
+  pending: ["unknown", " (scheduled: the ledger will deliver it)"],
+  running: ["unknown", " (being delivered)"],
+  compensated: ["done", " (since undone)"],
+};
+
+function effects(record: WorkRecord, authority: Authority): Effect[] {
+  const folded = new Map(record.resume.effects.map((effect) => [effectId(effect), effect]));
+  return authority.effects.flatMap((effect): Effect[] => {
+    const [state, suffix = ""] = SHOWN_AS[effect.state] ?? [];
+    const seen = folded.get(effect.id);
+    const troubled = state === "held" || state === "needs-review";
+    // Of what was only observed, the record knows which still matter: a failure that a later try mended does not.
+    if (!state || effect.erased || (effect.type === OBSERVED && !seen && !troubled)) return [];
+    const why = troubled ? ` (${because(effect.cause, `effect:${effect.id}`, authority.entries)})` : suffix;
+    return [{ ref: refOf(effect), key: seen?.key ?? effect.id, text: (effect.text ?? effect.type) + why, state }];
+  });
+}
+
+/** What is left of a passage once the revoked sentences are out, or they would come back as things the user "also said". */
+function without(text: string, revoked: readonly Quote[]): string[] {
+  return revoked
+    .reduce((parts, { text: sentence }) => parts.flatMap((part) => part.split(sentence)), [text])
+    .map((part) => part.trim())
+    .filter((part) => /[\p{L}\p{N}]/u.test(part));
+}
+
+/** The record's rules and decisions that the ledger has ended for a reason that the chat does not show. */
+function revokedIn(record: WorkRecord, { entries, rules }: Authority): Quote[] {
+  const ended = entries.filter(({ status, erased }) => status !== "current" || erased);
+  const ids = new Set(ended.map(({ id }) => id));
+  const wordings = new Set(ended.filter(({ kind }) => kind === "rule").map(({ text }) => wording(text)));
+  const standing = new Set(rules.map(({ text }) => wording(text)));
+  return [
+    ...record.exact.rules.filter(
+      (rule) =>
+        !rule.liftedBy &&
+        !standing.has(wording(rule.text)) &&
+        (ids.has(ruleId(rule)) || wordings.has(wording(rule.text))),
+    ),
+    ...record.exact.decisions.filter((decision) => ids.has(decisionId(decision))),
+  ];
+}
+
+function rules(record: WorkRecord, authority: Authority): Rule[] {
+  const folded = new Map(record.exact.rules.map((rule) => [wording(rule.text), rule]));
+  const inForce = authority.rules.map(
+    ({ text, author, strength, temporary, ref = NO_REF, span = [0, text.length] }) => {
+      // The record's own saying, where it has one, so that the writer can tell which message it stands in.
+      const said = folded.get(wording(text));
+      folded.delete(wording(text));
+      if (said && !said.liftedBy) return { ...said, strength: Math.max(strength, said.strength) };
+      return { text, ref, span, author, strength, ...(temporary && { temporary }) };
+    },
+  );
+  return [...inForce, ...[...folded.values()].filter(({ liftedBy }) => liftedBy)];
+}
+
+function decisions(record: WorkRecord, current: readonly Entry[]): Decision[] {
+  const folded = new Map(record.exact.decisions.map((decision) => [decisionId(decision), decision]));
+  return current.flatMap((entry): Decision[] => {
+    const { span = [0, entry.text.length], answers, plan, corrects } = dataOf(entry);
+    if (entry.kind !== "decision" || entry.author !== "human" || corrects) return [];
+    return [
+      folded.get(entry.id) ?? {
+        ref: refOf(entry),
+        text: entry.text,
+        span,
+        ...(answers && { answers }),
+        ...(plan && { plan }),
+      },
+    ];
+  });
+}
+
+function facts(current: readonly Entry[]): Note[] {
+  return current.flatMap((entry) => {
+    const source = entry.source ? ` (${brief(entry.source)})` : "";
+    if (entry.kind === "fact") return [note(entry, entry.text + source)];
+    // Only a person's own words may stand as a quotation.
+    if (entry.kind !== "decision" || entry.author === "human" || dataOf(entry).corrects) return [];
+    return [note(entry, `Decided by the ${isPersons(entry) ? "application" : entry.author}: ${entry.text}${source}`)];
+  });
+}
+
+/** A correction holds until the user opens another task, or asks for something else. */
+function corrections({ goal, request }: Resume, current: readonly Entry[]): Partial<Resume> {
+  const latest = (what: "goal" | "next", over: string | undefined): Entry | undefined =>
+    current.findLast((entry) => isPersons(entry) && dataOf(entry).corrects === what && dataOf(entry).over === over);
+  const [newGoal, newNext] = [latest("goal", goal?.ref), latest("next", request?.ref)];
+  return {
+    ...(newGoal && { goal: { ref: NO_REF, text: newGoal.text } }),
+    ...(newNext && { next: { text: `As the user corrected it: ${oneLine(newNext.text)}` } }),
+  };
+}
+
+export function overlay(record: WorkRecord, authority: Authority): WorkRecord {
+  const { exact, resume } = record;
+  const current = authority.entries.filter(({ status, erased }) => status === "current" && !erased);
+  const revoked = revokedIn(record, authority);
+  const revokedAt = (ref: string): Quote[] => revoked.filter((quote) => quote.ref === ref);
+  const cleared = (said: Said): Said[] => {
+    const gone = revokedAt(said.ref);
+    const passages = gone.length > 0 ? said.passages.flatMap((passage) => without(passage, gone)) : said.passages;
+    return gone.length === 0
+      ? [said]
+      : passages.length > 0
+        ? [{ ...said, passages, abridged: true, gist: undefined }]
+        : [];
+  };
+  const { goal, request, ...rest } = resume;
+  const goalText =
+    goal && (revokedAt(goal.ref).length > 0 ? without(goal.text, revokedAt(goal.ref)).join(" … ") : goal.text);
+  const [asked] = request ? cleared(request) : [];
+  const held = new Set(exact.rules.map(ruleId));
+  // Rules that the record let go for room, and that the ledger had taken in by then.
+  const outlived = authority.entries.filter((it) => it.kind === "rule" && dataOf(it).span && !held.has(it.id)).length;
+  const tasks = current.filter(({ kind }) => kind === "task").map(({ text }) => ({ text, status: "pending" as const }));
+  return {
+    ...record,
+    exact: {
+      rules: rules(record, authority),
+      decisions: [...decisions(record, current), ...exact.decisions.filter(({ ref }) => isPending(ref))],
+      said: exact.said.flatMap(cleared),
+      facts: facts(current),
+    },
+    resume: {
+      ...rest,
+      ...(goal && goalText && { goal: { ...goal, text: goalText } }),
+      ...(asked && { request: asked }),
+      todos: [...resume.todos, ...tasks],
+      unverified: [...unverified(authority), ...resume.unverified],
+      effects: effects(record, authority),
+      ...corrections(resume, current),
+    },
+    dropped: { ...record.dropped, rules: Math.max(0, record.dropped.rules - outlived) },
+  };
+}

@@ -1,0 +1,113 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { captureTranscript } from "../../branch/capture.js";
+import { plural } from "../../record/markdown.js";
+import { formatTitle } from "../../transcript/read.js";
+import { shortSession } from "../../transcript/ref.js";
+import { branchNamed, branchOption, type LedgerFlags, withLedger, withLedgers } from "../open-ledger.js";
+import { formatOption, fromOption, ledgerOption, type OutputFormat, positiveInteger } from "../options.js";
+import { print, printJson, warn } from "../output.js";
+import { resolveTranscript } from "../transcript-argument.js";
+
+interface Flags extends LedgerFlags {
+  readonly format: OutputFormat;
+}
+
+const report = ({ format }: Flags, value: unknown, text: string): void =>
+  format === "json" ? printJson(value) : print(text);
+
+async function add(
+  names: string[],
+  flags: Flags & { readonly from?: string; readonly session?: string },
+): Promise<void> {
+  // First, so that a mistyped name creates no ledger.
+  const transcripts = await Promise.all(
+    (names.length > 0 ? names : [undefined]).map((name) => resolveTranscript(name)),
+  );
+  await withLedgers({ ...flags, create: true }, async (ledger, user) => {
+    const named = flags.branch === undefined ? undefined : await branchNamed(ledger, flags.branch);
+    const results = [];
+    for (const { source, session = flags.session, name } of transcripts) {
+      const options = { session, from: flags.from, branch: named, user, growing: false, onWarning: warn };
+      const { receipts: _, ...captured } = await captureTranscript(ledger, source, options);
+      results.push(captured);
+      if (flags.format === "json") continue;
+      const { added, newRules, forkedFrom } = captured;
+      const where = captured.session ? `, as session ${shortSession(captured.session)}` : "";
+      print(`${name}: ${plural(added, "new event")} and ${plural(newRules.length, "new rule")}${where}.`);
+      if (forkedFrom) print("Another session had taken over its branch, so it goes on in a fork.");
+    }
+    if (flags.format === "json") printJson(results);
+  });
+}
+
+function list(flags: Flags & { readonly limit: number }): Promise<void> {
+  return withLedger(flags, async (ledger) => {
+    const sessions = await ledger.archive.sessions({ limit: flags.limit });
+    const rows = sessions.map(({ id, time, format, branch }) =>
+      [
+        shortSession(id).padEnd(12),
+        time.slice(0, 16).replace("T", " "),
+        formatTitle(format ?? "").padEnd(12),
+        branch,
+      ].join("  "),
+    );
+    report(flags, sessions, ["SESSION       LAST EVENT (UTC)  FORMAT        BRANCH", ...rows].join("\n"));
+  });
+}
+
+const kept = (days: number | null): string =>
+  days === null
+    ? "Events are kept for good."
+    : `Events are kept for ${plural(days, "day")}, or while something cites them.`;
+
+function usage(flags: Flags): Promise<void> {
+  return withLedger(flags, async (ledger) => {
+    const used = await ledger.archive.usage();
+    const size = `${used.bodies} distinct texts take ${(used.bytes / 1e6).toFixed(1)} MB`;
+    report(
+      flags,
+      used,
+      `${plural(used.events, "event")}, whose ${size}. ${used.pruned} pruned, ${used.erased} erased.\n${kept(used.retentionDays)}`,
+    );
+  });
+}
+
+function retention(value: string): number | null {
+  if (value === "forever") return null;
+  if (!/^\d+$/.test(value)) throw new InvalidArgumentError("Give a number of days, such as 90, or forever.");
+  return Number(value);
+}
+
+export function define(command: Command): void {
+  command.description("take transcripts into the ledger without hooks, and keep its archive in bounds");
+  const sub = (name: string, description: string): Command =>
+    command.command(name).description(description).addOption(ledgerOption()).addOption(formatOption());
+
+  sub("add", "capture what is new in transcripts, as the hooks would")
+    .argument("[transcripts...]", "paths, - or session ids (default: this project's newest session)")
+    .addOption(branchOption("continue this branch, named by its id or one of its sessions"))
+    .option("--session <id>", "which conversation, in a file that holds several")
+    .addOption(fromOption())
+    .action(add);
+  sub("list", "the sessions in the archive, and their branches")
+    .option("--limit <n>", "how many", positiveInteger, 20)
+    .action(list);
+  sub("usage", "how much the archive holds").action(usage);
+  sub("retain", "set how long events are kept")
+    .argument("<days>", "a number of days, or forever", (value) => ({ days: retention(value) }))
+    .action(async (setting: { days: number | null }, flags: Flags) => {
+      await withLedger({ ...flags, create: true }, (ledger) => ledger.archive.retain(setting));
+      report(flags, setting, kept(setting.days));
+    });
+  sub("prune", "drop the text of old events that nothing cites")
+    .option("--before <time>", "a date or an ISO 8601 time (default: by the retention setting)")
+    .action((flags: Flags & { readonly before?: string }) =>
+      withLedger(flags, async (ledger) => {
+        const result = await ledger.archive.prune({ before: flags.before });
+        report(flags, result, `Pruned ${plural(result.pruned, "event")}.`);
+        if (flags.before === undefined && (await ledger.archive.usage()).retentionDays === null) {
+          warn("no retention is set. Give --before, or set one with `heldover archive retain DAYS`.");
+        }
+      }),
+    );
+}

@@ -1,0 +1,212 @@
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
+import { type Command, Option } from "commander";
+import { ruleLinks } from "../../branch/anchor.js";
+import { addRule, pinRule, revokeRule } from "../../branch/change-rules.js";
+import { shortRef } from "../../branch/entries.js";
+import { openUserLedger } from "../../branch/project-ledger.js";
+import { type RuleInForce, type RuleScope, rulesInForce } from "../../branch/rules.js";
+import { HeldoverError } from "../../error.js";
+import { compileRule, describeBlocks } from "../../guard/compile.js";
+import type { Ledger } from "../../ledger/ledger.js";
+import { findProject } from "../../ledger/project.js";
+import { plural } from "../../record/markdown.js";
+import { oneLine } from "../../record/sentences.js";
+import { decode, looksBinary } from "../../transcript/decode.js";
+import { mask } from "../../transcript/mask.js";
+import { shortSession } from "../../transcript/ref.js";
+import {
+  branchNamed,
+  branchOption,
+  type LedgerFlags,
+  PERSON,
+  rulesFor,
+  withLedger,
+  withLedgers,
+} from "../open-ledger.js";
+import { formatOption, ledgerOption, type OutputFormat } from "../options.js";
+import { print, printJson } from "../output.js";
+import { defineRulesTest } from "../rules-test.js";
+
+interface Flags extends LedgerFlags {
+  readonly format: OutputFormat;
+  readonly user?: boolean;
+}
+
+const INSTRUCTION_FILES = ["AGENTS.md", "CLAUDE.md", "GEMINI.md"];
+const LARGEST_FILE = 1_000_000;
+const WHERE: Record<RuleScope, string> = {
+  user: "in all your projects",
+  project: "in this project",
+  branch: "on this branch",
+};
+
+const report = ({ format }: Flags, value: unknown, text: string): void =>
+  format === "json" ? printJson(value) : print(text);
+
+function described(rule: RuleInForce) {
+  const blocks = rule.check ? "what its exact check matches" : describeBlocks(compileRule(rule));
+  return { ...rule, blocks: blocks ?? null, links: ruleLinks(rule) };
+}
+
+function lineOf({ id, text, ref, source, temporary, blocks, links, scope }: ReturnType<typeof described>): string {
+  const linked = scope === "branch" ? [] : [...links.paths, ...links.commands, ...links.topics];
+  const notes = [
+    blocks && `blocks ${blocks}`,
+    temporary && "until you ask for it",
+    linked.length > 0 && `linked to ${linked.join(", ")}`,
+    source ? `from ${source}` : ref && `said at ${shortRef(ref)}`,
+  ].filter(Boolean);
+  return `  ${id}  ${oneLine(text)}${notes.length > 0 ? `\n  ${" ".repeat(id.length)}  (${notes.join("; ")})` : ""}`;
+}
+
+function list(flags: Flags): Promise<void> {
+  return withLedgers(flags, async (ledger, user) => {
+    const branch = await branchNamed(ledger, flags.branch);
+    const rules = (await rulesInForce(ledger, { branch, user })).map(described);
+    const titles = {
+      user: "All your projects",
+      project: "This project",
+      branch: `Branch ${shortSession(branch ?? "")}`,
+    };
+    const groups = Object.entries(titles).flatMap(([scope, title]) => {
+      const lines = rules.filter((rule) => rule.scope === scope).map(lineOf);
+      return lines.length > 0 ? [`${title}\n${lines.join("\n")}`] : [];
+    });
+    report(
+      flags,
+      rules,
+      groups.join("\n\n") || 'No rule is in force. Say one to your agent, or run `heldover rules add "TEXT"`.',
+    );
+  });
+}
+
+async function withUserLedger<T>(work: (user: Ledger) => Promise<T>): Promise<T> {
+  const user = await openUserLedger({ principal: PERSON });
+  return work(user).finally(() => user.close());
+}
+
+/** On the ledger that a new rule belongs in. */
+const withHolder = <T>(flags: Flags, work: (ledger: Ledger) => Promise<T>): Promise<T> =>
+  flags.user ? withUserLedger(work) : withLedger({ ...flags, create: flags.branch === undefined }, work);
+
+function inForce(flags: Flags, rule: RuleInForce): void {
+  const shown = described(rule);
+  const effect = shown.blocks
+    ? `It blocks ${shown.blocks}.`
+    : "It blocks no call: the agent is told it, and reminded of it.";
+  report(flags, shown, `${rule.id} is in force ${WHERE[rule.scope]}. ${effect}`);
+}
+
+async function add(words: string[], flags: Flags & { readonly topic?: string[] }): Promise<void> {
+  const rule = { text: mask(words.join(" ").trim()), topics: flags.topic };
+  const { id } = await withHolder(flags, async (ledger) =>
+    addRule(ledger, { ...rule, again: true, branch: flags.branch && (await branchNamed(ledger, flags.branch)) }),
+  );
+  inForce(flags, {
+    ...rule,
+    id,
+    author: "human",
+    strength: 1,
+    scope: flags.user ? "user" : flags.branch ? "branch" : "project",
+  });
+}
+
+function pin(id: string, flags: Flags): Promise<void> {
+  return withLedgers({ ...flags, create: !flags.user }, async (ledger, existing) => {
+    const branch = await branchNamed(ledger, flags.branch);
+    const pinned = (user: Ledger | undefined) =>
+      pinRule(ledger, { id, branch, user, to: flags.user ? "user" : "project" });
+    inForce(flags, await (flags.user && !existing ? withUserLedger(pinned) : pinned(existing)));
+  });
+}
+
+function revoke(id: string, flags: Flags): Promise<void> {
+  return withLedgers(flags, async (ledger, user) => {
+    const revoked = await revokeRule(ledger, { id, user, branch: await branchNamed(ledger, flags.branch) });
+    const where = [...new Set(revoked.map(({ scope }) => WHERE[scope]))].join(" and ");
+    report(flags, revoked, `No longer in force ${where}: ${oneLine(revoked[0]?.text ?? "")}`);
+  });
+}
+
+function readInstructions(path: string): string {
+  const fault = (problem: string): HeldoverError =>
+    new HeldoverError("bad-file", `${path} ${problem}. Name a Markdown file such as AGENTS.md.`);
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isFile()) throw fault(stats ? "is not a file" : "does not exist");
+  if (stats.size > LARGEST_FILE) throw fault("is larger than 1 MB");
+  const text = decode(readFileSync(path));
+  if (looksBinary(text)) throw fault("is not text");
+  return text;
+}
+
+async function importFiles(paths: string[], flags: Flags & { readonly dryRun?: boolean }): Promise<void> {
+  const { root } = findProject();
+  const found = paths.length > 0 ? paths : INSTRUCTION_FILES.map((name) => join(root, name)).filter(existsSync);
+  if (found.length === 0)
+    throw new HeldoverError("not-found", `${root} has none of ${INSTRUCTION_FILES.join(", ")}. Name a file.`);
+  const files = found.map((path) => ({
+    source: flags.user ? resolve(path) : relative(root, resolve(path)).replaceAll("\\", "/"),
+    markdown: readInstructions(path),
+  }));
+  const { importRules } = await import("../../branch/import-rules.js");
+  const results = await withHolder(
+    flags.dryRun ? { format: flags.format, ledger: ":memory:" } : flags,
+    async (ledger) => {
+      const each = [];
+      for (const { source, markdown } of files) each.push({ source, ...(await importRules(ledger, markdown, source)) });
+      return each;
+    },
+  );
+  const lines = results.flatMap(({ source, added, present, revoked, removed, descriptions }) => {
+    const counts = [
+      flags.dryRun ? plural(added.length, "directive") : `${plural(added.length, "rule")} added`,
+      present.length > 0 && `${present.length} already in force`,
+      revoked.length > 0 && `${revoked.length} left revoked`,
+      removed.length > 0 && `${removed.length} removed`,
+      `${plural(descriptions.length, "description")} left out`,
+    ];
+    const marked = (mark: string, texts: readonly string[]): string[] =>
+      texts.map((text) => `  ${mark} ${oneLine(text)}`);
+    return [`${source}: ${counts.filter(Boolean).join(", ")}.`, ...marked("+", added), ...marked("-", removed)];
+  });
+  report(flags, results, lines.join("\n"));
+}
+
+export function define(command: Command): void {
+  command.description("show and change the rules in force, and try the guard");
+  const sub = (name: string, description: string): Command =>
+    command
+      .command(name, { isDefault: name === "list" })
+      .description(description)
+      .addOption(ledgerOption())
+      .addOption(formatOption());
+  const userOption = (): Option => new Option("--user", "for all your projects, not only this one");
+
+  sub("list", "the rules in force: yours, the project's and a branch's").addOption(branchOption()).action(list);
+  sub("add", "add a rule to the project")
+    .argument("<text...>", "the rule, as you would say it")
+    .addOption(userOption().conflicts("branch"))
+    .addOption(branchOption("for this branch only, named by its id or one of its sessions"))
+    .option(
+      "--topic <words>",
+      "bring it up only when the work is about this; may be repeated",
+      (topic, earlier: string[] = []) => [...earlier, topic],
+    )
+    .action(add);
+  sub("pin", "keep a branch's rule for the whole project")
+    .argument("<id>", "from `rules list`")
+    .addOption(userOption())
+    .addOption(branchOption())
+    .action(pin);
+  sub("revoke", "end a rule, wherever it is pinned")
+    .argument("<id>", "from `rules list`, or from a denial")
+    .addOption(branchOption())
+    .action(revoke);
+  sub("import", "pin the directives in instruction files")
+    .argument("[files...]", `default: the project's ${INSTRUCTION_FILES.join(", ")}`)
+    .addOption(userOption())
+    .option("--dry-run", "show the directives, and change nothing")
+    .action(importFiles);
+  defineRulesTest(command, rulesFor).addOption(ledgerOption()).addOption(branchOption());
+}

@@ -1,0 +1,86 @@
+import { Option } from "commander";
+import {
+  existingProjectLedger,
+  existingUserLedger,
+  isUrl,
+  ledgerLocation,
+  openProjectLedger,
+} from "../branch/project-ledger.js";
+import type { RuleInForce } from "../branch/rules.js";
+import { HeldoverError } from "../error.js";
+import type { Principal } from "../kernel/principal.js";
+import { PROJECT_BRANCH } from "../kernel/state.js";
+import type { Ledger } from "../ledger/ledger.js";
+import { findProject } from "../ledger/project.js";
+
+export interface LedgerFlags {
+  readonly ledger?: string | undefined;
+  readonly branch?: string | undefined;
+}
+
+/** Whoever runs a command that changes the ledger. The guard keeps an agent from running one. */
+export const PERSON: Principal = { kind: "human", id: "user" };
+
+export function branchOption(description = "a branch, or one of its sessions (default: the newest here)"): Option {
+  return new Option("--branch <name>", description);
+}
+
+async function using<T>(ledger: Ledger | undefined, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } finally {
+    await ledger?.close();
+  }
+}
+
+/** Runs `work` on the project's ledger, as the person, and closes it. Without `create`, a missing ledger is an error. */
+export async function withLedger<T>(
+  { ledger: where, create = false }: LedgerFlags & { readonly create?: boolean },
+  work: (ledger: Ledger) => Promise<T>,
+): Promise<T> {
+  const place = { ledger: where, principal: PERSON };
+  const ledger = await (create ? openProjectLedger(place) : existingProjectLedger(place));
+  if (ledger) return using(ledger, () => work(ledger));
+  const location = ledgerLocation(place);
+  const missing =
+    where && !isUrl(location) ? `there is no ledger at ${location}.` : `${findProject().root} has no ledger yet.`;
+  throw new HeldoverError(
+    "no-ledger",
+    `${missing}\n\`heldover init\` keeps one from now on, and \`heldover archive add\` starts one from a transcript.`,
+  );
+}
+
+/** Runs `work` on the project's ledger and the person's own, creating neither. An empty one stands in for the project's. */
+export async function withLedgers<T>(
+  { ledger: where, create = false }: LedgerFlags & { readonly create?: boolean },
+  work: (ledger: Ledger, user: Ledger | undefined) => Promise<T>,
+): Promise<T> {
+  const place = { ledger: where, principal: PERSON };
+  const ledger = create
+    ? await openProjectLedger(place)
+    : ((await existingProjectLedger(place)) ?? (await openProjectLedger({ ...place, ledger: ":memory:" })));
+  return using(ledger, async () => {
+    const user = await existingUserLedger(place);
+    return using(user, () => work(ledger, user));
+  });
+}
+
+/** What `--branch` means: a branch's id, or a session's whole or short name. Left out, the newest branch, if there is one. */
+export async function branchNamed(ledger: Ledger, name: string | undefined): Promise<string | undefined> {
+  const { findBranch } = await import("../branch/latest.js");
+  return name === PROJECT_BRANCH ? name : findBranch(ledger, name, findProject().root);
+}
+
+/** The same, for a command that can do nothing without a branch. */
+export async function requireBranch(ledger: Ledger, name: string | undefined): Promise<string> {
+  const branch = await branchNamed(ledger, name);
+  if (branch !== undefined) return branch;
+  throw new HeldoverError("no-branch", "no session has been captured here yet. `heldover archive add` takes one in.");
+}
+
+export function rulesFor(flags: LedgerFlags): Promise<RuleInForce[]> {
+  return withLedgers(flags, async (ledger, user) => {
+    const { rulesInForce } = await import("../branch/rules.js");
+    return rulesInForce(ledger, { branch: await branchNamed(ledger, flags.branch), user });
+  });
+}

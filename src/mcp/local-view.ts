@@ -1,0 +1,74 @@
+// The view of an agent that runs on this machine. MCP does not say which session is calling, so it is worked out here.
+import { boundSession } from "../branch/bind.js";
+import { captureTranscript } from "../branch/capture.js";
+import { findBranch } from "../branch/latest.js";
+import { existingUserLedger, openProjectLedger } from "../branch/project-ledger.js";
+import { projectSessions } from "../hosts/discover.js";
+
+import type { Ledger } from "../ledger/ledger.js";
+import { findProject, type Project } from "../ledger/project.js";
+import { namesSession } from "../transcript/ref.js";
+import type { ViewOf } from "./server.js";
+
+interface LocalOptions {
+  readonly ledger?: string | undefined;
+  readonly onWarning: (message: string) => void;
+  /** The session whose call to these tools a hook has just seen. */
+  readonly activeSession?: (project: Project) => string | undefined;
+}
+
+/** No ledger is opened, or created, before the first tool call. */
+export function localViews({ ledger: where, onWarning, activeSession }: LocalOptions): {
+  viewOf: ViewOf;
+  close(): Promise<void>;
+} {
+  const project = findProject();
+  let opened: Promise<Ledger> | undefined;
+  let user: Ledger | undefined;
+
+  /** The session with this name, or else the newest. Hooks need not have seen it. */
+  async function locate(ledger: Ledger, name: string | undefined): Promise<{ id: string; path?: string } | undefined> {
+    const bound = name === undefined ? undefined : await boundSession(ledger, name);
+    if (bound) return bound;
+    const stored = await projectSessions(project, { onWarning });
+    if (name !== undefined) return stored.find(({ id }) => namesSession(name, id));
+    return (
+      stored.find(({ cwd }) => findProject(cwd).root === project.root) ??
+      (await ledger.archive.sessions({ limit: 1 }))[0]
+    );
+  }
+
+  /** Captures the session's transcript up to now, so that a result from this very turn can be quoted. */
+  async function caughtUp(ledger: Ledger, name: string | undefined): Promise<string | undefined> {
+    const { id, path } = (await locate(ledger, name)) ?? {};
+    if (path === undefined) return id;
+    await captureTranscript(ledger, path, { session: id, user }).catch((error) =>
+      onWarning(`could not read ${path}: ${error.message}`),
+    );
+    return id;
+  }
+
+  return {
+    async viewOf(named) {
+      opened ??= openProjectLedger({ ledger: where }).catch((error) => {
+        opened = undefined;
+        throw error;
+      });
+      const ledger = await opened;
+      user ??= await existingUserLedger();
+      const active = activeSession?.(project);
+      const meant = await caughtUp(ledger, named ?? active);
+      // Where the hook saw who is calling, naming another session does not make the agent that session.
+      const agent = { kind: "agent", id: "mcp", session: active ?? meant } as const;
+      const branch =
+        meant === undefined
+          ? await findBranch(ledger, named, project.root)
+          : (await boundSession(ledger, meant))?.branch;
+      return { ledger: ledger.as(agent), branch, user: user?.as(agent), root: project.root };
+    },
+    async close() {
+      await user?.close();
+      await (await opened?.catch(() => undefined))?.close();
+    },
+  };
+}
