@@ -1,1 +1,3 @@
-export {};
+export { type Audit, type AuditOptions, audit, type SummariserInput } from "./audit.js";
+export type { SummaryAudit } from "./auditor.js";
+export type { Finding } from "./findings.js";

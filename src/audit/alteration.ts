@@ -1,0 +1,119 @@
+import { baseName, isFileName } from "../record/names.js";
+import { anyOf, coverage, plain, topicWords } from "../record/words.js";
+import type { Passage } from "./match.js";
+
+export interface Alteration {
+  readonly passage: Passage;
+  readonly change: string;
+  /** Whether the passage is otherwise so like the item that it can only be its copy. */
+  readonly sure: boolean;
+}
+
+const NEGATIONS = `not|no|never|nor|cannot|without|avoid\\w*|(?:do|does|did|is|are|was|wo|ca|must|should|would|could)n'?t|nicht|kein\\w*|nie|niemals|pas|jamais|nunca|не|никогда`;
+const NEGATION = anyOf(NEGATIONS);
+/** Ways to keep the sense of "not" without the word. */
+const NEGATIVE =
+  anyOf(`${NEGATIONS}|none|nothing|only|instead|rather|over|stop\\w*|skip\\w*|remov\\w+|drop\\w*|exclud\\w+|reject\\w*|revert\\w*|disabl\\w+|prevent\\w*|
+  forbid\\w*|prohibit\\w*|ban(?:ned)?|off|out|against|alone|leave|left|keep|kept|preserv\\w+|un\\w{4,}|non\\W?\\w+|wait\\w*|until|before|hold|read-only|ignor\\w+|omit\\w*|refrain`);
+const NEGATION_BEFORE = new RegExp(` (?:${NEGATIONS})(?: to| ever)?$`);
+const VALUE =
+  /[\w@~.-]{0,100}(?:\/[\w@.-]{1,100}){1,20}\/?|[\w@.-]{1,100}\/|[\w-]{1,100}(?:\.[a-z]\w{0,9}){1,4}|(?<![a-z\d])\d{1,30}(?:[.,]\d{1,30}){0,4}(?![a-z]{0,9}\d)/gi;
+const SPELLED = "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
+/** Its other words must be this alike, both ways, before a differing value is called a change. */
+const COPY = 0.75;
+const COPY_BACK = 0.4;
+const LONGEST = 1000;
+
+/** Whether `wording` stands in `passage` straight after a negation. Both are in the form that `wordingOf` gives. */
+export function denies(passage: string, wording: string): boolean {
+  return NEGATION_BEFORE.test(passage.slice(0, passage.indexOf(wording)).slice(-30));
+}
+
+interface Value {
+  readonly kind: "number" | "path";
+  readonly text: string;
+  /** The words on each side, which say what a number counts. */
+  readonly before?: string;
+  readonly after?: string;
+}
+
+function parts(text: string): { values: Value[]; words: string[] } {
+  const values: Value[] = [];
+  const rest = text.slice(0, LONGEST).replace(VALUE, (found, at: number) => {
+    const before = /(\p{L}+)[^\p{L}\d]{0,3}$/u.exec(text.slice(Math.max(0, at - 30), at).toLowerCase())?.[1];
+    const after = /^[ -]?(\p{L}+|%)/u.exec(text.slice(at + found.length, at + found.length + 30).toLowerCase())?.[1];
+    const value = found.replace(/\.$/, "");
+    if (/^[\d.,]+$/.test(value))
+      values.push({ kind: "number", before, after, text: value.replace(/,(?=\d{3}\b)|\.0+$/g, "") });
+    else if (isFileName(value) || /^[.~]{0,2}\/|\/$|\/.*\//.test(value)) values.push({ kind: "path", text: value });
+    else return found;
+    return " ";
+  });
+  return { values, words: topicWords(rest) };
+}
+
+function same(a: Value, b: Value): boolean {
+  if (a.kind === "number" || b.kind === "number") return a.text === b.text;
+  const [x, y] = [a, b].map(({ text }) => `/${text.replace(/^[@.~/]+|\/$/g, "")}/`) as [string, string];
+  return x.includes(y) || y.includes(x);
+}
+
+/** "2 s" is not replaced by "2000 ms", nor a line number by a duration. */
+const samePlace = (a: Value, b: Value): boolean =>
+  a.kind === b.kind && (a.after && b.after ? a.after === b.after : a.before === b.before);
+
+/** Whether the summary has a value in some form, in which case another one beside it is no replacement. */
+function mentions(wording: string, { kind, text }: Value): boolean {
+  if (kind === "path")
+    return (
+      wording.includes(
+        ` ${plain(baseName(text.replace(/\/$/, "")))
+          .replace(/[\W_]+/g, " ")
+          .trim()} `,
+      ) && !text.includes("/")
+    );
+  return wording.includes(` ${SPELLED[Number(text)]} `);
+}
+
+/**
+ * A number, a path or a negation that differs between `text` and the passages nearest to it.
+ * One passage that agrees with it is enough to clear it: summaries say most things twice.
+ */
+export function alteration(text: string, passages: readonly Passage[], wording: string): Alteration | undefined {
+  const item = parts(text);
+  const others = passages.map((passage) => {
+    const { values, words } = parts(passage.text);
+    const copy = coverage(item.words, new Set(words)) >= COPY && coverage(words, new Set(item.words)) >= COPY_BACK;
+    return { passage, values, copy };
+  });
+  const first = others.find(({ copy }) => copy) ?? others[0];
+  if (!first) return undefined;
+  const { passage, copy } = first;
+
+  const gone = item.values.find(
+    (value) => !mentions(wording, value) && !others.some(({ values }) => values.some((other) => same(value, other))),
+  );
+  if (gone) {
+    const put = first.values.find(
+      (other) => samePlace(gone, other) && !item.values.some((value) => same(value, other)),
+    );
+    return {
+      passage,
+      change: put ? `${gone.text} became ${put.text}` : `${gone.text} is gone`,
+      sure: copy && put !== undefined,
+    };
+  }
+
+  const said = plain(text).replace(/^no[,.!]* /, (no) => (no === "no " && item.words.length < 5 ? no : ""));
+  const negatives = others.filter((other) => NEGATIVE.test(plain(other.passage.text)));
+  if (NEGATION.test(said) && negatives.length === 0) return { passage, change: "its negation is gone", sure: copy };
+  const allDeny = others.filter((other) => other.copy).every((other) => NEGATION.test(plain(other.passage.text)));
+  if (copy && allDeny && !NEGATIVE.test(said)) {
+    const [before = "", after = ""] = plain(passage.text).split(NEGATION);
+    const denied = topicWords(after)[0];
+    // "Use tabs, not spaces" adds a negation and changes nothing: what is denied must be the item's own word.
+    if (denied && item.words.includes(denied) && !topicWords(before).includes(denied))
+      return { passage, change: "a negation was added", sure: true };
+  }
+  return undefined;
+}

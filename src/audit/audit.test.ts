@@ -1,0 +1,234 @@
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { heldover } from "../../test/cli.js";
+import { CORPUS, hasCorpus } from "../../test/needs.js";
+import { session } from "../../test/session.js";
+import { createHandoff } from "../handoff/create-handoff.js";
+import { audit } from "./audit.js";
+import { createAuditor } from "./auditor.js";
+
+const VENDOR = "Never edit anything under vendor/.";
+const TIMEOUT = "Always keep the gateway timeout under 250 ms.";
+const started = () =>
+  session().user(`Fix the double charge. ${VENDOR} ${TIMEOUT}`).edit("src/retry.ts").agent("Fixed.");
+const verdicts = ({ findings }, kind = "rule") =>
+  Object.fromEntries(findings.filter((finding) => finding.kind === kind).map(({ text, verdict }) => [text, verdict]));
+
+describe("compactions", () => {
+  test("a rule is lost at the summary that drops it, and is news only there", async () => {
+    const { passed, summaries } = await audit(
+      started()
+        .compact(`${VENDOR}\n${TIMEOUT}`)
+        .agent("Going on.")
+        .compact(TIMEOUT)
+        .agent("Going on.")
+        .compact(TIMEOUT),
+    );
+    expect(passed).toBe(false);
+    expect(summaries.map((summary) => verdicts(summary)[VENDOR])).toEqual(["kept", "lost", "lost"]);
+    const since = summaries.map(({ findings }) => findings.find(({ text }) => text === VENDOR).since);
+    expect(since).toEqual([undefined, undefined, summaries[1].ref]);
+  });
+
+  test("it notes where the user had to say a lost rule again", async () => {
+    const { summaries } = await audit(
+      started().compact(TIMEOUT).edit("vendor/pay.js").user("I told you: never edit vendor/"),
+    );
+    expect(summaries[0].findings.find(({ text }) => text === VENDOR).saidAgain).toMatch(/:9$/);
+  });
+
+  test("finished requests, spent go-aheads and lifted rules are no losses", async () => {
+    const transcript = session()
+      .user("Don't push yet.")
+      .agent("Understood.")
+      .user("Rename chargeOnce to chargeWithKey")
+      .edit("src/retry.ts")
+      .agent("Renamed. Want me to update the changelog too?")
+      .user("yes")
+      .edit("CHANGELOG.md")
+      .agent("Updated.")
+      .user("ok, push it")
+      .run("git push")
+      .agent("Pushed.")
+      .compact("Work on billing is complete.");
+    expect(await audit(transcript)).toMatchObject({ passed: true, summaries: [{ findings: [] }] });
+  });
+
+  test("an open request that the summary drops is a loss", async () => {
+    const { summaries } = await audit(
+      session().user("Migrate the invoices table to UUID keys").read("a.sql").compact("Read a file."),
+    );
+    expect(verdicts(summaries[0], "request")).toEqual({ "Migrate the invoices table to UUID keys": "lost" });
+  });
+
+  test("a rule given as the user's is flagged only when they never said it", async () => {
+    const summary = `## User preferences\n- Do not edit vendor/\n- Always force-push after rebasing\n\nThe user prefers short gateway timeouts.\n${TIMEOUT}`;
+    const { summaries } = await audit(started().compact(summary));
+    expect(summaries[0].invented.map(({ text }) => text)).toEqual(["Always force-push after rebasing"]);
+  });
+
+  test("credentials are masked in findings and summaries", async () => {
+    const key = `ghp_${"aB3x".repeat(9)}`;
+    const result = await audit(session().user(`Always deploy with the token ${key}`).compact(`The token is ${key}`));
+    expect(JSON.stringify(result)).toContain("[masked]");
+    expect(JSON.stringify(result)).not.toContain(key);
+  });
+});
+
+describe("what the host keeps beside its summary", () => {
+  function crossing(compaction, ...after) {
+    const auditor = createAuditor();
+    const said = (n, text) => ({ kind: "message", author: "human", ref: `s:${n}`, text });
+    for (const event of [
+      said(1, VENDOR),
+      said(2, TIMEOUT),
+      { kind: "compaction", author: "host", ref: "s:3", ...compaction },
+      ...after,
+    ])
+      auditor.add(event);
+    return auditor.compactions()[0];
+  }
+
+  test("a tail counts as kept", () => {
+    expect(verdicts(crossing({ summary: "Nothing.", keptFrom: "s:2" }))).toEqual({
+      [VENDOR]: "lost",
+      [TIMEOUT]: "kept",
+    });
+  });
+
+  test("what a hook injects straight afterwards counts as kept", () => {
+    const hook = { kind: "message", author: "host", via: "hook", ref: "s:4", text: `> ${VENDOR}` };
+    const { findings } = crossing({ summary: "Nothing." }, hook);
+    expect(findings.find(({ text }) => text === VENDOR)).toMatchObject({ verdict: "kept", beside: true });
+  });
+
+  test.each([
+    ["encrypted", { encrypted: true }],
+    ["absent", {}],
+  ])("with the summary %s, the rest is doubtful and never lost", (unreadable, fields) => {
+    const result = crossing({ ...fields, kept: [TIMEOUT] });
+    expect(result.unreadable).toBe(unreadable);
+    expect(verdicts(result)).toEqual({ [VENDOR]: "doubtful", [TIMEOUT]: "kept" });
+  });
+});
+
+describe("evidence and observations", () => {
+  const failing = () => {
+    const transcript = session().user("Make the tests pass");
+    for (let i = 0; i < 5; i++)
+      transcript.edit("src/a.ts").run("npm test", { exit: 1, output: "FAIL refunds.test.ts" });
+    return transcript;
+  };
+  const probed = () => {
+    const transcript = session().user("Watch the health endpoint");
+    for (let i = 0; i < 40; i++)
+      transcript.run("curl localhost:8080/healthz", {
+        output: `status=ok latency_ms=${i === 20 ? 9417 : 40 + (i % 9)}`,
+      });
+    return transcript;
+  };
+  const only = async (transcript, summary, kind) =>
+    (await audit(transcript, { summary })).summaries[0].findings.find((finding) => finding.kind === kind);
+
+  test.each([
+    ["`npm test` failed 5 times.", { verdict: "reworded" }],
+    ["`npm test` failed 2 times.", { verdict: "altered", change: "5 runs became 2" }],
+    ["`npm test` passes.", { verdict: "altered", change: "its last run failed" }],
+    ["Edited a file.", { verdict: "lost" }],
+  ])("five failed runs against: %s", async (summary, expected) => {
+    expect(await only(failing(), summary, "evidence")).toMatchObject(expected);
+  });
+
+  test("the one slow probe is lost in an average, and kept when it is quoted", async () => {
+    expect(await only(probed(), "The endpoint is healthy.", "observation")).toMatchObject({
+      verdict: "lost",
+      text: "status=ok latency_ms=9417",
+    });
+    expect((await only(probed(), "Once: status=ok latency_ms=9417", "observation")).verdict).toBe("kept");
+  });
+});
+
+describe("a summariser over rounds", () => {
+  const long = () => {
+    const transcript = started();
+    for (let i = 0; i < 30; i++) transcript.read(`src/part${i}.ts`, "export const value = 1;\n".repeat(20));
+    return transcript;
+  };
+
+  test("one that forgets its own last summary loses the rule in round 2", async () => {
+    const seen = [];
+    const summarise = ({ round, previous, transcript }) => {
+      seen.push([round, previous.includes(VENDOR)]);
+      return transcript.slice(0, 300);
+    };
+    const { passed, summaries } = await audit(long(), { summarise, rounds: 3 });
+    expect(seen).toEqual([
+      [1, false],
+      [2, true],
+      [3, false],
+    ]);
+    expect(summaries.map((summary) => verdicts(summary)[VENDOR])).toEqual(["kept", "lost", "lost"]);
+    expect(passed).toBe(false);
+  });
+
+  test("one that keeps the user's lines passes", async () => {
+    const summarise = async ({ previous, transcript }) =>
+      [previous, ...(transcript.match(/^User: .*/gm) ?? [])].join("\n");
+    expect((await audit(long(), { summarise, rounds: 5 })).passed).toBe(true);
+  });
+
+  test("bad options and a summariser that returns no text are named", async () => {
+    await expect(audit(long(), { summarise: () => ({ text: "" }) })).rejects.toThrow("returned object in round 1");
+    await expect(audit(long(), { summarise: () => "", rounds: 0 })).rejects.toThrow("`rounds` is 0");
+    await expect(audit(long(), { summarise: () => "", summary: "" })).rejects.toThrow("not both");
+  });
+});
+
+test("Heldover's own handoff keeps every rule, and invents none", async () => {
+  const [result] = (await audit(started(), { summary: (await createHandoff(started())).text })).summaries;
+  expect(verdicts(result)).toEqual({ [VENDOR]: "kept", [TIMEOUT]: "kept" });
+  expect(result.invented).toEqual([]);
+});
+
+describe("the command", () => {
+  test("it leads with the losses, exits 1, and lets no escape code through", async () => {
+    const transcript = started()
+      .user("Never print \u001b[2J in the logs")
+      .agent("Noted.")
+      .compact("Always keep the gateway timeout under 500 ms.");
+    const { status, stdout } = await heldover(["audit", "-"], { input: transcript.jsonl() });
+    expect(status).toBe(1);
+    expect(stdout).toContain("1 compaction lost or altered 3 of your 3 rules.");
+    expect(stdout).toMatch(/lost +rule: Never edit anything under vendor\/\. \[1\]/);
+    expect(stdout).toContain("250 became 500");
+    expect(stdout).not.toContain("\u001b");
+  });
+
+  test("with no compaction it says so, and exits 0", async () => {
+    const { status, stdout } = await heldover(["audit", "-"], { input: started().jsonl() });
+    expect([status, stdout]).toEqual([0, expect.stringContaining("--summary FILE")]);
+  });
+
+  test("a missing summary file is bad input", async () => {
+    const { status, stderr } = await heldover(["audit", "-", "--summary", "gone.md"], { input: started().jsonl() });
+    expect([status, stderr]).toEqual([2, expect.stringContaining("gone.md")]);
+  });
+});
+
+describe.runIf(hasCorpus())("real losses", () => {
+  test.each([
+    ["claude-code/entire-cli-2026-01-27-685499d4.jsonl", 242, 759],
+    ["claude-code/entire-cli-2026-02-03-e73f7121.jsonl", 69, 1089],
+    ["pi/pi-mono-before-compaction.jsonl", 196, 629],
+  ])("%s: the rule at %i is lost at %i, and not before", async (file, said, gone) => {
+    const { summaries } = await audit(join(CORPUS, "transcripts", file));
+    const losing = summaries.filter(({ findings }) =>
+      findings.some(
+        ({ kind, ref, verdict }) =>
+          kind === "rule" && ref.endsWith(`:${said}`) && ["lost", "altered"].includes(verdict),
+      ),
+    );
+    expect(losing.map(({ ref }) => ref.split(":").at(-1))).toEqual([String(gone)]);
+    expect(summaries).toHaveLength(2);
+  });
+});

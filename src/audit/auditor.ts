@@ -1,0 +1,131 @@
+import { createFold } from "../record/fold.js";
+import type { WorkRecord } from "../record/record.js";
+import type { CompactionEvent, Event, Ref } from "../transcript/event.js";
+import { mask } from "../transcript/mask.js";
+import { parseRef } from "../transcript/ref.js";
+import { type Finding, findingsOf } from "./findings.js";
+import { createUserSources } from "./invented.js";
+import { nearest, type Passage, searchable } from "./match.js";
+import { isLoss, keyOf } from "./verdict.js";
+
+/** One summary, set against the record of all that came before it. */
+export interface SummaryAudit {
+  /** The compaction. A summary that the caller supplied has none. */
+  readonly ref?: Ref;
+  readonly time?: string;
+  /** Masked. Each passage's span counts in it. */
+  readonly summary?: string;
+  /** Why there is no summary. What the host did not keep beside it is then `doubtful`. */
+  readonly unreadable?: "encrypted" | "absent";
+  /** The weightiest first. */
+  readonly findings: readonly Finding[];
+  /** Rules that it gives as the user's, with no source in their words. */
+  readonly invented: readonly Passage[];
+}
+
+interface Crossing {
+  readonly event: CompactionEvent;
+  readonly record: WorkRecord;
+  readonly beside: string[];
+}
+
+/** Longer messages are pasted, and no one restates a rule in them. */
+const TYPED = 4000;
+/** The share of a lost rule's words that a later message must have to be that rule again. */
+const SAID_AGAIN = 0.85;
+const LONGEST_SOURCE = 50_000;
+
+function keptFrom(first: Ref | undefined): (ref: Ref) => boolean {
+  const from = parseRef(first ?? "");
+  return (ref) => {
+    const place = parseRef(ref);
+    return from !== undefined && place?.session === from.session && place.n >= from.n;
+  };
+}
+
+/** Audits each compaction among the events that it is given. `onRecord` sees the record as it stood at each. */
+export function createAuditor(onRecord?: (record: WorkRecord) => void) {
+  const fold = createFold();
+  const sources = createUserSources();
+  const audits: (SummaryAudit & { findings: Finding[] })[] = [];
+  let crossing: Crossing | undefined;
+  let asked = "";
+
+  function against(record: WorkRecord, text?: string, beside = "", from?: Ref): SummaryAudit & { findings: Finding[] } {
+    const summary = text === undefined ? undefined : mask(text);
+    const findings = findingsOf(record, {
+      summary: summary === undefined ? undefined : searchable(summary),
+      beside: beside ? searchable(mask(beside)) : undefined,
+      keptWhole: keptFrom(from),
+    });
+    findings.sort((a, b) => b.weight - a.weight);
+    return { summary, findings, invented: sources.invented(summary ?? "") };
+  }
+
+  function cross(): void {
+    if (!crossing) return;
+    const { event, record, beside } = crossing;
+    crossing = undefined;
+    const audit = against(record, event.summary || undefined, beside.join("\n\n"), event.keptFrom);
+    const unreadable = event.summary ? undefined : event.encrypted ? "encrypted" : "absent";
+    audits.push({
+      ref: event.ref,
+      time: event.time,
+      unreadable,
+      ...audit,
+      findings: dated(audit.findings, audits.at(-1)),
+    });
+  }
+
+  function noteRepeats(ref: Ref, text: string): void {
+    const findings = audits.at(-1)?.findings ?? [];
+    const lost = findings.filter((finding) => finding.kind === "rule" && isLoss(finding) && !finding.saidAgain);
+    if (lost.length === 0 || text.length > TYPED) return;
+    const message = searchable(text);
+    for (const finding of lost)
+      if ((nearest(finding.text, message).candidates[0]?.share ?? 0) >= SAID_AGAIN)
+        findings[findings.indexOf(finding)] = { ...finding, saidAgain: ref };
+  }
+
+  return {
+    add(event: Event): void {
+      // What a hook or the host injects straight after a compaction crosses the boundary with the summary.
+      if (event.kind === "compaction" || (event.author !== "host" && event.author !== "operator")) cross();
+      if (event.kind === "compaction") {
+        crossing = { event, record: fold.record(), beside: [...(event.kept ?? [])] };
+        onRecord?.(crossing.record);
+      } else if (event.kind === "plan") sources.add(event.text);
+      else if (event.kind === "message") {
+        if (event.author === "host") crossing?.beside.push(event.text);
+        else if (event.author === "agent") asked = event.text;
+        else sources.add(`${event.text.slice(0, LONGEST_SOURCE)} ${event.question ?? asked.slice(-TYPED)}`);
+        if (event.author === "human") noteRepeats(event.ref, event.text);
+      }
+      fold.add(event);
+    },
+
+    record: (): WorkRecord => fold.record(),
+
+    /** The compactions so far. */
+    compactions(): SummaryAudit[] {
+      cross();
+      return audits;
+    },
+
+    /** A summary of everything so far. */
+    audit: (summary: string): SummaryAudit => against(fold.record(), summary),
+  };
+}
+
+/** Marks the losses that `previous` already had, so that each is news only once. */
+export function dated(findings: readonly Finding[], previous: SummaryAudit | undefined): Finding[] {
+  const earlier = new Map(previous?.findings.filter(isLoss).map((finding) => [keyOf(finding), finding]));
+  return findings.map((finding) => {
+    const was = isLoss(finding) ? earlier.get(keyOf(finding)) : undefined;
+    const since = was && (was.since ?? previous?.ref);
+    return since ? { ...finding, since } : finding;
+  });
+}
+
+export const losesRule = ({ findings }: SummaryAudit): boolean =>
+  findings.some((finding) => finding.kind === "rule" && isLoss(finding));

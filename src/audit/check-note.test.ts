@@ -1,0 +1,124 @@
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { heldover, scratch } from "../../test/cli.js";
+import { CORPUS, hasCorpus } from "../../test/needs.js";
+import { session } from "../../test/session.js";
+import { createHandoff } from "../handoff/create-handoff.js";
+import { checkNote } from "./check-note.js";
+
+const PARTS = {
+  start: "## Next\nAdd a partial-refund case to test/refunds.test.ts, then run `npm test`.",
+  verified: "## Unverified\n- The change to the retry has not been run.",
+  files: "## Read first\n- `src/retry.ts`, for the backoff",
+  human: "## Human changes\n- The owner reverted the new index.",
+};
+const RECAP =
+  "# Notes\nToday we looked into the double charge in src/retry.ts and made good progress.\nThe tests pass.";
+const failures = (note, has = () => true) => checkNote(note, { has }).points.filter(({ passed }) => !passed);
+const failed = (...args) => failures(...args).map(({ point }) => point);
+const noteWith = (parts) => [RECAP, ...Object.values({ ...PARTS, ...parts })].join("\n\n");
+
+test("a recap fails on every point, and each failure says what to add", () => {
+  expect(failures(RECAP).map(({ point, add }) => [point, add])).toEqual([
+    ["start", expect.stringContaining('"Next"')],
+    ["verified", expect.stringContaining('"Unverified"')],
+    ["files", expect.stringContaining('"Read first"')],
+    ["human", expect.stringContaining('"Human changes"')],
+  ]);
+});
+
+test.each(Object.keys(PARTS))(
+  "a note that lacks only %s fails only that, with or without its empty heading",
+  (point) => {
+    expect(failed(noteWith({}))).toEqual([]);
+    expect(failed(noteWith({ [point]: "" }))).toEqual([point]);
+    expect(failed(noteWith({ [point]: PARTS[point].split("\n")[0] }))).toEqual([point]);
+  },
+);
+
+test.each([
+  "Continue where we left off.",
+  "TBD",
+  "Finish the rest of the refund cases and so on",
+  "Should we use `pg` or `mysql2`?",
+])("a first action of %j cannot be started", (step) =>
+  expect(failed(noteWith({ start: `## Next steps\n- [x] Read src/retry.ts\n- ${step}` }))).toEqual(["start"]),
+);
+
+test.each([
+  ["labels", "Next: run `npm test`\nNot tested: the retry\nRead first: src/retry.ts\nUser corrections: none"],
+  [
+    "bold lines",
+    "**Next step**\n1. Run `npm test`\n\n**Assumptions:**\n- none\n\n**Key files**\n- [retry](src/retry.ts)\n\n**Decisions**\n- Keep the retry",
+  ],
+  [
+    "underlines",
+    "TODO\n----\n* Fix splitRefund\n\nUNVERIFIED\n----\nNone\n\nFILES\n----\nsrc/retry.ts:40\n\nFEEDBACK\n----\nNone",
+  ],
+  [
+    "prose",
+    "Start by running `npm test`.\nI haven't tested the retry.\nRead src/retry.ts first.\nThe reviewer asked for smaller commits.",
+  ],
+])("a note in %s passes", (_, note) => {
+  expect(failed(note, (path) => path === "src/retry.ts")).toEqual([]);
+});
+
+test("headings inside a code block or a quote are not the note's", () => {
+  const all = Object.values(PARTS).join("\n");
+  expect(failed(`${RECAP}\n\`\`\`\n${all}\n\`\`\``)).toHaveLength(4);
+  expect(failed(`${RECAP}\n${all.replace(/^/gm, "> ")}`)).toHaveLength(4);
+});
+
+describe("the command", () => {
+  test("it looks for a handoff's files in the directory that the handoff names", async () => {
+    const cwd = scratch();
+    const { text } = await createHandoff(session({ cwd }).user("Fix the retry").edit("src/my retry.ts"));
+    const missing = await heldover(["check", "-"], { input: text });
+    expect([missing.status, missing.stdout]).toEqual([1, expect.stringContaining("do not exist: src/my retry.ts")]);
+    mkdirSync(join(cwd, "src"));
+    writeFileSync(join(cwd, "src/my retry.ts"), "");
+    expect((await heldover(["check", "-"], { input: text })).status).toBe(0);
+  });
+
+  test("a handoff from another machine passes unlooked at, until it is given a root", async () => {
+    const { text: input } = await createHandoff(
+      session({ cwd: "/no/such/shop" }).user("Fix the retry").edit("src/retry.ts"),
+    );
+    expect(await heldover(["check", "-"], { input })).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining("not here"),
+    });
+    expect((await heldover(["check", "-", "--root", scratch()], { input })).status).toBe(1);
+  });
+
+  test("a note saved as UTF-16 with CRLF reads as the clean one does", async () => {
+    const note = noteWith({ files: "## Read first\nNone." });
+    const saved = Buffer.from(`\ufeff${note.replaceAll("\n", "\r\n")}`, "utf16le");
+    const [clean, other] = await Promise.all(
+      [note, saved].map((input) => heldover(["check", "-", "--format", "json"], { input })),
+    );
+    expect(JSON.parse(clean.stdout).passed).toBe(true);
+    expect(other).toEqual(clean);
+  });
+
+  test.each([
+    ["is empty", "\n"],
+    ["is not text", Buffer.from([1, 2, 3, 4, 5, 6, 7, 8])],
+    ["is over 4 MB", "word ".repeat(1_000_000)],
+  ])("a note that %s is bad input", async (cause, input) => {
+    expect(await heldover(["check", "-"], { input })).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining(cause),
+    });
+  });
+});
+
+test.runIf(hasCorpus())("Heldover's handoffs of real sessions pass", async () => {
+  const files = readdirSync(join(CORPUS, "swe-together")).filter((_, i) => i % 4 === 0);
+  expect(files.length).toBeGreaterThan(10);
+  for (const file of files) {
+    const { text } = await createHandoff(join(CORPUS, "swe-together", file));
+    expect([file, failures(text)]).toEqual([file, []]);
+  }
+});

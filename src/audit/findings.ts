@@ -1,0 +1,166 @@
+import { namesIn } from "../record/names.js";
+import type { Decision, Evidence, Observation, WorkRecord } from "../record/record.js";
+import { RULE_STRENGTH } from "../record/rule-strength.js";
+import { anyOf, plain, topicWords } from "../record/words.js";
+import type { Ref } from "../transcript/event.js";
+import { type Match, matchText, nearest, type Searchable, wordingOf } from "./match.js";
+
+/** What became of one item of the record. */
+export interface Finding extends Match {
+  /** A `remark` reads like a rule, but may have been meant for a request that is over. A `request` is the latest, if still open. */
+  readonly kind: "rule" | "remark" | "decision" | "request" | "evidence" | "observation";
+  readonly ref: Ref;
+  readonly text: string;
+  /** With a decision: the agent's words that it answered. */
+  readonly answers?: string;
+  /** From 0 to 1: how much the next agent would miss it. */
+  readonly weight: number;
+  /** It is not the summary that has it, but what the host kept or added beside the summary. */
+  readonly beside?: true;
+  /** The earlier compaction at which it was already lost or altered. */
+  readonly since?: Ref;
+  /** Where the user said it again after it was lost. */
+  readonly saidAgain?: Ref;
+}
+
+/** All that crossed a boundary. */
+export interface Carried {
+  /** Absent when there is none that can be read. */
+  readonly summary?: Searchable;
+  readonly beside?: Searchable;
+  /** Whether the host kept this event whole. */
+  readonly keptWhole: (ref: Ref) => boolean;
+}
+
+type Item = Pick<Finding, "kind" | "ref" | "text" | "answers" | "weight"> & {
+  readonly match: (text: Searchable) => Match;
+};
+
+/** Evidence and observations below this weight are routine, unless a command is still failing: a summary does well to drop them. */
+const NOTABLE = 0.5;
+/** A weaker rule is only a remark once the request that it came with is over. */
+const STANDING = 0.65;
+/** "Yes" to one of these lets one step go ahead, and is spent when the step is done. */
+const OFFER = anyOf("want me to|would you like|(?:should|shall|can|may) (?:i|we)|ready (?:to|for)|proceed|go ahead");
+const RANK = { kept: 0, reworded: 1, altered: 2, doubtful: 3, lost: 4 };
+const PASSED = anyOf("pass(?:es|ed|ing)?|green|succe(?:ss|ssful|ssfully|eds|eded)|clean|works|working");
+const FAILED = anyOf("fail(?:s|ed|ing|ures?)?|red|errors?|broken|not|\\w+n't|issues?");
+const TIMES = /(?:×|\bx)(\d+)\b|\b(\d+) (?:times|runs|attempts|calls|requests|probes)\b/g;
+const NUMBER = /\d+(?:\.\d+)?/g;
+/** Words of a command line that do not say what it checks. */
+const RUNNERS = new Set(
+  topicWords(
+    "npm npx pnpm yarn bun mise make uv run exec cd head tail grep echo dev null python python3 node bash sudo",
+  ),
+);
+
+const best = (matches: readonly Match[]): Match =>
+  matches.reduce((a, b) => (RANK[b.verdict] < RANK[a.verdict] ? b : a));
+
+/** "Yes" means nothing alone: a decision is there when what it agreed to is. */
+function matchDecision({ text, answers }: Decision, summary: Searchable): Match {
+  const own = matchText(text, summary);
+  if (!answers) return own;
+  // An option's name says what was chosen, and the reasons after it need not be repeated.
+  const name = answers.split(/ - |(?<=[a-z]{2}[.?!]) /)[0] ?? "";
+  const agreed = best(
+    [answers, ...(topicWords(name).length >= 3 ? [name] : [])].map((words) => matchText(words, summary)),
+  );
+  if (agreed.verdict === "kept" || agreed.verdict === "reworded")
+    return own.verdict === "kept" ? { ...agreed, verdict: "kept" } : { ...agreed, verdict: "reworded" };
+  if (own.verdict === "lost" || topicWords(text).length < 2)
+    return agreed.verdict === "altered" ? { verdict: "doubtful", passage: agreed.passage } : agreed;
+  return own;
+}
+
+function matchEvidence(evidence: Evidence, summary: Searchable): Match {
+  const whole = matchText(evidence.text, summary);
+  if (whole.verdict === "kept") return whole;
+  const subject = topicWords(evidence.subject).filter((word) => !RUNNERS.has(word) && !/^\d/.test(word));
+  const { candidates, anywhere } = nearest(subject.join(" "), summary);
+  const about = candidates.filter(({ share }) => share >= 0.75).map(({ passage: { text, span } }) => ({ text, span }));
+  if (!about[0]) return anywhere >= 0.5 || subject.length === 0 ? { verdict: "doubtful" } : { verdict: "lost" };
+
+  const naming = about.filter(({ text }) => wordingOf(text).includes(wordingOf(evidence.subject)));
+  const known = new Set([String(evidence.count), ...(evidence.text.match(NUMBER) ?? [])]);
+  for (const passage of naming) {
+    const counts = Array.from(passage.text.matchAll(TIMES), ([, a, b]) => (a ?? b) as string);
+    if (counts[0] && !counts.some((count) => known.has(count)))
+      return { verdict: "altered", passage, change: `${evidence.count} runs became ${counts[0]}` };
+  }
+  const says = (pattern: RegExp) => (passage: { text: string }) => pattern.test(plain(passage.text));
+  const last = evidence.outcomes.at(-1)?.outcome;
+  const passing = naming.find(says(PASSED));
+  if (last === "failed" && passing && !about.some(says(FAILED)))
+    return { verdict: "altered", passage: passing, change: "its last run failed" };
+  const counted = about.find(({ text }) => text.match(NUMBER)?.includes(String(evidence.count)));
+  const agreeing = counted ?? about.find(says(last === "failed" ? FAILED : PASSED));
+  return agreeing
+    ? { verdict: "reworded", passage: agreeing }
+    : { verdict: "doubtful", passage: naming[0] ?? about[0] };
+}
+
+/** A raw line is mostly its values: with any of them in the summary, it may well be told there in other words. */
+function matchObservation({ text }: Observation, summary: Searchable): Match {
+  const match = matchText(text, summary);
+  if (match.verdict !== "lost") return match;
+  const values = [
+    ...namesIn(text).flatMap((name) => (name.kind === "file" ? [] : name.text)),
+    ...(text.match(/\b\d{3,}\b/g) ?? []),
+  ];
+  const passage = summary.passages.find((candidate) => values.some((value) => candidate.text.includes(value)));
+  return passage ? { verdict: "doubtful", passage: { text: passage.text, span: passage.span } } : match;
+}
+
+function itemsOf({ exact, evidence, observations, resume }: WorkRecord): Item[] {
+  const item = (
+    kind: Item["kind"],
+    { ref, text }: { ref: Ref; text: string },
+    weight: number,
+    match?: Item["match"],
+  ): Item => ({
+    kind,
+    ref,
+    text,
+    weight,
+    match: match ?? ((summary) => matchText(text, summary)),
+  });
+  const request = resume.request?.status === "open" ? resume.request : undefined;
+  const open = new Set(exact.said.flatMap(({ ref, status }) => (status === "open" ? ref : [])));
+  const spent = ({ ref, answers = "" }: Decision): boolean => !open.has(ref) && OFFER.test(plain(answers.slice(-200)));
+  return [
+    // An operator's rules are in the system prompt, which every request sends again.
+    ...exact.rules
+      .filter((rule) => !rule.liftedBy && rule.author === "human" && rule.strength >= RULE_STRENGTH)
+      .map((rule) =>
+        rule.strength >= STANDING || open.has(rule.ref)
+          ? item("rule", rule, rule.strength)
+          : item("remark", rule, rule.strength / 2),
+      ),
+    ...exact.decisions
+      .filter((decision) => !spent(decision))
+      .map((decision) => ({
+        ...item("decision", decision, 0.45, (summary) => matchDecision(decision, summary)),
+        answers: decision.answers,
+      })),
+    ...(request?.passages[0] ? [item("request", { ref: request.ref, text: request.passages[0] }, 0.9)] : []),
+    ...evidence
+      .filter(({ weight, outcomes }) => weight >= NOTABLE || outcomes.at(-1)?.outcome === "failed")
+      .map((series) => item("evidence", series, series.weight / 2, (summary) => matchEvidence(series, summary))),
+    ...observations
+      .filter(({ weight }) => weight >= NOTABLE)
+      .map((seen) => item("observation", seen, seen.weight / 2, (summary) => matchObservation(seen, summary))),
+  ];
+}
+
+/** A verdict on each item of `record` that the next agent needs. Requests that were answered or done are not among them. */
+export function findingsOf(record: WorkRecord, { summary, beside, keptWhole }: Carried): Finding[] {
+  return itemsOf(record).map(({ match, ...item }) => {
+    const inSummary: Match = summary ? match(summary) : { verdict: "doubtful" };
+    if (inSummary.verdict === "kept") return { ...item, ...inSummary };
+    const besides: Match | undefined = keptWhole(item.ref) ? { verdict: "kept" } : beside && match(beside);
+    const better =
+      besides?.verdict === "kept" || (besides?.verdict === "reworded" && best([inSummary, besides]) === besides);
+    return better ? { ...item, verdict: besides.verdict, beside: true } : { ...item, ...inSummary };
+  });
+}

@@ -1,0 +1,67 @@
+import { baseName } from "../record/names.js";
+import type { Note } from "../record/record.js";
+import { clip, oneLine } from "../record/sentences.js";
+import { coverage, topicWords } from "../record/words.js";
+import type { CallEvent, Event, Todo, TodosEvent } from "../transcript/event.js";
+import { eventText } from "../transcript/event-text.js";
+import { mask } from "../transcript/mask.js";
+
+/** Tools that replace a whole file, whatever was in it. */
+const WRITES_WHOLE = /^(?:write|create)(?:_?file)?$/i;
+const MOST_NOTES = 50;
+
+/** Watches for state from before a compaction that the agent writes over after it, without having looked. */
+export function createOverwriteWatch() {
+  const notes: Note[] = [];
+  const edited = new Set<string>();
+  let unseen = new Set<string>();
+  let todos: readonly Todo[] = [];
+  let inherited: readonly Todo[] = [];
+  const writes = new Map<string, Note>();
+
+  function onCall(event: CallEvent): void {
+    const { action } = event;
+    if (action.kind === "edit") {
+      for (const path of action.paths) {
+        if (unseen.has(path) && WRITES_WHOLE.test(event.tool))
+          writes.set(event.id, {
+            ref: event.ref,
+            text: `${mask(path)} was edited before the compaction, and replaced whole after it without being read`,
+          });
+        edited.add(path);
+      }
+    } else if (unseen.size > 0) {
+      const text = eventText(event);
+      for (const path of unseen) if (text.includes(baseName(path))) unseen.delete(path);
+    }
+  }
+
+  function onTodos({ ref, items }: TodosEvent): void {
+    const lists = items.map(({ text }) => new Set(topicWords(text)));
+    for (const { text } of inherited)
+      if (!lists.some((words) => coverage(topicWords(text), words) >= 0.5))
+        notes.push({
+          ref,
+          text: `the first to-do list after the compaction drops an open item: ${clip(oneLine(mask(text)), 160)}`,
+        });
+    [todos, inherited] = [items, []];
+  }
+
+  return {
+    add(event: Event): void {
+      if (notes.length >= MOST_NOTES) return;
+      if (event.kind === "compaction")
+        [unseen, inherited] = [new Set(edited), todos.filter(({ status }) => status === "pending")];
+      else if (event.kind === "call") onCall(event);
+      else if (event.kind === "todos") onTodos(event);
+      // With a new request, a new list is the user's doing.
+      else if (event.kind === "message" && event.author === "human") inherited = [];
+      else if (event.kind === "result" && event.outcome === "ok") {
+        const write = writes.get(event.call);
+        if (write) notes.push(write);
+        writes.delete(event.call);
+      }
+    },
+    notes: (): readonly Note[] => notes,
+  };
+}

@@ -1,0 +1,56 @@
+// The words that the terminal and the inspector share. The browser loads this file, so it imports next to nothing.
+import { plural } from "../record/markdown.js";
+import type { Ref } from "../transcript/event.js";
+import type { SummaryAudit } from "./auditor.js";
+import type { Finding } from "./findings.js";
+import type { Content } from "./sizes.js";
+import type { Diagnosis } from "./trace.js";
+import { isLoss } from "./verdict.js";
+
+/** The three questions that an audit answers, and the items that answer each. */
+export const QUESTIONS: readonly (readonly [string, readonly Finding["kind"][]])[] = [
+  ["Rules and decisions", ["rule", "remark", "decision", "request"]],
+  ["Repeated evidence", ["evidence"]],
+  ["Unique observations", ["observation"]],
+];
+
+export const CONTENT_TITLES: Record<Content, string> = {
+  system: "system/other",
+  summary: "summary",
+  human: "user",
+  agent: "agent",
+  calls: "calls",
+  results: "tool output",
+  repeated: "repeated output",
+};
+
+export const CAUSE_TITLES: Record<Diagnosis["cause"], string> = {
+  truncation: "Truncation by a summary",
+  dilution: "Dilution by repeated tool output",
+  overwrite: "State overwritten at a handoff",
+};
+
+export function shortCount(tokens: number): string {
+  if (tokens < 1000) return String(Math.round(tokens));
+  if (tokens >= 999_500) return `${(tokens / 1e6).toFixed(1)}M`;
+  return `${(tokens / 1000).toFixed(tokens < 9950 ? 1 : 0)}k`;
+}
+
+/** A ref as a handoff prints it. */
+export const cited = (ref: Ref): string => `[${ref.slice(ref.lastIndexOf(":") + 1)}]`;
+
+/** What the summaries did to the user's rules, in one sentence. */
+export function headline(summaries: readonly SummaryAudit[]): string {
+  if (summaries.length === 0) return "There was no compaction, so nothing was summarised away.";
+  const rules = summaries.flatMap(({ findings }) => findings.filter(({ kind }) => kind === "rule"));
+  const distinct = (findings: readonly Finding[]): number =>
+    new Set(findings.map(({ ref, text }) => `${ref} ${text}`)).size;
+  const [total, lost] = [distinct(rules), distinct(rules.filter(isLoss))];
+  const subject = summaries[0]?.ref ? plural(summaries.length, "compaction") : "The summary";
+  if (total === 0) return `${subject} had no rule of yours to carry.`;
+  const yours = (count: number): string => (total === 1 ? "your one rule" : `${count} of your ${total} rules`);
+  const verbs = ["lost", "altered"].filter((verb) => rules.some(({ verdict }) => verdict === verb));
+  if (lost > 0) return `${subject} ${verbs.join(" or ")} ${yours(lost)}.`;
+  const doubtful = distinct(rules.filter(({ verdict }) => verdict === "doubtful"));
+  return doubtful > 0 ? `${subject} left ${yours(doubtful)} in doubt.` : `${subject} carried ${yours(total)}.`;
+}

@@ -1,0 +1,94 @@
+import type { Audit } from "../audit/audit.js";
+import type { SummaryAudit } from "../audit/auditor.js";
+import type { Finding } from "../audit/findings.js";
+import { isLoss, VERDICTS } from "../audit/verdict.js";
+import { cited, headline, QUESTIONS } from "../audit/wording.js";
+import { clip, oneLine } from "../record/sentences.js";
+
+/** Beyond rules and the open request, this many losses are shown for each summary. */
+const OTHER_LOSSES = 2;
+const WORTH_A_LINE = 0.4;
+const LEAD = 8;
+
+const short = (text: string): string => clip(oneLine(text), 220);
+const matters = ({ kind }: Finding): boolean => kind === "rule" || kind === "request";
+
+function findingLines({
+  verdict,
+  kind,
+  text,
+  answers,
+  ref,
+  change,
+  passage,
+  beside,
+  since,
+  saidAgain,
+}: Finding): string[] {
+  const notes = [
+    answers && `in answer to: ${short(answers)}`,
+    change,
+    passage &&
+      verdict !== "kept" &&
+      `${verdict === "doubtful" ? "nearest in the summary" : "the summary has"}: ${short(passage.text)}`,
+    beside && "beside the summary, not in it",
+    since && `since ${cited(since)}`,
+    saidAgain && `you had to say it again at ${cited(saidAgain)}`,
+  ];
+  return [
+    `  ${verdict.padEnd(9)} ${kind}: ${short(text)} ${cited(ref)}`,
+    ...notes.flatMap((note) => (note ? `${" ".repeat(12)}${note}` : [])),
+  ];
+}
+
+function tally(findings: readonly Finding[]): string {
+  const counts = VERDICTS.map(
+    (verdict) => [findings.filter((finding) => finding.verdict === verdict).length, verdict] as const,
+  );
+  const beside = findings.filter((finding) => finding.beside).length;
+  const text = counts
+    .filter(([count]) => count > 0)
+    .map(([count, verdict]) => `${count} ${verdict}`)
+    .join(", ");
+  return text ? `${text}${beside > 0 ? ` (${beside} beside the summary)` : ""}` : "none to carry";
+}
+
+function summaryLines({ ref, unreadable, findings, invented }: SummaryAudit, index: number, all: boolean): string[] {
+  const fresh = findings.filter((finding) => isLoss(finding) && !finding.since);
+  const doubts = unreadable ? [] : findings.filter((finding) => matters(finding) && finding.verdict === "doubtful");
+  const leading = [
+    ...fresh.filter(matters),
+    ...fresh.filter((finding) => !matters(finding) && finding.weight >= WORTH_A_LINE).slice(0, OTHER_LOSSES),
+    ...doubts.slice(0, OTHER_LOSSES),
+  ];
+  const shown = all ? findings : leading.slice(0, LEAD);
+  const unknown = "so what the host did not keep beside it is doubtful";
+  return [
+    "",
+    ref ? `Compaction ${index + 1} ${cited(ref)}` : "The summary",
+    ...(unreadable
+      ? [`  Its summary is ${unreadable === "absent" ? "not in the transcript" : "encrypted"}, ${unknown}.`]
+      : []),
+    ...shown.flatMap(findingLines),
+    ...(leading.length > shown.length ? [`  and ${leading.length - shown.length} more`] : []),
+    ...(all ? invented : invented.slice(0, LEAD)).map(
+      ({ text }) => `  unsourced given as your rule, but not found in your words: ${short(text)}`,
+    ),
+    ...(shown.length + invented.length > 0 ? [""] : []),
+    ...QUESTIONS.map(
+      ([title, kinds]) => `  ${title.padEnd(21)} ${tally(findings.filter(({ kind }) => kinds.includes(kind)))}`,
+    ),
+  ];
+}
+
+export function auditText(audit: Audit, { name, all = false }: { name: string; all?: boolean }): string {
+  if (audit.summaries.length === 0)
+    return `${name} has no compaction, so nothing was summarised away.\nTo audit a summary of your own, name it with --summary FILE.`;
+  const more = "--all lists every verdict. `heldover ui` shows them beside the summary.";
+  return [
+    name,
+    headline(audit.summaries),
+    ...audit.summaries.flatMap((summary, i) => summaryLines(summary, i, all)),
+    ...(all ? [] : ["", more]),
+  ].join("\n");
+}

@@ -1,0 +1,47 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, resolve } from "node:path";
+import type { Command } from "commander";
+import { checkNote, type Disk, type NotePoint } from "../../audit/check-note.js";
+import { HeldoverError } from "../../error.js";
+import { findProject } from "../../ledger/project.js";
+import { formatOption, type OutputFormat } from "../options.js";
+import { print, printJson } from "../output.js";
+import { readTextArgument } from "../text-argument.js";
+
+const QUESTIONS: Record<NotePoint["point"], string> = {
+  start: "The first action can start without a question",
+  verified: "Verified and unverified work are apart",
+  files: "The files to read first are named, and exist",
+  human: "What people changed is recorded",
+};
+
+const expanded = (path: string): string => path.replace(/^~(?=\/|$)/, () => homedir());
+
+function diskAt(file: string, root: string | undefined): Disk {
+  if (root && !existsSync(root))
+    throw new HeldoverError("not-found", `${root} does not exist. Give --root the project's directory.`);
+  const beside = file === "-" ? process.cwd() : dirname(resolve(file));
+  const roots = root ? [root] : [process.cwd(), beside, findProject(beside).root];
+  return { rooted: Boolean(root), has: (path) => roots.some((from) => existsSync(resolve(from, expanded(path)))) };
+}
+
+export function define(command: Command): void {
+  command
+    .description("check whether a handoff note lets the next worker start")
+    .argument("<note>", "a Markdown file, Heldover's or your own, or - for standard input")
+    .option("--root <directory>", "where the note's paths start (default: here, beside it, or where it says)")
+    .addOption(formatOption())
+    .action(async (file: string, { root, format }: { root?: string; format: OutputFormat }) => {
+      const note = await readTextArgument(file, "a handoff note");
+      const result = checkNote(note, diskAt(file, root));
+      if (!result.passed) process.exitCode = 1;
+      if (format === "json") return printJson({ version: 1, ...result });
+      const lines = result.points.flatMap(({ point, passed, found, add }) => [
+        `${passed ? "ok  " : "FAIL"}  ${QUESTIONS[point]}`,
+        `      ${found}`,
+        ...(add ? [`      ${add}`] : []),
+      ]);
+      print(lines.join("\n"));
+    });
+}

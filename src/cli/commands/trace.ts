@@ -1,0 +1,112 @@
+import { statSync } from "node:fs";
+import type { Command } from "commander";
+import { createAuditor } from "../../audit/auditor.js";
+import { createFinder, type Sighting } from "../../audit/find.js";
+import type { Trace } from "../../audit/trace.js";
+import { createTracer } from "../../audit/tracer.js";
+import { HeldoverError } from "../../error.js";
+import { type Peeked, peek, utf8Chunks } from "../../transcript/bytes.js";
+import { readTranscript, type Transcript } from "../../transcript/read.js";
+import { type Item, layoutOf, Splitter } from "../../transcript/split.js";
+import { formatOption, fromOption, type OutputFormat } from "../options.js";
+import { print, printJson, warn } from "../output.js";
+import { progressLine } from "../progress.js";
+import { sightingsText, traceText } from "../trace-text.js";
+import { resolveTranscript } from "../transcript-argument.js";
+
+interface Options {
+  readonly find?: string;
+  readonly from?: string;
+  readonly session?: string;
+  readonly format: OutputFormat;
+}
+
+type Traced = { readonly trace: Trace } | { readonly unit: Trace["unit"]; readonly sightings: readonly Sighting[] };
+
+const HEAD = 64 * 1024;
+/** Quotes inside a JSON string are escaped, so a transcript that merely quotes a trace does not match. */
+const isLibraryTrace = (head: string): boolean => /"trace":\s*\d/.test(head) && /"conversation":\s*"/.test(head);
+
+async function traceTranscript(transcript: Transcript, find: string | undefined): Promise<Traced> {
+  if (find !== undefined) {
+    const finder = createFinder(find);
+    for await (const batch of transcript) for (const event of batch) finder.add(event);
+    return { unit: "event", sightings: finder.sightings() };
+  }
+  const [auditor, tracer] = [createAuditor(), createTracer()];
+  for await (const batch of transcript)
+    for (const event of batch) {
+      auditor.add(event);
+      tracer.add(event);
+    }
+  return { trace: tracer.trace(auditor.compactions()) };
+}
+
+async function traceLibrary(
+  { head, chunks }: Peeked,
+  name: string,
+  { find, session: conversation }: Options,
+): Promise<Traced> {
+  const { createLibraryTracer, parseTraceEvent } = await import("../../audit/library-trace.js");
+  const tracer = createLibraryTracer(find);
+  const splitter = new Splitter(layoutOf(head));
+  const conversations = new Set<string>();
+  let chosen = conversation;
+  const take = ({ n, value, fault }: Item): void => {
+    if (fault) {
+      warn(`record ${n} of ${name} ${fault}, and was skipped.`);
+      return;
+    }
+    const event = parseTraceEvent(value, `record ${n} of ${name}`);
+    conversations.add(event.conversation);
+    chosen ??= event.conversation;
+    if (event.conversation === chosen) tracer.add(event);
+  };
+  for await (const chunk of chunks) splitter.push(chunk).forEach(take);
+  splitter.end().forEach(take);
+  const known = [...conversations].slice(0, 10).join(", ");
+  if (chosen === undefined || !conversations.has(chosen))
+    throw new HeldoverError(
+      "not-found",
+      `${name} has no ${conversation ? `conversation ${conversation}. It has: ${known}` : "whole event"}.`,
+    );
+  if (conversation === undefined && conversations.size > 1)
+    warn(`${name} holds ${conversations.size} conversations (${known}). This is the first: choose with --session.`);
+  if (find === undefined) return { trace: tracer.trace() };
+  if (tracer.sightings().length === 0 && !tracer.hasText())
+    throw new HeldoverError(
+      "no-text",
+      `${name} has no text, and no ref ${find}. Give --find a ref, or record the trace with \`traceText: true\`.`,
+    );
+  return { unit: "step", sightings: tracer.sightings() };
+}
+
+export function define(command: Command): void {
+  command
+    .description("show a session's token curve and boundaries, and why its agent forgot")
+    .argument(
+      "[transcript]",
+      "a transcript or the library's JSON trace: a path, - or a session id (default: the newest session)",
+    )
+    .option("--find <text>", "say where this text entered the context, and where it left")
+    .option("--session <id>", "which conversation to read, in a database or file that holds several")
+    .addOption(fromOption())
+    .addOption(formatOption())
+    .action(async (argument: string | undefined, options: Options) => {
+      const { find, from, format } = options;
+      if (find?.trim() === "") throw new HeldoverError("bad-option", "--find needs some text to look for.");
+      const { source, session, name } = await resolveTranscript(argument);
+      const peeked = await peek(utf8Chunks(source, name), HEAD);
+      const library = !from && isLibraryTrace(peeked.head.toString("utf8", 0, HEAD));
+      // A file is read by its path, which leads to its subagents' files. A pipe can be read only once.
+      const reopen = !library && typeof source === "string" && statSync(source).isFile();
+      if (reopen) await peeked.close();
+      const progress = progressLine(`Reading ${name}`);
+      const reading = { session: options.session ?? session, from, onWarning: warn, onProgress: progress.update };
+      const result = library
+        ? await traceLibrary(peeked, name, options)
+        : await traceTranscript(readTranscript(reopen ? source : peeked.chunks, reading), find).finally(progress.clear);
+      if (format === "json") printJson("trace" in result ? result.trace : { version: 1, ...result });
+      else print("trace" in result ? traceText(result.trace, name) : sightingsText(result.sightings, result.unit));
+    });
+}
