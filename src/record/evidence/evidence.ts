@@ -1,10 +1,10 @@
 import { stripVTControlCharacters } from "node:util";
 import type { Action, Outcome, Ref } from "../../transcript/event.js";
 import { mask } from "../../transcript/mask.js";
-import { ALARM } from "./exceptions.js";
+import { errorLine } from "../checks.js";
 import { SAMPLE } from "./field.js";
 import { type Report, reportSeries } from "./report.js";
-import { hasManyRows } from "./rows.js";
+import { hasManyRows, MANY } from "./rows.js";
 import { addResult, type Result, type Series, startSeries } from "./series.js";
 import { type Call, callOf, generalise, matches, outlineOf, PASTE } from "./subject.js";
 import { carryTask, concerns, foldTask, type LinearTask, reportTask, startTask, type TaskEvidence } from "./task.js";
@@ -82,7 +82,7 @@ function resultOf(run: Run, call: Call, editedAt: number, readRows: boolean): Re
   const plain = plainText(run);
   const many = readRows && !call.looks && hasManyRows(plain);
   const text = many ? mask(plain) : readRows && plain.length <= LIMITS.result ? detach(mask(plain)) : undefined;
-  const complaint = run.outcome === "failed" ? complaintIn(plain) : undefined;
+  const complaint = run.outcome === "failed" ? detach(errorLine(plain) ?? "") : undefined;
   const { subject, key, label, looks } = call;
   return {
     subject,
@@ -97,19 +97,6 @@ function resultOf(run: Run, call: Call, editedAt: number, readRows: boolean): Re
     complaint,
     editedAt,
   };
-}
-
-/** Of the last lines that sound an alarm, the longest, since it names what failed. With none, the last line. */
-function complaintIn(text: string): string | undefined {
-  const tail =
-    text.length <= LIMITS.result
-      ? text
-      : text.slice(text.indexOf("\n", text.length - LIMITS.result) + 1 || text.length);
-  const lines = tail.split("\n").filter((line) => line.trim() !== "");
-  const alarms = lines.filter((line) => ALARM.test(line)).slice(-3);
-  const line = alarms.sort((a, b) => b.length - a.length)[0] ?? lines.at(-1);
-  // A key that spans lines is masked only when it is seen whole.
-  return line && !text.includes("PRIVATE KEY") ? detach(cut(mask(line).trim(), SAMPLE)) : undefined;
 }
 
 function wait(state: EvidenceState, result: Result): void {
@@ -150,9 +137,14 @@ function variationsOf<R extends Result & { outline: string }>(waiting: readonly 
 function admit(state: EvidenceState, series: Series): void {
   if (state.series.push(series) <= LIMITS.series) return;
   const old = state.series.toSorted((a, b) => b.at - a.at).slice(LIMITS.young);
-  for (const one of old) one.worth ??= reportSeries(one, one.at).evidence[0]?.weight ?? 0;
+  for (const one of old) one.worth ??= isSlight(one) ? 0 : (reportSeries(one, one.at).evidence[0]?.weight ?? 0);
   const least = old.reduce((a, b) => ((b.worth ?? 0) <= (a.worth ?? 0) ? b : a));
   state.series.splice(state.series.indexOf(least), 1);
+}
+
+/** Too short to weigh anything, which is quicker to see than to work out. */
+function isSlight({ runs, shapes, earlier }: Series): boolean {
+  return !earlier && runs <= LIMITS.repeats && !shapes?.list.some(({ count }) => count >= 2 * MANY);
 }
 
 /** Takes back one `Evidence.text` line of an earlier handoff. */

@@ -27,7 +27,7 @@ export interface FieldReading {
 }
 
 /** Words that tell which line of an odd stretch to show. They never decide that something is odd. */
-export const ALARM =
+const ALARM =
   /\b(?:fail(?:ed|ure|ing)?|fatal|panic|warn(?:ing)?|denied|refused|timed? ?out|cannot|not found)\b|error|exception/i;
 
 /** Something is rare when it makes up no more than this share of its series. */

@@ -88,7 +88,8 @@ function readShape(shape: Shape): ShapeReading {
 
 /** A stretch of odd rows is shown by its two most telling, the second at half the weight. */
 function observationsOf({ odd, weight }: Group): Observation[] {
-  const distinct = odd.filter(({ sample }, i) => odd.findIndex((other) => other.sample.text === sample.text) === i);
+  const opening = ({ sample }: Odd): string => sample.text.replace(/\s+/g, "").slice(0, 120);
+  const distinct = odd.filter((one, i) => odd.findIndex((other) => opening(other) === opening(one)) === i);
   return distinct.slice(0, 2).map(({ sample }, i) => ({
     kind: "exception",
     ref: sample.ref,

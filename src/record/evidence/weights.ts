@@ -48,7 +48,7 @@ export interface Standing {
 export function standingOf(series: Series, usual: readonly Shape[], now: number): Standing {
   const shows = (pattern: RegExp): boolean => usual.slice(0, 2).some(({ first }) => pattern.test(first.text));
   const builds = ROUTINE_COMMAND.test(series.subject) || shows(ROUTINE_LINE);
-  const routine = builds && (printsLogs(series) || 3 * series.afterEdits >= series.runs);
+  const routine = builds && (printsLogs(series) || 5 * series.afterEdits >= series.runs);
   const alike = usual.reduce((sum, { count }) => sum + count, 0);
   return { series, alike, routine, diagnostics: shows(DIAGNOSTIC), now };
 }
@@ -89,8 +89,8 @@ export function weighExceptions(standing: Standing, groups: readonly (readonly O
     const inLog = log && kind !== "failure";
     const edge = inLog && atEdge(group);
     const rivals = kind === "failure" ? series.failures : inside;
-    const lines = among * WEIGHTS.lineOfLog * (edge || routine ? 0.5 : 1);
-    const support = inLog ? lines : Math.min(among, 1.25 * series.runs);
+    const usual = inLog ? among * WEIGHTS.lineOfLog : Math.min(among, 1.25 * series.runs);
+    const support = edge || routine ? usual / 2 : usual;
     const lone = edge ? groups.length === 1 && group.length <= 2 : rivals === 1;
     const mended = sample.at < series.editedAt && !series.varies;
     const factors = [

@@ -1,0 +1,175 @@
+// Holds the statistics to the theory in docs/statistics.md, on seeded data. It exits 1 if a slope is off by more than
+// 0.2, or if raw rows beat statistics. HELDOVER_BENCH_PLOTS names a folder for that page's plots.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { chartSvg } from "../src/cli/plan/chart-svg.js";
+import { loadTokenCounter } from "../src/handoff/tokens.js";
+import { cellCurve, linearCurve, rowCurve } from "../src/stats/curves.js";
+import { CellEvidence, LinearEvidence } from "../src/stats/public.js";
+import { draws } from "../test/draws.js";
+import { exactSolution } from "../test/rational.js";
+
+const random = draws(Number(process.env.HELDOVER_BENCH_SEED ?? 1));
+const vector = (length, entry) => Array.from({ length }, (_, i) => entry(i));
+const sum = (values) => values.reduce((a, b) => a + b, 0);
+
+const sine = (x) => Math.sin(2 * Math.PI * x);
+function weierstrass(x) {
+  let value = 0;
+  for (let k = 0; k < 16; k++) value += 2 ** (-k / 2) * Math.cos(2 ** (k + 1) * Math.PI * x + k);
+  return value;
+}
+const problems = [1, 2].flatMap((d) => [
+  { name: `sine, d = ${d}`, beta: 1, d, f: (x) => sum(x.map(sine)) },
+  { name: `Weierstrass, d = ${d}`, beta: 0.5, d, f: (x) => sum(x.map(weierstrass)) },
+]);
+
+function sample({ d, f }, count, noise) {
+  return vector(count, () => vector(d, random.uniform)).map((x) => ({ x, y: f(x) + random.normal(0, noise) }));
+}
+
+/** Mean squared distance from the true function. */
+function risk(rows, perSide, test) {
+  const cells = new CellEvidence(rows[0].x.map(() => ({ min: 0, max: 1, cells: perSide })));
+  for (const { x, y } of rows) cells.add(x, y);
+  return sum(test.map(({ x, y }) => (cells.predict(x) - y) ** 2)) / test.length;
+}
+
+function slopeOf(points) {
+  const line = new LinearEvidence({ features: 1 });
+  for (const [x, y] of points) line.add([Math.log(x)], Math.log(y));
+  return line.fit().slopes[0];
+}
+
+const curves = problems.map((problem) => {
+  const { name, beta, d } = problem;
+  const test = sample(problem, 4000, 0);
+  const plenty = sample(problem, 100_000, 0.05);
+  const byCells = (d === 1 ? [6, 12, 24, 48, 96, 192] : [6, 9, 14, 21, 32, 48]).map((side) => [
+    side ** d,
+    risk(plenty, side, test),
+  ]);
+  const byRows = [500, 1500, 4500, 13_500, 40_500, 121_500].map((n) => {
+    const side = Math.round(n ** (1 / (2 * beta + d)));
+    const repeats = Math.ceil(20_000 / n);
+    return [n, sum(vector(repeats, () => risk(sample(problem, n, 0.5), side, test))) / repeats];
+  });
+  return { name, byCells, byRows, wanted: [(-2 * beta) / d, (-2 * beta) / (2 * beta + d)] };
+});
+
+console.log("| Function | Slope against cells | Theory | Slope against rows | Theory |\n|---|---|---|---|---|");
+for (const { name, byCells, byRows, wanted } of curves) {
+  const found = [slopeOf(byCells), slopeOf(byRows)];
+  if (!found.every((slope, i) => Math.abs(slope - wanted[i]) <= 0.2)) process.exitCode = 1;
+  console.log(
+    `| ${name} | ${[found[0], wanted[0], found[1], wanted[1]].map((slope) => slope.toFixed(2)).join(" | ")} |`,
+  );
+}
+
+const BUDGET = 1000;
+const countTokens = await loadTokenCounter();
+const linear = { name: "linear, d = 5", d: 5, f: (x) => sum(x.map((value, j) => value * (j - 1.5))) };
+console.log(
+  `\nSquared error from ${BUDGET} tokens of 20,000 rows. Raw rows get the first size that takes at least as many.\n`,
+);
+console.log("| Function | Statistics | Latest rows | Random rows |\n|---|---|---|---|");
+const memories = [...problems, linear].map((problem) => {
+  const [train, test] = [sample(problem, 20_000, 0.5), sample(problem, 1000, 0)].map((rows) =>
+    rows.map(({ x, y }) => [...x, y]),
+  );
+  const shuffled = train
+    .map((row) => [random.uniform(), row])
+    .sort(([a], [b]) => a - b)
+    .map(([, row]) => row);
+  const statistics = (problem === linear ? linearCurve : cellCurve)({ train, test, countTokens });
+  const [latest, chosen] = [train.toReversed(), shuffled].map((rows) => rowCurve({ train: rows, test, countTokens }));
+  const best = (points, most) =>
+    Math.min(...points.filter(({ tokens }) => tokens <= most).map(({ error }) => error ** 2));
+  const raw = [latest, chosen].map((points) => best(points, points.find(({ tokens }) => tokens >= BUDGET).tokens));
+  if (!(best(statistics, BUDGET) < Math.min(...raw))) process.exitCode = 1;
+  console.log(
+    `| ${problem.name} | ${[best(statistics, BUDGET), ...raw].map((error) => error.toPrecision(2)).join(" | ")} |`,
+  );
+  return { Cells: statistics, "Latest rows": latest, "Random rows": chosen };
+});
+
+console.log(
+  "\nCorrect digits in the worst coefficient, against exact arithmetic: 500 rows, two columns that nearly agree.\n",
+);
+console.log("| They differ by | Offset | LinearEvidence | Normal equations |\n|---|---|---|---|");
+for (const [gap, offset] of [
+  [1e-4, 0],
+  [1e-6, 0],
+  [1e-7, 0],
+  [1e-8, 0],
+  [1e-6, 1e6],
+]) {
+  const rows = vector(500, () => offset + random.normal())
+    .map((t) => [1, t, t + gap * random.normal()])
+    .map((x) => ({ x, y: 4 + 2 * x[1] - 3 * x[2] + random.normal(0, 0.01) }));
+  const exact = exactSolution(rows);
+  const { intercept, slopes } = rows
+    .reduce((so, { x, y }) => so.add(x.slice(1), y), new LinearEvidence({ features: 2 }))
+    .fit();
+  const digits = (beta) =>
+    Math.max(0, -Math.log10(Math.max(...beta.map((value, i) => Math.abs(value / exact[i] - 1)))) || 0).toFixed(1);
+  console.log(
+    `| ${gap.toExponential()} | ${offset} | ${digits([intercept, ...slopes])} | ${digits(normalEquations(rows))} |`,
+  );
+}
+
+/** The textbook way: sum XᵀX and Xᵀy in doubles, then eliminate. */
+function normalEquations(rows) {
+  const m = vector(3, (i) => vector(4, (j) => sum(rows.map(({ x, y }) => x[i] * (x[j] ?? y)))));
+  for (const k of m.keys()) {
+    for (const i of m.keys()) if (i !== k) m[i] = m[i].map((value, j) => value - (m[i][k] / m[k][k]) * m[k][j]);
+  }
+  return m.map((row, i) => row[3] / row[i]);
+}
+
+if (process.env.HELDOVER_BENCH_PLOTS) {
+  const y = { label: "mean squared error", log: true };
+  const plots = {
+    "error-by-cells": {
+      title: "With rows to spare, error falls as cells^(−2β/d)",
+      ...{ x: { label: "cells", log: true }, y },
+      lines: curves.map(({ name, byCells }) => ({ name, points: byCells })),
+    },
+    "error-by-rows": {
+      title: "With the right number of cells, error falls as rows^(−2β/(2β+d))",
+      ...{ x: { label: "rows", log: true }, y },
+      lines: curves.map(({ name, byRows }) => ({ name, points: byRows })),
+    },
+    "error-by-tokens": {
+      title: "Remembering 20,000 noisy points on a sine",
+      ...{ x: { label: "tokens", log: true }, y },
+      lines: Object.entries(memories[0]).map(([name, points]) => ({
+        name,
+        points: points.map(({ tokens, error }) => [tokens, error ** 2]),
+      })),
+    },
+    "write-first": {
+      title: "The least possible loss on one of 100 facts, each a fair bit",
+      ...{ x: { label: "bits in the record" }, y: { label: "log loss, in bits" } },
+      lines: [
+        {
+          name: "Written before the question",
+          points: [
+            [0, 1],
+            [100, 0],
+          ],
+        },
+        {
+          name: "Written after it",
+          points: [
+            [0, 1],
+            [1, 0],
+            [100, 0],
+          ],
+        },
+      ],
+    },
+  };
+  for (const [name, chart] of Object.entries(plots))
+    writeFileSync(join(process.env.HELDOVER_BENCH_PLOTS, `${name}.svg`), chartSvg(chart));
+}

@@ -1,0 +1,76 @@
+import { writeFile } from "node:fs/promises";
+import { basename } from "node:path";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { HeldoverError } from "../../error.js";
+import { formatOption, fromOption, type OutputFormat } from "../options.js";
+import { print, printJson, warn } from "../output.js";
+import type { DecimalMark } from "../plan/cell.js";
+import { chartSvg } from "../plan/chart-svg.js";
+import type { PlanReport } from "../plan/report.js";
+
+interface Options {
+  readonly target?: string;
+  readonly features?: string[];
+  readonly error?: number;
+  readonly decimal?: DecimalMark;
+  readonly for?: string;
+  readonly from?: string;
+  readonly session?: string;
+  readonly svg?: string;
+  readonly format: OutputFormat;
+}
+
+function errorLimit(value: string): number {
+  if (value.trim() !== "" && Number(value) >= 0 && Number.isFinite(Number(value))) return Number(value);
+  throw new InvalidArgumentError("Give a number in the target's units, such as 0.5.");
+}
+
+const listOf = (value: string): string[] => value.split(",").map((name) => name.trim());
+
+export function define(command: Command): void {
+  command
+    .summary("show what each budget buys, for a transcript or a table of examples")
+    .argument("[file]", "a transcript, a session id or -; with --target, a CSV, TSV or JSON Lines table")
+    .option("--target <column>", "table: the column to predict")
+    .option("--features <columns>", "table: the columns to predict from (default: all that hold numbers)", listOf)
+    .option("--error <rmse>", "table: find the smallest record with this error; exit 1 if there is none", errorLimit)
+    .addOption(
+      new Option("--decimal <mark>", "table: the decimal mark, when the cells do not tell").choices([".", ","]),
+    )
+    .addOption(new Option("--for <task>", "transcript: what knowing the next task would save").conflicts("target"))
+    .addOption(fromOption().conflicts("target"))
+    .addOption(new Option("--session <id>", "transcript: which one, in a file that holds several").conflicts("target"))
+    .option("--svg <file>", "also draw the curve to this file")
+    .addOption(formatOption())
+    .action(async (file: string | undefined, options: Options) => {
+      const report = await reportOn(file, options);
+      if (options.format === "json") printJson(report.json);
+      else print(report.text);
+      if (options.svg !== undefined) await draw(report, options.svg);
+      if (!report.met) process.exitCode = 1;
+    });
+}
+
+async function reportOn(file: string | undefined, options: Options): Promise<PlanReport> {
+  const { target, features, error, decimal } = options;
+  if (target === undefined) {
+    if (features || decimal || error !== undefined || /\.[ct]sv(?:\.gz)?$/i.test(file ?? "")) {
+      throw new HeldoverError("usage", "a table needs the column to predict. Name it with --target.");
+    }
+    const { reportTranscript } = await import("../plan/transcript-report.js");
+    return reportTranscript(file, options);
+  }
+  if (file === undefined)
+    throw new HeldoverError("usage", "--target needs a table. Name its file, or `-` to pipe it in.");
+  const { reportTable } = await import("../plan/table-report.js");
+  const table =
+    file === "-" ? { source: process.stdin, name: "standard input" } : { source: file, name: basename(file) };
+  return reportTable(table, { ...options, target });
+}
+
+async function draw({ chart }: PlanReport, path: string): Promise<void> {
+  if (!chart) return warn(`there is no curve, so ${path} was not written.`);
+  await writeFile(path, chartSvg(chart)).catch((cause: NodeJS.ErrnoException) => {
+    throw new HeldoverError("unwritable", `could not write ${path} (${cause.code}). Check its folder.`, { cause });
+  });
+}

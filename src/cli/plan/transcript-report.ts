@@ -1,0 +1,96 @@
+import { foldTranscript } from "../../handoff/create-handoff.js";
+import { withDiskChanges } from "../../handoff/disk.js";
+import { type BudgetPlan, type Counts, EXACT, KINDS, type Kind, planBudget } from "../../handoff/plan.js";
+import { loadTokenCounter } from "../../handoff/tokens.js";
+import { modifiedAt } from "../../modified-at.js";
+import { warn } from "../output.js";
+import { progressLine } from "../progress.js";
+import { resolveTranscript } from "../transcript-argument.js";
+import { type Chart, chartText } from "./chart.js";
+import { columns, counted, type PlanReport, whole } from "./report.js";
+
+const BUCKETS: Readonly<Record<string, readonly Kind[]>> = {
+  "exact bucket": EXACT,
+  "resume state": ["files", "effects", "notes"],
+  "evidence and observations": ["evidence", "observations"],
+};
+
+export async function reportTranscript(
+  argument: string | undefined,
+  options: { readonly for?: string; readonly from?: string; readonly session?: string },
+): Promise<PlanReport> {
+  const { source, session, name } = await resolveTranscript(argument);
+  const progress = progressLine(`Reading ${name}`);
+  const reading = {
+    session: options.session ?? session,
+    from: options.from,
+    onWarning: warn,
+    onProgress: progress.update,
+  };
+  const record = withDiskChanges(await foldTranscript(source, reading).finally(progress.clear), modifiedAt);
+  const plan = planBudget(record, { for: options.for, countTokens: await loadTokenCounter() });
+  const { smallest } = plan;
+  const chart = chartOf(plan);
+  const budgets = [
+    ["the latest request, why work stopped and what comes next", whole(smallest.handoff)],
+    ["every rule", whole(smallest.rules)],
+    ["the exact bucket: rules, decisions and the user's messages", whole(smallest.exact)],
+    ["all that a handoff would show", whole(smallest.everything)],
+  ];
+  const sections = [
+    `${name}: the smallest budget, in tokens, that holds\n${columns(budgets)}`,
+    `What each budget buys\n${stepsText(plan)}`,
+    ...(chart ? [chartText(chart)] : []),
+    writeFirstText(plan, options.for !== undefined),
+  ];
+  return { text: sections.join("\n\n"), json: plan, chart, met: true };
+}
+
+function stepsText({ steps, offered }: BudgetPlan): string {
+  const kinds = KINDS.filter((kind) => offered[kind] > 0);
+  const rows = steps.map(({ budget, tokens, held }) => [
+    whole(budget),
+    whole(tokens),
+    ...kinds.map((kind) => `${held[kind]}/${offered[kind]}`),
+  ]);
+  return columns([["budget", "used", ...kinds], ...rows], 0);
+}
+
+function writeFirstText({ writeFirst }: BudgetPlan, named: boolean): string {
+  const task = named ? "this task" : "the latest request";
+  const hint = named ? "" : "\nName the next task with --for to measure that one.";
+  if (!writeFirst)
+    return `Writing before the next task is known costs nothing here: no item that a budget could leave out bears on ${task}.${hint}`;
+  const { items, knowing, notKnowing, onlyKnowing } = writeFirst;
+  const budgets = [
+    ["written before the task is known", whole(notKnowing)],
+    ["written with --for", whole(knowing)],
+    ["difference", whole(notKnowing - knowing)],
+  ];
+  return [
+    items > 0 &&
+      `The cost of writing first: tokens to hold the ${counted(items, "item")} that bear most on ${task}\n${columns(budgets)}`,
+    onlyKnowing > 0 &&
+      `No budget holds ${counted(onlyKnowing, items > 0 ? "more item" : "item")} on ${task} without --for.`,
+  ]
+    .filter(Boolean)
+    .join("\n")
+    .concat(hint);
+}
+
+function chartOf({ steps, offered }: BudgetPlan): Chart | undefined {
+  const sum = (counts: Counts, kinds: readonly Kind[]): number => kinds.reduce((so, kind) => so + counts[kind], 0);
+  const lines = Object.entries(BUCKETS)
+    .filter(([, kinds]) => sum(offered, kinds) > 0)
+    .map(([name, kinds]) => ({
+      name,
+      points: steps.map(({ budget, held }) => [budget, (100 * sum(held, kinds)) / sum(offered, kinds)] as const),
+    }));
+  if (lines.length === 0) return undefined;
+  return {
+    title: "What each budget holds",
+    x: { label: "budget in tokens", log: true },
+    y: { label: "percent of items held" },
+    lines,
+  };
+}
