@@ -93,7 +93,12 @@ function addRules(page: Page, record: WorkRecord): void {
 function addMessage(page: Page, record: WorkRecord, said: Said, recency: number): void {
   const { ref, passages, gist, abridged } = said;
   const rules = record.exact.rules.filter((rule) => rule.ref === ref && rule.author === "human");
-  const decided = record.exact.decisions.some((decision) => decision.ref === ref && decision.answers);
+  const decision = record.exact.decisions.find((made) => made.ref === ref && made.answers);
+  const spent =
+    decision?.goAhead === true &&
+    said.status !== "open" &&
+    (said.status === "done" || page.place(ref) < page.place(record.resume.goal?.ref ?? ref));
+  const decided = decision !== undefined && !spent;
   const length = lengthOf(passages);
   const order = page.place(ref);
   const lifted = rules
@@ -110,19 +115,20 @@ function addMessage(page: Page, record: WorkRecord, said: Said, recency: number)
     ...(gist && shown.some((passage) => passage.includes(gist.text)) ? [`gist ${ref}`] : []),
   ];
 
-  if (gist && !lifted && !record.exact.rules.some(({ text }) => text === gist.text)) {
+  if (gist && !decision && !lifted && !record.exact.rules.some(({ text }) => text === gist.text)) {
     const part = gist.text.length < length;
     const text = page.quote([gist.text], ref, part || abridged);
-    if (!decided)
-      page.add({
-        section: "said",
-        order,
-        priority: gistPriority(gist.strength) - gist.text.length / 40,
-        text,
-        covers: [`gist ${ref}`, ...(part ? [] : [name])],
-      });
+    page.add({
+      section: "said",
+      order,
+      priority: gistPriority(gist.strength) - gist.text.length / 40,
+      text,
+      covers: [`gist ${ref}`, ...(part ? [] : [name])],
+    });
   }
-  const boost = 10 * recency + (said.intervention ? 5 : 0) + (said.status === "open" ? 8 : 0);
+  // An old "yes" says little, and the question that it needs is long.
+  const boost =
+    10 * recency - (spent && length < 20 ? 14 : 0) + (said.intervention ? 5 : 0) + (said.status === "open" ? 8 : 0);
   const base = !current
     ? decided
       ? PRIORITY.longMessage

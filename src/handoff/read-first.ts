@@ -3,7 +3,7 @@ import type { Resume, WorkFile } from "../record/record.js";
 import type { CountTokens } from "./tokens.js";
 
 /** This many files get a line each. The rest are listed by directory. */
-const DETAILED = 4;
+const DETAILED = 3;
 const isAbsolute = (path: string): boolean => /^(?:[A-Za-z]:)?\//.test(path);
 const directoryOf = (path: string): string => path.slice(0, path.length - baseName(path).length);
 
@@ -21,6 +21,15 @@ function rootOf(files: readonly WorkFile[]): string {
     .map(({ path }) => root.lastIndexOf(`/${path.split("/")[0]}/`));
   const top = Math.min(...tops.filter((index) => index > 0));
   return root.length > 8 ? root.slice(0, top + 1) : "";
+}
+
+/** Names that many directories hold. */
+const COMMON = /^(?:index|main|mod|lib|page|route|types?|utils?|config|__init__|README|package)\./;
+
+/** Enough of a lesser file's path to find it by. */
+function findable(directory: string, name: string): string {
+  if (directory.length <= 12) return directory + name;
+  return COMMON.test(name) ? `${baseName(directory.slice(0, -1))}/${name}` : name;
 }
 
 function describe({ reads, edits, changedOnDisk }: WorkFile, names: readonly string[]): string {
@@ -46,10 +55,11 @@ function render(root: string, files: readonly WorkFile[], names: readonly string
   }
   const alone: string[] = [];
   for (const [directory, list] of directories) {
-    if (directory === "" || list.length === 1) alone.push(...list.map((name) => directory + name));
+    if (directory === "" || directory.length > 18 * (list.length - 0.5))
+      alone.push(...list.map((name) => findable(directory, name)));
     else lines.push(`- Also in ${directory}: ${list.join(", ")}`);
   }
-  if (alone.length > 0) lines.push(`- Also: ${alone.join(", ")}`);
+  if (alone.length > 0) lines.push(`- Also, by name: ${[...new Set(alone)].join(", ")}`);
   const loose = names.filter((name) => !placed.has(name));
   if (loose.length > 0) lines.push(`- Names in use: ${loose.join(", ")}`);
   return [...(root && files.length > 0 ? [`Under ${root}`] : []), ...lines].join("\n");
@@ -62,12 +72,12 @@ export function readFirst(
   countTokens: CountTokens,
 ): string {
   const root = rootOf(files);
-  // An agent that resumes opens a file about twice as often as it looks up a name.
+  // An agent that resumes opens a file a little more often than it looks up a name.
   const first = (count: number): string => {
-    const fileCount = Math.min(files.length, Math.max(Math.ceil(count * 0.64), count - names.length));
+    const fileCount = Math.min(files.length, Math.max(Math.ceil(count * 0.6), count - names.length));
     return render(root, files.slice(0, fileCount), names.slice(0, count - fileCount));
   };
-  let [fitting, over] = [0, files.length + Math.min(names.length, 20) + 1];
+  let [fitting, over] = [0, files.length + Math.min(names.length, 30) + 1];
   while (over - fitting > 1) {
     const middle = (fitting + over) >> 1;
     if (countTokens(first(middle)) <= tokens) fitting = middle;

@@ -92,7 +92,7 @@ export function addStoppedAndNext(page: Page, { resume }: WorkRecord): void {
   });
   todos.forEach(({ text, status }, i) => {
     const label = status === "active" ? LABELS.doing : LABELS.todo;
-    if (status !== "done")
+    if (status !== "done" && !next.text.includes(inQuotes(text)))
       page.add({ section: "next", priority: PRIORITY.todo - i / 2, text: label + text, covers: [`to-do ${i}`] });
   });
 }

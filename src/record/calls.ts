@@ -1,10 +1,10 @@
 import { commandsOf } from "../shell/commands.js";
 import type { Action, CallEvent, Ref } from "../transcript/event.js";
 import { mask, maskValue } from "../transcript/mask.js";
-import { type Check, checkIn } from "./checks.js";
+import { type Check, checkIn, wholeLines } from "./checks.js";
 import { callText, type Outside, shellEffect, toolEffect } from "./effects.js";
 import { code } from "./markdown.js";
-import { baseName, declaredIn, isFileName, namesIn } from "./names.js";
+import { baseName, declaredIn, isFileName, type Name, namesIn } from "./names.js";
 import { clip, detach, oneLine } from "./sentences.js";
 
 /** What the record needs of a call while it waits for the result. Masked and small. */
@@ -25,7 +25,7 @@ export interface Call {
   running?: boolean;
 }
 
-const LIMITS = { command: 1500, input: 2000, subject: 120, code: 20_000, paths: 40 };
+const LIMITS = { command: 1500, input: 2000, subject: 120, code: 20_000, written: 3000, paths: 40 };
 const SCRATCH = /^\/(?:private\/)?(?:tmp|dev|var\/folders)\/|\/\.claude\/plans\/|[*$?{]/;
 
 /** `path` as the project's people write it. */
@@ -137,16 +137,19 @@ export const callNoun = (call: Call): string => `${WORDING[call.action.kind][0]}
 /** "edited `a.ts`" */
 export const callDone = (call: Call): string => `${WORDING[call.action.kind][1]} ${shown(call)}`;
 
+/** The identifiers in the code that a call writes or runs. */
+export function namesWritten({ action }: CallEvent): Name[] {
+  const written =
+    action.kind === "edit" ? action.added : action.kind === "shell" ? action.command.replace(/.*/, "") : "";
+  return namesIn(
+    mask(written.length > LIMITS.written ? wholeLines(written.slice(0, LIMITS.written), "start") : written),
+  ).filter(({ kind }) => kind === "identifier");
+}
+
 /** The names that a call is aimed at. */
-export function namesInCall({ action, input }: Call): ReturnType<typeof namesIn> {
+export function namesInCall({ action, input }: Call): Name[] {
   if (action.kind === "shell") return namesIn(action.command.split("\n", 1)[0] ?? "");
   if (action.kind === "search") return namesIn(action.pattern.replace(/\\[a-zA-Z]/g, " ").replaceAll("\\", ""));
   if (action.kind === "delegate") return namesIn(action.task);
-  return action.kind === "other"
-    ? namesIn(
-        Object.values(input ?? {})
-          .map((value) => JSON.stringify(value))
-          .join(" "),
-      )
-    : [];
+  return action.kind === "other" ? namesIn((JSON.stringify(input) ?? "").replace(/"\w+":/g, "")) : [];
 }

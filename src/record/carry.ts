@@ -43,8 +43,10 @@ export function carry(state: FoldState, { sources, blocks }: EarlierHandoff): vo
     const status = text.startsWith(LABELS.doing) ? "active" : text.startsWith(LABELS.todo) ? "pending" : undefined;
     return section === "next" && status ? [{ status, text: text.slice(text.indexOf(": ") + 2) }] : [];
   });
-  if (!state.begun) state.todos = { at: state.at, items: todos };
   const next = blocks.find(({ section }) => section === "next");
+  const first = /^Do to-do \d+ of \d+, "(.*?)"(?:, then run|\.$)/.exec(next?.text ?? "")?.[1];
+  if (!state.begun)
+    state.todos = { at: state.at, items: first ? [{ status: "active", text: first }, ...todos] : todos };
   state.carried.next = next && { ref: next.ref, text: next.text.replace(/\.$/, "") };
 }
 
@@ -67,7 +69,15 @@ function carryQuotes(state: FoldState, blocks: readonly Block[]): void {
     const { rules, gist, sentences } = readUtterance(passages.join("\n\n"), NO_TOPIC);
     const note = after && !after.quoted && after.section === section ? after.text : "";
     const answers = note.startsWith(LABELS.answers) ? unquoted(note) : undefined;
-    if (answers) keepDecision(conversation, { ref, at, span: [0, text.length], text: passages[0] ?? text, answers });
+    if (answers)
+      keepDecision(conversation, {
+        ref,
+        at,
+        span: [0, text.length],
+        text: passages[0] ?? text,
+        answers,
+        goAhead: section !== "rules" || undefined,
+      });
 
     // Where it stood says what it was taken for when its context was still there to judge by.
     const listed = section === "rules" && !answers && rules.length === 0 && sentences.length > 0;

@@ -23,7 +23,7 @@ const MARKS: readonly (readonly [weight: number, pattern: RegExp])[] = [
   // A diagnosis: the dearest thing to work out again.
   [
     1,
-    anyOf(`root cause|(?:the|real|actual|main|likely) (?:issue|problem|bug|cause|culprit|reason|catch)(?: here)?(?: is| was|:)|caused by|comes from|turns out|
+    anyOf(`root cause|(?:the|real|actual|main|likely) (?:issue|problem|bug|cause|culprit|reason|catch)(?: here)?(?: is| was|(?=[:.!]))|caused by|comes from|turns out|
     that'?s (?:why|the (?:bug|problem|issue))|which (?:is why|explains)|found (?:it|the \\w+)|(?:happens|fails|failed|failing|breaks) (?:because|when)`),
   ],
   [0.9, /根本原因|原因是|问题(?:是|在于|出在)|原因は/],
@@ -42,9 +42,9 @@ const MARKS: readonly (readonly [weight: number, pattern: RegExp])[] = [
   ],
   // A conclusion.
   [
-    0.6,
+    0.7,
     anyOf(
-      "the (?:fix|solution)(?: is|:)|i recommend|my recommendation|key (?:insight|finding|difference)|this means|confirm(?:s|ed) that|the (?:total|cheapest|fastest|answer)|because",
+      "the (?:fix|solution)(?: is)?(?=:| )|i recommend|my recommendation|key (?:insight|finding|difference)|this means|confirm(?:s|ed) that|the (?:total|cheapest|fastest|answer)|because",
     ),
   ],
 ];

@@ -158,7 +158,8 @@ export function addHuman(state: ConversationState, event: MessageEvent, at: numb
   const decided = agrees ? proposalIn(state.agent?.text ?? "") : answers;
   if (decided && answer) {
     const start = utterance.sentences[0]?.span[0] ?? 0;
-    keepDecision(state, { ref, at, span: [start, start + answer.length], text: answer, answers: decided });
+    const goAhead = event.question === undefined && reply !== "choice" && reply !== "correction" ? true : undefined;
+    keepDecision(state, { ref, at, span: [start, start + answer.length], text: answer, answers: decided, goAhead });
   }
   state.taskWords = [...new Set([...(opens ? [] : state.taskWords), ...topicWords(text.slice(0, 800))])].slice(
     -LIMITS.taskWords,
@@ -193,7 +194,11 @@ export function noteChange(state: ConversationState, did: string, ships: boolean
   if (message?.status !== "open" || message.ledToChange) return;
   message.ledToChange = true;
   if (message.intervention) {
-    message.intervention.changed = [message.intervention.changed, `the agent then ${did}`].filter(Boolean).join("; ");
+    const stopped = message.intervention.changed;
+    const again = did.startsWith("ran") && stopped?.endsWith(did.slice(did.indexOf("`")));
+    message.intervention.changed = [stopped, `the agent then ${again ? "did it after all" : did}`]
+      .filter(Boolean)
+      .join("; ");
   }
 }
 

@@ -14,7 +14,7 @@ export interface Outside {
 const OUTWARD: ReadonlyMap<string, RegExp> = new Map([
   [
     "git",
-    /^(?:push|commit|merge(?!-)|rebase|cherry-pick|revert|reset --hard|tag (?!-l|--list|--sort|--contains|--points)\S|stash(?: push| -|$)|branch -[dD]|checkout -b|switch -c)/,
+    /^(?:push|commit|merge(?!-)|rebase|cherry-pick|revert|reset --hard|tag (?!-l|--list|--sort|--contains|--points)\S|branch -[dD]|checkout -b|switch -c)/,
   ],
   ...["gh", "glab"].map((program): [string, RegExp] => [
     program,

@@ -7,6 +7,8 @@ import { detach } from "./sentences.js";
 /** How much something has been used, fading as the work moves on. */
 interface Heat {
   heat: number;
+  /** All its uses, unfaded. */
+  total: number;
   at: number;
 }
 
@@ -21,17 +23,28 @@ export interface FilesState {
 }
 
 /** What each kind of use adds. The next agent most likely needs what the last one aimed its own calls at. */
-export const USE = { edited: 3, read: 2, aimedAt: 2, askedFor: 2, planned: 1.6, spokenOf: 1.2, listed: 0.5 };
+export const USE = {
+  edited: 3,
+  read: 2,
+  aimedAt: 2,
+  askedFor: 2,
+  planned: 1.6,
+  spokenOf: 1.2,
+  written: 0.9,
+  listed: 0.5,
+};
 const HALF_LIFE = 50;
+const GUESSABLE = 0.55;
 const LIMITS = { files: 160, names: 240, declares: 80, declaringFiles: 24, perFile: 4 };
 
-/** Heat fades slowly at the end, so that a file at the heart of earlier work outranks one that was only glimpsed. */
-const heatOf = ({ heat, at }: Heat, now: number): number =>
-  heat * (0.85 * freshness(at, now, HALF_LIFE) + 0.15 * freshness(at, now, 12 * HALF_LIFE));
+/** What was at the heart of earlier work is come back to, so long use counts beside recent use, and fades more slowly. */
+const heatOf = ({ heat, total, at }: Heat, now: number): number =>
+  heat * freshness(at, now, HALF_LIFE) + 0.3 * Math.log2(1 + total) * freshness(at, now, 12 * HALF_LIFE);
 
 function warm(item: Heat, amount: number, now: number): void {
   // Each use adds less than the one before: a file edited twenty times is not ten times as needed as one edited twice.
-  item.heat = Math.hypot(heatOf(item, now), amount);
+  item.heat = Math.hypot(item.heat * freshness(item.at, now, HALF_LIFE), amount);
+  item.total += amount;
   item.at = now;
 }
 
@@ -48,7 +61,7 @@ function fileAt(state: FilesState, path: string, ref: Ref, now: number): Tracked
   }
   if (file) return file;
   if (state.files.length >= LIMITS.files) trim(state.files, LIMITS.files - 1, (known) => heatOf(known, now));
-  file = { path: detach(path), ref, reads: 0, edits: 0, declares: [], heat: 0, at: now };
+  file = { path: detach(path), ref, reads: 0, edits: 0, declares: [], heat: 0, total: 0, at: now };
   state.files.push(file);
   return file;
 }
@@ -56,14 +69,14 @@ function fileAt(state: FilesState, path: string, ref: Ref, now: number): Tracked
 export function useNames(state: FilesState, names: readonly Name[], amount: number, ref: Ref, now: number): void {
   // A name among fifty matters less than a name by itself.
   const share = amount / Math.max(1, Math.sqrt(names.length / 6));
-  for (const { kind, text } of names.slice(0, 60)) {
+  for (const { kind, text } of names.slice(0, 120)) {
     if (kind === "file") {
       warm(fileAt(state, text, ref, now), share, now);
       continue;
     }
     let name = state.names.find((known) => known.text === text);
     if (!name) {
-      name = { text: detach(text), heat: 0, at: now };
+      name = { text: detach(text), heat: 0, total: 0, at: now };
       state.names.push(name);
     }
     warm(name, share, now);
@@ -92,14 +105,20 @@ export function touchFile(state: FilesState, path: string, { ref, time, kind, de
 
 /** Files and names, the most needed first. */
 export function rankFiles(state: FilesState, now: number): { files: WorkFile[]; names: string[] } {
-  const byHeat = <T extends Heat>(items: readonly T[]): T[] =>
-    items.toSorted((a, b) => heatOf(b, now) - heatOf(a, now));
   const stems = new Set(state.files.map(({ path }) => baseName(path).replace(/\.\w+$/, "")));
-  const names = byHeat(state.names)
+  // `addChild` can be guessed or is a library's; `finalizeTurnCheckpoints` has to be told.
+  const guessable = (name: string): boolean => !/\d/.test(name) && name.split(/_|(?<=[a-z])(?=[A-Z])/).length < 3;
+  const worth = (name: FilesState["names"][number]): number =>
+    heatOf(name, now) * (guessable(name.text) ? GUESSABLE : 1);
+  const names = state.names
+    .toSorted((a, b) => worth(b) - worth(a))
     .map(({ text }) => text)
-    .filter((name) => !stems.has(name))
+    .filter(
+      (name, _, all) => !stems.has(name) && !(/^\d+$/.test(name) && all.some((other) => other.endsWith(`_${name}`))),
+    )
     .slice(0, 60);
-  const files = byHeat(state.files)
+  const files = state.files
+    .toSorted((a, b) => heatOf(b, now) - heatOf(a, now))
     .slice(0, 60)
     .map(({ ref, path, reads, edits, time, declares }) => ({
       ref,

@@ -1,12 +1,12 @@
 import type { CallEvent, ResultEvent } from "../transcript/event.js";
 import { mask } from "../transcript/mask.js";
-import { type Call, callDone, callNoun, namesInCall, readCall } from "./calls.js";
+import { type Call, callDone, callNoun, namesInCall, namesWritten, readCall } from "./calls.js";
 import { reportsFailure } from "./checks.js";
 import { backClaims } from "./claims.js";
 import { noteChange } from "./conversation.js";
 import { foldRun } from "./evidence/evidence.js";
 import { touchFile, USE } from "./files.js";
-import { declaredIn, namesIn } from "./names.js";
+import { declaredIn, type Name, namesIn } from "./names.js";
 import { keepResult } from "./results.js";
 import { noteDenial } from "./rules.js";
 import { type FoldState, log, mention } from "./state.js";
@@ -19,6 +19,7 @@ export function onCall(state: FoldState, event: CallEvent): void {
   const call = readCall(event, state.sources.at(-1)?.cwd);
   startCall(state.work, call);
   mention(state, namesInCall(call), USE.aimedAt, call.ref);
+  mention(state, namesWritten(event), USE.written, call.ref);
   if (event.author === "human" || event.subagent) return;
   if (state.conversation.agent) state.conversation.agent.final = false;
   state.conversation.cut = undefined;
@@ -58,6 +59,8 @@ export function onResult(state: FoldState, result: ResultEvent): void {
   if (changes) noteChange(conversation, callDone(call), effect !== undefined);
 }
 
+const identifier = (text: string): Name => ({ kind: "identifier", text });
+
 function noteNames(state: FoldState, call: Call, { ref, text, time }: ResultEvent): void {
   const { kind } = call.action;
   const declared = call.reads.length === 1 ? declaredIn(text.slice(0, LIMITS.file)) : [];
@@ -65,12 +68,8 @@ function noteNames(state: FoldState, call: Call, { ref, text, time }: ResultEven
   for (const path of call.reads) touchFile(state.files, path, { ref, time, kind: "read", declares }, state.at);
   for (const path of call.edits)
     touchFile(state.files, path, { ref, time, kind: "edited", declares: call.names }, state.at);
-  mention(
-    state,
-    call.names.map((name) => ({ kind: "identifier", text: name })),
-    USE.spokenOf,
-    ref,
-  );
+  mention(state, call.names.map(identifier), USE.aimedAt, ref);
+  mention(state, declares.map(identifier), USE.listed, ref);
 
   const lists = kind === "search" || (kind === "shell" && call.reads.length === 0 && !call.check);
   if (lists && text.length <= LIMITS.listing)

@@ -87,6 +87,8 @@ function add(state: FoldState, event: Event): void {
     case "compaction":
       state.halt = { ref, manual: event.trigger === "manual" };
       log(state, ref, "The host compacted the context");
+      // None of a summary's words are kept, but the names in it are the ones that the agent goes on with.
+      mention(state, namesIn(mask(event.summary ?? "")), USE.planned, ref);
       break;
     case "rewind":
       onRewind(state, ref, event.to);

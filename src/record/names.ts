@@ -1,4 +1,4 @@
-const TOKEN = /[\w@~][\w@./~[\]-]{3,200}/g;
+const TOKEN = /[\w@~./*-][\w@./~*[\]-]{3,200}/g;
 const FILE =
   /[\w\]-]\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|c|cc|cpp|h|hpp|cs|php|sh|bash|ps1|sql|md|mdx|txt|json[cl]?|ya?ml|toml|ini|cfg|conf|xml|html|s?css|vue|svelte|proto|prisma|graphql|tf|lock|mod|csv|tsv|ipynb|lua|exs?|dart|scala|zig|cu|gradle|cmake|nix|rst|tex|env|log|astro)$/;
 /** Several words run together: `splitRefund`, `RefundLedger`, `refund_key`, `MAX_RETRIES`. */
@@ -6,6 +6,10 @@ const IDENTIFIER = /^_*[A-Za-z](?=\w*(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z\d]
 /** Letters and digits mixed as no word is: a hash, a booking code, `re_81xk`, `card_4421486`. */
 const ID =
   /^(?=.*\d)(?:(?=.*[a-f])[0-9a-f]{7,64}|[0-9a-f-]{36}|(?=.*[A-Z])[A-Z\d]{5,20}|[A-Z]{2,10}-\d{2,}|[A-Za-z][\w-]*[_-](?=[A-Za-z]*\d[A-Za-z]*\d)[A-Za-z\d]{4,}|\d{6,})$/;
+
+/** A page on the web, a dependency's file, a tool's own file, or a library named like a file. */
+const NOT_OURS =
+  /^\/\/|(?:^|\/)(?:node_modules|site-packages|pkg\/mod|\.git|\.claude\/projects)\/|^[A-Z][a-z]+\.js$|^\w\.\w+$|^(?:process\.env|console\.log)$/;
 
 export interface Name {
   readonly kind: "file" | "identifier" | "id";
@@ -21,12 +25,13 @@ export function namesIn(text: string): Name[] {
   const names = new Map<string, Name>();
   const add = (kind: Name["kind"], name: string): unknown => names.set(name, { kind, text: name });
   for (const token of text.match(TOKEN) ?? []) {
-    if (/^[A-Za-z][a-z]*\.?$/.test(token)) continue;
-    const name = token.replace(/^@|[.~\]-]{1,9}$/g, "");
-    if (FILE.test(name)) add("file", name);
+    // Plain words, flags and globs.
+    if (/^[A-Za-z][a-z]*\.?$|^--?\w|[/.]\*[/.]|^\*\./.test(token)) continue;
+    const name = token.replace(/^[@*-]+|^\.{3,}\/?|[.~*\]-]{1,9}$/g, "");
+    if (FILE.test(name)) NOT_OURS.test(name) || add("file", name);
     else if (ID.test(name)) add("id", name);
     else if (name.includes("/")) for (const part of name.split("/")) ID.test(part) && add("id", part);
-    else for (const part of name.split(/[.[\]-]/)) IDENTIFIER.test(part) && add("identifier", part);
+    else for (const part of name.split(/[.*[\]-]/)) IDENTIFIER.test(part) && add("identifier", part);
   }
   return [...names.values()];
 }

@@ -39,6 +39,8 @@ export interface Decision extends Quote {
   readonly span: Span;
   /** The agent's question, or the item of its list, that the user's words answered. */
   readonly answers?: string;
+  /** A plain yes to a step that the agent offered. Once the step is taken, it is history. */
+  readonly goAhead?: boolean;
   /** Set when the agent wrote this and the user approved it. `text` is then the plan's title. */
   readonly plan?: { readonly constraints: readonly string[]; readonly steps: readonly string[] };
 }

@@ -31,7 +31,7 @@ const CORRECTS = [
   /^(?:不对|不是|错了|等等|違う|아니)/,
 ];
 const COMPLAINS = [
-  anyOf(`still (?:not|no|\\w+n'?t|fail\\w*|broken|see\\w*|get\\w*|happen\\w*|show\\w*|the same|there|wrong|crash\\w*)|same (?:error|issue|problem)|
+  anyOf(`still (?:not|no|\\w+n'?t|\\w+ing|fails?|broken|sees?|gets?|happens|shows|the same|there|wrong|crash\\w*)|same (?:error|issue|problem)|
     (?:that|this|it) (?:didn'?t|doesn'?t|did not|does not|isn'?t|is not|seems not to) (?:work|help|fix)\\w*`),
   /还是不|仍然|依然/,
 ];
@@ -57,7 +57,7 @@ export function replyKind(message: string): Reply {
   if (message.length < 300 && !opening.endsWith("?") && chosenLabel(opening)) return "choice";
   if (any([RESCOPES])) return "scope";
   if (any(CORRECTS)) return "correction";
-  if (any(COMPLAINS)) return "complaint";
+  if (COMPLAINS.some((pattern) => pattern.test(text))) return "complaint";
   if (any(ASSENT) && !opening.endsWith("?")) return "assent";
   return ADDS.test(opening) ? "addition" : "other";
 }
@@ -69,7 +69,10 @@ export function chosenItem(message: string, agentText: string): string | undefin
   const label = chosenLabel(plain(message.slice(0, 400)));
   if (!label) return undefined;
   const item = (mark: string): RegExp =>
-    new RegExp(`^(?:#{1,4} |[-*] )?\\**(?:(?:option|approach|alternative) ${mark}\\b|\\(?${mark}[.):])`, "i");
+    new RegExp(
+      `^ {0,3}(?:#{1,4} |[-*] )?\\**(?:(?:option|approach|alternative) ${mark}\\b|\\(?${mark}\\**(?:[.):]| [-—–]))`,
+      "i",
+    );
   const lines = agentText.split("\n");
   const picks = (line: string): boolean => item(label).test(line);
   // A reply that speaks of options means the list of options, not the steps inside one.
@@ -106,14 +109,21 @@ export function closingQuestion(agentText: string): string | undefined {
 }
 
 /** A question with no more topic words than this ("Shall I go ahead?") says nothing without the proposal before it. */
-const EMPTY_QUESTION = 3;
+const EMPTY_QUESTION = 2;
 
-/** What a "yes" to this message agrees to. */
+/** Where the very words are up for approval, more of them are kept. */
+const SHOWS_WORDING = anyOf(
+  "wording|draft|text|copy|message|headline|title|(?:look|sound)s? (?:good|right|ok|okay)|details|confirm",
+);
+const PROPOSAL = { plain: 260, wording: 600 };
+
+/** What a "yes" to this message agrees to: its question, with the sentences before it if the question alone says too little. */
 export function proposalIn(agentText: string): string | undefined {
   const question = closingQuestion(agentText);
   if (question && topicWords(question).length > EMPTY_QUESTION) return question;
-  const tail = agentText.slice(-520);
-  const sentences = sentencesOf(tail);
-  const from = tail.length < agentText.length ? sentences[1] : sentences[0];
-  return from ? unmarked(tail.slice(from.span[0])) : question;
+  const wording = SHOWS_WORDING.test(plain(question ?? ""));
+  const text = wording ? agentText : agentText.replace(/```[\s\S]*?```/g, "");
+  const sentences = sentencesOf(text.slice(-2000), Math.max(0, text.length - 2000));
+  const from = sentences.find(({ span }) => text.length - span[0] <= PROPOSAL[wording ? "wording" : "plain"]);
+  return from ? unmarked(text.slice(from.span[0])) : question;
 }

@@ -23,8 +23,8 @@ interface Leaned {
   readonly ref: Ref;
   readonly subject: string;
   readonly text: string;
+  readonly id: string;
   at: number;
-  uses: number;
 }
 
 /** Recent results, and the parts of them that later messages and calls have leaned on. */
@@ -79,7 +79,7 @@ export function leanOn(state: ResultsState, ids: readonly string[], at: number):
   for (const id of ids.slice(0, LIMITS.ids)) {
     const known = state.leaned.find(({ text }) => text.includes(id));
     if (known) {
-      if (known.at < at) Object.assign(known, { at, uses: known.uses + 1 });
+      known.at = at;
       continue;
     }
     // A result that only echoes its own call is not where the id came from.
@@ -88,18 +88,18 @@ export function leanOn(state: ResultsState, ids: readonly string[], at: number):
     );
     if (!source) continue;
     const text = detach(excerpt(source.text, source.text.indexOf(id)));
-    state.leaned.push({ ref: source.ref, subject: source.subject, text, at, uses: 1 });
+    state.leaned.push({ ref: source.ref, subject: source.subject, text, id: detach(id), at });
     state.dropped += trim(state.leaned, LIMITS.leaned, (old) => old.at);
   }
 }
 
-export function resultObservations(state: ResultsState, now: number): Observation[] {
-  const leaned = state.leaned.map(({ ref, subject, text, at, uses }): Observation => {
-    const weight = 0.2 + 0.45 * freshness(at, now, 80) + 0.04 * Math.min(uses, 4);
+/** `effects` is the text of the outside actions taken: an id that one of them used must not be lost. */
+export function resultObservations(state: ResultsState, effects: string, now: number): Observation[] {
+  const leaned = state.leaned.map(({ ref, subject, text, id, at }): Observation => {
+    const weight = 0.15 + 0.45 * freshness(at, now, 60) + (effects.includes(id) ? 0.35 : 0) - text.length / 1500;
     return { kind: "result", ref, subject, text, weight };
   });
-  const inUse = (text: string): boolean =>
-    state.leaned.some((item) => item.uses > 2 && item.text.includes(/=([\w-]{5,})/.exec(text)?.[1] ?? "\n"));
+  const inUse = (subject: string): boolean => effects.includes(/=([\w-]{5,})/.exec(subject)?.[1] ?? "\n");
   const whole = state.recent
     .filter(({ outside, size }) => outside && size <= LIMITS.whole)
     .map((result): Observation => {

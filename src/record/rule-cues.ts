@@ -71,7 +71,7 @@ export const CUES: readonly Cue[] = [
   // An obligation.
   cue(
     1.9,
-    anyOf(`must|(?<!i )(?:has|have|got) to|mandatory|required|requires?|make sure|be sure|ensure|be careful|take care|(?:is|are) expected to|
+    anyOf(`must|(?<!i )(?:has|have|got) to|mandatory|(?:is|are) required|make sure|be sure|ensure|be careful|take care|(?:is|are) expected to|
       (?:it'?s|it is) (?:important|essential|critical|vital)|^important|
       muss|müssen|musst|unbedingt|pflicht|doi[st]|doivent|il faut|obligatoire|debe[ns]?|tienen? que|hay que|obligatori[oa]|asegúrate|devem?|devono|
       moet(?:en)?|musi|harus|phải|долж\\S+|обязательно`),
@@ -87,14 +87,14 @@ export const CUES: readonly Cue[] = [
   cue(
     1.8,
     anyOf(`${CLAUSE}(?:keep(?! (?:going|working|getting|seeing|on))|preserve|retain|maintain|stick (?:to|with)|follow|respect|treat|assume)|
-      stays?|remains?|still be|unchanged|intact|verbatim|word for word|backwards?[- ]compat\\w+|pinned|locked|bleib\\S+|beibehalten|reste|garde[rz]?|mant[eé]n\\S*|оставь|остаётся`),
+      stays?|remains?|(?:should|must|to) still|unchanged|intact|verbatim|word for word|backwards?[- ]compat\\w+|pinned|locked|bleib\\S+|beibehalten|reste|garde[rz]?|mant[eé]n\\S*|оставь|остаётся`),
     /保持|保留|维持|のまま|維持|유지/,
   ),
   // One thing is chosen over another.
   cue(
     2.1,
     anyOf(`prefer(?:s|red|ably|ence)?|(?:i|we)(?:'d| would) rather|rather than|favou?r|(?:i|we) (?:hate|dislike|can'?t stand)|not a fan|
-      (?:we|i|team|repo|project|codebase) (?:only |always |all )?(?:uses?|follows?|targets?|supports?|writes?|runs? on|deploys?)|
+      (?<!(?:if|when|and|where) )(?:we|i|team|repo|project|codebase) (?:only |always |all )?(?:uses?|follows?|targets?|supports?|writes?|runs? on|deploys?)|
       ${CLAUSE}(?:only )?use|^[^,]{1,50}, (?:not|never) (?!sure|yet|really|working|that|this)\\S+|^\\S+ (?:not|over) \\S+(?: please| pls)?[.!]?$|
       statt|anstatt|lieber|(?:nutze|verwende|benutze)n?|plutôt que|au lieu d[e']|préfère|utilise[rz]?|en (?:vez|lugar) de|prefiero|usa(?:mos)?|em vez de|prefiro|invece di|gebruik|вместо|используй\\S*`),
     /而不是|优先|请用|使用|ではなく|を使って|대신|사용/,
@@ -156,7 +156,7 @@ export const CUES: readonly Cue[] = [
   cue(
     -1.5,
     anyOf(
-      `^(?:(?:now|first|next|let'?s|lets|let us|go ahead and|(?:i|we) (?:want|need|would like|'d like)(?: you)? to|you (?:can|may)) )*(?:${TASK_VERBS})(?! sure| not| messages?| n't)`,
+      `^(?:(?:now|first|next|let'?s|lets|let us|we (?:should|could|can)|go ahead and|(?:i|we) (?:want|need|would like|'d like)(?: you)? to|you (?:can|may)) )*(?:${TASK_VERBS})(?! sure| not| messages?| n't)`,
     ),
   ),
   cue(-0.9, anyOf("^(?:now|let'?s|lets|let me|first|next|i'?d like|i would like)")),
@@ -172,9 +172,11 @@ export const CUES: readonly Cue[] = [
   cue(
     -1.4,
     anyOf(`(?:doesn'?t|does not|didn'?t|did not|isn'?t|is not|not) (?:seem|work|show|appear|load|happen|open|display)\\w*|(?:i|we) (?:just )?(?:see|saw|get|got|tried|ran|noticed|found|tested|made|did|added|changed|clicked)|
-      i'?m (?:seeing|getting)|i'?ve|seems?|looks|failed|failing|fails|broken|crash(?:es|ed)?|bug|happen(?:s|ed|ing)|was|were|when i|still (?!be)\\w+|you (?:did|didn'?t|added|removed|said|just)`),
+      i'?m (?:seeing|getting)|i'?ve|seems?|looks|failed|failing|fails|broken|breaks|the error|crash(?:es|ed)?|bug|happen(?:s|ed|ing)|was|were|when i|(?<!(?:should|must|to) )still \\w+|you (?:did|didn'?t|added|removed|said|just)`),
     /了[，。！]?$|好像|问题|ました/,
   ),
+  // A label and a figure, as a program prints them.
+  cue(-2, /^[\w ]{2,30}[:=] ?[\d.]+ ?\S{0,4}$/),
   // Thinking aloud.
   cue(
     -1.3,

@@ -13,8 +13,11 @@ const LONG_COST = 1.1;
 const POLITE_ORDER =
   /^(?:can|could|would|will) (?:you|we) (?:please |pls |just )*(?=not |never |stop \w+ing|always |avoid |keep |only |make sure)/;
 
+/** "It should stay, right?" states what it seems to ask. */
+const TAG = /, (?:no|right|ok(?:ay)?|yeah|yes|please|got it|understood)\?+$/;
+
 function core(sentence: string): string {
-  const text = plain(sentence).replace(FILLER, "");
+  const text = plain(sentence).replace(FILLER, "").replace(TAG, "");
   return POLITE_ORDER.test(text) ? text.replace(POLITE_ORDER, "").replace(/^not /, "don't ").replace(/\?+$/, "") : text;
 }
 

@@ -18,7 +18,7 @@ const LIMITS = {
   /** A message up to this long is quoted whole, whatever it holds. */
   whole: 400,
   passages: 2400,
-  pasteOpening: 200,
+  pasteOpening: 130,
   sentences: 400,
   rule: 500,
 };
@@ -107,7 +107,9 @@ export function readUtterance(text: string, inHand: ReadonlySet<string>): Uttera
   const rules = sentences.flatMap(({ strength }, i) =>
     strength >= RULE_STRENGTH ? [completed(text, sentences, i)] : [],
   );
-  const others = sentences.map(({ strength }) => (strength < RULE_STRENGTH ? strength : 0));
+  const others = sentences.map(({ strength, text: said }) =>
+    strength < RULE_STRENGTH && (sentences.length === 1 || topicWords(said).length >= 3) ? strength : 0,
+  );
   const best = others.indexOf(others.reduce((most, strength) => Math.max(most, strength), 0));
   const gist = others[best] ? completed(text, sentences, best) : undefined;
   const read = { sentences, rules, gist: gist && { text: gist.text, strength: gist.strength } };
@@ -120,8 +122,13 @@ export function readUtterance(text: string, inHand: ReadonlySet<string>): Uttera
   );
   const startsWell = stretches[0]?.pasted === false && (passages[0]?.length ?? 0) >= LIMITS.pasteOpening;
   const start = text.length - text.trimStart().length;
-  const lineEnd = text.indexOf("\n", start + LIMITS.pasteOpening);
-  const head = headOf(text.slice(start, lineEnd < 0 ? undefined : lineEnd).trimEnd(), LIMITS.whole);
+  // Indentation says nothing, so it does not count towards the opening.
+  const lineEnd = text.indexOf(
+    "\n",
+    start +
+      (new RegExp(`^(?:\\s*\\S){${LIMITS.pasteOpening}}`).exec(text.slice(start, start + 2000))?.[0].length ?? 2000),
+  );
+  const head = headOf(text.slice(start, lineEnd < 0 ? undefined : lineEnd).trimEnd(), 2 * LIMITS.whole);
   const later = typed
     .filter(([, end]) => end > start + head.length)
     .map(([from, end]) => text.slice(Math.max(from, start + head.length), end).trim());

@@ -31,7 +31,19 @@ export function recordOf(state: FoldState): WorkRecord {
   const messages = settled(state.conversation);
   const { evidence, exceptions } = readEvidence(state.evidence, at);
   const fading = 0.6 + 0.4 * freshness(carried.at, at, 200);
-  const own = [...exceptions, ...standingErrors(state.work, at), ...resultObservations(state.results, at)];
+  const own = [
+    ...exceptions,
+    ...standingErrors(state.work, at),
+    ...resultObservations(
+      state.results,
+      effects
+        .filter((effect) => effect.state !== "failed")
+        .slice(-5)
+        .map(({ key }) => key)
+        .join(" "),
+      at,
+    ),
+  ];
   const place = (ref: string): number => parseRef(ref)?.n ?? 0;
   return {
     version: RECORD_VERSION,

@@ -49,16 +49,23 @@ export function startCall(state: WorkState, call: Call): void {
   trim(state.open, LIMITS.open, ({ effect, running }) => (effect || running ? 1 : 0));
 }
 
+/** Git takes in whatever an earlier commit or push left undone, so the last step of a line stands for it. */
+const gitStep = (key: string): string | undefined => /(?:^|&& )git (commit|push)(?!.*&& )/.exec(key)?.[1];
+
 export function keepEffect(state: WorkState, effect: Effect): void {
   // A try that failed or was cut short says nothing once the same thing has been tried again.
-  removeWhere(state.effects, ({ key, state: was }) => key === effect.key && was !== "done");
+  const mends = (key: string): boolean =>
+    key === effect.key ||
+    (effect.state === "done" && gitStep(key) !== undefined && gitStep(key) === gitStep(effect.key));
+  removeWhere(state.effects, ({ key, state: was }) => was !== "done" && mends(key));
+  removeWhere(state.open, (call) => call.effect !== undefined && call.running === true && mends(call.effect.key));
   state.effects.push(effect);
   trim(state.effects, LIMITS.effects, (kept) => (kept.state === "failed" ? 0 : 1));
 }
 
 /** What names an effect afterwards: a link, a commit, the id of what was made. */
 const RECEIPTS = [
-  /https:\/\/\S+\/(?:pull|issues|merge_requests|releases\/tag)\/[\w.#-]*\d/,
+  /https:\/\/[^\s"]{1,200}?\/(?:pull|issues|merge_requests|releases\/tag)\/[\w.#-]*\d/,
   /^\[[^\]\n]{1,100} [0-9a-f]{7,}\]/m,
   /[0-9a-f]{7,}\.{2,3}[0-9a-f]{7,} +\S+ -> \S+|\[new (?:branch|tag)\] +\S+ -> \S+/,
   /"\w*(?:[iI]d|number|url)": ?"?[\w:/.-]{3,120}"?/,
@@ -142,6 +149,6 @@ export function standingErrors(state: WorkState, now: number): Observation[] {
     ref,
     subject,
     text,
-    weight: (lasting ? 0.3 : 0.1) + 0.5 * freshness(at, now, 60),
+    weight: (lasting ? 0.4 : 0.05) + 0.5 * freshness(at, now, 30),
   }));
 }
