@@ -75,7 +75,7 @@ export function writerStep(draft: Draft, op: WriterStep): void {
   }
   const { epoch } = writer;
   const session = "session" in writer ? writer.session : undefined;
-  const to = "to" in op ? op.to : "to" in writer ? writer.to : "";
+  const to = op.step === "prepare" || op.step === "retarget" ? op.to : "to" in writer ? writer.to : "";
   const next: Record<WriterStep["step"], Writer> = {
     prepare: { phase: "prepared", epoch, session, to },
     abort: session === undefined ? { phase: "open", epoch } : { phase: "active", epoch, session },

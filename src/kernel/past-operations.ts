@@ -3,6 +3,7 @@ import { ownBasis } from "./entry-operations.js";
 import type { EntryContent, Operation } from "./proposal.js";
 import type { Past } from "./situation.js";
 import { type Cause, type Dependency, type Digest, type EffectRow, type EntryRow, keyOf } from "./state.js";
+import { withdraw } from "./upkeep-operations.js";
 import { mergeBases } from "./validity.js";
 
 export function digestsOf(row: EntryRow | EffectRow): Digest[] {
@@ -40,6 +41,7 @@ export function fork(draft: Draft, op: Extract<Operation, { op: "fork" }>): void
   for (const digest of [...past.entries, ...past.effects].flatMap(digestsOf)) {
     if (past.erased.has(digest)) draft.erased.push(digest);
   }
+  for (const row of past.entries) if (past.erased.has(row.digest)) withdraw(draft, `entry:${row.id}`);
 }
 
 /** Each row after those that it depends on. Current entries form no cycle. */

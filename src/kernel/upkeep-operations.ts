@@ -23,18 +23,19 @@ export function lapse(draft: Draft, { key, stale }: Extract<Upkeep, { op: "lapse
 }
 
 /** An erased entry is retracted, and an erased effect never starts. What has happened still happened. */
+export function withdraw(draft: Draft, key: string): void {
+  const [kind, id] = splitKey(key);
+  const cause: Cause = { on: key, what: "erased" };
+  const row = kind === "entry" ? draft.entry(id) : draft.effect(id);
+  if (row === undefined || ("state" in row && row.state !== "pending" && row.state !== "held")) return;
+  const running = draft.situation.state.deliveries.get(id)?.lease !== undefined;
+  if ("status" in row) draft.setEntry({ ...row, status: "retracted", cause });
+  else draft.setEffect({ ...row, state: running ? "held" : "cancelled", cause });
+  draft.doubtDownstream(key, cause);
+}
+
 export function erase(draft: Draft, { keys, digests }: Extract<Upkeep, { op: "erase" }>): void {
   draft.need("admin");
   for (const digest of digests) draft.erased.push(digest);
-  for (const key of keys) {
-    const [kind, id] = splitKey(key);
-    const cause: Cause = { on: key, what: "erased" };
-    const row = kind === "entry" ? draft.entry(id) : draft.effect(id);
-    if (row === undefined) continue;
-    if ("status" in row) draft.setEntry({ ...row, status: "retracted", cause });
-    else if (row.state !== "pending" && row.state !== "held") continue;
-    else
-      draft.setEffect({ ...row, state: draft.situation.state.deliveries.get(id)?.lease ? "held" : "cancelled", cause });
-    draft.doubtDownstream(key, cause);
-  }
+  for (const key of keys) withdraw(draft, key);
 }

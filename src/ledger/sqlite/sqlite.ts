@@ -98,7 +98,12 @@ function overConnection(connection: Connection, path: string): Sql {
     scrub: () => inTurn(async () => truncateWal(2000)),
     async close() {
       if (closed) return;
-      const done = inTurn(async () => connection.close());
+      const done = inTurn(async () => {
+        // Prepared statements can keep a closed connection alive, with its snapshot and its log, until they are collected.
+        connection.rollBack();
+        if (commits > 0) truncateWal(0);
+        connection.close();
+      });
       closed = true;
       watchers.wakeAll();
       await done;
@@ -119,7 +124,7 @@ export async function openSqlite(path: string, parts: readonly Part[]): Promise<
     }
     const current = known && (await isCurrent(sql, parts));
     await sql.run(`PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;
-      PRAGMA journal_size_limit = ${WAL_LIMIT}`);
+      PRAGMA wal_autocheckpoint = 500; PRAGMA journal_size_limit = 2200000`);
     if (!current) {
       await sql.all("PRAGMA journal_mode = WAL");
       await migrate(sql, parts);

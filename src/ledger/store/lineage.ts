@@ -1,6 +1,7 @@
 import { HeldoverError } from "../../error.js";
 import { holderOf } from "../../kernel/authority.js";
 import { examine } from "../../kernel/decide.js";
+import { deliveryAfter } from "../../kernel/delivery.js";
 import { Dependents } from "../../kernel/graph.js";
 import { needsOf } from "../../kernel/needs.js";
 import { type Dependency, type EffectRow, type EntryRow, keyOf, PROJECT_BRANCH } from "../../kernel/state.js";
@@ -110,7 +111,8 @@ export async function impact(context: Context, { branch, id }: { branch: string;
     return true;
   });
   const view = await viewer(place, rows.sort(byPlace), now);
-  const touched = rows.flatMap((row) => ("state" in row ? view.effect(row, state.deliveries.get(row.id)) : []));
+  const delivery = (row: EffectRow) => deliveryAfter(row, state.deliveries.get(row.id), now);
+  const touched = rows.flatMap((row) => ("state" in row ? view.effect(row, delivery(row)) : []));
   const ids = new Set(touched.map((effect) => effect.id));
   return {
     suspect: rows.flatMap((row) => ("status" in row ? view.entry(row) : [])),

@@ -106,7 +106,9 @@ export async function importProject(context: Context, lines: AsyncIterable<strin
     yield* lines;
   })();
   try {
-    const header = parse((await source.next()).value?.trim() ?? "{}", 1);
+    let first = await source.next();
+    while (first.value?.trim() === "") first = await source.next();
+    const header = parse(first.value?.trim() ?? "{}", 1);
     if (header.heldover !== "ledger") throw badExport("it does not start as one");
     if (header.format !== FORMAT)
       throw new HeldoverError("ledger-too-new", "This export is from a newer Heldover. Upgrade to import it.");
@@ -117,7 +119,15 @@ export async function importProject(context: Context, lines: AsyncIterable<strin
       let batch = { into: "", rows: [] as Row[] };
       let [n, rows, ended] = [1, 0, false];
       // Waits for each batch, so that a long import is not all in memory at once.
-      const flush = () => tx.write([batch]).then(() => tx.all("SELECT 1"));
+      const flush = () =>
+        tx
+          .write([batch])
+          .then(() => tx.all("SELECT 1"))
+          .catch((error) => {
+            throw error instanceof HeldoverError
+              ? error
+              : badExport(`a row before line ${n} is repeated or does not fit its table`);
+          });
       for await (const raw of source) {
         const text = raw.trim();
         n++;

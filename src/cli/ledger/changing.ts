@@ -1,0 +1,144 @@
+import { Argument, type Command, Option } from "commander";
+import { HeldoverError } from "../../error.js";
+import type { Intent, Operation, Proposal, Receipt } from "../../kernel/proposal.js";
+import { type EntryKind, PROJECT_BRANCH } from "../../kernel/state.js";
+import type { Branch, Verdict } from "../../ledger/branch.js";
+import { newId } from "../../ledger/ids.js";
+import type { Ledger } from "../../ledger/ledger.js";
+import { withLedger } from "../open-ledger.js";
+import { positiveInteger } from "../options.js";
+import { collect, parseJson, readText } from "./input.js";
+import { type Flags, find, findBranch, onBranch, subcommand } from "./on-branch.js";
+import { effectLine, entryLine, impactLines, outcomeLine, receiptLines, report, section } from "./text.js";
+
+interface ProposeFlags extends Flags, Partial<Record<EntryKind, string>> {
+  readonly id?: string;
+  readonly dependsOn?: string[];
+  readonly source?: string;
+  readonly replaces?: number;
+}
+
+function answer({ format }: Flags, receipt: Receipt): void {
+  report(format, receipt, receiptLines(receipt));
+  if (receipt.disposition !== "commit") process.exitCode = 1;
+}
+
+async function proposed(file: string | undefined, flags: ProposeFlags): Promise<Partial<Proposal>> {
+  const kinds = (["fact", "decision", "task"] as const).filter((kind) => flags[kind] !== undefined);
+  const [kind] = kinds;
+  if (kinds.length + (file === undefined ? 0 : 1) !== 1) {
+    throw new HeldoverError(
+      "usage",
+      "give one of --fact, --decision and --task, or a file that holds a proposal as JSON.",
+    );
+  }
+  if (kind === undefined) {
+    const json = parseJson(await readText(file ?? "-"), file === "-" ? "The input" : `${file}`);
+    if (typeof json !== "object" || json === null) throw new HeldoverError("malformed", `${file} holds no proposal.`);
+    return Array.isArray(json) ? { operations: json } : json;
+  }
+  const { id = newId(), source, replaces } = flags;
+  const dependsOn = flags.dependsOn?.map((entry) => ({ entry }));
+  const put: Operation = { op: "put", id, kind, text: flags[kind] ?? "", source, replaces, dependsOn };
+  return { operations: [put] };
+}
+
+async function propose(file: string | undefined, flags: ProposeFlags): Promise<void> {
+  const given = await proposed(file, flags);
+  await withLedger({ ...flags, create: true }, async (ledger) => {
+    const found = () =>
+      findBranch(ledger, flags.branch).catch((error) => {
+        // A name that nothing has yet starts a branch.
+        if (error instanceof HeldoverError && error.code === "no-such-branch") return flags.branch;
+        throw error;
+      });
+    const branch = (flags.branch === undefined ? given.branch : undefined) ?? (await found()) ?? PROJECT_BRANCH;
+    answer(flags, await ledger.propose({ id: newId(), ...given, branch } as Proposal));
+  });
+}
+
+async function showQueue(branch: Branch, { format }: Flags): Promise<void> {
+  await branch.refresh().catch((error) => {
+    if (!(error instanceof HeldoverError && error.code === "ledger-read-only")) throw error;
+  });
+  const proposals = await branch.waiting();
+  const entries = await branch.entries({ statuses: ["suspect"] });
+  const held = await branch.effects({ states: ["held"] });
+  const ended = await branch.effects({ states: ["needs-review", "unknown"] });
+  const lines = [
+    ...section("Proposals (approve or dismiss)", proposals.map(outcomeLine)),
+    ...section("Suspect entries (reaffirm or cancel)", entries.map(entryLine)),
+    ...section("Held effects (reaffirm or cancel)", held.map(effectLine)),
+    ...section("Effects that ran, or may have (accept or compensate)", ended.map(effectLine)),
+  ];
+  const summary =
+    lines.length > 0 ? "Settle each with `heldover ledger review ID VERDICT`." : "Nothing waits for review.";
+  report(format, { proposals, entries, effects: [...held, ...ended] }, [`Branch ${branch.id}`, ...lines, summary]);
+}
+
+const VERDICTS = ["reaffirm", "cancel", "accept", "compensate", "retry", "approve", "dismiss"] as const;
+type ReviewFlags = Flags & { readonly reason?: string; readonly with?: string };
+
+async function review(ledger: Ledger, branch: Branch, id: string, verdict: string | undefined, flags: ReviewFlags) {
+  const found = await find(ledger, branch, id);
+  const choices = "outcome" in found ? VERDICTS.slice(5) : VERDICTS.slice(0, "entry" in found ? 2 : 5);
+  if (!choices.some((choice) => choice === verdict)) {
+    throw new HeldoverError("usage", `the verdict on ${id} must be one of: ${choices.join(", ")}.`);
+  }
+  if ("outcome" in found) return verdict === "approve" ? branch.approve(found.outcome) : branch.dismiss(found.outcome);
+  const compensation = flags.with === undefined ? undefined : (parseJson(flags.with, "--with") as Intent);
+  return branch.review("entry" in found ? found.entry : found.effect, verdict as Verdict, {
+    reason: flags.reason,
+    compensation,
+  });
+}
+
+export function defineChanging(command: Command): void {
+  subcommand(
+    command,
+    "propose [file]",
+    "add an entry, or submit a proposal in JSON (- for stdin); exit 1 unless it commits",
+  )
+    .option("--fact <text>", "add a fact")
+    .option("--decision <text>", "add a decision")
+    .option("--task <text>", "add a task")
+    .option("--id <id>", "the entry's id (default: a new one)")
+    .option("--depends-on <id>", "an entry that it rests on (may be repeated)", collect)
+    .option("--source <text>", "where it came from")
+    .option("--replaces <version>", "the version of --id that it corrects", positiveInteger)
+    .action(propose);
+
+  subcommand(command, "review", "list what waits for review, or settle one item")
+    .argument("[id]")
+    .addArgument(new Argument("[verdict]").choices(VERDICTS))
+    .option("--reason <text>", "why, for an entry")
+    .option("--with <json>", 'the compensation, as {"type": ..., "payload": ...}, for an effect that has none')
+    .action((id: string | undefined, verdict: string | undefined, flags: ReviewFlags) =>
+      onBranch(flags, async (branch, ledger) =>
+        id === undefined ? showQueue(branch, flags) : answer(flags, await review(ledger, branch, id, verdict, flags)),
+      ),
+    );
+
+  subcommand(command, "retract <id>", "withdraw an entry, and show what rested on it")
+    .option("--reason <text>", "why")
+    .addOption(new Option("--dry-run", "only show what it would do"))
+    .action((id: string, flags: Flags & { reason?: string; dryRun?: boolean }) =>
+      onBranch(flags, async (branch) => {
+        const impact = await (flags.dryRun ? branch.impact(id) : branch.retract(id, flags.reason));
+        report(flags.format, impact, [
+          flags.dryRun ? `If ${id} were retracted:` : `Retracted ${id}.`,
+          ...impactLines(impact),
+        ]);
+      }),
+    );
+
+  subcommand(command, "restore", "bring entries back from an earlier commit, in a new one")
+    .argument("<commit>", "its number in the log", positiveInteger)
+    .argument("[ids...]", "only these entries")
+    .option("--from-branch <id>", "take them from another branch")
+    .action((at: number, ids: string[], flags: Flags & { fromBranch?: string }) =>
+      onBranch(flags, async (branch) =>
+        answer(flags, await branch.restore({ at, branch: flags.fromBranch, ids: ids.length > 0 ? ids : undefined })),
+      ),
+    );
+}

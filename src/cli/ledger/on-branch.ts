@@ -1,0 +1,62 @@
+import type { Command } from "commander";
+import { HeldoverError } from "../../error.js";
+import type { Branch } from "../../ledger/branch.js";
+import type { Effect, Entry, Outcome } from "../../ledger/data.js";
+import type { Ledger } from "../../ledger/ledger.js";
+import { branchNamed, branchOption, type LedgerFlags, withLedger } from "../open-ledger.js";
+import { formatOption, ledgerOption, type OutputFormat } from "../options.js";
+
+export interface Flags extends LedgerFlags {
+  readonly format: OutputFormat;
+}
+
+export function subcommand(parent: Command, usage: string, description: string, branch = branchOption()): Command {
+  return parent
+    .command(usage)
+    .description(description)
+    .addOption(branch)
+    .addOption(ledgerOption())
+    .addOption(formatOption());
+}
+
+/** An application's branches have no sessions, so they are found by their ids. */
+export async function findBranch(ledger: Ledger, name: string | undefined): Promise<string | undefined> {
+  if (name !== undefined && (await ledger.branch(name).state())) return name;
+  return (await branchNamed(ledger, name)) ?? (await ledger.branches()).at(-1)?.id;
+}
+
+export function onBranch(flags: Flags, work: (branch: Branch, ledger: Ledger) => Promise<void>): Promise<void> {
+  return withLedger(flags, async (ledger) => {
+    const id = await findBranch(ledger, flags.branch);
+    if (id === undefined)
+      throw new HeldoverError("no-branch", "this ledger is empty. `heldover ledger propose` starts it.");
+    await work(ledger.branch(id), ledger);
+  });
+}
+
+export type Found = { readonly entry: Entry } | { readonly effect: Effect } | { readonly outcome: Outcome };
+
+/** An entry, an effect or a proposal. `entry:`, `effect:` or `proposal:` before the id tells namesakes apart. */
+export async function find(ledger: Ledger, branch: Branch, name: string): Promise<Found> {
+  const lookups: Record<string, (id: string) => Promise<Found[]>> = {
+    entry: async (id) => (await branch.entries({ ids: [id] })).map((entry) => ({ entry })),
+    effect: async (id) => (await branch.effects({ ids: [id] })).map((effect) => ({ effect })),
+    proposal: async (id) => (await ledger.outcomes({ branch: branch.id, id })).map((outcome) => ({ outcome })),
+  };
+  const found: Found[] = [];
+  for (const [kind, lookup] of Object.entries(lookups)) {
+    if (kind !== "proposal" || found.length === 0) found.push(...(await lookup(name)));
+    if (name.startsWith(`${kind}:`) && name !== `${kind}:`) found.push(...(await lookup(name.slice(kind.length + 1))));
+  }
+  if (found.length > 1) {
+    throw new HeldoverError(
+      "ambiguous",
+      `${name} names more than one thing. Put entry:, effect: or proposal: before it.`,
+    );
+  }
+  if (found[0]) return found[0];
+  throw new HeldoverError(
+    "no-such-item",
+    `branch ${branch.id} has no ${name}. \`heldover ledger show\` lists what it has.`,
+  );
+}

@@ -1,0 +1,111 @@
+import type { Operation, Receipt } from "../../kernel/proposal.js";
+import type { Cause, Grant, Writer } from "../../kernel/state.js";
+import type { Commit, Effect, Entry, Impact, Outcome } from "../../ledger/data.js";
+import type { OutputFormat } from "../options.js";
+import { print, printJson } from "../output.js";
+
+/** Payloads and results are stored unmasked, so no command prints them. */
+const UNMASKED = new Set(["payload", "result"]);
+
+function withoutPayloads(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutPayloads);
+  if (typeof value !== "object" || value === null) return value;
+  const fields = Object.entries(value).filter(([name]) => !UNMASKED.has(name));
+  return Object.fromEntries(fields.map(([name, each]) => [name, name === "data" ? each : withoutPayloads(each)]));
+}
+
+export function report(format: OutputFormat, value: unknown, lines: readonly string[]): void {
+  if (format === "json") printJson(withoutPayloads(value));
+  else print(lines.join("\n"));
+}
+
+export function section(title: string, lines: readonly string[]): string[] {
+  return lines.length === 0 ? [] : [`${title}:`, ...lines.map((line) => `  ${line}`)];
+}
+
+export const counted = (n: number, one: string, many = `${one}s`): string => `${n} ${n === 1 ? one : many}`;
+
+/** On one line, so that stored text cannot pass for another row. */
+const quoted = (text: string): string => JSON.stringify(text);
+
+function because(cause: Cause | undefined): string {
+  if (cause === undefined) return "";
+  const { on, what } = cause;
+  const how = { stale: "went stale", unknown: "has an unknown outcome", failed: "failed", expired: "expired" };
+  return ` (${on.replace(":", " ")} ${what in how ? how[what as keyof typeof how] : `was ${what}`})`;
+}
+
+export function entryLine(entry: Entry): string {
+  const status = entry.status === "current" ? "" : `${entry.status} `;
+  const text = entry.erased ? "[erased]" : quoted(entry.text) + because(entry.cause);
+  return `${entry.id}  ${status}${entry.kind}, ${entry.author}: ${text}${entry.reason ? `: ${quoted(entry.reason)}` : ""}`;
+}
+
+export function effectLine(effect: Effect): string {
+  const text = effect.erased ? ": [erased]" : effect.text ? `: ${quoted(effect.text)}` : "";
+  const undoing =
+    effect.state === "needs-review" && effect.compensatedBy ? `, to be undone by ${effect.compensatedBy}` : "";
+  const error = effect.error ? `: ${quoted(effect.error)}` : "";
+  return `${effect.id}  ${effect.state} ${effect.type}${text}${because(effect.cause)}${undoing}${error}`;
+}
+
+export function grantLine({ id, to, rights, scope, until, revoked }: Grant): string {
+  const where = `${scope?.name ?? "*"} on ${scope?.branch ?? "*"}${until ? ` until ${until}` : ""}`;
+  return `${id}  ${revoked ? "revoked " : ""}grant to ${to}: ${rights.join(", ")}, for ${where}`;
+}
+
+export function writerLine(writer: Writer): string {
+  if (writer.phase === "open") return "writer: any session";
+  if (writer.phase === "active") return `writer: session ${writer.session}, epoch ${writer.epoch}`;
+  return `writer: ${writer.phase} for session ${writer.to}, epoch ${writer.epoch}`;
+}
+
+const MOST_ROWS = 20;
+
+export function commitLines(commit: Commit): string[] {
+  const { seq, hash, time, by, operations, source, writer, follows } = commit;
+  const rows = [...commit.entries.map(entryLine), ...commit.effects.map(effectLine), ...commit.grants.map(grantLine)];
+  const details = [
+    ...(follows ? [`follows proposal ${follows.id} of ${follows.by}`] : []),
+    ...(source ? [`from ${source.branch}, commit ${source.seq}`] : []),
+    ...(writer ? [writerLine(writer)] : []),
+    ...rows.slice(0, MOST_ROWS),
+    ...(rows.length > MOST_ROWS ? [`and ${rows.length - MOST_ROWS} more`] : []),
+  ];
+  return [
+    `${seq}  ${hash.slice(0, 12)}  ${time}  ${by}  ${operations.join(", ")}`,
+    ...details.map((line) => `    ${line}`),
+  ];
+}
+
+function operationText(op: Operation): string {
+  if (op.op === "put") return `${op.kind} ${quoted(op.text)}`;
+  const target = "id" in op ? ` ${op.id}` : "";
+  return `${op.op}${target}${"text" in op && op.text ? ` ${quoted(op.text)}` : ""}`;
+}
+
+export function outcomeLine({ receipt, proposal }: Outcome): string {
+  const what = proposal ? `: ${proposal.operations.map(operationText).join("; ")}` : "";
+  return `${receipt.id}  ${receipt.disposition}, from ${receipt.by}${what}${receipt.reason ? ` (${receipt.reason})` : ""}`;
+}
+
+export function receiptLines(receipt: Receipt): string[] {
+  if (receipt.disposition !== "commit") {
+    return [`Proposal ${receipt.id}: ${receipt.disposition}, by the ${receipt.check} check: ${receipt.reason}.`];
+  }
+  return [
+    `Committed ${receipt.head?.seq} on ${receipt.branch}.`,
+    ...receipt.entries.map(({ id, status }) => `  ${id}  ${status}`),
+    ...receipt.effects.map(({ id, state }) => `  ${id}  ${state}`),
+  ];
+}
+
+export function impactLines({ suspect, held, needsReview, unaffected }: Impact): string[] {
+  return [
+    ...(suspect.length + held.length + needsReview.length === 0 ? ["Nothing rests on it."] : []),
+    ...section("Suspect", suspect.map(entryLine)),
+    ...section("Held", held.map(effectLine)),
+    ...section("Needs review", needsReview.map(effectLine)),
+    ...section("May go on", unaffected.map(effectLine)),
+  ];
+}
