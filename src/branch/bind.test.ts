@@ -134,3 +134,9 @@ test("a fresh session hears of unfinished work, and not of finished work or its 
   await capture(made.run("npm test").agent("Fixed, and the tests pass."));
   expect(await unfinishedWork(ledger)).toBeUndefined();
 });
+
+test("a session cannot pin its rules by taking the name of the project's branch", async () => {
+  const { ledger, rules } = await workplace();
+  const { newRules } = await captureEvents(ledger, [said("@project:1", VENDOR)]);
+  expect([newRules.length, await rules(undefined)]).toEqual([1, []]);
+});

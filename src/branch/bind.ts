@@ -17,6 +17,9 @@ const ATTEMPTS = 5;
 /** Enough of a plan's start to know it again. */
 const PLAN_START = 200;
 
+/** A branch is named after the session that began it. A transcript must not be able to name the project's own. */
+export const firstBranchOf = (session: string): string => session.replace(/^@/, "_");
+
 /** The session with this whole or short name. */
 export async function boundSession(ledger: Ledger, name: string): Promise<Session | undefined> {
   const sessions = await ledger.archive.sessions({ name });
@@ -82,7 +85,7 @@ async function fork(ledger: Ledger, session: string, source: string, branch: str
 
 /** A person is never refused: when they go on in a session that was fenced, it gets a branch of its own. */
 export function forkFenced(ledger: Ledger, { id, branch }: Session, epoch: number): Promise<Session> {
-  return fork(ledger, id, branch, `${id}~${digest(`${branch} ${epoch}`).slice(0, 6)}`);
+  return fork(ledger, id, branch, `${firstBranchOf(id)}~${digest(`${branch} ${epoch}`).slice(0, 6)}`);
 }
 
 /** Makes the session the writer of an existing line of work. */
@@ -114,19 +117,15 @@ async function continued(ledger: Ledger, opening: readonly Event[]): Promise<str
   return undefined;
 }
 
-/** Whether a session's first real words have come. Until then nobody can tell what it continues. */
-export function opens(event: Event): boolean {
-  return event.author === "agent" || (event.kind === "message" && event.author === "human");
-}
-
-/** Binds a session that has no branch yet, by its events up to the one that `opens` it. */
+/** Binds a session that has no branch yet, by its events up to its first real words. */
 export async function bindOpening(ledger: Ledger, session: string, opening: readonly Event[]): Promise<Session> {
+  const own = firstBranchOf(session);
   const about = opening.findLast((event): event is SessionEvent => event.kind === "session");
   const above = about?.parent && (await branchOfSession(ledger, about.parent));
   if (above) return ledger.archive.bind({ session, branch: above });
   const source = about?.forkedFrom && (await branchOfSession(ledger, about.forkedFrom));
-  if (source) return fork(ledger, session, source, session);
+  if (source) return fork(ledger, session, source, own);
   const earlier = await continued(ledger, opening);
-  if (earlier !== undefined && earlier !== session) return continueBranch(ledger, session, earlier);
-  return ledger.archive.bind({ session, branch: session });
+  if (earlier !== undefined && earlier !== own) return continueBranch(ledger, session, earlier);
+  return ledger.archive.bind({ session, branch: own });
 }

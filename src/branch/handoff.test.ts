@@ -5,6 +5,7 @@ import { expect, test } from "vitest";
 import { sessionId, workplace } from "../../test/branch.js";
 import { session } from "../../test/session.js";
 import { createHandoff } from "../handoff/create-handoff.js";
+import { effectOf } from "../record/effects.js";
 import { addRule } from "./change-rules.js";
 import { correct } from "./correct.js";
 
@@ -102,4 +103,13 @@ test("a prompt that the transcript lacks so far is in the handoff, and is not st
   expect(text).toContain("Never use lodash.");
   expect(text).not.toContain("pending");
   expect(await rules(A)).toHaveLength(1);
+});
+
+test("a call that ran through the ledger is listed once, however often it was issued", async () => {
+  const { branch, capture, section } = await captured();
+  const input = { order: 4711 };
+  const { text } = effectOf("refund_order", input, { kind: "other" });
+  await branch.once({ type: "refund_order", payload: input, text }, { run: async () => "paid" });
+  await capture(made().call("refund_order", input, "paid").call("refund_order", input, "paid"));
+  expect((await section("Already done")).match(/refund_order.*/g)).toEqual([expect.stringMatching(/\[10\]$/)]);
 });

@@ -63,14 +63,20 @@ const SHOWN_AS: Partial<Record<LedgerEffect["state"], readonly [Effect["state"],
 
 function effects(record: WorkRecord, authority: Authority): Effect[] {
   const folded = new Map(record.resume.effects.map((effect) => [effectId(effect), effect]));
+  // A tool that runs through the ledger is both scheduled and seen in the events, again each time that it is issued.
+  const scheduled = new Set(authority.effects.flatMap(({ type, text }) => (type === OBSERVED ? [] : text)));
+  const callOf = (text = ""): string => text.split(" → ")[0] ?? text;
+  const seenAs = new Map(record.resume.effects.toReversed().map((effect) => [callOf(effect.text), effect]));
   return authority.effects.flatMap((effect): Effect[] => {
     const [state, suffix = ""] = SHOWN_AS[effect.state] ?? [];
-    const seen = folded.get(effect.id);
     const troubled = state === "held" || state === "needs-review";
+    const seen = effect.type === OBSERVED ? folded.get(effect.id) : seenAs.get(effect.text ?? "");
     // Of what was only observed, the record knows which still matter: a failure that a later try mended does not.
-    if (!state || effect.erased || (effect.type === OBSERVED && !seen && !troubled)) return [];
+    const matters = effect.type !== OBSERVED || troubled || (seen && !scheduled.has(callOf(effect.text)));
+    if (!state || effect.erased || !matters) return [];
+    const text = (seen?.state === effect.outcome ? seen?.text : undefined) ?? effect.text ?? effect.type;
     const why = troubled ? ` (${because(effect.cause, `effect:${effect.id}`, authority.entries)})` : suffix;
-    return [{ ref: refOf(effect), key: seen?.key ?? effect.id, text: (effect.text ?? effect.type) + why, state }];
+    return [{ ref: refOf(effect) || (seen?.ref ?? NO_REF), key: seen?.key ?? effect.id, text: text + why, state }];
   });
 }
 

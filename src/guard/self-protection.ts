@@ -9,7 +9,7 @@ export const CONFIG_PATH = ".heldover/config.jsonc";
 /** Subcommands that only read. Any other acts as the user, so one that is added later is protected from the start. */
 const READING = new Map([
   ["rules", ["list", "test", "help"]],
-  ["archive", ["usage", "help"]],
+  ["archive", ["list", "usage", "help"]],
   ["ledger", ["log", "show", "verify", "export", "impact", "help"]],
 ]);
 /** These rewrite the hooks, feed the ledger words as the user's, hand the branch on, or open a door with the user's rights. */

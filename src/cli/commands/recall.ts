@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import { captureTranscript } from "../../branch/capture.js";
+import { readFolded } from "../../branch/folded.js";
 import { existingProjectLedger, openProjectLedger } from "../../branch/project-ledger.js";
 import { type Recalled, type RecallOptions, recall, recalledText, refIn } from "../../branch/recall.js";
 import { HeldoverError } from "../../error.js";
@@ -22,8 +23,9 @@ interface Flags extends LedgerFlags, Pick<RecallOptions, "author" | "limit"> {
 async function withSession(ledger: Ledger, asked: string, branch?: string): Promise<string> {
   const [, n, part = 0] = /^\[(\d+)(?:\.(\d+))?\]$/.exec(asked) ?? [];
   if (n === undefined) return asked;
-  const [session] = await ledger.archive.sessions({ branch: branch ?? (await branchNamed(ledger, undefined)) });
-  return session ? makeRef(session.id, Number(n), Number(part)) : asked;
+  const newest = branch ?? (await branchNamed(ledger, undefined));
+  const session = newest === undefined ? undefined : (await readFolded(ledger, newest)).session;
+  return session === undefined ? asked : makeRef(session, Number(n), Number(part));
 }
 
 /** Reads the transcript into an archive in memory, so that it is masked, searched and shown just as a ledger's would be. */
