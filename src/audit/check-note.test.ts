@@ -40,6 +40,7 @@ test.each(Object.keys(PARTS))(
 test.each([
   "Continue where we left off.",
   "TBD",
+  "Ask the owner which of `pg` and `mysql2` to use",
   "Finish the rest of the refund cases and so on",
   "Should we use `pg` or `mysql2`?",
 ])("a first action of %j cannot be started", (step) =>
@@ -68,6 +69,12 @@ test("headings inside a code block or a quote are not the note's", () => {
   const all = Object.values(PARTS).join("\n");
   expect(failed(`${RECAP}\n\`\`\`\n${all}\n\`\`\``)).toHaveLength(4);
   expect(failed(`${RECAP}\n${all.replace(/^/gm, "> ")}`)).toHaveLength(4);
+});
+
+test("asking is the right first action once the user has stopped the work", async () => {
+  const { text } = await createHandoff(session().user("Fix the retry").agent("Looking.").interrupt());
+  expect(text).toContain("Ask the user");
+  expect(failed(text)).toEqual([]);
 });
 
 describe("the command", () => {

@@ -69,6 +69,7 @@ const VAGUE =
   somehow|figure out what|not sure|whatever|and so on|^(?:continue|keep going|carry on|finish|wrap up|proceed|clean up|polish)`);
 /** Such a step can be started when the note quotes what it points at. */
 const POINTS_BACK = anyOf("the (?:latest|last|open|approved) (?:request|plan)|what the user agreed to");
+const STOPPED_BY_USER = anyOf("the user (?:interrupted|rejected|stopped)");
 const NOTHING = anyOf(
   "^(?:none|nothing|n/a|no (?:files|further|more|open))|nothing (?:is )?(?:left|open|pending|to do)|wait for the user",
 );
@@ -118,7 +119,10 @@ function start(lines: readonly Line[]): NotePoint {
   const step = said(first).slice(0, 2000);
   const words = plain(step.replace(/`[^`]*`|"[^"]*"/g, "it"));
   if (NOTHING.test(words)) return pass("start", `Nothing is left to start: ${shown(first)}`);
-  if (/[?？]$/.test(words) && !/^(?:ask|answer|wait)/.test(words))
+  const asks = /^ask\b/.test(words);
+  if (asks && lines.some(({ kind, text }) => kind !== "quote" && STOPPED_BY_USER.test(plain(text))))
+    return pass("start", `The user stopped the work, so the next move is theirs: ${shown(first)}`);
+  if (asks || /[?？]$/.test(words))
     return fail("start", `The first action is a question: ${shown(first)}`, `Settle it, or say who decides. ${add}`);
   const pointsAtQuote =
     POINTS_BACK.test(words) && lines.some((line) => line.kind === "quote" || /^plan\b/i.test(line.text));

@@ -1,0 +1,5 @@
+# Debian's Chromium, which the inspector's tests drive.
+if ! command -v chromium >/dev/null; then
+  apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium fonts-liberation
+fi

@@ -1,0 +1,93 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import type { AddressInfo } from "node:net";
+import { type Command, InvalidArgumentError } from "commander";
+import { HeldoverError } from "../../error.js";
+import type { InspectedSession, Workspace } from "../../server/inspector/workspace.js";
+import { fromOption, ledgerOption } from "../options.js";
+import { print, warn } from "../output.js";
+import { resolveTranscript } from "../transcript-argument.js";
+
+interface Options {
+  readonly out?: string;
+  readonly port: number;
+  readonly from?: string;
+  readonly session?: string;
+  readonly ledger?: string;
+}
+
+function portNumber(value: string): number {
+  if (!/^\d{1,5}$/.test(value) || Number(value) > 65_535)
+    throw new InvalidArgumentError("Give a port from 0 to 65535.");
+  return Number(value);
+}
+
+async function writeReport(workspace: Workspace, session: InspectedSession, out: string): Promise<void> {
+  const { reportOf } = await import("../../server/inspector/report.js");
+  const html = await reportOf(workspace, session);
+  try {
+    // A slip in the order of the arguments must not cost a transcript.
+    if (!/\.html?$/i.test(out) && existsSync(out) && !/^(?:<!doctype html>|$)/.test(readFileSync(out, "utf8")))
+      throw new Error("it holds something that is not a report");
+    writeFileSync(out, html);
+  } catch (cause) {
+    throw new HeldoverError(
+      "unwritable",
+      `could not write ${out}: ${(cause as Error).message}. Give --out another path.`,
+      { cause },
+    );
+  }
+  warn(`wrote ${out}. It quotes the session, so read it before you share it.`);
+}
+
+async function serve(workspace: Workspace, session: InspectedSession | undefined, port: number): Promise<void> {
+  const [{ createServer }, { getRequestListener }, { loopbackInspector }, { inspectorPage }] = await Promise.all([
+    import("node:http"),
+    import("@hono/node-server"),
+    import("../../server/inspector/loopback.js"),
+    import("../../server/inspector/page.js"),
+  ]);
+  await inspectorPage();
+  const token = randomBytes(24).toString("base64url");
+  const server = createServer(getRequestListener(loopbackInspector(workspace, token, warn).fetch));
+  await once(server.listen(port, "127.0.0.1"), "listening").catch((cause: Error) => {
+    throw new HeldoverError(
+      "port",
+      `could not listen on port ${port} (${cause.message}). Choose another, or leave --port out.`,
+      { cause },
+    );
+  });
+  const stopped = Promise.race(["SIGINT", "SIGTERM"].map((signal) => once(process, signal)));
+  // A fragment is never sent to a server, so the token stays out of requests' URLs.
+  const fragment = new URLSearchParams({ token, ...(session && { view: "session", session: session.id }) });
+  print(`http://127.0.0.1:${(server.address() as AddressInfo).port}/#${fragment}`);
+  warn("open that address in a browser. Ctrl+C stops the inspector.");
+  await stopped;
+  server.close();
+  server.closeAllConnections();
+}
+
+export function define(command: Command): void {
+  command
+    .description("inspect sessions, summaries, handoffs and the ledger in a browser")
+    .argument("[transcript]", "a path, - or a session id to open first")
+    .option("--out <file>", "write one session (default: the newest) as a read-only HTML report, and serve nothing")
+    .option("--port <port>", "the loopback port (default: any free one)", portNumber)
+    .option("--session <id>", "which conversation to read, in a database or file that holds several")
+    .addOption(fromOption())
+    .addOption(ledgerOption())
+    .action(async (argument: string | undefined, { out, port = 0, from, session, ledger }: Options) => {
+      const { localWorkspace, namedSession } = await import("../../server/inspector/local-workspace.js");
+      const named =
+        argument === undefined && out === undefined
+          ? undefined
+          : await namedSession({ ...(await resolveTranscript(argument)), from, ...(session && { session }) });
+      const workspace = localWorkspace({ named, ledger, onWarning: warn });
+      try {
+        await (named && out !== undefined ? writeReport(workspace, named, out) : serve(workspace, named, port));
+      } finally {
+        await workspace.close();
+      }
+    });
+}

@@ -1,0 +1,112 @@
+import { appendFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { request } from "node:http";
+import { join } from "node:path";
+import { Hono } from "hono";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { requireToken } from "../../src/server/admission.js";
+import { createInspector } from "../../src/server/inspector/app.js";
+import { namedSession } from "../../src/server/inspector/local-workspace.js";
+import { ROUTES } from "../../src/server/inspector/views.js";
+import { heldover, scratch } from "../cli.js";
+import { session } from "../session.js";
+import { type Inspector, startInspector } from "./inspector.js";
+
+const work = session().user("Never edit anything under vendor/.").agent("Understood.");
+const id = work.lines[0].sessionId;
+const READS = [
+  ROUTES.sessions(),
+  ROUTES.session(id),
+  ROUTES.handoff(id, 0, 2000),
+  ROUTES.source(`${id}:1`, id),
+  ROUTES.ledger(),
+];
+
+describe("heldover ui", () => {
+  const cwd = scratch();
+  const file = join(cwd, "work.jsonl");
+  let inspector: Inspector;
+  beforeAll(async () => {
+    writeFileSync(file, work.jsonl());
+    inspector = await startInspector([file], { cwd });
+  });
+  afterAll(async () => expect(await inspector.stop()).toBe(0));
+
+  /** `fetch` would not send another Host. */
+  const ask = (path, headers = {}, body = undefined) =>
+    new Promise((resolve, reject) => {
+      const options = {
+        method: body ? "POST" : "GET",
+        headers: { authorization: `Bearer ${inspector.token}`, ...headers },
+      };
+      request(`${inspector.origin}/${path}`, options, async (response) => {
+        resolve({ status: response.statusCode, text: Buffer.concat(await response.toArray()).toString() });
+      })
+        .on("error", reject)
+        .end(body);
+    });
+  const statuses = async (headers) =>
+    (await Promise.all([...READS.map((path) => ask(path, headers)), ask("api/actions", headers, "{}")])).map(
+      ({ status }) => status,
+    );
+
+  test("it is on loopback, and looking creates no ledger or any other file", async () => {
+    const before = readdirSync(process.env.HOME, { recursive: true });
+    expect(inspector.origin).toMatch(/^http:\/\/127\.0\.0\.1:\d+$/);
+    expect(await statuses({ origin: inspector.origin })).toEqual([200, 200, 200, 200, 200, 400]);
+    expect((await ask("api/actions", {}, JSON.stringify({ action: "pin", branch: "b", id: "r" }))).status).toBe(404);
+    expect(readdirSync(process.env.HOME, { recursive: true })).toEqual(before);
+  });
+
+  test.each([
+    ["no token", { authorization: "" }, 401],
+    ["another token", { authorization: "Bearer other" }, 401],
+    ["another Host", { host: "inspector.example" }, 403],
+    ["another Origin", { origin: "http://127.0.0.1:1" }, 403],
+    ["an opaque Origin", { origin: "null" }, 403],
+  ])("every route refuses %s", async (_, headers, status) => {
+    expect(new Set(await statuses(headers))).toEqual(new Set([status]));
+  });
+
+  test("bad requests are refused with their cause", async () => {
+    expect(await ask(ROUTES.session("/etc/hostname"))).toMatchObject({
+      status: 404,
+      text: expect.stringContaining("no session"),
+    });
+    expect(await ask(ROUTES.handoff(id, 7, 2000))).toMatchObject({
+      status: 404,
+      text: expect.stringContaining("no boundary 8"),
+    });
+    expect((await ask(ROUTES.handoff(id, 0, 1e9))).status).toBe(400);
+    expect((await ask("api/actions", {}, "x".repeat(20_000))).status).toBe(413);
+  });
+
+  test("a session that has grown is read again", async () => {
+    const events = async () => JSON.parse((await ask(ROUTES.session(id))).text).events;
+    const before = await events();
+    appendFileSync(file, `${JSON.stringify(work.user("And sign the tags").lines.at(-1))}\n`);
+    expect(await events()).toBe(before + 1);
+  });
+
+  test("a port in use, a file that is no transcript, and a report over a transcript are each refused", async () => {
+    const refused = (cause) => ({ status: 2, stderr: expect.stringContaining(cause) });
+    expect(await heldover(["ui", "--port", new URL(inspector.origin).port])).toMatchObject(refused("could not listen"));
+    expect(await heldover(["ui", "-"], { input: "Dear team" })).toMatchObject(refused("not a transcript"));
+    expect(await heldover(["ui", file, "--out", file])).toMatchObject(refused("not a report"));
+    expect(readFileSync(file, "utf8")).toBe(work.jsonl());
+  });
+});
+
+test("mounted in another server, each token sees only its own workspace, even once a session is in memory", async () => {
+  const sessions = { a: [await namedSession({ source: work })], b: [] };
+  const inspector = createInspector({
+    authenticate: requireToken((token) => sessions[token]),
+    workspace: (c) => ({ project: "shop", sessions: async () => c.get("bearer"), ledger: async () => undefined }),
+  });
+  const app = new Hono().route("/inspector", inspector);
+  const status = async (path, token) =>
+    (await app.request(`/inspector${path}`, { headers: { authorization: `Bearer ${token}` } })).status;
+  const path = `/${ROUTES.session(id)}`;
+  expect([await status("", "c"), await status(path, "a"), await status(path, "b"), await status(path, "c")]).toEqual([
+    200, 200, 404, 401,
+  ]);
+});
