@@ -2,7 +2,7 @@ import type { Ledger } from "./ledger.js";
 import type { LedgerOptions } from "./options.js";
 
 /**
- * Opens a ledger, creating it if need be. `where` is a SQLite file, `":memory:"` or a `postgres://` URL.
+ * Opens a ledger, creating it if need be. `where` is a SQLite file, `":memory:"`, a `postgres://` URL or a server's URL.
  *
  * @example
  * const ledger = await openLedger("shop.db");
@@ -12,6 +12,7 @@ import type { LedgerOptions } from "./options.js";
  * const { suspect } = await order.retract(damaged, "The report was for another parcel");
  */
 export async function openLedger(where: string, options: LedgerOptions = {}): Promise<Ledger> {
+  if (/^https?:\/\//i.test(where)) return (await import("./remote/client.js")).connect(where, options);
   const { project = "default", principal = { kind: "operator", id: "operator" } } = options;
   const [{ coreOf, openStore }, { ledgerOver }] = await Promise.all([
     import("./store/store.js"),

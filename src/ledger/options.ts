@@ -32,4 +32,8 @@ export interface LedgerOptions extends StoreOptions {
   readonly project?: string;
   /** By default, the operator. */
   readonly principal?: Principal;
+  /** For a server's URL. By default, the variable `HELDOVER_TOKEN`. */
+  readonly token?: string;
+  /** For a server's URL: how long a call keeps trying while the server is away. By default 10,000. */
+  readonly retryMs?: number;
 }

@@ -1,4 +1,6 @@
+import { accessSync, constants, existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
 import { HeldoverError } from "../../error.js";
 import { type Database, loadSqlite } from "../../transcript/sqlite.js";
 import type { Param, Write } from "../sql.js";
@@ -8,29 +10,38 @@ const PATIENCE_MS = 20_000;
 type Statement = ReturnType<Database["prepare"]>;
 type Bound = string | number | null | Uint8Array;
 
-/** SQLite's primary result code. The two drivers keep it under different names. */
-function resultCode(error: unknown): number {
-  const { errcode, sqliteCode } = (error ?? {}) as { errcode?: number; sqliteCode?: number };
-  return (errcode ?? sqliteCode ?? 0) & 0xff;
-}
+const BUSY = "database is locked";
 
-const BUSY = 5;
-
-const CAUSES: Record<number, readonly [code: string, message: string]> = {
+/** By SQLite's own words for each: one of the two drivers leaves the result code off some of its errors. */
+const CAUSES: Record<string, readonly [code: string, message: string]> = {
   [BUSY]: ["ledger-busy", "has been locked by another process for too long. Try again, or stop that process."],
-  8: ["ledger-read-only", "is read-only. Nothing was changed. Make it and its directory writable."],
-  10: ["ledger-io", "could not be read or written: the disk may be full or failing. Free some space and try again."],
-  11: ["ledger-corrupt", "is damaged. Nothing was changed. Keep a copy of it, and restore a backup or an export."],
-  13: ["ledger-full", "cannot grow: the disk is full. Nothing was changed. Free some space and try again."],
-  14: ["ledger-unreadable", "cannot be opened. It must be a file, and it and its directory must be writable."],
-  26: [
+  "readonly database": ["ledger-read-only", "is read-only. Nothing was changed. Make it and its directory writable."],
+  "disk I/O error": [
+    "ledger-io",
+    "could not be read or written: the disk may be full or failing. Free some space and try again.",
+  ],
+  "disk is full": ["ledger-full", "cannot grow: the disk is full. Nothing was changed. Free some space and try again."],
+  "unable to open": [
+    "ledger-unreadable",
+    "cannot be opened. It must be a file, and it and its directory must be writable.",
+  ],
+  malformed: [
+    "ledger-corrupt",
+    "is damaged. Nothing was changed. Keep a copy of it, and restore a backup or an export.",
+  ],
+  "not a database": [
     "ledger-corrupt",
     "is not a ledger, or its start is damaged. Nothing was changed. Name another file, or restore it.",
   ],
 };
 
+function saysThat(error: unknown, words: string): boolean {
+  const { code, message } = (error ?? {}) as NodeJS.ErrnoException;
+  return typeof code === "string" && code.includes("SQLITE") && message.includes(words);
+}
+
 export function explain(path: string, error: unknown): unknown {
-  const cause = CAUSES[resultCode(error)];
+  const cause = Object.entries(CAUSES).find(([words]) => saysThat(error, words))?.[1];
   return cause ? new HeldoverError(cause[0], `The ledger ${path} ${cause[1]}`, { cause: error }) : error;
 }
 
@@ -40,7 +51,7 @@ export async function patiently<T>(attempt: () => T): Promise<T> {
     try {
       return attempt();
     } catch (error) {
-      if (resultCode(error) !== BUSY || waited > PATIENCE_MS) throw error;
+      if (!saysThat(error, BUSY) || waited > PATIENCE_MS) throw error;
     }
     const pause = 1 + Math.random() * Math.min(1 + waited / 4, 12);
     waited += pause;
@@ -60,9 +71,22 @@ function translate(sql: string): { text: string; order: number[] } {
   return { text, order };
 }
 
+/**
+ * Opened in the usual way, a read-only file would gain read-only side files that outlast a `chmod`, or fail to open where
+ * they cannot be made. With no log beside it, nobody is writing it, and it can be read as it lies.
+ */
+function locationOf(path: string): string {
+  try {
+    if (path !== ":memory:") accessSync(path, constants.W_OK);
+    return path;
+  } catch {
+    return existsSync(`${path}-wal`) ? path : `${pathToFileURL(path).href}?mode=ro&immutable=1`;
+  }
+}
+
 /** One connection, synchronous, with each statement prepared once. */
 export function connect(path: string) {
-  const database = new (loadSqlite().DatabaseSync)(path, { timeout: 0 });
+  const database = new (loadSqlite().DatabaseSync)(locationOf(path), { timeout: 0 });
   const prepared = new Map<string, { statement: Statement; order: number[] }>();
 
   function bind(sql: string, params: readonly Param[]): [Statement, Bound[]] {

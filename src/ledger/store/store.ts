@@ -11,6 +11,7 @@ import { citedRefs } from "../cited-refs.js";
 import type { LedgerCore } from "../ledger.js";
 import type { StoreOptions } from "../options.js";
 import type { Part } from "../part.js";
+import { tokensPart } from "../remote/token-table.js";
 import { checked, IDENTITY, REQUESTS } from "../requests.js";
 import type { Sql } from "../sql.js";
 import { type Context, createContext, type Store } from "./context.js";
@@ -26,7 +27,7 @@ import { kernelPart } from "./tables.js";
 import { exportProject, importProject } from "./transfer.js";
 import { verify } from "./verify.js";
 
-const PARTS: readonly Part[] = [kernelPart, archivePart, checkpointsPart];
+const PARTS: readonly Part[] = [kernelPart, archivePart, checkpointsPart, tokensPart];
 
 async function propose(context: Context, proposal: Proposal): Promise<Receipt> {
   const { principal } = context;
@@ -97,7 +98,10 @@ async function openSql(where: string): Promise<Sql> {
   const scheme = /^[a-z][a-z\d+.-]+(?=:\/\/)/i.exec(where)?.[0];
   if (scheme !== undefined || where.trim() === "") {
     const what = scheme ? `A ${scheme}:// URL` : "An empty name";
-    throw new HeldoverError("unknown-ledger", `${what} names no ledger. Give a file, ":memory:" or a postgres:// URL.`);
+    throw new HeldoverError(
+      "unknown-ledger",
+      `${what} names no ledger. Give a file, ":memory:", a postgres:// URL or a server's URL.`,
+    );
   }
   return (await import("../sqlite/sqlite.js")).openSqlite(where === ":memory:" ? where : resolve(where), PARTS);
 }
