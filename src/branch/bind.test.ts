@@ -122,6 +122,9 @@ test("a subagent's session joins its parent's branch, and is searchable without 
   expect((await captureEvents(ledger, events)).branch).toBe(A);
   expect(await handoff(A)).toBe(before);
   expect(await ledger.archive.search({ query: "checkout", branch: A })).toHaveLength(1);
+  const alone = await workplace();
+  await captureEvents(alone.ledger, events);
+  expect(await alone.handoff("sub")).toContain("Codex session sub");
 });
 
 test("a fresh session hears of unfinished work, and not of finished work or its own", async () => {

@@ -59,7 +59,11 @@ describe.each(STORES)("capture on $name", ({ create }) => {
 });
 
 test("a capture that dies at any write is finished by the next", async () => {
-  const made = long(520);
+  // Large enough to take two steps.
+  const made = started()
+    .run("cat build.log", { output: " ".repeat(1_000_000) })
+    .user(PUSH)
+    .run("git commit -m fix");
   const alone = await workplace();
   await alone.capture(made);
   const expected = await alone.handoff(A);
@@ -266,7 +270,7 @@ test("a customer cannot lift the application's rule, even by saying it first", a
 test("a rule that was lifted and said again much later stands when the fold is rebuilt", async () => {
   const { ledger, capture, rules } = await workplace();
   const made = started().user("You can edit vendor/ now.");
-  for (let i = 0; i < 510; i++) made.run("ls");
+  made.run("cat build.log", { output: " ".repeat(1_000_000) });
   await capture(made.user(VENDOR));
   await ledger.forget({ branch: A, refs: [`${A}:2`] });
   await capture(made);

@@ -94,7 +94,9 @@ export async function inheritFolded<T>(
 const DENIAL = /Heldover blocked this call[\s\S]{0,5000}?`heldover rules revoke ([^`]+)`/;
 
 function isSubagents(folded: Folded, event: Event, session: string): boolean {
-  if (event.kind === "session" && event.parent && !folded.subagents.includes(session)) {
+  // One whose parent the ledger has never seen is a branch of its own.
+  const isGuest = (folded.session ?? session) !== session;
+  if (event.kind === "session" && event.parent && isGuest && !folded.subagents.includes(session)) {
     folded.subagents = [...folded.subagents, session].slice(-MOST_SUBAGENTS);
   }
   return folded.subagents.includes(session);

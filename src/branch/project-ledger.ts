@@ -23,8 +23,14 @@ export function ledgerLocation({ cwd, ledger }: LedgerPlace = {}): string {
 async function open(location: string, { cwd, principal }: LedgerPlace): Promise<Ledger> {
   const { openLedger } = await import("../ledger/open.js");
   const { HELDOVER_PROJECT: project, HELDOVER_TOKEN: token } = process.env;
-  const options = { root: findProject(cwd).root, ...(principal && { principal }), ...(token && { token }) };
-  return openLedger(location, { ...options, ...(project && location !== userLedgerPath() && { project }) });
+  const isServer = /^https?:/i.test(location);
+  // To a server, the token says who is asking.
+  const who = isServer ? { token } : { principal };
+  return openLedger(location, {
+    root: findProject(cwd).root,
+    ...who,
+    ...(project && location !== userLedgerPath() && { project }),
+  });
 }
 
 /** Creates the ledger if there is none yet. */

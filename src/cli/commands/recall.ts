@@ -88,6 +88,8 @@ export function define(command: Command): void {
     // A query such as --force is the user's text, not a flag.
     .allowUnknownOption()
     .action(async (words: string[], flags: Flags) => {
+      const flagLike = words.length > 1 ? words.find((word) => /^--[a-z-]+$/.test(word)) : undefined;
+      if (flagLike) warn(`recall has no flag ${flagLike}, so it is part of the query.`);
       const recalled = await find(words.join(" "), flags);
       const found = recalled.kind === "event" || (recalled.kind === "hits" && recalled.hits.length > 0);
       if (!found) process.exitCode = 1;

@@ -53,7 +53,7 @@ function lineOf({ id, text, ref, source, temporary, blocks, links, scope }: Retu
   const linked = scope === "branch" ? [] : [...links.paths, ...links.commands, ...links.topics];
   const notes = [
     blocks && `blocks ${blocks}`,
-    temporary && "until you ask for it",
+    temporary && "temporary",
     linked.length > 0 && `linked to ${linked.join(", ")}`,
     source ? `from ${source}` : ref && `said at ${shortRef(ref)}`,
   ].filter(Boolean);
