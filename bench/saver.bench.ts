@@ -9,7 +9,7 @@ import { openLedger } from "heldover";
 import { LedgerSaver } from "heldover/langgraph";
 
 const STEPS = Number(process.env.HELDOVER_BENCH_STEPS ?? 1000);
-const ROUNDS = Number(process.env.HELDOVER_BENCH_ROUNDS ?? 3);
+const ROUNDS = Number(process.env.HELDOVER_BENCH_ROUNDS ?? 2);
 
 const peers = join(import.meta.dirname, "peers");
 if (!existsSync(join(peers, "node_modules"))) {

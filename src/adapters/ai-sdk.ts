@@ -1,1 +1,2 @@
-export {};
+export { modelHelp } from "./ai-sdk/model-help.js";
+export { withMemory } from "./ai-sdk/with-memory.js";

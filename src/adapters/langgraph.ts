@@ -1,1 +1,2 @@
+export { memoryMiddleware } from "./langgraph/middleware.js";
 export { LedgerSaver } from "./langgraph/saver.js";

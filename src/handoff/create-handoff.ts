@@ -1,6 +1,7 @@
 import { HeldoverError } from "../error.js";
 import type { LinearTask } from "../record/evidence/evidence.js";
 import { createFold } from "../record/fold.js";
+import { askHelp, collectSources, type Help, withHelped } from "../record/help.js";
 import type { WorkRecord } from "../record/record.js";
 import { type ReadOptions, readTranscript, type TranscriptSource } from "../transcript/read.js";
 import { DOCUMENTS } from "./documents.js";
@@ -10,6 +11,8 @@ import { type Handoff, type WriteOptions, writeHandoff } from "./write.js";
 export interface FoldOptions extends Omit<ReadOptions, "cursor"> {
   /** Which fields of a tool's results predict which. The handoff then carries that task's sufficient statistics. */
   readonly tasks?: readonly LinearTask[];
+  /** A model that may point at rules and observations: see `modelHelp` in `heldover/ai-sdk`. */
+  readonly help?: Help;
 }
 
 export interface HandoffOptions extends FoldOptions, Omit<WriteOptions, "countTokens" | "recall"> {
@@ -19,8 +22,17 @@ export interface HandoffOptions extends FoldOptions, Omit<WriteOptions, "countTo
 
 export async function foldTranscript(source: TranscriptSource, options: FoldOptions = {}): Promise<WorkRecord> {
   const fold = createFold({ tasks: options.tasks });
-  for await (const events of readTranscript(source, options)) for (const event of events) fold.add(event);
-  return fold.record();
+  const { help, onWarning } = options;
+  const readable = help && collectSources();
+  for await (const events of readTranscript(source, options)) {
+    for (const event of events) {
+      fold.add(event);
+      readable?.add(event);
+    }
+  }
+  if (!help || !readable) return fold.record();
+  const warn = (error: unknown) => onWarning?.(`went on without model help: ${error}`);
+  return withHelped(fold.record(), await askHelp(help, readable.sources(), warn));
 }
 
 function checkOptions({ budget, maxBytes, as }: HandoffOptions): void {
@@ -35,7 +47,8 @@ function checkOptions({ budget, maxBytes, as }: HandoffOptions): void {
 }
 
 /**
- * Reads a transcript and writes the handoff that the next agent starts from. The same input gives the same bytes.
+ * Reads a transcript and writes the handoff that the next agent starts from. Without `help`, the same input gives
+ * the same bytes.
  *
  * @param source A file's path, its bytes, a stream of them, or an array of messages.
  * @example

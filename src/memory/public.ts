@@ -1,1 +1,5 @@
-export {};
+export type { TraceEvent } from "../audit/trace-event.js";
+export type { Help } from "../record/help.js";
+export { createMemory } from "./create-memory.js";
+export type { Memory } from "./memory.js";
+export type { MemoryOptions } from "./settings.js";

@@ -1,6 +1,6 @@
 import { HeldoverError } from "../../error.js";
 import type { Part, PartContext } from "../part.js";
-import type { Param, Queries, Write } from "../sql.js";
+import { byKeys, type Param, type Queries, type Write } from "../sql.js";
 import type { Checkpoint, CheckpointQuery, Checkpoints, PendingWrite, Pieces, Thread } from "./checkpoints.js";
 
 const schema = (name: string, compact: string) => `
@@ -163,7 +163,11 @@ export function openCheckpoints(context: PartContext): Checkpoints {
     async pieces({ thread, owner, hashes }) {
       await context.require("read", thread);
       const rows = await sql.all<{ hash: string; body: string }>(
-        `SELECT hash, body FROM heldover_checkpoint_pieces WHERE ${THREAD} AND hash = ANY($4)`,
+        byKeys(
+          sql.dialect,
+          "$4",
+          (matches) => `SELECT hash, body FROM heldover_checkpoint_pieces WHERE ${THREAD} AND hash ${matches}`,
+        ),
         [project, thread, owner, hashes],
       );
       return Object.fromEntries(rows.map(({ hash, body }) => [hash, body]));

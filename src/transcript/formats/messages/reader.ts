@@ -2,6 +2,7 @@ import { HeldoverError } from "../../../error.js";
 import type { EventWriter } from "../../event-writer.js";
 import type { Format } from "../../format.js";
 import { type Fields, fields, idOf, isFields, list, str, sum, textOf } from "../../json.js";
+import { outcomeOf } from "../../outcome.js";
 import { blocksOf, promptsOf, readPrompt } from "../claude-code/prompt.js";
 import { startTurns, type TurnState } from "../claude-code/state.js";
 import { readToolResult } from "../claude-code/tools.js";
@@ -17,8 +18,11 @@ interface MessagesState extends TurnState {
 const CALL_BLOCK = /^(?:(?:server_|mcp_)?tool_use|tool[-_]call|toolCall)$/;
 
 function readResultBlock(block: Fields, state: MessagesState, out: EventWriter): void {
-  if (block.type === "tool_result") readToolResult(block, {}, state, out);
-  else if (block.type === "tool-result") readTaggedOutput(block, out);
+  if (block.type === "tool_result") {
+    // A hand-written loop often leaves the error flag out.
+    const is_error = block.is_error ?? outcomeOf(textOf(block.content)) === "failed";
+    readToolResult({ ...block, is_error }, {}, state, out);
+  } else if (block.type === "tool-result") readTaggedOutput(block, out);
   else if (str(block.type).endsWith("_tool_result"))
     readOutput(callIdOf(block), block.content, block.is_error === true, out);
 }

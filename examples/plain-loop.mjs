@@ -1,0 +1,66 @@
+// node examples/plain-loop.mjs [MODEL]
+// With no MODEL a script plays the model. With one it calls OPENAI_BASE_URL, by default OpenAI, with OPENAI_API_KEY.
+import { createMemory, openLedger } from "heldover";
+import { lookUpOrder, nextMove, onTrace, REQUEST, refund, report, SYSTEM } from "./support-desk/desk.mjs";
+
+// Give it a path, and the conversation outlives the process.
+const ledger = await openLedger(":memory:");
+const memory = createMemory({
+  ledger,
+  conversation: "ticket-7",
+  budget: 3000,
+  effects: { refund: { key: ({ order }) => order } },
+  checks: [{ rule: "Refunds over 250 EUR need a manager.", tool: "refund", when: "input.amount > 250" }],
+  onTrace,
+});
+
+const object = (properties) => ({ type: "object", properties, required: Object.keys(properties) });
+const order = { type: "string" };
+const tools = [
+  memory.recallTool,
+  { name: "look_up_order", description: "Shows an order", parameters: object({ order }), execute: lookUpOrder },
+  {
+    name: "refund",
+    description: "Pays an order back",
+    parameters: object({ order, amount: { type: "number" } }),
+    execute: refund,
+  },
+];
+
+async function complete(messages) {
+  const model = process.argv[2];
+  if (!model) {
+    const { text, id, name, input } = nextMove();
+    const call = { id, type: "function", function: { name, arguments: JSON.stringify(input) } };
+    return text ? { role: "assistant", content: text } : { role: "assistant", content: null, tool_calls: [call] };
+  }
+  const { OPENAI_BASE_URL = "https://api.openai.com/v1", OPENAI_API_KEY } = process.env;
+  const response = await fetch(`${OPENAI_BASE_URL}/chat/completions`, {
+    method: "POST",
+    headers: { "content-type": "application/json", authorization: `Bearer ${OPENAI_API_KEY}` },
+    body: JSON.stringify({ model, messages, tools: tools.map((tool) => ({ type: "function", function: tool })) }),
+  });
+  if (!response.ok) throw new Error(await response.text());
+  return (await response.json()).choices[0].message;
+}
+
+let messages = [
+  { role: "system", content: SYSTEM },
+  { role: "user", content: REQUEST },
+];
+for (let step = 0; step < 100; step++) {
+  messages = await memory.prepare(messages);
+  const reply = await complete(messages);
+  messages.push(reply);
+  if (!reply.tool_calls?.length) break;
+  for (const { id, function: call } of reply.tool_calls) {
+    const input = JSON.parse(call.arguments);
+    const execute = () => tools.find(({ name }) => name === call.name).execute(input);
+    const content = await memory.run({ tool: call.name, input }, execute).catch(String);
+    messages.push({ role: "tool", tool_call_id: id, content });
+  }
+}
+await memory.record(messages);
+
+report(messages.at(-1).content);
+await ledger.close();

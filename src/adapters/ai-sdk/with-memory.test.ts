@@ -1,0 +1,169 @@
+import * as v7 from "ai";
+import { MockLanguageModelV3 } from "ai/test";
+import * as v6 from "ai-v6";
+import { describe, expect, test } from "vitest";
+import { z } from "zod";
+import { LOG, open, textOf } from "../../../test/conversation.js";
+import { withMemory } from "./with-memory.js";
+
+/** Each move is closing words, or `[tool, input]`, or a function of the prompt that gives one of those. */
+function scripted(...moves) {
+  const prompts = [];
+  function next({ prompt }) {
+    const move = moves[prompts.push(prompt) - 1];
+    const made = typeof move === "function" ? move(prompt) : move;
+    const call = {
+      type: "tool-call",
+      toolCallId: crypto.randomUUID(),
+      toolName: made[0],
+      input: JSON.stringify(made[1]),
+    };
+    const ending = {
+      finishReason: { unified: typeof made === "string" ? "stop" : "tool-calls" },
+      usage: { inputTokens: {}, outputTokens: {} },
+    };
+    return { ...ending, content: [typeof made === "string" ? { type: "text", text: made } : call], warnings: [] };
+  }
+  function doStream(options) {
+    const { content, finishReason, usage } = next(options);
+    const text = ["start", "delta", "end"].map((part) => ({ type: `text-${part}`, id: "t", delta: content[0].text }));
+    return {
+      stream: ReadableStream.from([...(content[0].text ? text : content), { type: "finish", finishReason, usage }]),
+    };
+  }
+  return {
+    prompts,
+    model: new MockLanguageModelV3({
+      doGenerate: async (options) => next(options),
+      doStream: async (options) => doStream(options),
+    }),
+  };
+}
+
+const inputSchema = z.object({ order: z.string().optional() });
+const lookup = { inputSchema, execute: () => LOG };
+const lastOutput = (prompt) => prompt.at(-1).content[0].output;
+
+describe.each([
+  [6, v6],
+  [7, v7],
+])("AI SDK %i", (_, { generateText, streamText, stepCountIs, ToolLoopAgent }) => {
+  const stopWhen = stepCountIs(20);
+  const ways = {
+    generateText: (settings, prompt) => generateText({ ...settings, prompt }),
+    streamText: (settings, prompt) => streamText({ ...settings, prompt }).consumeStream(),
+    ToolLoopAgent: (settings, prompt) => new ToolLoopAgent(settings).generate({ prompt }),
+  };
+
+  test.each(Object.entries(ways))(
+    "%s: the model recalls a cleared result, and the next run sees the answer",
+    async (_, ask) => {
+      const { memory, again } = await open();
+      const recall = (prompt) => ["recall", { query: /Recall (\S+)/.exec(textOf(prompt))[1], offset: 0 }];
+      const { model, prompts } = scripted(
+        ["lookup", {}],
+        ["lookup", {}],
+        recall,
+        "It left on time.",
+        "You are welcome.",
+      );
+      await ask({ model, stopWhen, ...withMemory(memory, { tools: { lookup } }) }, "Where is it?");
+      expect(lastOutput(prompts[3]).value).toContain(LOG);
+
+      await ask({ model, ...withMemory(again()) }, "Thanks.");
+      expect(prompts[4].map(({ role }) => role[0]).join("")).toBe("uatatatau");
+      expect(prompts[4].at(-2).content[0].text).toBe("It left on time.");
+    },
+  );
+
+  test("a chat that sends its whole history each turn gets each message once", async () => {
+    const { again } = await open();
+    const { model, prompts } = scripted(["lookup", {}], "Found.", ["lookup", {}], "Again.");
+    const messages = [];
+    for (const content of ["Find it.", "Once more."]) {
+      messages.push({ role: "user", content });
+      const result = await generateText({
+        model,
+        messages: structuredClone(messages),
+        stopWhen,
+        ...withMemory(again(), { tools: { lookup } }),
+      });
+      messages.push(...(result.responseMessages ?? result.response.messages));
+    }
+    expect(prompts[3].map(({ role }) => role[0]).join("")).toBe("uatauat");
+  });
+
+  test("the caller's own callbacks still run", async () => {
+    const { memory } = await open();
+    const { model, prompts } = scripted("Done.");
+    const finished = [];
+    const own = { prepareStep: () => ({ system: "Be brief." }), onFinish: ({ text }) => finished.push(text) };
+    await generateText({ model, prompt: "Go.", ...withMemory(memory, own) });
+    expect([prompts[0][0].content, finished]).toEqual(["Be brief.", ["Done."]]);
+  });
+
+  test("a streaming effect streams once, with an idempotency key, and is then answered from the ledger", async () => {
+    const { memory } = await open({ effects: { ship: {} } });
+    const keys = [];
+    async function* execute(_, { idempotencyKey }) {
+      keys.push(idempotencyKey);
+      yield "packing";
+      yield "shipped";
+    }
+    const { model, prompts } = scripted(["ship", { order: "A" }], ["ship", { order: "A" }], "Done.");
+    const outputs = [];
+    const { fullStream } = streamText({
+      model,
+      prompt: "Go.",
+      stopWhen,
+      ...withMemory(memory, { tools: { ship: { inputSchema, execute } } }),
+    });
+    for await (const part of fullStream) if (part.preliminary) outputs.push(part.output);
+    expect(outputs).toEqual(["packing", "shipped", "shipped"]);
+    expect(keys).toEqual([expect.any(String)]);
+    expect(prompts.slice(1).map((prompt) => lastOutput(prompt).value)).toEqual(["shipped", "shipped"]);
+  });
+
+  test("a rule that the user gave in the chat stops a call", async () => {
+    const { memory } = await open();
+    const ran = [];
+    const bash = { inputSchema: z.object({ command: z.string() }), execute: ({ command }) => ran.push(command) };
+    const { model, prompts } = scripted(
+      ["bash", { command: "git push --force" }],
+      ["bash", { command: "git status" }],
+      "Done.",
+    );
+    await generateText({
+      model,
+      prompt: "Tidy up. Never force push.",
+      stopWhen,
+      ...withMemory(memory, { tools: { bash } }),
+    });
+    expect(ran).toEqual(["git status"]);
+    expect(lastOutput(prompts[1])).toMatchObject({
+      type: "error-text",
+      value: expect.stringContaining("Never force push."),
+    });
+  });
+
+  test("a call that waits for approval goes on when it is given", async () => {
+    const { memory } = await open();
+    const { model, prompts } = scripted(["lookup", {}], "Found.");
+    const settings = {
+      model,
+      stopWhen,
+      ...withMemory(memory, { tools: { lookup: { ...lookup, needsApproval: true } } }),
+    };
+    const messages = [{ role: "user", content: "Find it." }];
+    const first = await generateText({ ...settings, messages });
+    const { approvalId } = first.content.find(({ type }) => type === "tool-approval-request");
+    messages.push(...first.response.messages, {
+      role: "tool",
+      content: [{ type: "tool-approval-response", approvalId, approved: true }],
+    });
+    await generateText({ ...settings, messages });
+    expect(prompts[1].map(({ role }) => role)).toEqual(["user", "assistant", "tool"]);
+    expect(lastOutput(prompts[1]).value).toBe(LOG);
+    expect((await memory.messages()).map(({ role }) => role[0]).join("")).toBe("uatta");
+  });
+});

@@ -1,0 +1,91 @@
+import { BaseChatModel } from "@langchain/core/language_models/chat_models";
+import { Command } from "@langchain/langgraph";
+import { AIMessage, createAgent, humanInTheLoopMiddleware, tool } from "langchain";
+import { expect, test } from "vitest";
+import { z } from "zod";
+import { LOG, open, textOf } from "../../../test/conversation.js";
+import { memoryMiddleware } from "./middleware.js";
+import { LedgerSaver } from "./saver.js";
+
+/** Each move is closing words, or `[tool, input]`, or a function of the request that gives one of those. */
+function scripted(...moves) {
+  const requests = [];
+  class Scripted extends BaseChatModel {
+    _llmType() {
+      return "scripted";
+    }
+    bindTools = () => this;
+    async _generate(messages) {
+      const move = moves[requests.push(messages) - 1];
+      const made = typeof move === "function" ? move(messages) : move;
+      const call = { id: crypto.randomUUID(), name: made[0], args: made[1] };
+      const message = new AIMessage(typeof made === "string" ? made : { content: "", tool_calls: [call] });
+      return { generations: [{ text: "", message }] };
+    }
+  }
+  return { requests, model: new Scripted({}) };
+}
+
+const schema = z.object({ order: z.string().optional() });
+const lookup = tool(() => LOG, { name: "lookup", schema });
+const ask = (agent, thread_id, content) =>
+  agent.invoke({ messages: [{ role: "user", content }] }, { configurable: { thread_id } });
+const onError = (error) => {
+  throw error;
+};
+
+test("one agent serves many threads, each with its own rules and recall, and its state stays whole", async () => {
+  const { ledger } = await open();
+  const recall = () => ["recall", { query: /Recall (\S+)/.exec(textOf(requests[2]))[1], offset: 0 }];
+  const { model, requests } = scripted(["lookup", {}], ["lookup", {}], recall, "Found.", recall, "Nothing.");
+  const agent = createAgent({ model, tools: [lookup], middleware: [memoryMiddleware({ ledger, onError })] });
+  const { messages } = await ask(agent, "first", "Find it. Never email before 9am.");
+  await ask(agent, "second", "What do you know?");
+  expect(requests[3].at(-1).text).toContain(LOG);
+  expect(messages[2].text).toBe(LOG);
+  expect(textOf(requests[5])).not.toMatch(/9am|depot/);
+});
+
+test("a run with no thread, or another conversation's, is refused", async () => {
+  const { ledger, memory } = await open();
+  const agentWith = (source) => createAgent({ model: scripted("Hi.").model, middleware: [memoryMiddleware(source)] });
+  await expect(ask(agentWith({ ledger }), undefined, "Hi.")).rejects.toThrow(/thread_id/);
+  await expect(ask(agentWith(memory), "other", "Hi.")).rejects.toThrow(
+    /conversation c, and the run is of thread other/,
+  );
+});
+
+test("an effect that a person edits before it runs is keyed, and remembered, as edited", async () => {
+  const { ledger } = await open();
+  const paid = [];
+  const refund = tool(({ order }) => `paid ${paid.push(order)}`, { name: "refund", schema });
+  const { model, requests } = scripted(["refund", { order: "A" }], "Done.", ["refund", { order: "B" }], "Done before.");
+  const middleware = [
+    memoryMiddleware({ ledger, onError, effects: { refund: {} } }),
+    humanInTheLoopMiddleware({ interruptOn: { refund: true } }),
+  ];
+  const agent = createAgent({ model, tools: [refund], middleware, checkpointer: new LedgerSaver(ledger) });
+  const decide = (decision) =>
+    agent.invoke(new Command({ resume: { decisions: [decision] } }), { configurable: { thread_id: "t" } });
+  await ask(agent, "t", "Refund it.");
+  await decide({ type: "edit", editedAction: { name: "refund", args: { order: "B" } } });
+  await ask(agent, "t", "Refund B.");
+  await decide({ type: "approve" });
+  expect(paid).toEqual(["B"]);
+  expect(requests[3].map(({ type }) => type)).toEqual(["human", "ai", "tool", "ai", "human", "ai", "tool"]);
+  expect(requests[3].at(-1).text).toBe("paid 1");
+});
+
+test("a tool that throws is reported to the model, as it is without middleware", async () => {
+  const { ledger } = await open();
+  const broken = tool(() => Promise.reject(new Error("the depot is closed")), { name: "lookup", schema });
+  const answers = [];
+  for (const middleware of [[], [memoryMiddleware({ ledger, onError })]]) {
+    const { model, requests } = scripted(["lookup", {}], ["lookup", { order: 7 }], "Sorry.");
+    await ask(createAgent({ model, tools: [broken], middleware }), "t", "Find it.");
+    answers.push(
+      requests[2].filter(({ type }) => type === "tool").map(({ text, status }) => [status, text.split("\n")[0]]),
+    );
+  }
+  expect(answers[1]).toEqual(answers[0]);
+});

@@ -1,0 +1,105 @@
+import { Agent, run, setTraceProcessors, setTracingDisabled } from "@openai/agents";
+import { assistantMessage, functionCall, ScriptedModel } from "@openai/agents/testing";
+import { expect, test } from "vitest";
+import { z } from "zod";
+import { LOG, open, textOf } from "../../test/conversation.js";
+import { withMemory } from "./openai-agents.js";
+
+setTracingDisabled(true);
+setTraceProcessors([]);
+
+const RULE = "Never email a customer before 9am.";
+const parameters = z.object({ order: z.string() });
+const move = (name) =>
+  name.endsWith(".") ? assistantMessage(name) : functionCall(name, { order: "A-1" }, { callId: crypto.randomUUID() });
+const scripted = (...moves) => new ScriptedModel(moves.map((name) => [move(name)]));
+const kinds = (items) => items.map(({ role, type }) => role ?? type.replace("function_", ""));
+
+function desk(memory, model, payments = []) {
+  const { tool, handoff, recall, runOptions } = withMemory(memory);
+  const lookup = tool({ name: "lookup", description: "", parameters, execute: () => LOG });
+  const refund = tool({
+    name: "refund",
+    description: "",
+    parameters,
+    execute: ({ order }) => `paid ${payments.push(order)}`,
+  });
+  const billing = new Agent({ name: "billing", model, tools: [recall, refund] });
+  const triage = new Agent({ name: "triage", model, tools: [recall, lookup, refund], handoffs: [handoff(billing)] });
+  return { triage, billing, runOptions };
+}
+
+test.each([false, true])(
+  "the session holds each item once, across runs and processes (streaming: %s)",
+  async (stream) => {
+    const { again } = await open();
+    const model = scripted("lookup", "Found.", "lookup", "Again.");
+    for (const prompt of ["Find it.", "Once more."]) {
+      const { triage, runOptions } = desk(again(), model);
+      await (await run(triage, prompt, { ...runOptions, stream })).completed;
+    }
+    const { session } = withMemory(again()).runOptions;
+    const turn = ["user", "call", "call_result", "assistant"];
+    expect(kinds(await session.getItems())).toEqual([...turn, ...turn]);
+    expect(kinds(await session.getItems(1))).toEqual(["assistant"]);
+    expect(await session.getItems(0)).toEqual([]);
+    expect(textOf(await session.popItem())).toContain("Again.");
+    await session.clearSession();
+    expect(await session.getItems()).toEqual([]);
+  },
+);
+
+test("a handoff starts the taker from the record, fences the giver, and holds after a restart", async () => {
+  const { memory, again } = await open({ effects: { refund: {} } });
+  const model = scripted("lookup", "lookup", "transfer_to_billing", "refund", "Refunded.", "refund", "Already done.");
+  const payments = [];
+  const first = desk(memory, model, payments);
+  await run(first.triage, `Refund A-1. ${RULE}`, first.runOptions);
+  const { input } = model.calls[3].request;
+  expect(kinds(input)).toEqual(["user", "call", "call_result"]);
+  expect(input[0].content).toMatch(/^# Handoff.*before 9am/s);
+  await expect(
+    memory.run({ tool: "refund", input: { order: "B-2" } }, () => payments.push("B-2")),
+  ).rejects.toMatchObject({ code: "fenced" });
+
+  const second = desk(again(), model, payments);
+  await run(second.billing, "Did it go through?", second.runOptions);
+  expect(kinds(model.calls[5].request.input)).toEqual([
+    "user",
+    "call",
+    "call_result",
+    "call",
+    "call_result",
+    "assistant",
+    "user",
+  ]);
+  expect(payments).toEqual(["A-1"]);
+});
+
+test("a new message to the first agent takes the conversation back", async () => {
+  const { memory } = await open({ effects: { refund: {} } });
+  const model = scripted("transfer_to_billing", "Billing here.", "refund", "Refunded.");
+  const payments = [];
+  const { triage, runOptions } = desk(memory, model, payments);
+  await run(triage, `I have a question. ${RULE}`, runOptions);
+  await run(triage, "Refund A-1.", runOptions);
+  expect(payments).toEqual(["A-1"]);
+  expect((await memory.current()).agent).toBe("triage");
+  expect(model.calls[2].request.input.map(({ content }) => content)).toEqual([
+    expect.stringContaining(RULE),
+    "Refund A-1.",
+  ]);
+});
+
+test("a run that stops for approval resumes with its pair whole", async () => {
+  const { memory } = await open();
+  const { tool, runOptions } = withMemory(memory);
+  const model = scripted("lookup", "Found.");
+  const lookup = tool({ name: "lookup", description: "", parameters, needsApproval: true, execute: () => LOG });
+  const agent = new Agent({ name: "support", model, tools: [lookup] });
+  const { state, interruptions } = await run(agent, "Find it.", runOptions);
+  state.approve(interruptions[0]);
+  await run(agent, state, runOptions);
+  expect(kinds(model.calls[1].request.input)).toEqual(["user", "call", "call_result"]);
+  expect(kinds(await memory.messages())).toEqual(["user", "call", "call_result", "assistant"]);
+});

@@ -1,0 +1,71 @@
+import { type Context, chained, extend, isTurn, type Stretch, TAIL } from "./context.js";
+import { roleOf } from "./message.js";
+
+// A caller may pass its whole history, the list that memory last returned, or only a new prompt, each with new
+// messages at its end, and none carries ids that could be relied on. These functions find where the new ones begin.
+
+/** The caller's messages, without its system prompt and memory's own notes. */
+export interface Given {
+  readonly messages: readonly unknown[];
+  /** Worked out on demand: most steps look at only the last few. */
+  digest(index: number): string;
+}
+
+function endsAt(given: Given, end: number, tail: readonly string[]): boolean {
+  if (end <= 0 || end > given.messages.length || tail.length === 0) return false;
+  return tail.slice(-end).every((digest, i, last) => given.digest(end - last.length + i) === digest);
+}
+
+/** The last place in the given messages at which the history's last `depth` messages end. */
+export function searchSeen(context: Context, given: Given, depth = TAIL): number | undefined {
+  const tail = extend(context.earlier, context.slots.filter(isTurn)).tail.slice(-depth);
+  for (let end = given.messages.length; end > 0; end--) if (endsAt(given, end, tail)) return end;
+  return undefined;
+}
+
+/** How many of the given messages are old, if they carry on from where the history ends. */
+export function countSeen(context: Context, given: Given): number | undefined {
+  const turns = context.slots.filter(isTurn);
+  const whole = extend(context.earlier, turns);
+  const expected: Stretch[] = [whole, context.held, { length: turns.length, tail: whole.tail }];
+  const ends = expected.filter(({ length, tail }) => endsAt(given, length, tail)).map(({ length }) => length);
+  return ends.length > 0 ? Math.max(...ends) : searchSeen(context, given);
+}
+
+/** Where the given messages part from a context. */
+export interface Parting {
+  /** How many of them it has. */
+  readonly seen: number;
+  /** How many of its turns they have. */
+  readonly turns: number;
+}
+
+/** For the given messages, the chain of each of their beginnings, by its length. */
+export function chainsOf(given: Given): string[] {
+  const chains = [""];
+  for (let i = 0; i < given.messages.length; i++) chains.push(chained(chains[i] ?? "", given.digest(i)));
+  return chains;
+}
+
+/** Undefined unless the given messages start where the context's history does, or where its turns do. */
+export function findParting(context: Context, given: Given, chains: readonly string[]): Parting | undefined {
+  const turns = context.slots.filter(isTurn);
+  const start = chains[context.earlier.length] === context.earlier.chain ? context.earlier.length : 0;
+  let same = 0;
+  while (start + same < given.messages.length && turns[same]?.digest === given.digest(start + same)) same++;
+  return start + same > 0 ? { seen: start + same, turns: same } : undefined;
+}
+
+/** A list with no word from the agent is a new prompt, even one that repeats the first: it never rewinds anything. */
+export const isHistory = ({ messages }: Given): boolean => messages.some((message) => roleOf(message) === "agent");
+
+/**
+ * Whether the caller has lost a run that was cut short, and is not taking anything back: it sends the history as it
+ * stood when that run began, perhaps with a new prompt. The run's steps then stay.
+ */
+export function lostTheRun(latest: Context, from: Context, given: Given, { seen, turns }: Parting): boolean {
+  const added = given.messages.slice(seen);
+  const edited = added.length > 0 && from.slots.filter(isTurn)[turns]?.role === "human";
+  const prompts = given.messages.slice(seen - 1).every((message) => roleOf(message) === "human");
+  return latest.slots.findLast(isTurn)?.role === "tool" && prompts && !edited;
+}

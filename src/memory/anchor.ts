@@ -1,0 +1,117 @@
+import { anchorRules, type Focus, relevantRules, rulesText } from "../branch/anchor.js";
+import type { RuleInForce } from "../branch/rules.js";
+import { eventText } from "../transcript/event-text.js";
+import { type Item, isTurn, type Note, type Slot, tokensOf } from "./context.js";
+import { messageTokens, noteMessage } from "./message.js";
+import { lastReply } from "./scratchpad.js";
+import type { Settings } from "./settings.js";
+import { eventsOf } from "./turn.js";
+
+/** How much of each recent message is searched for what the step is about, in characters. */
+const QUERY_LENGTH = 2000;
+const QUOTING_TOKENS = 8;
+
+export const ruleItem = ({ id, text, ref }: RuleInForce, { countTokens }: Settings): Item => ({
+  ref: ref ?? id,
+  kind: "rule",
+  tokens: countTokens(text),
+  rule: { id, text },
+});
+
+export function makeNote(kind: Note["kind"], text: string, items: readonly Item[], { countTokens }: Settings): Note {
+  return { kind, text, items, tokens: messageTokens(noteMessage(text), countTokens) };
+}
+
+/** Whether a note quotes a rule that has since been lifted or revoked. */
+export function isStale(slot: Slot, rules: readonly RuleInForce[]): boolean {
+  if (isTurn(slot)) return false;
+  const inForce = new Set(rules.map(({ id }) => id));
+  return slot.items.some(({ rule }) => rule && !inForce.has(rule.id));
+}
+
+/** A test of whether the model can read a rule in these slots: as it was said, or quoted in a note. */
+function shownIn(slots: readonly Slot[]): (rule: RuleInForce) => boolean {
+  const places = new Set<string>();
+  for (const { items } of slots)
+    for (const { kind, ref, rule } of items)
+      if (kind === "human" || kind === "system" || rule) places.add(rule?.id ?? ref);
+  return ({ id, ref }) => places.has(id) || (ref !== undefined && places.has(ref));
+}
+
+/** What this step is about: the latest request, and the latest reply with its results. */
+function subjectOf(slots: readonly Slot[], { session }: Settings): Focus {
+  const turns = slots.filter(isTurn);
+  const request = turns.findLast(({ role }) => role === "human");
+  const latest = new Set([...(request ? [request] : []), ...turns.slice(Math.max(lastReply(turns).start, 0))]);
+  const events = [...latest].flatMap(({ message, n }) => eventsOf(message, session, n));
+  const actions = events.flatMap((event) => (event.kind === "call" ? [event.action] : []));
+  return {
+    text: events.map((event) => eventText(event).slice(0, QUERY_LENGTH)).join("\n"),
+    paths: actions.flatMap((action) =>
+      action.kind === "edit" ? action.paths : action.kind === "read" ? [action.path] : [],
+    ),
+    commands: actions.flatMap((action) => (action.kind === "shell" ? [action.command] : [])),
+  };
+}
+
+/** Those that the step touches come first, so that they are the ones to stay when not all fit. */
+function retrieve(rules: readonly RuleInForce[], focus: Focus): RuleInForce[] {
+  const byId = new Map(rules.map((rule) => [rule.id, rule]));
+  // The conversation's own rules always count as global, which would hide how well each matches.
+  const touched = relevantRules(
+    rules.map((rule) => ({ ...rule, scope: "project" })),
+    focus,
+  ).flatMap(({ id }) => byId.get(id) ?? []);
+  const global = anchorRules(rules, {})
+    .toReversed()
+    .sort((a, b) => b.strength - a.strength);
+  return [...new Set([...touched, ...global])];
+}
+
+/** As many of the rules as fit, from the first. */
+function noteOf(rules: readonly RuleInForce[], room: number, settings: Settings): Note | undefined {
+  const items: Item[] = [];
+  let tokens = settings.countTokens(rulesText(rules.slice(0, 1)));
+  for (const rule of rules) {
+    const item = ruleItem(rule, settings);
+    if (items.length > 0) tokens += item.tokens + QUOTING_TOKENS;
+    if (tokens > room) break;
+    items.push(item);
+  }
+  return items.length > 0 ? makeNote("anchor", rulesText(rules.slice(0, items.length)), items, settings) : undefined;
+}
+
+/**
+ * Adds a note with the rules that bear on this step and that the model cannot already read. A note goes at the end and
+ * then stays where it is, so the cached prefix survives. Only when the notes outgrow `room` do they give way to one.
+ */
+export function withAnchor(
+  slots: readonly Slot[],
+  rules: readonly RuleInForce[],
+  room: number,
+  settings: Settings,
+): readonly Slot[] {
+  const isCurrent = (slot: Slot) => slot.kind !== "anchor" || !isStale(slot, rules);
+  const current = slots.every(isCurrent) ? slots : slots.filter(isCurrent);
+  const last = current.findLast(isTurn);
+  const isShown = shownIn(current);
+  // Nothing may come between a call and its result, or after a reply that the model is to continue.
+  if (last?.role === "agent" || rules.every(isShown)) return current;
+
+  const bare = current.filter((slot) => slot.kind !== "anchor");
+  const isSaid = shownIn(bare);
+  const wanted = retrieve(
+    rules.filter((rule) => !isSaid(rule)),
+    subjectOf(bare, settings),
+  );
+  if (wanted.every(isShown)) return current;
+  const whole = noteOf(wanted, room, settings);
+  const missing = wanted.slice(0, whole?.items.length ?? 0).filter((rule) => !isShown(rule));
+  const added = noteOf(missing, room, settings);
+  if (!whole || !added) return current;
+
+  const fits = tokensOf(current) - tokensOf(bare) + added.tokens <= room;
+  const [kept, note] = fits ? [current, added] : [bare, whole];
+  // A person's request stays the last word.
+  return kept.at(-1) === last && last?.role === "human" ? kept.toSpliced(-1, 0, note) : [...kept, note];
+}

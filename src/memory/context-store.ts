@@ -1,0 +1,92 @@
+import type { Checkpoints } from "../ledger/checkpoints/checkpoints.js";
+import { type Base, createPacker, createUnpacker, type PieceList, parseBody } from "../ledger/checkpoints/pieces.js";
+import { type Context, messageOf, type Slot } from "./context.js";
+import { parse, stringify } from "./message.js";
+
+const OWNER = "memory";
+const FORMAT = 1;
+const PAGE = 200;
+
+interface Body extends Omit<Context, "slots"> {
+  readonly format: typeof FORMAT;
+  readonly slots: PieceList;
+  readonly unarchived: Unarchived;
+}
+
+/** What goes to the archive right after a checkpoint is stored. After a crash it is sent again. */
+export interface Unarchived {
+  /** The N of the first turn. */
+  readonly from: number;
+  /** The N of the first message that a rewind withdrew. The rewind itself has the N before `from`. */
+  readonly rewindTo?: number;
+}
+
+/** One agent's checkpoints: each step's context, immutable, numbered from 1. */
+export interface ContextStore {
+  /** The newest checkpoint, unless it is the one that this store last read or wrote. Null when there is none. */
+  newer(): Promise<{ readonly context: Context; readonly unarchived: Unarchived } | null | undefined>;
+  /** False, with nothing stored, if another process has moved on or erased the conversation since. */
+  save(context: Context, unarchived: Unarchived): Promise<boolean>;
+  /** The newest context whose earlier history passes the test. */
+  find(test: (earlier: Context["earlier"]) => boolean): Promise<Context | undefined>;
+}
+
+export function openContextStore(checkpoints: Checkpoints, conversation: string, agent: string): ContextStore {
+  const line = { owner: OWNER, thread: conversation, space: agent };
+  // A slot keeps its list of items for as long as it says the same thing.
+  const hashes = new WeakMap<Slot["items"], string>();
+  let base: Base | undefined;
+
+  async function read(text: string) {
+    const { format: _, slots, unarchived, ...rest } = parseBody<Body>(text, FORMAT);
+    const unpacker = createUnpacker(checkpoints, line);
+    const context: Context = { ...rest, slots: (await unpacker.list(slots)).map((slot) => parse(slot) as Slot) };
+    return { context, unarchived, hashes: unpacker.hashes };
+  }
+
+  return {
+    async newer() {
+      const [stored] = await checkpoints.list({ ...line, limit: 1 });
+      if (!stored) {
+        base = undefined;
+        return null;
+      }
+      if (stored.id === base?.id) return undefined;
+      const found = await read(stored.body);
+      base = { id: stored.id, hashes: found.hashes };
+      return found;
+    },
+
+    async save(context, unarchived) {
+      const packer = createPacker(base);
+      const pieces = context.slots.map((slot) => {
+        const known = hashes.get(slot.items);
+        if (known !== undefined && packer.reuse(known)) return known;
+        const piece = packer.add(stringify(slot.kind === "turn" ? { ...slot, message: messageOf(slot) } : slot));
+        hashes.set(slot.items, piece);
+        return piece;
+      });
+      const body = JSON.stringify({
+        format: FORMAT,
+        ...context,
+        slots: packer.list(pieces),
+        unarchived,
+      } satisfies Body);
+      const id = String(Number(base?.id ?? 0) + 1).padStart(12, "0");
+      const checkpoint = { ...line, id, parent: base?.id, base: base?.id, body, pieces: packer.pieces };
+      if ((await checkpoints.put(checkpoint)) !== "stored") return false;
+      base = { id, hashes: packer.hashes };
+      return true;
+    },
+
+    async find(test) {
+      for (let before: string | undefined; ; ) {
+        const page = await checkpoints.list({ ...line, before, limit: PAGE });
+        const found = page.find(({ body }) => test(parseBody<Body>(body, FORMAT).earlier));
+        if (found) return (await read(found.body)).context;
+        if (page.length < PAGE) return undefined;
+        before = page.at(-1)?.id;
+      }
+    },
+  };
+}

@@ -1,0 +1,200 @@
+import { captureEvents } from "../branch/capture.js";
+import { HeldoverError } from "../error.js";
+import type { Event } from "../transcript/event.js";
+import { messageEvents } from "../transcript/messages.js";
+import { makeRef } from "../transcript/ref.js";
+import { chainsOf, countSeen, findParting, type Given, isHistory, lostTheRun, searchSeen } from "./align.js";
+import { type Context, EMPTY, extend, isTurn, type Slot, TAIL, type Turn } from "./context.js";
+import { openContextStore, type Unarchived } from "./context-store.js";
+import { noteText, roleOf } from "./message.js";
+import { lastReply } from "./scratchpad.js";
+import type { Settings } from "./settings.js";
+import type { Trace } from "./trace.js";
+import { makeTurn, messageDigest, refreshed } from "./turn.js";
+
+/** How often to start a step again when another process has stored one first. */
+const ATTEMPTS = 20;
+
+/** How many of its own notes memory still knows after they have left the context. */
+const NOTES_KNOWN = 256;
+
+export interface Taken {
+  readonly context: Context;
+  /** The caller went back in its history. */
+  readonly rewound: boolean;
+  /** So many slots end in a call that will never be answered, since a new prompt follows. No provider takes that. */
+  readonly unanswered: number;
+}
+
+/** The episodic tier of one agent: every message is archived, and every step is a checkpoint. */
+export interface History {
+  /** The context as this process last had it. */
+  readonly context: Context;
+  /** Reads the latest checkpoint, if it is not the one in hand. */
+  load(): Promise<Context>;
+  /** Stores those of the messages that are new, and returns the context with them. */
+  take(messages: readonly unknown[], as: "request" | "reply"): Promise<Taken>;
+  /** Goes on from a reshaped context. With `durably` it is a checkpoint now, and otherwise part of the next. */
+  keep(context: Context, durably: boolean): Promise<void>;
+  /** The slots that come before the given messages and that they do not hold. */
+  slotsBefore(context: Context, messages: readonly unknown[]): readonly Slot[];
+  /** Withdraws the last turn, if there is one, and returns it. */
+  pop(): Promise<Turn[]>;
+}
+
+export function openHistory(settings: Settings, trace: Trace): History {
+  const { ledger, conversation, agent, session } = settings;
+  const store = openContextStore(ledger.checkpoints, conversation, agent);
+  const notes = new Set<string>();
+  let context = EMPTY;
+  let unarchived: Unarchived | undefined;
+
+  const contended = () =>
+    new HeldoverError(
+      "contended",
+      `Other processes keep writing as agent ${agent} of ${conversation}. Give each its own \`agent\` name.`,
+    );
+
+  function adopt(next: Context): void {
+    context = next;
+    for (const slot of next.slots) if (!isTurn(slot)) notes.add(slot.text);
+    for (const note of notes) if (notes.size > NOTES_KNOWN) notes.delete(note);
+  }
+
+  async function archive(): Promise<void> {
+    if (!unarchived) return;
+    const { from, rewindTo } = unarchived;
+    const fresh = context.slots.filter((slot): slot is Turn => isTurn(slot) && slot.n >= from);
+    const events: Event[] = messageEvents(
+      fresh.map((turn) => turn.message),
+      { session, first: from },
+    );
+    if (rewindTo !== undefined)
+      events.unshift({
+        kind: "rewind",
+        author: "human",
+        ref: makeRef(session, from - 1),
+        to: makeRef(session, rewindTo),
+      });
+    const { receipts } =
+      events.length > 0 ? await captureEvents(ledger, events, { branch: conversation }) : { receipts: [] };
+    unarchived = undefined;
+    for (const receipt of receipts) trace.receipt(receipt);
+  }
+
+  async function load(): Promise<Context> {
+    const stored = await store.newer();
+    if (stored === null) {
+      // The refs of a conversation that was erased stay used.
+      const [known] = await ledger.archive.sessions({ name: session });
+      context = { ...EMPTY, next: (known?.last ?? 0) + 1 };
+      unarchived = undefined;
+    } else if (stored) {
+      adopt(stored.context);
+      unarchived = stored.unarchived;
+    }
+    await archive();
+    return context;
+  }
+
+  function givenOf(all: readonly unknown[]): Given {
+    const lengths = new Set([...notes].map((note) => note.length));
+    const isNote = (text: string) => lengths.has(text.length) && notes.has(text);
+    const messages = all.filter((message) => !isNote(noteText(message)));
+    const digests: string[] = [];
+    return { messages, digest: (i) => (digests[i] ??= messageDigest(messages[i])) };
+  }
+
+  /** The context to go on from, and how many of the given messages it holds. */
+  async function align(given: Given, mayRewind: boolean): Promise<{ from: Context; seen: number; rewindTo?: number }> {
+    const seen = countSeen(context, given);
+    if (seen !== undefined || !isHistory(given)) return { from: context, seen: seen ?? 0 };
+    const chains = mayRewind ? chainsOf(given) : [];
+    const startsAlike = mayRewind && context.earlier.first === given.digest(0);
+    let from: Context | undefined = context;
+    if (startsAlike && !findParting(context, given, chains))
+      from = await store.find(({ length, chain }) => chains[length] === chain);
+    const parting = mayRewind && from && findParting(from, given, chains);
+    if (!from || !parting) return { from: context, seen: searchSeen(context, given, 1) ?? 0 };
+    if (lostTheRun(context, from, given, parting)) return { from: context, seen: parting.seen };
+    const withdrawn = from.slots.filter(isTurn)[parting.turns];
+    const slots = withdrawn ? from.slots.slice(0, from.slots.indexOf(withdrawn)) : from.slots;
+    const rewound = { ...from, slots, step: context.step, next: context.next + 1 };
+    return { from: rewound, seen: parting.seen, rewindTo: withdrawn?.n ?? from.next };
+  }
+
+  /** Takes the caller's own objects for the turns that it still holds. */
+  function refresh(slots: readonly Slot[], given: Given, seen: number): Slot[] {
+    const fresh = [...slots];
+    for (let i = fresh.length - 1, at = seen - 1; i >= 0 && at >= 0; i--) {
+      const slot = fresh[i];
+      if (!slot || !isTurn(slot)) continue;
+      const turn = refreshed(slot, given.messages[at--], settings);
+      if (!turn) break;
+      fresh[i] = turn;
+    }
+    return fresh;
+  }
+
+  async function take(messages: readonly unknown[], as: "request" | "reply") {
+    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+      await load();
+      const given = givenOf(messages);
+      const { from, seen, rewindTo } = await align(given, as === "request");
+      const lastTurn = from.slots.findLast(isTurn);
+      const old =
+        seen > 0 && lastTurn?.digest === given.digest(seen - 1) ? refresh(from.slots, given, seen) : from.slots;
+      const tools = lastReply(old).awaited;
+      const unanswered = seen === 0 && tools.size > 0 && roleOf(given.messages[0]) === "human";
+      const turns = given.messages.slice(seen).map((message, i) => makeTurn(message, from.next + i, tools, settings));
+      const { length } = given.messages;
+      const tail = given.messages.slice(-TAIL).map((_, i, last) => given.digest(length - last.length + i));
+      const next: Context = {
+        ...from,
+        step: from.step + (as === "request" ? 1 : 0),
+        next: from.next + turns.length,
+        slots: [...old, ...turns],
+        held: as === "request" ? { length, tail } : extend(from.held, turns),
+      };
+      const changed = turns.length > 0 || rewindTo !== undefined;
+      if (changed && !(await store.save(next, { from: from.next, rewindTo }))) continue;
+      adopt(next);
+      if (changed) unarchived = { from: from.next, rewindTo };
+      await archive();
+      return { context, rewound: rewindTo !== undefined, unanswered: unanswered ? old.length : 0 };
+    }
+    throw contended();
+  }
+
+  return {
+    get context() {
+      return context;
+    },
+    load,
+    take,
+    async keep(next, durably) {
+      // If another process got there first, its checkpoint stands, and the next step starts from that.
+      if (durably) await store.save(next, { from: next.next });
+      adopt(next);
+    },
+    async pop() {
+      const { slots, next } = await load();
+      const last = slots.findLast(isTurn);
+      if (!last) return [];
+      const rest = { ...context, slots: slots.slice(0, slots.indexOf(last)), next: next + 1, held: EMPTY.held };
+      if (!(await store.save(rest, { from: rest.next, rewindTo: last.n }))) throw contended();
+      adopt(rest);
+      unarchived = { from: rest.next, rewindTo: last.n };
+      await archive();
+      return [last];
+    },
+    slotsBefore({ slots, earlier }, messages) {
+      const given = givenOf(messages);
+      const turns = slots.filter(isTurn);
+      if (given.messages.length < messages.length) return [];
+      if (isHistory(given) && given.digest(0) === (earlier.first ?? turns[0]?.digest)) return [];
+      const held = turns.find((turn) => turn.message === given.messages[0]);
+      return held ? slots.slice(0, slots.indexOf(held)) : slots;
+    },
+  };
+}

@@ -1,0 +1,120 @@
+import { trace as telemetry } from "@opentelemetry/api";
+import { HeldoverError } from "../error.js";
+import { loadExactChecks } from "../guard/exact.js";
+import { loadTokenCounter } from "../handoff/tokens.js";
+import { isTurn, messageOf, type Slot, withHandoff } from "./context.js";
+import { openHistory } from "./history.js";
+import { messageTokens, noteMessage, roleOf, stringify } from "./message.js";
+import { cutKeeping, lastReply } from "./scratchpad.js";
+import type { Settings } from "./settings.js";
+import { openCalls } from "./tool-calls.js";
+import { createTrace } from "./trace.js";
+import { shape, writeNote } from "./window.js";
+import { holder, openFacts, transfer } from "./writer.js";
+
+type Task = { readonly for?: string } | undefined;
+
+const sent = <Message>(slots: readonly Slot[]): Message[] =>
+  slots.map((slot) => (isTurn(slot) ? messageOf(slot) : noteMessage(slot.text)) as Message);
+
+/** The system prompt is the caller's: it is neither stored nor moved. */
+function withoutSystem<Message>(messages: readonly Message[]): [system: Message[], rest: Message[]] {
+  if (!Array.isArray(messages))
+    throw new HeldoverError("bad-messages", `Memory takes an array of messages, and got ${typeof messages}.`);
+  const start = messages.findIndex((message) => roleOf(message) !== "system");
+  return start < 0 ? [[...messages], []] : [messages.slice(0, start), messages.slice(start)];
+}
+
+/** What `Memory` does, once its libraries have loaded. */
+export async function openTiers(options: Omit<Settings, "countTokens">, countTokens?: Settings["countTokens"]) {
+  const settings: Settings = { ...options, countTokens: countTokens ?? (await loadTokenCounter()) };
+  const trace = createTrace(telemetry.getTracer("heldover"), settings);
+  const history = openHistory(settings, trace);
+  let system = { text: "", tokens: 0 };
+  let queue: Promise<unknown> = Promise.resolve();
+
+  function inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const done = queue.then(work);
+    queue = done.catch(() => {});
+    return done;
+  }
+
+  function countSystem(prompts: readonly unknown[]): void {
+    const text = stringify(prompts);
+    if (text === system.text) return;
+    system = {
+      text,
+      tokens: prompts.reduce<number>((sum, each) => sum + messageTokens(each, settings.countTokens), 0),
+    };
+  }
+
+  async function prepare<Message>(messages: readonly Message[], apart?: { readonly system?: unknown }) {
+    const [prompts, rest] = withoutSystem(messages);
+    return inTurn(async (): Promise<Message[]> => {
+      const before = history.context;
+      try {
+        countSystem(apart?.system ? [...prompts, apart.system] : prompts);
+        const taken = await history.take(rest, "request");
+        const context = await shape(taken, system.tokens, settings, trace);
+        // Stubs can be worked out again after a crash. Notes cannot, and a caller may hand them back.
+        const known = new Set(taken.context.slots);
+        await history.keep(
+          context,
+          context.slots.some((slot) => !isTurn(slot) && !known.has(slot)),
+        );
+        trace.context({ kind: "model-call" }, context, system.tokens);
+        return [...prompts, ...sent<Message>(context.slots)];
+      } catch (error) {
+        if (error instanceof HeldoverError && error.code === "over-budget") throw error;
+        settings.onError(error);
+        return [...prompts, ...sent<Message>(history.slotsBefore(before, rest)), ...rest];
+      }
+    });
+  }
+
+  const handoff = (task: Task) =>
+    inTurn(async () => {
+      const before = await history.load();
+      const { note, change } = await writeNote(before, settings.budget - system.tokens, settings, trace, task?.for);
+      const context = withHandoff(before, cutKeeping(before.slots, 0), note);
+      await history.keep(context, true);
+      trace.context({ ...change, reason: "demand" }, context, system.tokens);
+      return note.text;
+    });
+
+  const handOver = (taker: Omit<Settings, "countTokens">, task: Task) =>
+    inTurn(async () => {
+      const before = await history.load();
+      const { note, change } = await writeNote(before, settings.budget - system.tokens, settings, trace, task?.for);
+      // A call that is still running goes with the conversation, so that its result finds it there.
+      const { start, awaited } = lastReply(before.slots);
+      const context = withHandoff(before, awaited.size > 0 ? start : before.slots.length, note);
+      await transfer(settings, trace, taker.agent, async () => {
+        const theirs = openHistory({ ...taker, countTokens: settings.countTokens }, trace);
+        const { next } = await theirs.load();
+        const slots = context.slots.map((slot) => (isTurn(slot) ? { ...slot, n: 0 } : slot));
+        await theirs.keep({ ...context, slots, next }, true);
+      });
+      trace.context({ ...change, reason: "agent", to: taker.agent }, context, system.tokens);
+    });
+
+  return {
+    ...openFacts(settings, trace),
+    run: openCalls(settings, trace, await loadExactChecks(settings.checks)),
+    prepare,
+    handoff,
+    handOver,
+    holder: () => holder(settings),
+    async record(messages: readonly unknown[]) {
+      const [, rest] = withoutSystem(messages);
+      await inTurn(() => history.take(rest, "reply")).catch(settings.onError);
+    },
+    messages: <Message>() => inTurn(async () => sent<Message>((await history.load()).slots)),
+    pop: <Message>() => inTurn(async () => sent<Message>(await history.pop())[0]),
+    forget: () =>
+      inTurn(async () => {
+        await settings.ledger.forget({ branch: settings.conversation, everything: true });
+        await history.load();
+      }),
+  };
+}

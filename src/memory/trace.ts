@@ -1,0 +1,128 @@
+import type { Attributes, Tracer } from "@opentelemetry/api";
+import {
+  type HandoffTrace,
+  type ProposalTrace,
+  type TierTokens,
+  TRACE_VERSION,
+  type TraceEvent,
+  type TraceItem,
+} from "../audit/trace-event.js";
+import type { Receipt } from "../kernel/proposal.js";
+import { eventText } from "../transcript/event-text.js";
+import { mask } from "../transcript/mask.js";
+import type { Context, Item, Slot } from "./context.js";
+import type { Settings } from "./settings.js";
+import { eventsOf } from "./turn.js";
+
+export type Change =
+  | { readonly kind: "model-call" | "clearing" }
+  | Pick<HandoffTrace, "kind" | "reason" | "to" | "carried" | "missingRules">;
+
+/** Tells one agent's story, as JSON events and as spans. It costs nothing while nobody listens. */
+export interface Trace {
+  context(change: Change, context: Context, system: number): void;
+  /** By default the proposer is taken to have read the head that it wrote on, and the changes are the receipt's. */
+  receipt(receipt: Receipt, known?: Partial<Pick<ProposalTrace, "seen" | "changes">>): void;
+}
+
+const OUTCOMES = { commit: "committed", reject: "rejected", quarantine: "quarantined", defer: "deferred" };
+const TIERS = { turn: "scratchpad", handoff: "episodic", anchor: "anchor" } as const;
+
+function tierTokens(slots: readonly Slot[], system: number): TierTokens {
+  const tokens = { system, scratchpad: 0, episodic: 0, anchor: 0 };
+  for (const slot of slots) tokens[TIERS[slot.kind]] += slot.tokens;
+  return tokens;
+}
+
+const keyOf = ({ ref, kind }: Pick<Item, "ref" | "kind">): string => `${kind} ${ref}`;
+
+function attributesOf(event: TraceEvent): Attributes {
+  const common = { "gen_ai.conversation.id": event.conversation, "gen_ai.agent.name": event.agent };
+  const own: Attributes =
+    event.kind === "proposal"
+      ? {
+          proposal: event.proposal,
+          outcome: event.outcome,
+          reason: event.reason,
+          keys: event.changes.map(({ key }) => key),
+        }
+      : {
+          ...Object.fromEntries(Object.entries(event.tokens).map(([tier, tokens]) => [`tokens.${tier}`, tokens])),
+          entered: event.entered.map(keyOf),
+          left: event.left.map(keyOf),
+          ...(event.kind === "handoff" && { reason: event.reason, to: event.to, missing_rules: event.missingRules }),
+        };
+  const texts = (event.kind === "proposal" ? event.changes : event.entered).flatMap(({ text }) => text ?? []);
+  const named = Object.entries({ ...own, step: event.step, text: texts.length > 0 ? texts : undefined });
+  return { ...common, ...Object.fromEntries(named.map(([name, value]) => [`heldover.${name}`, value])) };
+}
+
+export function createTrace(tracer: Tracer, settings: Settings): Trace {
+  const { conversation, agent, session, onTrace, traceText } = settings;
+  let previous: readonly Slot[] = [];
+  let step = 0;
+
+  function emit(kind: TraceEvent["kind"], details: () => object): void {
+    const span = tracer.startSpan(`heldover.${kind}`);
+    try {
+      if (!onTrace && !span.isRecording()) return;
+      const time = new Date().toISOString();
+      const event = { trace: TRACE_VERSION, kind, time, conversation, agent, step, ...details() } as TraceEvent;
+      span.setAttributes(attributesOf(event));
+      onTrace?.(event);
+    } catch (error) {
+      settings.onError(error);
+    } finally {
+      span.end();
+    }
+  }
+
+  function textOf(slot: Slot, item: Item): string {
+    if (slot.kind !== "turn") return item.rule?.text ?? slot.text;
+    const shown = item.kind === "stub" && slot.shown?.find(([call]) => call === item.call);
+    if (shown) return shown[1];
+    const event = eventsOf(slot.message, session, slot.n).find(({ ref }) => ref === item.ref);
+    return event ? mask(eventText(event)) : "";
+  }
+
+  function itemsOnlyIn(slots: readonly Slot[], others: readonly Slot[]): Map<string, [Slot, Item]> {
+    const shared = new Set(others);
+    const own = slots.filter((slot) => !shared.has(slot));
+    return new Map(own.flatMap((slot) => slot.items.map((item) => [keyOf(item), [slot, item]])));
+  }
+
+  function difference(slots: readonly Slot[]) {
+    const [before, after] = [itemsOnlyIn(previous, slots), itemsOnlyIn(slots, previous)];
+    const only = (these: typeof before, those: typeof before) => [...these].filter(([key]) => !those.has(key));
+    return {
+      entered: only(after, before).map(([, [slot, item]]): TraceItem => {
+        const { ref, kind, tokens, tool } = item;
+        return { ref, kind, tokens, ...(tool && { tool }), ...(traceText && { text: textOf(slot, item) }) };
+      }),
+      left: only(before, after).map(([, [, { ref, kind }]]) => ({ ref, kind })),
+    };
+  }
+
+  return {
+    context(change, { slots, step: now }, system) {
+      step = now;
+      emit(change.kind, () => ({ ...change, tokens: tierTokens(slots, system), ...difference(slots) }));
+      previous = slots;
+    },
+    receipt({ id, disposition, code, head: after, entries, effects }, known = {}) {
+      const applied = disposition === "commit";
+      const head = (after?.seq ?? 0) - (applied ? 1 : 0);
+      const changes: ProposalTrace["changes"] =
+        known.changes ?? [...entries, ...effects].map(({ id }) => ({ key: id }));
+      emit("proposal", () => ({
+        proposal: id,
+        outcome: OUTCOMES[disposition],
+        reason: code,
+        seen: known.seen ?? head,
+        head,
+        applied,
+        changes: changes.map(({ text, ...change }) => (traceText && text ? { ...change, text: mask(text) } : change)),
+      }));
+    },
+  };
+}
