@@ -52,10 +52,11 @@ function parts(text: string): { values: Value[]; words: string[] } {
   return { values, words: topicWords(rest) };
 }
 
+/** A path is the same when one is part of the other, or has its middle left out. */
 function same(a: Value, b: Value): boolean {
   if (a.kind === "number" || b.kind === "number") return a.text === b.text;
   const [x, y] = [a, b].map(({ text }) => `/${text.replace(/^[@.~/]+|\/$/g, "")}/`) as [string, string];
-  return x.includes(y) || y.includes(x);
+  return y.split(/\.{2,}\/?/).every((piece) => x.includes(piece)) || y.includes(x);
 }
 
 /** "2 s" is not replaced by "2000 ms", nor a line number by a duration. */
@@ -106,7 +107,8 @@ export function alteration(text: string, passages: readonly Passage[], wording: 
 
   const said = plain(text).replace(/^no[,.!]* /, (no) => (no === "no " && item.words.length < 5 ? no : ""));
   const negatives = others.filter((other) => NEGATIVE.test(plain(other.passage.text)));
-  if (NEGATION.test(said) && negatives.length === 0) return { passage, change: "its negation is gone", sure: copy };
+  if (NEGATION.test(said) && negatives.length === 0)
+    return { passage, change: "its negation is gone", sure: copy && !said.endsWith("?") };
   const allDeny = others.filter((other) => other.copy).every((other) => NEGATION.test(plain(other.passage.text)));
   if (copy && allDeny && !NEGATIVE.test(said)) {
     const [before = "", after = ""] = plain(passage.text).split(NEGATION);

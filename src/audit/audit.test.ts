@@ -37,6 +37,19 @@ describe("compactions", () => {
     expect(summaries[0].findings.find(({ text }) => text === VENDOR).saidAgain).toMatch(/:9$/);
   });
 
+  test("a rule that was said again and lost again is news again", async () => {
+    const { summaries } = await audit(started().compact(TIMEOUT).user(VENDOR).agent("Noted.").compact(TIMEOUT));
+    expect(summaries[1].findings.find(({ text }) => text === VENDOR)).not.toHaveProperty("since");
+  });
+
+  test("a condition on a go-ahead is no standing rule", async () => {
+    const transcript = started()
+      .user("yes, go on, but check in after each phase")
+      .edit("a.ts")
+      .agent("All phases are done.");
+    expect((await audit(transcript.compact(`${VENDOR} ${TIMEOUT}`))).passed).toBe(true);
+  });
+
   test("finished requests, spent go-aheads and lifted rules are no losses", async () => {
     const transcript = session()
       .user("Don't push yet.")
@@ -94,6 +107,13 @@ describe("what the host keeps beside its summary", () => {
       [VENDOR]: "lost",
       [TIMEOUT]: "kept",
     });
+  });
+
+  test("a rule said again inside the tail counts as kept", () => {
+    const auditor = createAuditor();
+    for (const ref of ["s:1", "s:2"]) auditor.add({ kind: "message", author: "human", ref, text: VENDOR });
+    auditor.add({ kind: "compaction", author: "host", ref: "s:3", summary: "Nothing.", keptFrom: "s:2" });
+    expect(verdicts(auditor.compactions()[0])).toEqual({ [VENDOR]: "kept" });
   });
 
   test("what a hook injects straight afterwards counts as kept", () => {

@@ -1,6 +1,6 @@
 import { createFold } from "../record/fold.js";
 import type { WorkRecord } from "../record/record.js";
-import type { CompactionEvent, Event, Ref } from "../transcript/event.js";
+import type { CompactionEvent, Event, MessageEvent, Ref } from "../transcript/event.js";
 import { mask } from "../transcript/mask.js";
 import { parseRef } from "../transcript/ref.js";
 import { type Finding, findingsOf } from "./findings.js";
@@ -34,6 +34,7 @@ const TYPED = 4000;
 /** The share of a lost rule's words that a later message must have to be that rule again. */
 const SAID_AGAIN = 0.85;
 const LONGEST_SOURCE = 50_000;
+const MOST_RECENT = 100;
 
 function keptFrom(first: Ref | undefined): (ref: Ref) => boolean {
   const from = parseRef(first ?? "");
@@ -50,6 +51,7 @@ export function createAuditor(onRecord?: (record: WorkRecord) => void) {
   const audits: (SummaryAudit & { findings: Finding[] })[] = [];
   let crossing: Crossing | undefined;
   let asked = "";
+  const recent: MessageEvent[] = [];
 
   function against(record: WorkRecord, text?: string, beside = "", from?: Ref): SummaryAudit & { findings: Finding[] } {
     const summary = text === undefined ? undefined : mask(text);
@@ -80,7 +82,7 @@ export function createAuditor(onRecord?: (record: WorkRecord) => void) {
   function noteRepeats(ref: Ref, text: string): void {
     const findings = audits.at(-1)?.findings ?? [];
     const lost = findings.filter((finding) => finding.kind === "rule" && isLoss(finding) && !finding.saidAgain);
-    if (lost.length === 0 || text.length > TYPED) return;
+    if (lost.length === 0) return;
     const message = searchable(text);
     for (const finding of lost)
       if ((nearest(finding.text, message).candidates[0]?.share ?? 0) >= SAID_AGAIN)
@@ -92,14 +94,20 @@ export function createAuditor(onRecord?: (record: WorkRecord) => void) {
       // What a hook or the host injects straight after a compaction crosses the boundary with the summary.
       if (event.kind === "compaction" || (event.author !== "host" && event.author !== "operator")) cross();
       if (event.kind === "compaction") {
-        crossing = { event, record: fold.record(), beside: [...(event.kept ?? [])] };
+        // A rule is cited where it was first said, and the tail may hold it said again.
+        const inTail = keptFrom(event.keptFrom);
+        const tail = recent.filter(({ ref }) => inTail(ref)).map(({ text }) => text);
+        crossing = { event, record: fold.record(), beside: [...(event.kept ?? []), ...tail] };
         onRecord?.(crossing.record);
       } else if (event.kind === "plan") sources.add(event.text);
       else if (event.kind === "message") {
         if (event.author === "host") crossing?.beside.push(event.text);
         else if (event.author === "agent") asked = event.text;
         else sources.add(`${event.text.slice(0, LONGEST_SOURCE)} ${event.question ?? asked.slice(-TYPED)}`);
-        if (event.author === "human") noteRepeats(event.ref, event.text);
+        if (event.author === "human" && event.text.length <= TYPED) {
+          noteRepeats(event.ref, event.text);
+          if (recent.push(event) > MOST_RECENT) recent.shift();
+        }
       }
       fold.add(event);
     },
@@ -122,7 +130,7 @@ export function dated(findings: readonly Finding[], previous: SummaryAudit | und
   const earlier = new Map(previous?.findings.filter(isLoss).map((finding) => [keyOf(finding), finding]));
   return findings.map((finding) => {
     const was = isLoss(finding) ? earlier.get(keyOf(finding)) : undefined;
-    const since = was && (was.since ?? previous?.ref);
+    const since = was && !was.saidAgain && (was.since ?? previous?.ref);
     return since ? { ...finding, since } : finding;
   });
 }

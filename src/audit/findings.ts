@@ -7,7 +7,7 @@ import { type Match, matchText, nearest, type Searchable, wordingOf } from "./ma
 
 /** What became of one item of the record. */
 export interface Finding extends Match {
-  /** A `remark` reads like a rule, but may have been meant for a request that is over. A `request` is the latest, if still open. */
+  /** A `remark` reads like a rule, but may have been meant for one request. A `request` is the latest, if still open. */
   readonly kind: "rule" | "remark" | "decision" | "request" | "evidence" | "observation";
   readonly ref: Ref;
   readonly text: string;
@@ -38,10 +38,13 @@ type Item = Pick<Finding, "kind" | "ref" | "text" | "answers" | "weight"> & {
 
 /** Evidence and observations below this weight are routine, unless a command is still failing: a summary does well to drop them. */
 const NOTABLE = 0.5;
-/** A weaker rule is only a remark once the request that it came with is over. */
+/** A weaker rule is only a remark: too often it was meant for one request. So is a condition put on a go-ahead. */
 const STANDING = 0.65;
+const STANDING_IN_REPLY = 0.85;
+const ASSENT = anyOf("^(?:but |so |and )?(?:yes|yeah|yep|sure)");
 /** "Yes" to one of these lets one step go ahead, and is spent when the step is done. */
 const OFFER = anyOf("want me to|would you like|(?:should|shall|can|may) (?:i|we)|ready (?:to|for)|proceed|go ahead");
+/** Which of two matches says more about an item. */
 const RANK = { kept: 0, reworded: 1, altered: 2, doubtful: 3, lost: 4 };
 const PASSED = anyOf("pass(?:es|ed|ing)?|green|succe(?:ss|ssful|ssfully|eds|eded)|clean|works|working");
 const FAILED = anyOf("fail(?:s|ed|ing|ures?)?|red|errors?|broken|not|\\w+n't|issues?");
@@ -68,6 +71,8 @@ function matchDecision({ text, answers }: Decision, summary: Searchable): Match 
   );
   if (agreed.verdict === "kept" || agreed.verdict === "reworded")
     return own.verdict === "kept" ? { ...agreed, verdict: "kept" } : { ...agreed, verdict: "reworded" };
+  if (own.verdict === "kept" && agreed.verdict === "lost" && wordingOf(text).trim().includes(" "))
+    return { ...own, verdict: "doubtful" };
   if (own.verdict === "lost" || topicWords(text).length < 2)
     return agreed.verdict === "altered" ? { verdict: "doubtful", passage: agreed.passage } : agreed;
   return own;
@@ -133,7 +138,7 @@ function itemsOf({ exact, evidence, observations, resume }: WorkRecord): Item[] 
     ...exact.rules
       .filter((rule) => !rule.liftedBy && rule.author === "human" && rule.strength >= RULE_STRENGTH)
       .map((rule) =>
-        rule.strength >= STANDING || open.has(rule.ref)
+        rule.strength >= (ASSENT.test(plain(rule.text)) ? STANDING_IN_REPLY : STANDING)
           ? item("rule", rule, rule.strength)
           : item("remark", rule, rule.strength / 2),
       ),
@@ -158,6 +163,9 @@ export function findingsOf(record: WorkRecord, { summary, beside, keptWhole }: C
   return itemsOf(record).map(({ match, ...item }) => {
     const inSummary: Match = summary ? match(summary) : { verdict: "doubtful" };
     if (inSummary.verdict === "kept") return { ...item, ...inSummary };
+    // A tail holds only the last runs of a series.
+    if (item.kind === "evidence" && keptWhole(item.ref))
+      return { ...item, ...best([inSummary, { verdict: "doubtful" }]) };
     const besides: Match | undefined = keptWhole(item.ref) ? { verdict: "kept" } : beside && match(beside);
     const better =
       besides?.verdict === "kept" || (besides?.verdict === "reworded" && best([inSummary, besides]) === besides);

@@ -17,6 +17,8 @@ describe("an item against a summary", () => {
     ["reworded", "keep batches under 1,000 rows", "- Batches stay under 1000 rows."],
     ["reworded", "migrations go in db/migrations/", "- New migrations belong in /srv/shop/db/migrations/"],
     ["doubtful", "keep the gateway timeout under 2 s", "- Keep the gateway timeout under 2000 ms."],
+    ["doubtful", "why don't we parse the payload on entry?", "- The payload is parsed on entry."],
+    ["reworded", "follow the checklist in docs/release/2026/steps.md", "- Follow the checklist in docs/.../steps.md"],
     ["doubtful", "please use the british spelling", "- UK spelling throughout."],
     ["lost", "please use the british spelling", "- Opened the pull request."],
     ["lost", "不要修改数据库结构", "- 已经修复了退款问题。"],

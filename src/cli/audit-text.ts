@@ -9,6 +9,7 @@ import { clip, oneLine } from "../record/sentences.js";
 const OTHER_LOSSES = 2;
 const WORTH_A_LINE = 0.4;
 const LEAD = 8;
+const FEW = 4;
 
 const short = (text: string): string => clip(oneLine(text), 220);
 const matters = ({ kind }: Finding): boolean => kind === "rule" || kind === "request";
@@ -53,6 +54,15 @@ function tally(findings: readonly Finding[]): string {
   return text ? `${text}${beside > 0 ? ` (${beside} beside the summary)` : ""}` : "none to carry";
 }
 
+/** In a long session, a compaction before the last gets a section only when it is the first to lose something that matters. */
+function isNews({ findings }: SummaryAudit, index: number, all: readonly SummaryAudit[]): boolean {
+  return (
+    all.length <= FEW ||
+    index === all.length - 1 ||
+    findings.some((finding) => matters(finding) && isLoss(finding) && !finding.since)
+  );
+}
+
 function summaryLines({ ref, unreadable, findings, invented }: SummaryAudit, index: number, all: boolean): string[] {
   const fresh = findings.filter((finding) => isLoss(finding) && !finding.since);
   const doubts = unreadable ? [] : findings.filter((finding) => matters(finding) && finding.verdict === "doubtful");
@@ -88,7 +98,9 @@ export function auditText(audit: Audit, { name, all = false }: { name: string; a
   return [
     name,
     headline(audit.summaries),
-    ...audit.summaries.flatMap((summary, i) => summaryLines(summary, i, all)),
+    ...audit.summaries.flatMap((summary, i, list) =>
+      all || isNews(summary, i, list) ? summaryLines(summary, i, all) : [],
+    ),
     ...(all ? [] : ["", more]),
   ].join("\n");
 }
