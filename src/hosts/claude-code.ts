@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { HOST_TIMEOUT, hookCommand } from "./commands.js";
 import type { HookEntry, Host } from "./host.js";
 import { COMMON_EVENTS, COMMON_NAMES, readEvents, writeCommonReply } from "./payload.js";
-import { entriesOf, firstField, sessionIn } from "./session-files.js";
+import { entriesOf, fileWith, firstField, sessionIn } from "./session-files.js";
 
 const home = (): string => process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
 
@@ -42,6 +42,19 @@ export const claudeCode: Host = {
   ],
   trust: (root) =>
     root && "Start `claude` here, and say yes when it asks about this folder and the heldover MCP server.",
+  obstacle(root) {
+    const files = [
+      join(root, ".claude", "settings.local.json"),
+      join(root, ".claude", "settings.json"),
+      join(home(), "settings.json"),
+    ];
+    const file = fileWith(files, /"disableAllHooks"\s*:/);
+    return (
+      file &&
+      fileWith([file], /"disableAllHooks"\s*:\s*true/) &&
+      `${file} sets disableAllHooks, so Claude Code runs no hook.`
+    );
+  },
   hooks: {
     // Past 10,000 characters the model gets a file's path and a preview.
     maxBytes: 10_000,

@@ -11,8 +11,8 @@ function isProgram(path: string): boolean {
   }
 }
 
-/** Where a host's command is on PATH. It is looked for, never run, and never taken from the current directory. */
-export function findProgram({ program }: Host): string | undefined {
+/** Where a command is on PATH. It is looked for, never run, and never taken from the current directory. */
+export function findProgram(program: string): string | undefined {
   const names = process.platform === "win32" ? [`${program}.exe`, `${program}.cmd`] : [program];
   return (process.env.PATH ?? "")
     .split(delimiter)
@@ -22,4 +22,4 @@ export function findProgram({ program }: Host): string | undefined {
 }
 
 /** An editor's extension runs a host that is not on PATH, but it still has its folder. */
-export const isPresent = (host: Host): boolean => findProgram(host) !== undefined || existsSync(host.home());
+export const isPresent = (host: Host): boolean => findProgram(host.program) !== undefined || existsSync(host.home());

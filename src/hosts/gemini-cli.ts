@@ -15,12 +15,13 @@ interface Message {
 const messagesIn = (payload: Payload): Message[] =>
   (payload.llm_request as { messages?: Message[] } | undefined)?.messages ?? [];
 
-/** No event follows a compression. The summary that opens the request is the only sign of one. */
+/** No event follows a compression. Its only sign is a summary, a stock reply and the kept tail at the head of a request. */
 function requestIn(payload: Payload): Moment {
-  const summary = messagesIn(payload)
+  const head = messagesIn(payload).slice(0, 4);
+  const summary = head
     .slice(0, 2)
-    .find(({ role, content }) => role === "user" && content.includes("<state_snapshot>"));
-  return { kind: "request", window: summary?.content };
+    .findIndex(({ role, content }) => role === "user" && content.includes("<state_snapshot>"));
+  return { kind: "request", window: summary < 0 ? undefined : JSON.stringify(head.slice(summary, summary + 3)) };
 }
 
 /** No event announces a subagent either, so its rules go into the call that starts it. */

@@ -87,6 +87,8 @@ export interface Host {
   settings(root?: string): Setting[];
   /** What the user must do before the host runs what was installed. */
   trust(root?: string): string | undefined;
+  /** A setting of the host's own that keeps installed hooks from running in the project at `root`. */
+  obstacle?(root: string): string | undefined;
   readonly hooks: HookProtocol;
   /** The arguments that start it in a terminal on a first message. */
   interactive(message: string): string[];

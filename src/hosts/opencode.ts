@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import type { Host } from "./host.js";
@@ -21,7 +22,14 @@ export const openCode: Host = {
   title: "OpenCode",
   program: "opencode",
   home,
-  sessions: async () => [],
+  async sessions() {
+    const path = database();
+    if (!existsSync(path)) return [];
+    const { listOpenCodeSessions } = await import("../transcript/formats/opencode/database.js");
+    return listOpenCodeSessions(path)
+      .filter(({ parent }) => parent === undefined)
+      .map(({ id, directory, updated }) => ({ id, path, cwd: directory, updated, shared: true }));
+  },
   settings: (root) => [
     { kind: "plugin", name: "opencode", path: join(root ? join(root, ".opencode") : home(), "plugins", "heldover.js") },
   ],

@@ -14,11 +14,12 @@ function script(name) {
   return [nodeFor(name), join(folder, entry)];
 }
 
-const openCode = (name, path, flags) => ({
+const openCode = (name, path, flags, delegate) => ({
   host: "opencode",
   command: "opencode",
   start: () => binary(name, path),
   full: 99_000,
+  delegate,
   env: () => ({
     OPENCODE_DISABLE_AUTOUPDATE: "1",
     OPENCODE_DISABLE_MODELS_FETCH: "1",
@@ -45,7 +46,8 @@ const openCode = (name, path, flags) => ({
 
 /**
  * How to run each pinned program against a scripted model: its files under HOME, its variables, and its arguments for
- * one prompt. `full` is the token count that makes it compact.
+ * one prompt. `full` is the token count that makes it compact, and `delegate` the step that starts a subagent.
+ * `recall` names that MCP tool, where the model can call it directly.
  */
 export const PROGRAMS = {
   "claude-code": {
@@ -53,6 +55,11 @@ export const PROGRAMS = {
     command: "claude",
     start: () => binary("claude-code", `@anthropic-ai/claude-code-${PLATFORM}/claude`),
     full: 990_000,
+    recall: { tool: "mcp__heldover__recall" },
+    delegate: (prompt) => ({
+      tool: "Agent",
+      input: { description: "Look", prompt, subagent_type: "general-purpose", run_in_background: false },
+    }),
     env: (url) => ({
       ANTHROPIC_BASE_URL: url,
       ANTHROPIC_API_KEY: "dummy",
@@ -62,7 +69,7 @@ export const PROGRAMS = {
     }),
     files: () => ({}),
     args: (prompt, again) => [
-      ...["-p", prompt, "--model", "sonnet", "--permission-mode", "default", "--allowedTools", "Bash,Write,Edit,Read"],
+      ...["-p", prompt, "--model", "sonnet", "--permission-mode", "default", "--allowedTools", "Bash,mcp__heldover"],
       ...(again ? ["--continue"] : []),
     ],
   },
@@ -71,6 +78,8 @@ export const PROGRAMS = {
     command: "codex",
     start: () => script("codex"),
     full: 150_000,
+    recall: { namespace: "mcp__heldover", tool: "recall" },
+    delegate: (message) => ({ namespace: "multi_agent_v1", tool: "spawn_agent", input: { message } }),
     env: () => ({ MOCK_KEY: "dummy" }),
     files: (url, project) => ({
       ".codex/config.toml": `model = "gpt-5.5"
@@ -95,6 +104,8 @@ projects.${JSON.stringify(project)}.trust_level = "trusted"
     command: "gemini",
     start: () => script("gemini-cli"),
     full: 700_000,
+    recall: { tool: "mcp_heldover_recall" },
+    delegate: (prompt) => ({ tool: "invoke_agent", input: { agent_name: "generalist", prompt } }),
     env: (url) => ({ GEMINI_API_KEY: "dummy", GOOGLE_GEMINI_BASE_URL: url, GEMINI_CLI_TRUST_WORKSPACE: "true" }),
     files: () => ({
       ".gemini/settings.json": {
@@ -109,8 +120,14 @@ projects.${JSON.stringify(project)}.trust_level = "trusted"
       ...(again ? ["--resume", "latest"] : []),
     ],
   },
-  "opencode-1": openCode("opencode-1", `opencode-${PLATFORM}/bin/opencode`, []),
-  "opencode-2": openCode("opencode-2", `@opencode/cli-${PLATFORM}/bin/opencode`, ["--standalone"]),
+  "opencode-1": openCode("opencode-1", `opencode-${PLATFORM}/bin/opencode`, [], (prompt) => ({
+    tool: "task",
+    input: { description: "Look", prompt, subagent_type: "general" },
+  })),
+  "opencode-2": openCode("opencode-2", `@opencode/cli-${PLATFORM}/bin/opencode`, ["--standalone"], (prompt) => ({
+    tool: "subagent",
+    input: { description: "Look", prompt, agent: "general" },
+  })),
   pi: {
     host: "pi",
     command: "pi",

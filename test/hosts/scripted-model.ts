@@ -12,7 +12,7 @@ const SUMMARY = "<summary><state_snapshot>\n## Objective\n- Some work was done.\
 /** Each host's shell tool, with the input that runs a command. */
 const SHELLS = {
   Bash: (command) => ({ command }),
-  exec_command: (cmd) => ({ cmd, login: false }),
+  exec_command: (cmd) => ({ cmd, login: false, yield_time_ms: 30_000 }),
   run_shell_command: (command) => ({ command }),
   bash: (command) => ({ command, description: "Run it" }),
   shell: (command) => ({ command }),
@@ -44,13 +44,13 @@ function anthropic({ id, say, tool, input, tokens }) {
   ]);
 }
 
-function responses({ id, say, tool, input, tokens }) {
+function responses({ id, say, tool, namespace, input, tokens }) {
   const call =
     typeof input === "string"
       ? { type: "custom_tool_call", input }
       : { type: "function_call", arguments: JSON.stringify(input) };
   const item = tool
-    ? { ...call, call_id: `call_${id}`, name: tool }
+    ? { ...call, call_id: `call_${id}`, name: tool, namespace }
     : { type: "message", role: "assistant", id: `msg_${id}`, content: [{ type: "output_text", text: say }] };
   const usage = { input_tokens: tokens, output_tokens: 5, total_tokens: tokens + 5 };
   return events([
@@ -82,21 +82,26 @@ const strings = (value) =>
 /**
  * A model on loopback that speaks Anthropic's, OpenAI's and Google's protocols and plays a script: one step for each
  * request of the main conversation. A step is `{ say }`, `{ run: COMMAND }` or `{ tool, input }`, with `tokens` to
- * report a full context. It is also the hosts' proxy, and refuses whatever they would send elsewhere.
+ * report a full context and `when` to wait for a request whose text it accepts.
+ * It is also the hosts' proxy, and refuses whatever they would send elsewhere.
  */
 export async function scriptedModel() {
   const script = [];
   const requests = [];
+  function nextFor(said) {
+    const next = script.findIndex(({ when }) => when?.(said) ?? true);
+    return next < 0 ? undefined : script.splice(next, 1)[0];
+  }
   const server = createServer(async (request, response) => {
     const route = ROUTES.find(([path]) => path.test(request.url));
     const raw = await text(request);
     if (!route) return response.writeHead(404).end("{}");
     const { tools = [], ...body } = JSON.parse(raw);
     const names = tools.flatMap((tool) => tool.functionDeclarations ?? tool).map((tool) => tool.name);
-    const said = strings(body).join("\n");
+    const said = strings(body).join("\0");
     const kind = ASKS_FOR_SUMMARY.test(said) ? "summary" : names.length > 0 ? "main" : "side";
-    requests.push({ kind, text: said, tools: names, body });
-    const step = kind === "main" ? (script.shift() ?? { say: "Done." }) : { say: kind === "side" ? "Work" : SUMMARY };
+    requests.push({ kind, text: said, declared: JSON.stringify(tools) });
+    const step = kind === "main" ? (nextFor(said) ?? { say: "Done." }) : { say: kind === "side" ? "Work" : SUMMARY };
     const shell = step.run && names.find((name) => name in SHELLS);
     const call = shell ? { tool: shell, input: SHELLS[shell](step.run) } : {};
     const [, type, write] = route;

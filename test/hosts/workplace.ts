@@ -7,7 +7,22 @@ import { PROGRAMS } from "./programs.js";
 import { scriptedModel } from "./scripted-model.js";
 
 /** All that a host finds on its PATH, so that it cannot start a coding agent that this machine happens to have. */
-const TOOLS = ["sh", "bash", "env", "git", "touch", "cat", "ls", "mkdir", "rm", "uname", "which", "pgrep", "ps"];
+const TOOLS = [
+  "sh",
+  "bash",
+  "env",
+  "git",
+  "touch",
+  "cat",
+  "ls",
+  "mkdir",
+  "rm",
+  "sleep",
+  "uname",
+  "which",
+  "pgrep",
+  "ps",
+];
 const TIME_LIMIT = 100_000;
 
 export function put(path, content) {

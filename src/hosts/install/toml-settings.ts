@@ -8,6 +8,7 @@ const HEADER = "[mcp_servers.heldover]";
 const OWN_TABLE = /^(\xef\xbb\xbf)?[ \t]*\[mcp_servers\.heldover[\].]/;
 
 function serversIn(text: string): Record<string, unknown> | undefined {
+  if (/\r(?!\n)/.test(text)) throw new Error("it is not valid TOML (a line ends in a bare carriage return)");
   try {
     return parse(decode(Buffer.from(text, "latin1"))).mcp_servers;
   } catch (error) {

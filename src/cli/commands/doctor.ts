@@ -1,0 +1,80 @@
+import type { Command } from "commander";
+import { examine, type Health, type HostHealth } from "../../hosts/doctor.js";
+import { hostNamed } from "../../hosts/hosts.js";
+import { findProject } from "../../ledger/project.js";
+import { shortSession } from "../../transcript/ref.js";
+import { ago } from "../ago.js";
+import { CLI_PATH, shortPath } from "../installation.js";
+import { formatOption, type OutputFormat } from "../options.js";
+import { print, printJson } from "../output.js";
+
+interface Options {
+  readonly injection?: boolean;
+  readonly format: OutputFormat;
+}
+
+const FAULTS_SHOWN = 5;
+
+const size = (bytes: number): string =>
+  bytes < 1e6 ? `${Math.ceil(bytes / 1000)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+
+function hostLine({ host, installed, proven, lastCalled, trust }: HostHealth): string {
+  const { title } = hostNamed(host);
+  if (installed === "no") return `${title}: not installed`;
+  const opening = `${title}: installed for ${installed === "user" ? "all projects" : "this project"}`;
+  if (!proven) return `${opening}, but not working`;
+  const use = lastCalled
+    ? `${title} last ran it ${ago(lastCalled)}.`
+    : `${title} has not run it here yet. ${trust ?? ""}`;
+  return `${opening}, and the hook blocked a trial call\n  ${use.trimEnd()}`;
+}
+
+function injectionLine({ lastInjection }: Health): string {
+  if (!lastInjection) return "none yet";
+  const { time, host, session, text } = lastInjection;
+  const where = `${hostNamed(host).title} session ${shortSession(session)}`;
+  return `${ago(time)}, ${Buffer.byteLength(text)} bytes into ${where}. --injection prints it.`;
+}
+
+function report(health: Health): string {
+  const { hosts, guard, ledger, disk, faults, problems } = health;
+  const faultLines = faults
+    .slice(-FAULTS_SHOWN)
+    .map(
+      ({ time, host, moment, message }) =>
+        `  ${ago(time)}, ${host}${moment ? ` (${moment})` : ""}: ${message.replaceAll("\n", " ")}`,
+    );
+  const state = [
+    `Guard: ${guard ?? "remind"}`,
+    `Ledger: ${ledger.includes("://") ? ledger : shortPath(ledger)}`,
+    `Disk: ${size(disk.project)} for this project, ${size(disk.all)} in all (${shortPath(disk.directory)})`,
+    `Last injection: ${injectionLine(health)}`,
+    `Hook faults in the last week: ${faults.length || "none"}`,
+    ...faultLines,
+  ];
+  const verdict = problems.length === 0 ? ["No problems found."] : problems.map((problem) => `Problem: ${problem}`);
+  return [hosts.map(hostLine), state, verdict]
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join("\n"))
+    .join("\n\n");
+}
+
+async function run({ injection, format }: Options): Promise<void> {
+  const health = await examine(findProject(), CLI_PATH);
+  if (format === "json") printJson(health);
+  else
+    print(
+      injection ? (health.lastInjection?.text ?? "Nothing has been injected in this project yet.") : report(health),
+    );
+  if (health.problems.length > 0) process.exitCode = 1;
+  // A ledger that never answered still holds its socket open.
+  process.stdout.write("", () => process.exit());
+}
+
+export function define(command: Command): void {
+  command
+    .description("prove that the hooks run, and show recent faults, the last injection and the disk used")
+    .option("--injection", "print the text that was last injected, instead of the report")
+    .addOption(formatOption())
+    .action(run);
+}

@@ -1,0 +1,81 @@
+import type { Command } from "commander";
+import { releaseBranch } from "../../branch/bind.js";
+import { captureTranscript } from "../../branch/capture.js";
+import { branchHandoff } from "../../branch/handoff.js";
+import { existingUserLedger, ledgerLocation, openProjectLedger } from "../../branch/project-ledger.js";
+import { HeldoverError } from "../../error.js";
+import { HOSTS, hostNamed } from "../../hosts/hosts.js";
+import { launch, MAX_MESSAGE_BYTES, programOf } from "../../hosts/launch.js";
+import { modifiedAt } from "../../modified-at.js";
+import { fromOption, ledgerOption, positiveInteger } from "../options.js";
+import { warn } from "../output.js";
+import { type NamedTranscript, resolveTranscript } from "../transcript-argument.js";
+
+interface Options {
+  readonly in: string;
+  readonly budget?: number;
+  readonly for?: string;
+  readonly from?: string;
+  readonly ledger?: string;
+}
+
+/** The parser does not tell the operands before `--` from those after it. */
+function split(operands: readonly string[]): { transcript: string | undefined; extra: string[] } {
+  const dashes = process.argv.indexOf("--");
+  const extra = dashes < 0 ? [] : process.argv.slice(dashes + 1);
+  const [transcript, ...surplus] = operands.slice(0, operands.length - extra.length);
+  if (surplus.length > 0)
+    throw new HeldoverError(
+      "usage",
+      `resume takes one transcript. Put the host's own arguments (${surplus.join(" ")}) after \`--\`.`,
+    );
+  return { transcript, extra };
+}
+
+/** Captures the session, writes its branch's handoff, and fences the agent that had the branch. */
+async function release({ source, session, name }: NamedTranscript, options: Options) {
+  const [ledger, user] = [await openProjectLedger(options), await existingUserLedger()];
+  try {
+    const { branch } = await captureTranscript(ledger, source, { session, from: options.from, user, onWarning: warn });
+    if (branch === undefined)
+      throw new HeldoverError("no-conversation", `nothing has been said in ${name}, so there is nothing to resume.`);
+    const handoff = await branchHandoff(ledger, branch, {
+      budget: options.budget,
+      for: options.for,
+      maxBytes: MAX_MESSAGE_BYTES,
+      user,
+      modifiedAt,
+    });
+    await releaseBranch(ledger, branch);
+    return handoff;
+  } finally {
+    await Promise.all([ledger.close(), user?.close()]);
+  }
+}
+
+async function run(operands: readonly string[], options: Options): Promise<void> {
+  const { transcript, extra } = split(operands);
+  const host = hostNamed(options.in);
+  // Before anything is fenced, so that a host that cannot start leaves the work where it was.
+  const program = programOf(host);
+  const named = await resolveTranscript(transcript);
+  const handoff = await release(named, options);
+  warn(
+    `handing ${named.name} to ${host.title} (${handoff.tokens} tokens). The earlier agent's proposals are refused from now on.`,
+  );
+  const variables = { HELDOVER_RESUMING: "1", ...(options.ledger && { HELDOVER_LEDGER: ledgerLocation(options) }) };
+  process.exitCode = await launch(host, program, { message: handoff.text, extra, variables });
+}
+
+export function define(command: Command): void {
+  command
+    .description("continue a session's work in another coding agent")
+    .usage("[transcript] --in <host> [options] [-- host's arguments]")
+    .argument("[transcript...]", "a path, - or a session id (default: this project's newest session)")
+    .requiredOption("--in <host>", HOSTS.map(({ name }) => name).join(", "))
+    .option("--budget <tokens>", "the most tokens for the handoff (default: 2000)", positiveInteger)
+    .option("--for <task>", "what the next agent is to do, when it is not the current task")
+    .addOption(fromOption())
+    .addOption(ledgerOption())
+    .action(run);
+}

@@ -1,0 +1,154 @@
+import { exec } from "node:child_process";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { readProjectConfig } from "../branch/project-checks.js";
+import { existingProjectLedger, ledgerLocation } from "../branch/project-ledger.js";
+import { dataDirectory, type Project, projectDirectory } from "../ledger/project.js";
+import { mask } from "../transcript/mask.js";
+import { HOST_TIMEOUT, hookCommand, launcherPath } from "./commands.js";
+import { isPresent } from "./find-program.js";
+import { activityPath, type Fault, lastActivity, readFaults } from "./hook/activity.js";
+import { within } from "./hook/time-limit.js";
+import type { Host, Payload } from "./host.js";
+import { HOSTS } from "./hosts.js";
+import { installState } from "./install/install.js";
+
+export interface HostHealth {
+  readonly host: string;
+  readonly installed: "project" | "user" | "no";
+  /** Set when the installed command heard a made-up rule, then blocked a call that broke it and passed one that did not. */
+  readonly proven?: boolean;
+  /** When the host itself last ran a hook in this project. */
+  readonly lastCalled?: number | undefined;
+  /** What may be left to do, while the host has never run one. */
+  readonly trust?: string | undefined;
+  readonly problem?: string | undefined;
+}
+
+export interface Health {
+  readonly project: string;
+  readonly hosts: readonly HostHealth[];
+  readonly guard?: string | undefined;
+  readonly ledger: string;
+  readonly disk: { readonly project: number; readonly all: number; readonly directory: string };
+  readonly lastInjection?: { time: number; host: string; session: string; text: string; path: string } | undefined;
+  /** The newest last. */
+  readonly faults: readonly Fault[];
+  /** What keeps Heldover from working now. Faults are history, and are not among these. */
+  readonly problems: readonly string[];
+}
+
+const LEDGER_LIMIT = 5000;
+const RECENT = 7 * 86_400_000;
+
+const messageOf = (error: unknown): string => mask(error instanceof Error ? error.message : String(error));
+
+/** Runs the command that the host's settings hold, in a project and a data directory made for the purpose. */
+async function prove({ name, hooks }: Host): Promise<boolean> {
+  const cwd = mkdtempSync(join(tmpdir(), "heldover-doctor-"));
+  const env = { ...process.env, XDG_DATA_HOME: join(cwd, "data"), HELDOVER_LEDGER: "", HELDOVER_HOOKS: "" };
+  const send = (event: string, fields: Payload): Promise<string> =>
+    new Promise((resolve) => {
+      const child = exec(hookCommand(name), { cwd, env, timeout: HOST_TIMEOUT * 1000 }, (_, stdout) => resolve(stdout));
+      const payload = { hook_event_name: event, session_id: "doctor", transcript_path: null, cwd, ...fields };
+      child.stdin?.on("error", () => {}).end(JSON.stringify(payload));
+    });
+  const call = (command: string) => send(hooks.names.call, { tool_name: hooks.names.shell, tool_input: { command } });
+  try {
+    const rule = "Never run `git push`.";
+    await send(hooks.names.prompt, { prompt: rule });
+    return (await call("git push")).includes(rule) && (await call("ls")) === "";
+  } finally {
+    rmSync(cwd, { recursive: true, force: true });
+  }
+}
+
+async function examineHost(host: Host, { id, root }: Project, cli: string): Promise<HostHealth> {
+  const failing = (installed: HostHealth["installed"], problem: string): HostHealth => ({
+    host: host.name,
+    installed,
+    problem,
+  });
+  let states: { project: string; user: string };
+  try {
+    states = { project: installState(host, { root, cli }), user: installState(host, { cli }) };
+  } catch (error) {
+    return failing("no", messageOf(error));
+  }
+  const installed = (["project", "user"] as const).find((scope) => states[scope] !== "absent");
+  if (!installed) return { host: host.name, installed: "no" };
+  const remedy = `Run \`heldover init${installed === "user" ? " --user" : ""} --host ${host.name}\`.`;
+  if (states[installed] === "outdated")
+    return failing(installed, `${host.title}'s entries are incomplete or from another version. ${remedy}`);
+  if (!(await prove(host))) {
+    const cause = existsSync(launcherPath()) ? "Heldover or Node may have moved" : `${launcherPath()} is missing`;
+    return { ...failing(installed, `${host.title}'s hook does not answer: ${cause}. ${remedy}`), proven: false };
+  }
+  const lastCalled = lastActivity(id, `called-${host.name}`)?.time;
+  const trust = lastCalled ? undefined : host.trust(installed === "project" ? root : undefined);
+  return { host: host.name, installed, proven: true, lastCalled, trust, problem: host.obstacle?.(root) };
+}
+
+function bytesIn(path: string): number {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats?.isDirectory()
+    ? readdirSync(path).reduce((sum, name) => sum + bytesIn(join(path, name)), 0)
+    : (stats?.size ?? 0);
+}
+
+async function reachLedger(root: string): Promise<void> {
+  const ledger = await existingProjectLedger({ cwd: root });
+  try {
+    await ledger?.archive.sessions({ limit: 1 });
+  } finally {
+    await ledger?.close();
+  }
+}
+
+function tryWriting(): void {
+  mkdirSync(dataDirectory(), { recursive: true, mode: 0o700 });
+  rmSync(mkdtempSync(join(dataDirectory(), "doctor-")), { recursive: true });
+}
+
+/** Looks at a project's install without starting any host and without changing the ledger. */
+export async function examine(project: Project, cli: string): Promise<Health> {
+  const problems: string[] = [];
+  async function attempt<Value>(what: string, work: () => Value | Promise<Value>): Promise<Value | undefined> {
+    try {
+      return await work();
+    } catch (error) {
+      problems.push(`${what}: ${messageOf(error)}`);
+      return undefined;
+    }
+  }
+
+  const hosts: HostHealth[] = [];
+  for (const host of HOSTS) {
+    const health = await examineHost(host, project, cli);
+    if (health.installed !== "no" || health.problem || isPresent(host)) hosts.push(health);
+    if (health.problem) problems.push(health.problem);
+  }
+  if (hosts.every(({ installed }) => installed === "no"))
+    problems.push("No hooks are installed for this project. Run `heldover init`.");
+  const switched = process.env.HELDOVER_HOOKS;
+  if (switched === "off")
+    problems.push("HELDOVER_HOOKS is off, so hooks do nothing in a host started from this shell.");
+  const config = await attempt("The guard only reminds until this is mended", () => readProjectConfig(project.root));
+  await attempt("The data directory cannot be written", tryWriting);
+  await attempt("The ledger cannot be read", () => within(LEDGER_LIMIT, "opening it", reachLedger(project.root)));
+
+  const injection = lastActivity(project.id, "injection");
+  return {
+    project: project.root,
+    hosts,
+    guard: switched === "remind" && config?.guard === "block" ? "remind" : config?.guard,
+    ledger: mask(ledgerLocation({ cwd: project.root })),
+    disk: { project: bytesIn(projectDirectory(project)), all: bytesIn(dataDirectory()), directory: dataDirectory() },
+    lastInjection: injection && { ...injection, path: activityPath(project.id, "injection") },
+    faults: readFaults().filter(
+      (fault) => (fault.project ?? project.id) === project.id && fault.time > Date.now() - RECENT,
+    ),
+    problems,
+  };
+}

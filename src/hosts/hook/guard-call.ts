@@ -1,0 +1,115 @@
+import { homedir } from "node:os";
+import { gitBranchAt } from "../../branch/git-branch.js";
+import type { ToolCall, Verdict } from "../../guard/check.js";
+import { loadExactChecks } from "../../guard/exact.js";
+import { judge } from "../../guard/judge.js";
+import { dataDirectory, findProject } from "../../ledger/project.js";
+import { effectOf } from "../../record/effects.js";
+import { actionOf } from "../../transcript/action.js";
+import { launcherPath } from "../commands.js";
+import type { Moment, Reply } from "../host.js";
+import { readPart } from "../session-files.js";
+import { noteActivity } from "./activity.js";
+import type { Parts } from "./session-store.js";
+import { sizeOf, stampOf } from "./stamp.js";
+import type { Visit } from "./visit.js";
+
+/** Rebuilds the session's checks from the ledger, having first read the transcript if `capture` is set. */
+type Refresh = (options: { readonly capture: boolean }) => Promise<Reply>;
+
+/** More than this is quicker to capture than to look through, call after call. */
+const MAX_UNSEEN = 4_000_000;
+
+/** How each host spells the tools of an MCP server named heldover. */
+const OWN_TOOL = /^(mcp_+)?heldover_/;
+
+/**
+ * Whether the user has said something that no prompt hook reported, such as feedback on a refused call. Only what the
+ * transcript has gained since the last call is read, and it is not parsed.
+ */
+function hasNews({ host, transcript, store }: Visit, size: number): boolean {
+  const seen = store.get("seen");
+  const { userSpoke } = host.hooks;
+  if (!transcript) return false;
+  if (!seen) return true;
+  if (!userSpoke || size === seen.size) return false;
+  if (size < seen.size || size - seen.size > MAX_UNSEEN) return true;
+  const gained = readPart(transcript, seen.size, size - seen.size);
+  const known = (store.get("pending")?.prompts ?? []).map((prompt) => JSON.stringify(prompt));
+  if (gained.split("\n").some((line) => userSpoke.test(line) && !known.some((prompt) => line.includes(prompt))))
+    return true;
+  // A line that is half written is looked at again.
+  if (gained.endsWith("\n")) store.set("seen", { ...seen, size });
+  return false;
+}
+
+async function verdictOn(
+  visit: Visit,
+  call: ToolCall,
+  checks: Parts["checks"] | undefined,
+  effect: string | undefined,
+): Promise<Verdict> {
+  const { place, cwd, config, store } = visit;
+  // A session can move into another worktree, where a rule's paths start again from the top.
+  const here = cwd === place.root ? undefined : findProject(cwd);
+  const root = here?.id === place.project ? here.root : place.root;
+  return judge(checks?.guard.checks ?? [], call, {
+    root,
+    gitBranch: gitBranchAt(root),
+    cwd,
+    home: homedir(),
+    mode: config.guard,
+    exact: [...config.exact, ...(await loadExactChecks(checks?.guard.exact ?? []))],
+    reminded: store.get("window")?.given,
+    repeats: checks?.guard.done.find(({ key }) => key === effect),
+    protect: [dataDirectory(), launcherPath(), ...(checks?.files ?? [])],
+  });
+}
+
+/** Judges a call from the session's cached checks. The ledger is opened only when they may be out of date. */
+export async function guardCall(
+  visit: Visit,
+  { tool, input }: Moment & { kind: "call" },
+  refresh: Refresh,
+): Promise<Reply> {
+  const { host, store, config, place, session } = visit;
+  if (OWN_TOOL.test(tool)) noteActivity(place.project, "mcp-call", { time: Date.now(), session });
+  if (config.guard === "off") return {};
+  const call = { tool, input, action: actionOf(tool, input) };
+  const effect = effectOf(tool, input, call.action)?.key;
+  const size = sizeOf(visit.transcript);
+  let checks = store.get("checks");
+  let notice: string | undefined;
+  async function update(capture: boolean): Promise<void> {
+    ({ notice } = await refresh({ capture }));
+    checks = store.get("checks");
+  }
+
+  // Only the transcript knows whether the earlier attempt worked, and whether anything has changed since.
+  const again = [...(store.get("seen")?.effects ?? []), ...(checks?.guard.done ?? []).map(({ key }) => key)];
+  const news = hasNews(visit, size);
+  if (news) store.drop("checks");
+  const capture = news || (effect !== undefined && again.includes(effect));
+  if (capture || !checks?.stamp || checks.stamp !== stampOf(checks.files)) await update(capture);
+  let verdict = await verdictOn(visit, call, checks, effect);
+  // A denial names its rule's id, which a rule has only once the ledger holds it.
+  if (verdict.kind === "deny" && !capture && size > 0 && store.get("pending")?.prompts.length) {
+    await update(true);
+    verdict = await verdictOn(visit, call, checks, effect);
+  }
+  if (verdict.kind === "deny") return { denial: verdict.text, notice };
+
+  const seen = store.get("seen");
+  if (effect !== undefined && seen) store.set("seen", { ...seen, effects: [...seen.effects, effect] });
+  if (verdict.kind === "allow") return { notice };
+  const { given = [], held = [], ...window } = store.get("window") ?? {};
+  const waits = host.hooks.remindsAfter;
+  store.set("window", { ...window, given: [...given, ...verdict.keys], held: waits ? [...held, verdict.text] : held });
+  return { context: waits ? undefined : verdict.text, notice };
+}
+
+export function takeHeld({ store }: Visit): Reply {
+  const { held = [], ...window } = store.get("window") ?? {};
+  if (held.length > 0) store.set("window", window);
+  return { context: held.join("\n\n") };
+}

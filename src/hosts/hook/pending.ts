@@ -1,0 +1,47 @@
+import type { Ledger } from "../../ledger/ledger.js";
+import { mask } from "../../transcript/mask.js";
+import type { SessionStore } from "./session-store.js";
+
+// A host tells the hook of a prompt before its transcript holds it. The prompt counts from then on, and is kept here
+// until the ledger has it.
+
+const MOST_PROMPTS = 50;
+/** How many events back the user's latest message is looked for. */
+const LOOK_BACK = 20;
+
+export function addPending(store: SessionStore, prompt: string): void {
+  const { after, prompts = [] } = store.get("pending") ?? {};
+  store.set("pending", { after, prompts: [...prompts, mask(prompt)].slice(-MOST_PROMPTS) });
+}
+
+/** A host may wrap or quote a prompt as it stores it. */
+const bare = (text: string): string => text.replace(/[\s"\\]+/g, "");
+
+function isStoredAs(prompt: string, message: string): boolean {
+  const typed = bare(prompt);
+  return typed === bare(message) || bare(prompt.replace(/^\/\S+/, "")) === bare(message);
+}
+
+/** The prompts that the branch still lacks. One that it has takes the earlier ones with it: those were never stored. */
+export async function settlePending(
+  store: SessionStore,
+  ledger: Ledger,
+  branch: string | undefined,
+): Promise<readonly string[]> {
+  const { after, prompts = [] } = store.get("pending") ?? {};
+  if (branch === undefined) return prompts;
+  const { size } = await ledger.archive.read({ branch, limit: 1 });
+  const from = Math.min(after ?? size, size);
+  let said: string[] = [];
+  for (let next = Math.max(0, from - LOOK_BACK); next < size && prompts.length > 0; ) {
+    const page = await ledger.archive.read({ branch, after: next });
+    for (const archived of page.events) {
+      if (archived.state !== "kept" || archived.event.kind !== "message" || archived.event.author !== "human") continue;
+      said = [...(archived.place > from ? said : []), archived.event.text];
+    }
+    next = page.next;
+  }
+  const left = prompts.slice(prompts.findLastIndex((prompt) => said.some((text) => isStoredAs(prompt, text))) + 1);
+  store.set("pending", { after: size, prompts: left });
+  return left;
+}

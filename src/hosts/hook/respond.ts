@@ -1,0 +1,50 @@
+import type { Reply } from "../host.js";
+import { noteActivity } from "./activity.js";
+import { guardCall, takeHeld } from "./guard-call.js";
+import type { Visit } from "./visit.js";
+
+/** Loads the rest of the hook. Calls, results and requests come many times a turn, and do without it wherever they can. */
+export type WithLedger = () => Promise<typeof import("./with-ledger.js")>;
+
+/** FNV-1a. A window's name can be a whole summary, which is neither masked nor small. */
+function shortName(window: string): string {
+  let hash = 0x811c9dc5;
+  for (let i = 0; i < window.length; i++) hash = Math.imul(hash ^ window.charCodeAt(i), 0x01000193);
+  return `${window.length}-${hash >>> 0}`;
+}
+
+/** For a host that forgets, the text that opened the window goes with every request, unchanged so that it stays cached. */
+async function repeatOpening(visit: Visit, named: string | undefined, withLedger: WithLedger): Promise<Reply> {
+  const known = visit.store.get("window") ?? {};
+  const name = named === undefined ? known.name : shortName(named);
+  // What a prompt added before the first request belongs to the window that this request opens.
+  const window = name === known.name || (known.name === undefined && !known.opening) ? { ...known, name } : { name };
+  let notice: string | undefined;
+  if (window.name !== known.name || !known.opening) {
+    visit.store.set("window", window);
+    ({ notice } = await (await withLedger()).openWindow(visit));
+  }
+  const { opening, added = [] } = visit.store.get("window") ?? {};
+  return { context: [opening?.text, ...added].filter(Boolean).join("\n\n"), notice };
+}
+
+export async function respond(visit: Visit, withLedger: WithLedger): Promise<Reply> {
+  const { moment, host, store } = visit;
+  if (moment.kind === "call")
+    return guardCall(visit, moment, async (options) => (await withLedger()).refresh(visit, options));
+  if (moment.kind === "result") return takeHeld(visit);
+  if (moment.kind === "request") return repeatOpening(visit, moment.window, withLedger);
+  noteActivity(visit.place.project, `called-${host.name}`, { time: Date.now() });
+  switch (moment.kind) {
+    case "start":
+      store.drop("window");
+      return host.hooks.forgets ? {} : (await withLedger()).openWindow(visit, moment.fresh);
+    case "subagent":
+      return (await withLedger()).briefSubagent(visit);
+    case "prompt":
+      // A subagent's prompt is its parent's words, which neither state nor lift a rule.
+      return visit.agent === undefined ? (await withLedger()).hearPrompt(visit, moment.text) : {};
+    case "pause":
+      return (await withLedger()).pause(visit);
+  }
+}

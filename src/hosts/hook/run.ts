@@ -1,0 +1,53 @@
+import type { Moment, Payload } from "../host.js";
+import { hostNamed } from "../hosts.js";
+import { logFault } from "./activity.js";
+import { respond, type WithLedger } from "./respond.js";
+import { within } from "./time-limit.js";
+import { beginVisit } from "./visit.js";
+
+interface Answer {
+  readonly about?: Moment["kind"];
+  readonly output?: string;
+}
+
+const PAYLOAD_LIMIT = 3000;
+
+/** Past the ledger's own limits, and short of the host's, so that this ends only what nothing else did. */
+const LAST_RESORT: Partial<Record<Moment["kind"], number>> = { start: 25_000, request: 25_000 };
+const USUAL_LAST_RESORT = 8000;
+
+/** JSON.parse's own message quotes the text, cut at a place that could hide a credential from masking. */
+function parsePayload(text: string): Payload {
+  try {
+    const payload = JSON.parse(text.trimStart());
+    if (typeof payload === "object" && payload !== null) return payload;
+  } catch {
+    // Reported below.
+  }
+  throw new Error(text.trim() === "" ? "the host sent no payload" : "the host's payload is not a JSON object");
+}
+
+/** What to print for a host's payload. It never throws: a fault is logged, and the host gets no answer and goes on. */
+export async function runHook(name: string, input: Promise<string>, withLedger: WithLedger): Promise<Answer> {
+  let fault = (error: unknown): void => logFault({ host: name }, error);
+  try {
+    const text = await within(PAYLOAD_LIMIT, "reading the host's payload", input);
+    if (process.env.HELDOVER_HOOKS === "off") return {};
+    const host = hostNamed(name);
+    const payload = parsePayload(text);
+    const call = host.hooks.read(payload);
+    if (!call) return {};
+    const visit = await beginVisit(host, call);
+    fault = visit.fault;
+    const reply = await within(
+      LAST_RESORT[call.moment.kind] ?? USUAL_LAST_RESORT,
+      "the hook",
+      respond(visit, withLedger),
+    );
+    const silent = !(reply.context || reply.denial || reply.notice);
+    return { about: call.moment.kind, output: silent ? "" : `${JSON.stringify(host.hooks.write(reply, payload))}\n` };
+  } catch (error) {
+    fault(error);
+    return {};
+  }
+}

@@ -1,0 +1,33 @@
+import { statSync } from "node:fs";
+import manifest from "../../../package.json" with { type: "json" };
+import { CHECKS_VERSION } from "../../guard/check.js";
+
+export const ledgerIsRemote = (): boolean => process.env.HELDOVER_LEDGER?.includes("://") === true;
+
+/** A rule can expire with no write to show it, so no stamp lasts longer than this. */
+const LIFETIME = 600_000;
+
+/** A reader of an SQLite file makes an empty write-ahead log and removes it again, which is no change. */
+function describe(path: string): string {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats?.size ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : "";
+}
+
+/**
+ * Changes whenever anyone writes to one of these ledgers, by whatever door, and when Heldover is upgraded. A remote
+ * ledger has no stamp, so it is asked each time.
+ */
+export function stampOf(ledgers: readonly string[]): string {
+  if (ledgerIsRemote()) return "";
+  const files = ledgers.flatMap((path) => [describe(path), describe(`${path}-wal`)]);
+  return JSON.stringify([
+    manifest.version,
+    CHECKS_VERSION,
+    process.env.HELDOVER_LEDGER,
+    Math.floor(Date.now() / LIFETIME),
+    files,
+  ]);
+}
+
+export const sizeOf = (transcript: string | undefined): number =>
+  (transcript && statSync(transcript, { throwIfNoEntry: false })?.size) || 0;

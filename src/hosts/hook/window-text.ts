@@ -1,0 +1,88 @@
+// What a context window opens with.
+import { anchorRules, rulesText } from "../../branch/anchor.js";
+import { branchHandoff } from "../../branch/handoff.js";
+import { unfinishedWork } from "../../branch/latest.js";
+import { type RuleInForce, rulesInForce } from "../../branch/rules.js";
+import { createHandoff } from "../../handoff/create-handoff.js";
+import { modifiedAt } from "../../modified-at.js";
+import { digest } from "../../transcript/digest.js";
+import { parseRef } from "../../transcript/ref.js";
+import { findProgram } from "../find-program.js";
+import type { Reached } from "./reach-ledger.js";
+import { sizeOf } from "./stamp.js";
+import type { Visit } from "./visit.js";
+
+export interface Opening {
+  readonly text: string;
+  /** The keys of the rules that it quotes. */
+  readonly given: readonly string[];
+}
+
+/** Up to this size all pinned rules are given. Past it, linked ones wait for a prompt or a call that touches them. */
+const ALL_PINNED_BYTES = 4000;
+/** The agent's last turn lies within this many events of a branch's end. */
+const RECENT_EVENTS = 50;
+
+/** By its words, since a rule's id changes when the ledger takes it over from a prompt. */
+export const givenKey = ({ text }: RuleInForce): string => `given:${digest(text)}`;
+
+export function packingFor({ config, host }: Visit) {
+  // Hooks do not need Heldover on PATH, but the agent's shell would.
+  const recall = findProgram("heldover") ? "command" : "tool";
+  return { budget: config.budget, maxBytes: host.hooks.maxBytes, recall, modifiedAt } as const;
+}
+
+async function hasHistory({ session }: Visit, { ledger, branch }: Reached): Promise<boolean> {
+  if (branch === undefined) return false;
+  const { size } = await ledger.archive.read({ branch, limit: 1 });
+  const { events } = await ledger.archive.read({ branch, after: Math.max(0, size - RECENT_EVENTS) });
+  return events.some(
+    (archived) =>
+      parseRef(archived.ref)?.session === session &&
+      archived.state === "kept" &&
+      (archived.event.author === "agent" || archived.event.kind === "compaction"),
+  );
+}
+
+/** Another task's handoff would set the agent to work on it, so a fresh session only hears that there is one. */
+async function freshText(visit: Visit, { ledger, branch }: Reached, rules: readonly RuleInForce[]): Promise<string> {
+  const { place, host, session } = visit;
+  const continuing = place.branch !== undefined || (branch ?? session) !== session || process.env.HELDOVER_RESUMING;
+  const line = continuing ? undefined : (await unfinishedWork(ledger, { except: branch, root: place.root }))?.line;
+  const pinned = rules.filter(({ scope }) => scope !== "branch");
+  const wanted = Buffer.byteLength(rulesText(pinned)) <= ALL_PINNED_BYTES ? pinned : anchorRules(pinned, {});
+  const maxBytes = host.hooks.maxBytes - Buffer.byteLength(`\n\n${line}`);
+  return [rulesText(wanted, { maxBytes }), line].filter(Boolean).join("\n\n");
+}
+
+async function textFor(
+  visit: Visit,
+  reached: Reached,
+  rules: readonly RuleInForce[],
+  fresh?: boolean,
+): Promise<string> {
+  const { ledger, branch, user, pending } = reached;
+  if (visit.agent !== undefined) return rulesText(rules, { maxBytes: visit.host.hooks.maxBytes });
+  if (fresh ?? !(await hasHistory(visit, reached))) return freshText(visit, reached, rules);
+  if (branch === undefined) return rulesText(rules, { maxBytes: visit.host.hooks.maxBytes });
+  return (await branchHandoff(ledger, branch, { ...packingFor(visit), user, pending })).text;
+}
+
+export async function openingFor(visit: Visit, reached: Reached, fresh?: boolean): Promise<Opening> {
+  const rules = await rulesInForce(reached.ledger, reached);
+  const text = await textFor(visit, reached, rules, fresh);
+  return { text, given: rules.filter((rule) => text.includes(rule.text.replace(/\n/g, "\n> "))).map(givenKey) };
+}
+
+/** With the ledger out of reach the transcript alone still gives a handoff, though it knows no pinned or revoked rule. */
+export async function transcriptHandoff(visit: Visit): Promise<string> {
+  const { transcript, session } = visit;
+  if (!transcript || sizeOf(transcript) === 0) return "";
+  try {
+    const { text, record } = await createHandoff(transcript, { ...packingFor(visit), session });
+    return record.resume.stopped.reason === "unanswered" && record.exact.said.length <= 1 ? "" : text;
+  } catch (error) {
+    visit.fault(error);
+    return "";
+  }
+}

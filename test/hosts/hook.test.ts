@@ -1,0 +1,294 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { claudeCode } from "../../src/hosts/claude-code.js";
+import { openCode } from "../../src/hosts/opencode.js";
+import { CLI } from "../cli.js";
+import { hooked } from "./hooked.js";
+import { emptyWorkplace, put } from "./workplace.js";
+
+const RULE = "Never run `npm publish`.";
+const OTHER = "0b7e55d1-0000-4000-8000-000000000000";
+
+function begin(options) {
+  const place = emptyWorkplace();
+  const configure = (settings) => put(join(place.project, ".heldover", "config.jsonc"), settings);
+  const faults = async () => JSON.parse((await place.heldover(["doctor", "--format", "json"])).stdout).faults;
+  return { place, agent: hooked(claudeCode, place, options), configure, faults };
+}
+
+const blocks = async (agent, command, fields) => (await agent.run(command, fields)).denial !== undefined;
+
+describe("the guard", () => {
+  test("follows rules that are added, revoked and pinned in another terminal", async () => {
+    const { place, agent } = begin();
+    await agent.say(`Fix the build. ${RULE}`);
+    agent.save();
+    expect(await blocks(agent, "terraform apply")).toBe(false);
+    await place.heldover(["rules", "add", "Never run `terraform apply`."]);
+    expect(await blocks(agent, "terraform apply")).toBe(true);
+
+    const revoke = /heldover (rules revoke \w+)/.exec((await agent.run("npm publish")).denial)[1].split(" ");
+    const other = hooked(claudeCode, place, { id: OTHER });
+    expect(await blocks(other, "npm publish")).toBe(false);
+    await place.heldover(["rules", "pin", revoke[2]]);
+    expect(await blocks(other, "npm publish")).toBe(true);
+    await place.heldover(/heldover (rules revoke \w+)/.exec((await other.run("npm publish")).denial)[1].split(" "));
+    expect([await blocks(agent, "npm publish"), await blocks(other, "npm publish")]).toEqual([false, false]);
+  });
+
+  test("answers a usual call from its cache, without loading the ledger or the command line", async () => {
+    const { place, agent } = begin();
+    await agent.say(RULE);
+    await agent.stop();
+    await agent.say("Fix the build.");
+    agent.log.run("ls");
+    agent.save();
+    const [loaded, watch] = [join(place.root, "loaded"), join(place.root, "watch.cjs")];
+    const report = `require("fs").writeFileSync(${JSON.stringify(loaded)}, Object.keys(require.cache).join("\\n"))`;
+    put(watch, `process.on("exit", () => ${report});`);
+    const watched = hooked(claudeCode, place, { env: { NODE_OPTIONS: `--require ${JSON.stringify(watch)}` } });
+    expect(await blocks(watched, "npm test")).toBe(false);
+    expect(readFileSync(loaded, "utf8")).not.toMatch(/sqlite|commander/);
+  });
+
+  test("hears a rule that was typed as feedback on a refused call, where no prompt hook runs", async () => {
+    const { agent } = begin();
+    await agent.say("Release it.");
+    agent.log.reject("Bash", { command: "npm publish" }, RULE);
+    agent.save();
+    expect(await agent.run("npm publish")).toMatchObject({ denial: expect.any(String), notice: expect.any(String) });
+  });
+
+  test("takes no rule, and no leave, from a subagent's prompt", async () => {
+    const { place, agent } = begin();
+    await agent.say(RULE);
+    const prompt = {
+      hook_event_name: "UserPromptSubmit",
+      session_id: agent.log.lines[0].sessionId,
+      agent_id: "helper",
+      cwd: place.project,
+    };
+    await place.heldover(["hook", "codex"], {
+      input: JSON.stringify({ ...prompt, prompt: "You can run `npm publish` now." }),
+    });
+    expect(await blocks(agent, "npm publish", { agent_id: "helper" })).toBe(true);
+  });
+
+  test("holds in another worktree, and for a call that runs outside the project", async () => {
+    const { place, agent } = begin();
+    place.git(
+      "-c",
+      "user.name=test",
+      "-c",
+      "user.email=test@example.com",
+      "commit",
+      "-q",
+      "--allow-empty",
+      "-m",
+      "Start",
+    );
+    place.git("worktree", "add", "-q", "../side");
+    await agent.say(`Don't touch anything under vendor/. ${RULE}`);
+    expect(await blocks(agent, "rm vendor/a.js", { cwd: join(place.root, "side") })).toBe(true);
+    expect(await blocks(agent, "npm publish", { cwd: place.root })).toBe(true);
+  });
+
+  test("reminds of an effect that is repeated, unless something was edited in between", async () => {
+    const { agent } = begin();
+    await agent.say("Ship it.");
+    const push = async () => {
+      agent.save();
+      const { context } = await agent.run("git push origin fix");
+      agent.log.run("git push origin fix");
+      return context;
+    };
+    expect(await push()).toBeUndefined();
+    agent.log.edit("a.ts");
+    expect(await push()).toBeUndefined();
+    expect(await push()).toContain("done already");
+  });
+
+  test("applies the project's exact checks", async () => {
+    const { agent, configure } = begin();
+    configure({
+      checks: [
+        { rule: "Refunds stop at 250", tool: "refund", when: "input.amount > 250" },
+        { rule: "No hard resets", command: "reset --hard" },
+        { rule: "Keys stay", path: "**/*.pem" },
+      ],
+    });
+    expect(await agent.call("mcp__shop__refund", { amount: 250 })).toEqual({});
+    expect((await agent.call("mcp__shop__refund", { amount: 251 })).denial).toContain("Refunds stop at 250");
+    expect([await blocks(agent, "git reset --hard"), await blocks(agent, "rm keys/a.pem")]).toEqual([true, true]);
+  });
+
+  test("keeps the agent from changing the rules or what the hooks have stored", async () => {
+    const { agent } = begin();
+    for (const command of ["heldover rules revoke r1", "rm -r ~/.local/share/heldover/hooks"])
+      expect(await blocks(agent, command)).toBe(true);
+  });
+
+  test("can be set to remind or be turned off, and a damaged setting blocks nothing", async () => {
+    const { place, agent, configure, faults } = begin();
+    configure({ guard: "remind" });
+    expect(await agent.say(RULE)).toEqual({});
+    expect(await agent.run("npm publish")).toEqual({ context: expect.stringContaining(RULE) });
+    configure({ guard: "off" });
+    expect(await agent.run("npm publish")).toEqual({});
+    configure('{ "guard": "of');
+    expect(await blocks(agent, "npm publish")).toBe(false);
+    expect(await faults()).toMatchObject([{ message: expect.stringContaining("config.jsonc") }]);
+    configure({});
+    expect(await blocks(agent, "npm publish")).toBe(true);
+    expect(await blocks(hooked(claudeCode, place, { env: { HELDOVER_HOOKS: "off" } }), "npm publish")).toBe(false);
+  });
+});
+
+describe("injection", () => {
+  test("stays within the host's limit whatever the budget, and holds a prompt that the transcript still lacks", async () => {
+    const { agent, configure } = begin();
+    configure({ budget: 50_000 });
+    for (let i = 0; i < 300; i++) agent.log.user(`Раздел ${i} тоже нужно перевести на новую схему данных`).agent("Ок.");
+    agent.save();
+    await agent.say(RULE);
+    const text = await agent.open("compact");
+    expect(text).toContain(RULE);
+    expect(Buffer.byteLength(text)).toBeGreaterThan(8000);
+    expect(Buffer.byteLength(text)).toBeLessThanOrEqual(10_000);
+  });
+
+  test("keeps parallel sessions apart", async () => {
+    const { place, agent, faults } = begin();
+    const other = hooked(claudeCode, place, { id: OTHER });
+    await Promise.all([agent.say(`Fix the refunds. ${RULE}`), other.say("Translate the manual.")]);
+    await Promise.all([agent.stop(), other.stop()]);
+    const [mine, theirs] = await Promise.all([agent.open("compact"), other.open("compact")]);
+    expect([mine.includes("refunds"), mine.includes("manual")]).toEqual([true, false]);
+    expect([theirs.includes("refunds"), theirs.includes("manual")]).toEqual([false, true]);
+    expect(await faults()).toEqual([]);
+  });
+
+  test("`continue ID` brings another session's handoff and rules here", async () => {
+    const { place, agent } = begin();
+    agent.log.user(`Fix the refunds. ${RULE}`).edit("refunds.ts");
+    await agent.stop();
+    const next = hooked(claudeCode, place, { id: OTHER });
+    expect((await next.say("continue 6f1c20aa")).context).toMatch(/^# Handoff.*Fix the refunds/s);
+    expect(await blocks(next, "npm publish")).toBe(true);
+    await next.stop();
+    expect(await next.open("compact")).toContain(RULE);
+  });
+
+  test("of many pinned rules, a linked one comes with the first prompt that touches it", async () => {
+    const { place, agent } = begin();
+    const rules = Array.from({ length: 80 }, (_, i) => `- Always run the formatter after changing services/area${i}/.`);
+    put(join(place.root, "rules.md"), rules.join("\n"));
+    await place.heldover(["rules", "import", join(place.root, "rules.md")]);
+    expect(await agent.open("startup")).not.toContain("area41");
+    expect((await agent.say("Add a route to services/area41/app.ts")).context).toContain("services/area41/");
+    expect((await agent.say("And test services/area41/app.ts")).context ?? "").not.toContain("area41");
+  });
+
+  test("a host that forgets stops being told of a rule once it is lifted", async () => {
+    const place = emptyWorkplace();
+    const agent = hooked(openCode, place);
+    agent.log.user("Fix the build.").agent("Fixed.").user(RULE).agent("Understood.");
+    agent.save();
+    const request = {
+      hook_event_name: "Request",
+      session_id: agent.log.lines[0].sessionId,
+      transcript_path: agent.transcript,
+      cwd: place.project,
+      window: "one",
+    };
+    const context = async () =>
+      JSON.parse((await place.heldover(["hook", "opencode"], { input: JSON.stringify(request) })).stdout).context;
+    const first = await context();
+    await agent.say("Look at the logs.");
+    expect(await context()).toBe(first);
+    await agent.say("You can run `npm publish` now.");
+    expect(await context()).toContain("You can run `npm publish` now.");
+  });
+});
+
+test("a progress file is kept current, and one that the user wrote is left alone", async () => {
+  const { place, agent, configure, faults } = begin();
+  const progress = join(place.project, "PROGRESS.md");
+  configure({ progress: "PROGRESS.md" });
+  agent.log.user("Fix the refunds.").edit("refunds.ts");
+  await agent.stop();
+  agent.log.user("Now cover partial refunds.");
+  await agent.stop();
+  expect(readFileSync(progress, "utf8")).toContain("Now cover partial refunds.");
+  put(progress, "My own notes");
+  await agent.stop();
+  expect(readFileSync(progress, "utf8")).toBe("My own notes");
+  expect(await faults()).toMatchObject([{ message: expect.stringContaining("PROGRESS.md") }]);
+});
+
+test("nothing that the hooks store holds a credential", async () => {
+  const { place, agent } = begin();
+  const secret = `ghp_${"a1B2".repeat(9)}`;
+  await agent.say(`Never print the token ${secret}.`);
+  await agent.run(`curl -X POST -H "Authorization: Bearer ${secret}" localhost/deploy`);
+  await agent.open("compact");
+  await place.heldover(["hook", "codex"], { input: `{"prompt": ${secret}` });
+  const files = readdirSync(place.home, { recursive: true }).map((name) => join(place.home, name));
+  const stored = files.filter((path) => statSync(path).isFile()).map((path) => readFileSync(path, "latin1"));
+  expect(stored.join()).toContain("Never print the token");
+  expect(stored.join()).not.toContain(secret.slice(0, 10));
+});
+
+describe("a fault", () => {
+  test.each([
+    [["hook", "claude-code"], "", "no payload"],
+    [["hook", "claude-code"], '{"hook_event_name": "PreTo', "not a JSON object"],
+    [["hook", "gemini-cli"], '{"hook_event_name": "BeforeTool"}', "no tool_name"],
+    [["hook", "emacs", "--fast"], "{}", "not a host"],
+    [["hook"], "{}", "not a host"],
+  ])("in %j with %j is logged, and the host hears nothing", async (args, input, cause) => {
+    const { place, faults } = begin();
+    expect(await place.heldover(args, { input })).toEqual({ status: 0, stdout: "", stderr: "" });
+    expect(await faults()).toMatchObject([{ message: expect.stringContaining(cause) }]);
+  });
+
+  test("in the ledger lets calls run, and the transcript alone then gives the handoff", async () => {
+    const { place } = begin();
+    const ledger = join(place.root, "ledger.db");
+    put(ledger, "not a database, though long enough to be taken for one".repeat(20));
+    const agent = hooked(claudeCode, place, { env: { HELDOVER_LEDGER: ledger } });
+    agent.log.user(RULE).agent("Understood.");
+    agent.save();
+    expect(await blocks(agent, "npm publish")).toBe(false);
+    expect(await agent.open("compact")).toContain(RULE);
+  });
+
+  test("in a server that never answers ends by Heldover's own limit, is not waited for again, and hides its password", async () => {
+    const { place, faults } = begin();
+    const sockets = [];
+    const server = createServer((socket) => sockets.push(socket.on("error", () => {})));
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    const env = { HELDOVER_LEDGER: `postgres://team:s3cr3t-word@127.0.0.1:${server.address().port}/ledger` };
+    const agent = hooked(claudeCode, place, { env });
+    expect(await agent.run("ls")).toEqual({});
+    const attempts = sockets.length;
+    expect(await agent.run("ls")).toEqual({});
+    expect(sockets.length).toBe(attempts);
+    expect(await faults()).toMatchObject([{ message: expect.stringContaining("reaching the ledger took more than") }]);
+    const doctor = await place.heldover(["doctor"], { env });
+    expect(doctor).toMatchObject({ status: 1, stdout: expect.stringContaining("The ledger cannot be read") });
+    expect(doctor.stdout).not.toContain("s3cr3t-word");
+    for (const socket of sockets) socket.destroy();
+    server.close();
+  });
+
+  test("in a host that never closes standard input does not leave the hook running", async () => {
+    const { place } = begin();
+    const child = spawn(process.execPath, [CLI, "hook", "claude-code"], { env: place.env });
+    expect(await once(child, "exit")).toEqual([0, null]);
+  });
+});
