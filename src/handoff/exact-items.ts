@@ -1,4 +1,4 @@
-import { LABELS } from "../record/layout.js";
+import { LABELS, MOSTLY_RULES } from "../record/layout.js";
 import { inQuotes } from "../record/markdown.js";
 import type { Decision, Rule, Said, WorkRecord } from "../record/record.js";
 import { headOf, leadOf, oneLine } from "../record/sentences.js";
@@ -8,8 +8,6 @@ import { gistPriority, PRIORITY, rulePriority, SHARES } from "./priority.js";
 
 /** A message up to this long is quoted whole or not at all. */
 const SHORT = 400;
-/** A message that is at least this much rule stands whole among the rules. */
-const MOSTLY = 0.6;
 
 export const ruleName = ({ ref, span, text }: Rule): string => `rule ${ref} ${span[0]} ${text}`;
 export const messageName = ({ ref }: { readonly ref: string }): string => `message ${ref}`;
@@ -38,6 +36,11 @@ export function coversOf(record: WorkRecord, ref: string, passages: readonly str
     messageName({ ref }),
     ...rules.filter(({ text }) => passages.some((passage) => passage.includes(text))).map(ruleName),
   ];
+}
+
+export function mostlyRules(record: WorkRecord, ref: string, passages: readonly string[]): boolean {
+  const rules = record.exact.rules.filter((rule) => rule.ref === ref && inForce(rule));
+  return lengthOf(rules.map(({ text }) => text)) >= MOSTLY_RULES * lengthOf(passages);
 }
 
 /** The line under a message: what it answered, or what it changed. */
@@ -108,8 +111,7 @@ function addMessage(page: Page, record: WorkRecord, said: Said, recency: number)
   const notes = noteUnder(record, said) + lifted;
   const current = page.isCurrent(ref);
   const name = messageName(said);
-  const mostlyRules = !lifted && lengthOf(rules.map(({ text }) => text)) >= MOSTLY * length;
-  const section = mostlyRules || decided ? "rules" : "said";
+  const section = (!lifted && mostlyRules(record, ref, passages)) || decided ? "rules" : "said";
   const covers = (shown: readonly string[]): string[] => [
     ...(section === "rules" ? coversOf(record, ref, shown) : [name]),
     ...(gist && shown.some((passage) => passage.includes(gist.text)) ? [`gist ${ref}`] : []),

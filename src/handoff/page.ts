@@ -1,3 +1,4 @@
+import { neutralise } from "../neutralise.js";
 import { LABELS } from "../record/layout.js";
 import type { Note, Source } from "../record/record.js";
 import type { Ref } from "../transcript/event.js";
@@ -52,9 +53,11 @@ export function createPage(sources: readonly Source[], headings: Readonly<Record
   const page: Page = {
     items,
     add(draft) {
+      // Done here, before sizes are taken, so that printing changes nothing.
       items.push({
         order: items.length,
         ...draft,
+        text: neutralise(draft.text),
         needs: [`\n${heading(draft.section)}`, ...page.earlierIn(draft.text)],
       });
     },

@@ -55,7 +55,7 @@ function render(root: string, files: readonly WorkFile[], names: readonly string
   }
   const alone: string[] = [];
   for (const [directory, list] of directories) {
-    if (directory === "" || directory.length > 18 * (list.length - 0.5))
+    if (directory === "" || list.length === 1 || directory.length > 18 * (list.length - 0.5))
       alone.push(...list.map((name) => findable(directory, name)));
     else lines.push(`- Also in ${directory}: ${list.join(", ")}`);
   }

@@ -1,7 +1,7 @@
 import { LABELS } from "../record/layout.js";
 import { inQuotes } from "../record/markdown.js";
 import type { Effect, WorkRecord } from "../record/record.js";
-import { addPlan, coversOf, noteUnder, opening } from "./exact-items.js";
+import { addPlan, coversOf, messageName, mostlyRules, noteUnder, opening } from "./exact-items.js";
 import type { Page } from "./page.js";
 import { NAME_TOKENS, PRIORITY, SHARES } from "./priority.js";
 import { readFirst } from "./read-first.js";
@@ -37,7 +37,10 @@ export function addGoal(page: Page, record: WorkRecord, budget: number): void {
         priority,
         share,
         text,
-        covers: [...coversOf(record, ref, shown), ...shownSoFar],
+        covers: [
+          ...(mostlyRules(record, ref, passages) ? coversOf(record, ref, shown) : [messageName({ ref })]),
+          ...shownSoFar,
+        ],
       });
     }
   };

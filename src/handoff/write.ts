@@ -1,4 +1,5 @@
 import { HeldoverError } from "../error.js";
+import { neutralise } from "../neutralise.js";
 import { SECTIONS } from "../record/layout.js";
 import { plural } from "../record/markdown.js";
 import type { Source, WorkRecord } from "../record/record.js";
@@ -162,7 +163,7 @@ export function writeHandoff(given: WorkRecord, options: WriteOptions): Handoff 
     const earlier = page.earlierIn(body);
     const head = [
       document.opening,
-      preamble(record.sources.at(-1), recall, brief),
+      neutralise(preamble(record.sources.at(-1), recall, brief)),
       earlier.length > 0 && `Earlier sessions: ${earlier.join(", ")}.`,
     ];
     const missing = missingFrom(record, document, offered, chosen);

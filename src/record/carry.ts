@@ -6,7 +6,7 @@ import { keepDecision, keepMessage } from "./conversation.js";
 import type { Block, EarlierHandoff } from "./earlier.js";
 import { carryEvidence } from "./evidence/evidence.js";
 import { touchFile, USE, useNames } from "./files.js";
-import { LABELS, type Section } from "./layout.js";
+import { LABELS, MOSTLY_RULES, type Section } from "./layout.js";
 import { splitCode } from "./markdown.js";
 import { namesIn } from "./names.js";
 import type { Effect, Said } from "./record.js";
@@ -85,7 +85,8 @@ function carryQuotes(state: FoldState, blocks: readonly Block[]): void {
     const found = listed
       ? passages.map((passage) => ({ text: passage, span: [0, passage.length] as const, strength }))
       : rules;
-    if (section !== "said") for (const rule of found) addRule(state.rules, { ...rule, ref, author: "human" });
+    if (section === "rules" || (section === "goal" && isAllRule(rules, passages)))
+      for (const rule of found) addRule(state.rules, { ...rule, ref, author: "human" });
 
     const status = section === "goal" && !/, (?:done|answered):$/.test(before?.text ?? "") ? "open" : "answered";
     const best = section === "said" ? (rules[0] ?? gist) : gist;
@@ -113,6 +114,11 @@ function carryQuotes(state: FoldState, blocks: readonly Block[]): void {
 /** A message that holds a lifted rule is not carried, or the rule would come back. */
 const wasLifted = (after: Block | undefined): boolean =>
   after?.quoted === false && after.text.startsWith(LABELS.lifted);
+
+/** Any other rule in the goal or the request is printed again among the rules. */
+function isAllRule(rules: readonly { text: string }[], passages: readonly string[]): boolean {
+  return rules.map(({ text }) => text).join("").length >= MOSTLY_RULES * passages.join("").length;
+}
 
 function interventionIn(note: string): Said["intervention"] {
   if (note.startsWith("stopped ")) return { kind: "interruption", changed: note };

@@ -27,6 +27,8 @@ export interface ConversationState {
   lastWord?: Quote & { readonly at: number };
   /** What the user has just cut short, until they say why. */
   cut?: { readonly ref: Ref; readonly kind: "interruption" | "rejection"; readonly what?: string };
+  /** When the agent last spoke or made a call. */
+  activeAt: number;
   /** Topic words of the current task, newest last. */
   taskWords: string[];
   /** Whether the current task's work has gone out: a commit, a push, a booking. */
@@ -37,7 +39,7 @@ export interface ConversationState {
 const LIMITS = { messages: 240, decisions: 60, agentText: 5000, taskWords: 150 };
 
 export function emptyConversation(): ConversationState {
-  return { messages: [], decisions: [], taskWords: [], shipped: false, dropped: 0 };
+  return { messages: [], decisions: [], activeAt: 0, taskWords: [], shipped: false, dropped: 0 };
 }
 
 export function wordsInHand(state: ConversationState): Set<string> {
@@ -69,7 +71,7 @@ const MOVES_ON = anyOf(
   "(?:new|next|another|different|separate|unrelated) (?:task|topic|thing|issue|bug|feature|question|problem)|moving on|unrelated|switching gears",
 );
 const LEANS_BACK = anyOf(
-  "^(?:it|that|this|these|those|they|why|but|so|now it|commit|push|run|try|did you|is (?:it|that|this)|does (?:it|that|this))|(?:do|fix|try|change|make|commit|push|test|review|check) (?:it|that|this|them|those|these|the changes)|again",
+  "^(?:\\w+ (?:it|them|that)|it|that|this|these|those|they|why|but|so|now it|commit|push|run|try|did you|is (?:it|that|this)|does (?:it|that|this))|(?:do|fix|try|change|make|commit|push|test|review|check) (?:it|that|this|them|those|these|the changes)|again",
 );
 
 function opensTask(state: ConversationState, text: string, reply: Reply, via: MessageEvent["via"]): boolean {
@@ -135,7 +137,9 @@ export function addHuman(state: ConversationState, event: MessageEvent, at: numb
     state.cut = undefined;
     return;
   }
-  const opens = opensTask(state, text, reply, event.via);
+  // A rule sets no task.
+  const asked = utterance.rules.reduce((rest, rule) => rest.replace(rule.text, ""), text).trim();
+  const opens = opensTask(state, asked, reply, event.via);
   settle(state);
   const previous = state.messages.at(-1);
   if (reply === "complaint" && previous?.status === "done") previous.status = "open";
@@ -174,6 +178,7 @@ export function addAgent(state: ConversationState, ref: Ref, at: number, text: s
   const half = LIMITS.agentText / 2;
   const kept = text.length <= LIMITS.agentText ? text : `${text.slice(0, half)}\n…\n${text.slice(-half)}`;
   state.agent = { ref, at, text: detach(kept.trim()), final: true };
+  state.activeAt = at;
   state.cut = undefined;
 }
 

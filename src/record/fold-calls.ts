@@ -23,6 +23,7 @@ export function onCall(state: FoldState, event: CallEvent): void {
   if (event.author === "human" || event.subagent) return;
   if (state.conversation.agent) state.conversation.agent.final = false;
   state.conversation.cut = undefined;
+  state.conversation.activeAt = state.at;
   state.begun = true;
   state.halt = undefined;
 }

@@ -22,6 +22,9 @@ export const SECTIONS = {
 
 export type Section = keyof typeof SECTIONS;
 
+/** A message that is at least this much rule is printed once, whole. The rules in any other are printed apart from it. */
+export const MOSTLY_RULES = 0.6;
+
 export const LABELS = {
   request: "Latest request",
   answers: "in answer to: ",

@@ -4,7 +4,7 @@ import { anyOf, coverage, plain, topicWords } from "./words.js";
 
 const TEMPORARY = [
   anyOf(`yet|for now|not now|right now|for the (?:moment|time being)|at the moment|hold off|
-    (?:until|till|before|unless) (?:i|we)(?:'ve| have)? (?:say|said|tell|told|ask|give|confirm|approve|review|check|test|look)\\w*|
+    (?:until|till|before) (?:i|we)(?:'ve| have)? (?:say|said|tell|told|ask|give|confirm|approve|review|check|test|look)\\w*|
     noch nicht|erst ?mal|vorerst|pas encore|pour l'instant|todavía|aún|por ahora|ainda|por enquanto|пока`),
   /先不|先别|暂时|暂不|まだ|아직/,
 ];
@@ -51,8 +51,10 @@ const GENERAL_WORDS = new Set(
     "touch edit change modify run add file folder directory command avoid stop leave alone hold wait moment git keep",
   ),
 );
-/** A rule that already says "unless I ask" is followed, not lifted, by asking. */
-const HAS_EXCEPTION = anyOf("unless|without|except|ask (?:me|first)");
+/** A ban with a condition or a limit ("unless I ask", "before 9am", "over 250") is followed, not lifted, by a plain order. */
+const CONDITIONAL = anyOf(
+  "unless|without|except|ask (?:me|first)|before|after|until|when|while|if|during|outside|over|above|below|than|\\d+\\S*",
+);
 
 export function isTemporary(rule: string): boolean {
   const text = plain(rule);
@@ -88,45 +90,83 @@ function replaces(later: string, rule: string): boolean {
   return shared >= 2 && (same || (REVISES.test(later) && coverage(setting(later), before) >= 0.5));
 }
 
+const QUALIFIED = anyOf("but|except|as long as");
+const POINTS_BACK = anyOf("said|rule|restriction|any ?more|no longer");
+const LOOKS = anyOf("read|look|see|check|find|view");
+const NO_PLAIN_ORDER = anyOf("not|never|don'?t|didn'?t|later|after|once|when|if");
+const DESCRIBES = anyOf("^\\w*[^s\\W]s|is|are|was|has|failed|fails");
+
+interface Standing {
+  readonly text: string;
+  readonly temporary?: boolean;
+}
+
+interface Reading {
+  readonly text: string;
+  readonly words: ReadonlySet<string>;
+  readonly subject: readonly string[];
+  readonly bans: boolean;
+}
+
+/** Every sentence that the user says is tried against every rule, so each rule is read once. */
+const readings = new WeakMap<Standing, Reading>();
+
+function readingOf(rule: Standing): Reading {
+  const text = readings.get(rule)?.text ?? plain(rule.text);
+  const reading = readings.get(rule) ?? {
+    text,
+    words: new Set(topicWords(text)),
+    subject: subjectOf(text),
+    bans: forbids(text),
+  };
+  readings.set(rule, reading);
+  return reading;
+}
+
+function releases(later: string, words: readonly string[], rule: Reading): boolean {
+  if (!RELEASES.some((pattern) => pattern.test(later)) || QUALIFIED.test(later)) return false;
+  const named = words.filter((word) => !RELEASE_WORDS.has(word) && !GENERAL_WORDS.has(word));
+  if (POINTS_BACK.test(later) && coverage(named, rule.words) >= 0.5) return true;
+  // Leave to read what may not be changed lifts nothing.
+  const onlyLooks = LOOKS.test(later) && !LOOKS.test(rule.text);
+  return rule.bans && !forbids(later) && !onlyLooks && coverage(rule.subject, new Set(words)) > 0.66;
+}
+
 /**
- * Whether the user's `sentence` lifts or replaces their earlier `rule`.
+ * Says of an earlier rule whether the user's `sentence` lifts or replaces it.
  * A rule lifted by mistake is lost, so this wants the rule's own subject named.
  */
-export function lifts(sentence: string, rule: { readonly text: string; readonly temporary?: boolean }): boolean {
+export function liftedBy(sentence: string): (rule: Standing) => boolean {
   const later = plain(sentence);
-  const earlier = plain(rule.text);
-  const order = later.replace(FILLER, "").replace(/^(?:can|could|would) (?:you|we) (?:please )?(.*?)\??$/, "$1");
-  if (later === earlier || isQuestion(order)) return false;
-  if (replaces(later, earlier)) return true;
-
-  const subject = subjectOf(earlier);
+  const order = later
+    .replace(FILLER, "")
+    .replace(/^(?:can|could|would) (?:you|we) (?:please )?(.*?)\??$/, "$1")
+    .replace(/^(?:now|let'?s|go ahead and) /, "");
   const words = topicWords(later);
-  const said = new Set(words);
-  if (RELEASES.some((pattern) => pattern.test(later)) && !/\b(?:but|except|as long as)\b/.test(later)) {
-    const named = words.filter((word) => !RELEASE_WORDS.has(word) && !GENERAL_WORDS.has(word));
-    const pointsBack = /\b(?:said|rule|restriction|any ?more|no longer)\b/.test(later);
-    if (pointsBack && named.length > 0 && coverage(named, new Set(topicWords(earlier))) >= 0.5) return true;
-    // Leave to read what may not be changed lifts nothing.
-    const onlyLooks = anyOf("read|look|see|check|find|view").test(later) && !anyOf("read|look").test(earlier);
-    if (forbids(earlier) && !forbids(later) && !onlyLooks && coverage(subject, said) > 0.66) return true;
-  }
-  if (!forbids(earlier) || forbids(later) || anyOf("not|never|don'?t|didn'?t|later|after|once|when|if").test(later))
-    return false;
-  if (rule.temporary ?? isTemporary(earlier)) {
-    for (const [verb, steps] of IMPLIED) if (verb.test(later)) for (const word of topicWords(steps)) said.add(word);
-    return coverage(subject, said) >= 0.5 && ruleStrength(later) < RULE_STRENGTH;
-  }
-  // A plain order to do the very thing: it starts with a word of the rule, and names all of its subject.
-  const [verb] = topicWords(order.replace(/^(?:now|let'?s|go ahead and) /, "").split(" ")[0] ?? "");
-  return (
-    verb !== undefined &&
-    topicWords(earlier).includes(verb) &&
-    coverage(subject, said) === 1 &&
-    !HAS_EXCEPTION.test(earlier) &&
-    !/s$/.test(order.split(" ")[0] ?? "") &&
-    !anyOf("is|are|was|has|failed|fails").test(later)
-  );
+  const implied = new Set([
+    ...words,
+    ...IMPLIED.flatMap(([verb, steps]) => (verb.test(later) ? topicWords(steps) : [])),
+  ]);
+  return (rule) => {
+    const earlier = readingOf(rule);
+    const temporary = rule.temporary === true;
+    const related = words.some((word) => earlier.words.has(word)) || (temporary && implied.size > words.length);
+    if (!related || later === earlier.text || isQuestion(order)) return false;
+    if (replaces(later, earlier.text) || releases(later, words, earlier)) return true;
+    if (!earlier.bans || forbids(later) || NO_PLAIN_ORDER.test(later)) return false;
+    if (temporary) return coverage(earlier.subject, implied) >= 0.5 && ruleStrength(later) < RULE_STRENGTH;
+    // A plain order to do the very thing starts with a word of the rule, and names all of its subject.
+    const [verb = ""] = topicWords(order.split(" ")[0] ?? "");
+    return (
+      earlier.words.has(verb) &&
+      coverage(earlier.subject, new Set(words)) === 1 &&
+      !CONDITIONAL.test(earlier.text) &&
+      !DESCRIBES.test(order)
+    );
+  };
 }
+
+export const lifts = (sentence: string, rule: Standing): boolean => liftedBy(sentence)(rule);
 
 /** Whether `sentence` lifts the rule at hand without naming it: the one last said, or the one that has just `blocked` a call. */
 export function liftsUnnamed(sentence: string, blocked: boolean): boolean {

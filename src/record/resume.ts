@@ -48,8 +48,7 @@ function standingOf(state: FoldState): Standing {
   };
 }
 
-const untouched = ({ conversation, work }: FoldState, { asked }: Standing): boolean =>
-  asked > Math.max(conversation.agent?.at ?? 0, work.lastStep?.at ?? 0) && work.open.length === 0;
+const untouched = ({ conversation }: FoldState, { asked }: Standing): boolean => asked > conversation.activeAt;
 
 function stoppedOf(state: FoldState, standing: Standing): Resume["stopped"] {
   const { halt, conversation } = state;

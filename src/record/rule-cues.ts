@@ -24,13 +24,13 @@ export const FILLER =
 
 export const FORBIDS = cue(
   2.9,
-  anyOf(String.raw`${CLAUSE}(?<!\b(?:i|we|they|you) )(?:do ?n[o']?t|never|avoid|refrain from|(?:stop|quit) \w+ing|no more|hold off)|
-    (?:you|we) (?:never|don'?t ever|do not)|(?:must|should|shall|may) ?(?:not|never|n'?t)|(?:you|we) (?:can ?not|can'?t)|let'?s (?:not|avoid|never)|
+  anyOf(String.raw`${CLAUSE}(?<!\b(?:i|we|they|you) )(?:do ?n[o']?t|never|avoid|refrain from|(?:stop|quit) \w+ing|quit it|enough with|no more|hold off)|
+    (?:you|we) (?:never|don'?t ever|do not)|(?:must|should|shall|may) ?(?:not|never|n'?t)|(?:you|we) (?:can ?not|can'?t)|(?:can ?not|can'?t) (?:go away|change|move|break|exceed|be (?:changed|removed|renamed|touched|moved|deleted))|let'?s (?:not|avoid|never)|
     (?:are|is|'re|'s) not to|not (?:allowed|permitted|acceptable|an option|to be \w+)|forbidden|banned|prohibited|disallowed|
     off[- ]limits|off the table|out of (?:scope|bounds)|no-go|hands off|read[- ]only|frozen|under no|on no account|at no (?:point|time)|
     (?:i|we) (?:don'?t|do not|never) want|(?:stay|keep|steer) (?:away|out|clear)|leave\b.{1,60}\b(?:alone|as[- ]is|untouched|unchanged|as (?:it is|they are)|to me|be)|
     ^no (?!(?:i|it|we|you|that|this|the|there|wait|worries|problem|idea|luck|change|difference|thanks|sorry|not|no|just|but|please|let'?s)\b)\S+|
-    (?:so|and|but|,) no (?!one|longer|idea|matter)\S+|^(?:nothing|nobody|no one|none of)\b.{0,40}\b(?:gets?|goes|may|should|leaves|ships?|touches)`),
+    (?:so|and|but|\S+,) no (?!one|longer|idea|matter)\S+|^(?:nothing|nobody|no one|none of)\b.{0,40}\b(?:gets?|goes|may|should|leaves|ships?|touches)`),
   anyOf(`niemals|nie|keine[nmrs]?|verboten|tabu|finger weg|auf keinen fall|(?:darf|darfst|dürfen|soll|sollst|bitte)\\b.{0,60}\\bnicht|nicht \\S+en[.!]?$|
     jamais|interdite?s?|^n(?:e |')\\S+ (?:pas|plus|rien|aucune?)|ne pas|^pas d[e']\\S*|(?:faut|doi[st]|doivent) pas|évite[rz]?|
     nunca|jamás|prohibid[oa]|nada de|evit[ae]r?|no (?:\\S+ )?(?:uses|toques|hagas|cambies|borres|subas|modifiques|agregues|añadas|elimines|ejecutes|debes?|se puede)|
@@ -64,7 +64,7 @@ export const CUES: readonly Cue[] = [
     1.7,
     anyOf(`(?<!(?:it|that|this|is|was|'s) )always|whenever|(?:every|each|any) ?time|by default|everywhere|
       ^(?:all|every|each|any|anything|everything)(?! (?:of (?:it|them|th[eo]se)|good|done|right|else|is (?:fine|ok|good|broken)|looks|works|tests? pass))|
-      (?:for|on|in|to|with|after|before) (?:all|every|each|any|anything|everything)|ever|
+      one \\S+ per|(?:for|on|in|to|with|after|before) (?:all|every|each|any|anything|everything)|ever|
       immer|stets|jede[rsmn]?|toujours|chaque|siempre|sempre|cada|ogni|altijd|zawsze|her zaman|selalu|luôn|всегда|кажд\\S+`),
     /总是|始终|永远|每次|所有|统一|都要|全部|常に|必ず|毎回|すべて|全て|항상|반드시|모든|دائم|हमेशा/,
   ),
@@ -86,7 +86,7 @@ export const CUES: readonly Cue[] = [
   // Something is to stay as it is.
   cue(
     1.8,
-    anyOf(`${CLAUSE}(?:keep(?! (?:going|working|getting|seeing|on))|preserve|retain|maintain|stick (?:to|with)|follow|respect|treat|assume)|
+    anyOf(`(?:${CLAUSE}|let'?s )(?:keep(?! (?:going|working|getting|seeing|on))|preserve|retain|maintain|stick (?:to|with)|follow|respect|treat|assume)|
       stays?|remains?|(?:should|must|to) still|unchanged|intact|verbatim|word for word|backwards?[- ]compat\\w+|pinned|locked|bleib\\S+|beibehalten|reste|garde[rz]?|mant[eé]n\\S*|оставь|остаётся`),
     /保持|保留|维持|のまま|維持|유지/,
   ),
@@ -95,16 +95,16 @@ export const CUES: readonly Cue[] = [
     2.1,
     anyOf(`prefer(?:s|red|ably|ence)?|(?:i|we)(?:'d| would) rather|rather than|favou?r|(?:i|we) (?:hate|dislike|can'?t stand)|not a fan|
       (?<!(?:if|when|and|where) )(?:we|i|team|repo|project|codebase) (?:only |always |all )?(?:uses?|follows?|targets?|supports?|writes?|runs? on|deploys?)|
-      ${CLAUSE}(?:only )?use|^[^,]{1,50}, (?:not|never) (?!sure|yet|really|working|that|this)\\S+|^\\S+ (?:not|over) \\S+(?: please| pls)?[.!]?$|
+      ${CLAUSE}(?:only )?use|^.{1,70}(?:,| and) (?:not|never) (?!sure|yet|really|working|that|this)\\S+|^\\S+ (?:not|over) \\S+(?: please| pls)?[.!]?$|
       statt|anstatt|lieber|(?:nutze|verwende|benutze)n?|plutôt que|au lieu d[e']|préfère|utilise[rz]?|en (?:vez|lugar) de|prefiero|usa(?:mos)?|em vez de|prefiro|invece di|gebruik|вместо|используй\\S*`),
     /而不是|优先|请用|使用|ではなく|を使って|대신|사용/,
   ),
-  cue(0.8, anyOf("instead(?: of)?")),
+  cue(1.1, anyOf("instead(?: of)?")),
   // A matter is settled.
   cue(
     2.2,
     anyOf(`(?:we|i|team)(?:'ve| have| already| has)? (?:decided|agreed|settled|chose|picked|standardi[sz]ed)|(?:we'?re|we are) (?:going|sticking) with|
-      (?:is|are|'s) (?:settled|final|decided|approved|signed off)|the (?:approved|agreed|official|canonical)|decision|source of truth|not up for|
+      (?:is|are|'s) (?:settled|final|decided|approved|signed off)|the (?:approved|agreed|official|canonical)|decision|(?:we|i) already (?:went|discussed|talked|tried)|is (?:known|intentional|deliberate|on purpose|by design)|source of truth|not up for|
       entschieden|décidé|decidi(?:do|mos)|решили`),
     /决定|定了|決定|決めた|결정/,
   ),
@@ -133,23 +133,29 @@ export const CUES: readonly Cue[] = [
   // It describes the setting, which outlasts any task.
   cue(
     1.3,
-    anyOf(`(?:in|on|for|across) (?:this|our|my) (?:repo|repository|project|codebase|team|company|org|box|machine|laptop|server|shop|house|environment|account)|around here|
-      (?:i'?m|i am|we'?re|we are|you'?re|you are) (?:\\w+ )?(?:on|in|running|using|behind|stuck|limited|allergic|colou?r-?blind)|(?:i|we) (?:can only|only have|don'?t have|have no)|
+    anyOf(`(?:in|on|for|across) (?:this|our|my) (?:repo|repository|project|codebase|team|company|org|box|machine|laptop|server|shop|house|environment|account)|around here|(?<!(?:is|are|look|see|over|in|from|right) )here[.!]?$|here (?:is|are) (?!the|a|an|my|what)\\S+[.!]?$|^(?:the |our |my )?(?:repo|project|codebase|prod|production|staging|ci|team) (?:is|runs|has|uses)|^(?:our|my) \\S+ (?:\\S+ )?(?:is|are|has|\\w+s)|
+      (?:i'?m|i am|we'?re|we are|you'?re|you are) (?:\\w+ )?(?:on|in|running|using|behind|stuck|limited|allergic|colou?r-?blind)|(?:i|we|you) (?:can only|only have|don'?t have|have no)|
       (?:has|have|there is|there'?s) no (?:\\w+ )?(?:access|network|internet|gpu|sudo|root)|in prod(?:uction)?`),
   ),
   // An order tied to an occasion that will come again.
   cue(
     1.3,
     anyOf(
-      "(?:before|after|when|if) (?:you|committing|pushing|merging|writing|adding|editing|making|in doubt|unsure)|before (?:it|they|anything) (?:gets?|goes|is|are)|bevor|avant d[e']\\S*|antes de",
+      "(?:before|after|when|if) (?:you|committing|pushing|merging|writing|adding|editing|making|in doubt|unsure)|before (?:it|they|anything) (?:gets?|goes|is|are)|^(?:if|when) (?:a|an|any|something|anything) [^,]{2,60},|bevor|avant d[e']\\S*|antes de",
     ),
   ),
   // It says how things are done.
   cue(
-    0.9,
+    1.1,
     anyOf(
-      "(?:go|goes|live|lives|belong|belongs) (?:in|into|under|to|through|on)|(?:gets?|are|is) (?:named|written|stored|prefixed|formatted|reviewed|called|spelled)|spelling|naming|style|tone|(?:reply|respond|answer|write|speak)(?: to me)? in",
+      "(?:go|goes|live|lives|belong|belongs) (?:in|into|under|to|through|on)|follows?|(?:gets?|are|is) (?:named|written|stored|prefixed|formatted|reviewed|called|spelled)|spelling|naming|style|tone|(?:reply|respond|answer|write|speak)(?: to me)? in",
     ),
+  ),
+
+  // A general truth: a bare noun, with no "the" to tie it to the work in hand, and a verb in the present.
+  cue(
+    0.5,
+    /^(?!(?:the|it|this|that|these|those|there|here|i|you|we|now|what|he|she|they) )(?:\S+ ){1,3}(?:is|are|has|have|means|needs?|takes?|comes?|runs?) /,
   ),
 
   // One piece of work.
@@ -159,7 +165,12 @@ export const CUES: readonly Cue[] = [
       `^(?:(?:now|first|next|let'?s|lets|let us|we (?:should|could|can)|go ahead and|(?:i|we) (?:want|need|would like|'d like)(?: you)? to|you (?:can|may)) )*(?:${TASK_VERBS})(?! sure| not| messages?| n't)`,
     ),
   ),
-  cue(-0.9, anyOf("^(?:now|let'?s|lets|let me|first|next|i'?d like|i would like)")),
+  cue(
+    -0.9,
+    anyOf(
+      "^(?:now|(?:let'?s|lets)(?! (?:not|stick|keep|stay|always|never|avoid))|let me|first|next|i'?d like|i would like)",
+    ),
+  ),
   // It points at what is on the screen now.
   cue(
     -0.7,
@@ -172,7 +183,7 @@ export const CUES: readonly Cue[] = [
   cue(
     -1.4,
     anyOf(`(?:doesn'?t|does not|didn'?t|did not|isn'?t|is not|not) (?:seem|work|show|appear|load|happen|open|display)\\w*|(?:i|we) (?:just )?(?:see|saw|get|got|tried|ran|noticed|found|tested|made|did|added|changed|clicked)|
-      i'?m (?:seeing|getting)|i'?ve|seems?|looks|failed|failing|fails|broken|breaks|the error|crash(?:es|ed)?|bug|happen(?:s|ed|ing)|was|were|when i|(?<!(?:should|must|to) )still \\w+|you (?:did|didn'?t|added|removed|said|just)`),
+      i'?m (?:seeing|getting)|i'?ve|seems?|looks|failed|failing|fails|broken|breaks|the error|crash(?:es|ed)?|bug|happen(?:s|ed|ing)|was|were|when i|still (?:not|no|the same|there|\\w+n'?t|\\w+ing|see|get|happens|shows)|you (?:did|didn'?t|added|removed|said|just)`),
     /了[，。！]?$|好像|问题|ました/,
   ),
   // A label and a figure, as a program prints them.
@@ -188,7 +199,7 @@ export const CUES: readonly Cue[] = [
   cue(
     -3,
     anyOf(
-      "don'?t (?:worry|mind|care|bother|hesitate|be (?:sorry|afraid))|never ?mind|no (?:need|rush|worries|problem)",
+      "don'?t (?:worry|mind|care|bother|hesitate|be (?:sorry|afraid))|never ?mind|no (?:need(?! to ever)|rush|worries|problem)",
     ),
   ),
 ];

@@ -16,6 +16,10 @@ const POLITE_ORDER =
 /** "It should stay, right?" states what it seems to ask. */
 const TAG = /, (?:no|right|ok(?:ay)?|yeah|yes|please|got it|understood)\?+$/;
 
+/** An aside is information for later, not a request for now. */
+const ASIDE = /\b(?:btw|fyi|by the way|for reference|in case it matters|übrigens|au fait|por cierto)\b/i;
+const ASIDE_WEIGHT = 0.8;
+
 function core(sentence: string): string {
   const text = plain(sentence).replace(FILLER, "").replace(TAG, "");
   return POLITE_ORDER.test(text) ? text.replace(POLITE_ORDER, "").replace(/^not /, "don't ").replace(/\?+$/, "") : text;
@@ -36,6 +40,9 @@ export function ruleStrength(sentence: string, context = 0): number {
   // "Don't do that" and "looks good" mean nothing once the turn is over.
   if (topicWords(text).length === 0) return 0;
   const length = LONG_COST * Math.max(0, Math.log2(sentence.length / LONG));
-  const odds = CUES.reduce((sum, cue) => (shows(text, cue) ? sum + cue.weight : sum), PRIOR + context - length);
+  const odds = CUES.reduce(
+    (sum, cue) => (shows(text, cue) ? sum + cue.weight : sum),
+    PRIOR + context - length + (ASIDE.test(sentence) ? ASIDE_WEIGHT : 0),
+  );
   return Math.round(100 / (1 + Math.exp(-odds))) / 100;
 }

@@ -1,6 +1,6 @@
 import type { Ref } from "../transcript/event.js";
 import { type Mutable, removeWhere, trim } from "./bounded.js";
-import { isTemporary, lifts, liftsUnnamed } from "./lift.js";
+import { isTemporary, liftedBy, liftsUnnamed } from "./lift.js";
 import type { Quote, Rule } from "./record.js";
 import { ruleStrength } from "./rule-strength.js";
 import { detach, oneLine, type Sentence, sentencesOf } from "./sentences.js";
@@ -45,10 +45,12 @@ export function liftRules(
   for (const { text } of candidates) {
     const by: Quote = { ref, text: detach(text) };
     const standing = state.rules.filter(inForce);
+    if (standing.length === 0) break;
+    const lifts = liftedBy(text);
     const blocked = standing.find((rule) => rule.text === state.blocking);
     const atHand = blocked ?? standing.findLast((rule) => rule.ref === previous);
     for (const rule of standing) {
-      if (lifts(text, rule) || (rule === atHand && liftsUnnamed(text, rule === blocked))) rule.liftedBy = by;
+      if (lifts(rule) || (rule === atHand && liftsUnnamed(text, rule === blocked))) rule.liftedBy = by;
     }
   }
   state.blocking = undefined;

@@ -31,11 +31,15 @@ const CONTEXT = {
   onTopic: -1.1,
   /** It shares no word with the work in hand, so it was not said for that work's sake. */
   offTopic: 0.55,
+  /** The next sentence asks for it to be fixed, so it says how things are, not how they must be. */
+  reported: -1.5,
   /** It introduces something, and says nothing by itself. */
   leadIn: -2,
   /** It stands in a list under "Rules:" or the like. */
   listedAsRule: 2.2,
 };
+const ASKS_FOR_FIX =
+  /^(?:(?:please|pls|can you|could you) )*(?:find out|figure out|investigate|look into|fix (?:it|this|that)|why|any idea)\b/i;
 const RULES_HEADING =
   /\b(?:rules?|constraints?|conventions?|guidelines|restrictions|non-goals|keep in mind|don'?ts)\W{0,4}$/;
 /** A sentence that leans on the one before it: its reason, its exception, or what to do instead. */
@@ -58,10 +62,13 @@ function score(text: string, [start, end]: Span, inHand: ReadonlySet<string>): S
   // A rule at the end of a long message counts as much as one at its start.
   if (sentences.length > LIMITS.sentences) sentences.splice(LIMITS.sentences / 2, sentences.length - LIMITS.sentences);
   let underRules = false;
-  return sentences.map((sentence) => {
+  return sentences.map((sentence, i) => {
     const heads = /[:：]\**$|^#/.test(sentence.text);
     if (heads) underRules = RULES_HEADING.test(plain(sentence.text.slice(-40)));
-    const context = contextOf(sentence.text, end - start, inHand) + (underRules && !heads ? CONTEXT.listedAsRule : 0);
+    const context =
+      contextOf(sentence.text, end - start, inHand) +
+      (underRules && !heads ? CONTEXT.listedAsRule : 0) +
+      (ASKS_FOR_FIX.test(sentences[i + 1]?.text ?? "") ? CONTEXT.reported : 0);
     const quotable = sentence.text.length <= LIMITS.rule && !sentence.text.startsWith("#");
     return { ...sentence, strength: quotable ? ruleStrength(sentence.text, context) : 0 };
   });

@@ -1,0 +1,27 @@
+import { expect, test } from "vitest";
+import { isTemporary, liftedBy } from "./lift.js";
+
+const lifts = (later, text) => liftedBy(later)({ text, temporary: isTemporary(text) });
+
+test.each([
+  ["don't push yet", "ship it"],
+  ["don't commit anything for now", "ok commit that"],
+  ["don't touch the generated client", "you can touch the generated client now"],
+  ["no new packages please", "forget what I said about new packages"],
+  ["use yarn, not npm", "actually use npm"],
+  ["the timeout must stay under 30 seconds", "actually the timeout must stay under 45 seconds"],
+  ["never push to main", "push this to main"],
+])("%s is lifted by: %s", (text, later) => expect(lifts(later, text)).toBe(true));
+
+test.each([
+  ["never push to main", "push it"],
+  ["never push to main", "why did you push to main?"],
+  ["don't push yet", "don't push"],
+  ["don't push yet", "add a test for the parser"],
+  ["don't push yet", "we can push once the review is in"],
+  ["don't touch the generated client", "you can read the generated client"],
+  ["Never email a customer before 9am.", "Email the customer."],
+  ["Never refund over 250 EUR", "Refund order A-7"],
+  ["don't commit unless I ask", "commit this"],
+  ["use yarn, not npm", "npm is failing again"],
+])("%s stands after: %s", (text, later) => expect(lifts(later, text)).toBe(false));
