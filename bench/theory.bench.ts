@@ -70,9 +70,9 @@ const BUDGET = 1000;
 const countTokens = await loadTokenCounter();
 const linear = { name: "linear, d = 5", d: 5, f: (x) => sum(x.map((value, j) => value * (j - 1.5))) };
 console.log(
-  `\nSquared error from ${BUDGET} tokens of 20,000 rows. Raw rows get the first size that takes at least as many.\n`,
+  `\nSquared error of the best statistics of 20,000 rows within ${BUDGET} tokens, and of raw rows in at least as many.\n`,
 );
-console.log("| Function | Statistics | Latest rows | Random rows |\n|---|---|---|---|");
+console.log("| Function | Tokens | Statistics | Latest rows | Random rows |\n|---|---|---|---|---|");
 const memories = [...problems, linear].map((problem) => {
   const [train, test] = [sample(problem, 20_000, 0.5), sample(problem, 1000, 0)].map((rows) =>
     rows.map(({ x, y }) => [...x, y]),
@@ -83,13 +83,16 @@ const memories = [...problems, linear].map((problem) => {
     .map(([, row]) => row);
   const statistics = (problem === linear ? linearCurve : cellCurve)({ train, test, countTokens });
   const [latest, chosen] = [train.toReversed(), shuffled].map((rows) => rowCurve({ train: rows, test, countTokens }));
-  const best = (points, most) =>
-    Math.min(...points.filter(({ tokens }) => tokens <= most).map(({ error }) => error ** 2));
-  const raw = [latest, chosen].map((points) => best(points, points.find(({ tokens }) => tokens >= BUDGET).tokens));
-  if (!(best(statistics, BUDGET) < Math.min(...raw))) process.exitCode = 1;
-  console.log(
-    `| ${problem.name} | ${[best(statistics, BUDGET), ...raw].map((error) => error.toPrecision(2)).join(" | ")} |`,
-  );
+  const [kept] = statistics.filter(({ tokens }) => tokens <= BUDGET).sort((a, b) => a.error - b.error);
+  const raw = [train.toReversed(), shuffled].map((rows) => {
+    const pointAt = (count, against) => rowCurve({ train: rows.slice(0, count), test: against, countTokens }).at(-1);
+    let count = 2;
+    while (pointAt(count, test.slice(0, 1)).tokens < kept.tokens) count = Math.ceil(count * 1.02);
+    return pointAt(count, test).error;
+  });
+  if (!(kept.error < Math.min(...raw))) process.exitCode = 1;
+  const errors = [kept.error, ...raw].map((error) => (error ** 2).toPrecision(2));
+  console.log(`| ${problem.name} | ${kept.tokens} | ${errors.join(" | ")} |`);
   return { Cells: statistics, "Latest rows": latest, "Random rows": chosen };
 });
 

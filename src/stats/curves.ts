@@ -35,7 +35,7 @@ const MOST_CELLS = 2048;
 const MOST_ROWS = 1024;
 const NEIGHBOURS = [1, 2, 4, 8, 16, 32];
 /** How many rows choose which feature to cut next. */
-const CHOOSERS = 4000;
+const CHOOSERS = 2500;
 
 const targetOf = (row: Example): number => row[row.length - 1] as number;
 
@@ -62,12 +62,24 @@ function columnsOf(rows: readonly Example[]): Column[] {
   });
 }
 
-/** Rounds to the largest power of ten that is at most `tolerance`, and says what a value of `column` then takes. */
-function decimals(column: Column, tolerance: number): { round(value: number): number; bits: number } {
-  const step = 10 ** Math.floor(Math.log10(Math.max(tolerance, 1e-12 * column.deviation) || 1));
-  const round = (value: number): number =>
-    column.deviation ? Number((Math.round(value / step) * step).toPrecision(15)) : value;
-  return { round, bits: Math.ceil(Math.log2((column.max - column.min) / step + 1)) };
+/** A column's values as whole steps above its least, which is how every record here writes numbers in few tokens. */
+interface Grid {
+  stepsOf(value: number): number;
+  round(value: number): number;
+  /** What one value takes. */
+  readonly bits: number;
+  /** Its start and its step, which a record states once. */
+  readonly text: string;
+}
+
+const GRID_BITS = 64;
+
+function gridOf({ min, max, deviation }: Column, tolerance: number): Grid {
+  const step = Number((Math.max(tolerance, 1e-12 * deviation) || 1).toPrecision(1));
+  const start = Number((Math.floor(min / step) * step).toPrecision(15));
+  const stepsOf = (value: number): number => Math.round((value - start) / step);
+  const round = (value: number): number => (deviation > 0 ? start + step * stepsOf(value) : value);
+  return { stepsOf, round, bits: Math.ceil(Math.log2(stepsOf(max) + 1)), text: `${start} ${step}` };
 }
 
 /** The statistics of a least-squares fit, at more and more bits, until more change nothing. */
@@ -88,36 +100,48 @@ export function linearCurve({ train, test, countTokens }: Trial): Point[] {
 export function cellCurve({ train, test, countTokens }: Trial): Point[] {
   const columns = columnsOf(train);
   const target = columns.pop() as Column;
-  const choosers = train.slice(0, CHOOSERS);
-  const misfit = (axes: Axis[]): number => cellModel(axes).misfit(blockOf(cellModel(axes), choosers)).squares;
   const points: Point[] = [];
   let axes: Axis[] | undefined = columns.map(({ min, max }) => ({ min, max, cells: 1 }));
   for (let size = 1; axes && size <= Math.min(MOST_CELLS, train.length / 2); size *= 2) {
-    const grid: Axis[] = axes;
-    const block: Cells = blockOf(cellModel(grid), train);
-    const fit = cellModel(grid).misfit(block);
-    // Rounding to a third of the residual adds under 1% to the squared error.
-    const { round, bits } = decimals(target, Math.sqrt(fit.squares / train.length) / 3);
+    const cuts: Axis[] = axes;
+    const block: Cells = blockOf(cellModel(cuts), train);
+    const fit = cellModel(cuts).misfit(block);
+    // A mean needs no more digits than its standard error leaves it.
+    const means = gridOf(target, Math.sqrt(fit.squares * size) / train.length);
     const cells = Array.from({ length: size }, (_, i) => block.cells[i]);
-    const cut = grid.filter((axis) => axis.cells > 1);
+    const cut = cuts.filter((axis) => axis.cells > 1);
     const text = [
+      means.text,
       ...cut.map(({ min, max, cells: count }) => `${min.toPrecision(6)} ${max.toPrecision(6)} ${count}`),
-      ...cells.map((cell) => (cell ? `${cell.count} ${round(meanOf(cell))}` : "0")),
+      ...cells.map((cell) => (cell ? `${cell.count} ${means.stepsOf(meanOf(cell))}` : "0")),
     ];
     const countBits = Math.ceil(Math.log2(Math.max(...cells.map((cell) => cell?.count ?? 0)) + 1));
     points.push({
       memory: "cells",
       size,
-      bits: size * (bits + countBits) + 64 * cut.length,
+      bits: size * (means.bits + countBits) + GRID_BITS * (cut.length + 1),
       tokens: countTokens(text.join("\n")),
-      error: errorOf(test, (x) => round(fit.predict(x))),
+      error: errorOf(test, (x) => means.round(fit.predict(x))),
     });
-    axes = grid
-      .flatMap((axis, j) => (axis.max > axis.min ? [grid.with(j, { ...axis, cells: axis.cells * 2 })] : []))
-      .map((finer) => ({ finer, squares: misfit(finer) }))
-      .sort((a, b) => a.squares - b.squares)[0]?.finer;
+    axes = finer(cuts, train.slice(0, CHOOSERS));
   }
   return points;
+}
+
+/** `axes` with one of them cut twice as fine. It looks two cuts ahead, since one cut of a symmetric bump gains nothing. */
+function finer(axes: readonly Axis[], rows: readonly Example[]): Axis[] | undefined {
+  const cut = (j: number, times: number): Axis[] =>
+    axes.map((axis, i) => (i === j ? { ...axis, cells: axis.cells * times } : axis));
+  const noise = (cuts: readonly Axis[]): number => {
+    const { squares, parameters } = cellModel(cuts).misfit(blockOf(cellModel(cuts), rows));
+    return squares / Math.max(1, rows.length - parameters);
+  };
+  const now = noise(axes);
+  return axes
+    .flatMap(({ min, max }, j) => (max > min ? [j] : []))
+    .map((j) => ({ j, gain: Math.max(now - noise(cut(j, 2)), (now - noise(cut(j, 4))) / 2) }))
+    .sort((a, b) => b.gain - a.gain)
+    .map(({ j }) => cut(j, 2))[0];
 }
 
 /**
@@ -126,8 +150,9 @@ export function cellCurve({ train, test, countTokens }: Trial): Point[] {
  */
 export function rowCurve({ train, test, countTokens }: Trial): Point[] {
   const columns = columnsOf(train);
-  const places = columns.map((column) => decimals(column, column.deviation / 10));
-  const rows = train.slice(0, MOST_ROWS).map((row) => places.map(({ round }, j) => round(row[j] as number)));
+  const grids = columns.map((column) => gridOf(column, column.deviation / 30));
+  const rows = train.slice(0, MOST_ROWS).map((row) => grids.map(({ round }, j) => round(row[j] as number)));
+  const lines = rows.map((row) => grids.map(({ stepsOf }, j) => stepsOf(row[j] as number)).join(" "));
   const sizes: number[] = [];
   for (let size = 2; size < 2 * rows.length; size *= 2) sizes.push(Math.min(size, rows.length));
   const nearest = neighbourErrors(rows, test, columns, sizes);
@@ -137,8 +162,8 @@ export function rowCurve({ train, test, countTokens }: Trial): Point[] {
     return {
       memory: "rows",
       size,
-      bits: size * places.reduce((sum, { bits }) => sum + bits, 0),
-      tokens: countTokens(kept.map((row) => row.join(" ")).join("\n")),
+      bits: grids.reduce((sum, { bits }) => sum + GRID_BITS + size * bits, 0),
+      tokens: countTokens([...grids.map(({ text }) => text), ...lines.slice(0, size)].join("\n")),
       error: Math.min(errorOf(test, line.predict), nearest[i] as number),
     };
   });

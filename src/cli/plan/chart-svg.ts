@@ -20,14 +20,16 @@ export function chartSvg(chart: Chart): string {
   const text = (at: string, words: string): string => `<text ${at}>${escaped(words)}</text>`;
 
   let legend = left;
-  const lines = chart.lines.flatMap(({ name, points, guide }, i) => {
-    const colour = guide ? "#777" : COLOURS[i % COLOURS.length];
-    const stroke = `fill="none" stroke="${colour}" stroke-width="${guide ? '1.5" stroke-dasharray="5 4' : 2}"`;
+  const lines = chart.lines.flatMap(({ name, points, levelsOff }, i) => {
+    const colour = COLOURS[i % COLOURS.length];
+    const [lastX = 0, lastY = 0] = points.at(-1) ?? [];
+    const stroke = `fill="none" stroke="${colour}" stroke-width="2"`;
     const start = legend;
     legend += 46 + 7 * name.length;
     return [
       `<polyline points="${points.map(([a, b]) => `${across(a)},${down(b)}`).join(" ")}" ${stroke}/>`,
-      ...(guide ? [] : points.map(([a, b]) => `<circle cx="${across(a)}" cy="${down(b)}" r="3" fill="${colour}"/>`)),
+      ...(levelsOff ? [`<path d="M${across(lastX)} ${down(lastY)}H${right}" ${stroke} stroke-dasharray="2 5"/>`] : []),
+      ...points.map(([a, b]) => `<circle cx="${across(a)}" cy="${down(b)}" r="3" fill="${colour}"/>`),
       `<path d="M${start} 52h20" ${stroke}/>`,
       text(`x="${start + 26}" y="56"`, name),
     ];

@@ -15,8 +15,8 @@ export interface Line {
   readonly name: string;
   /** In the order of x. */
   readonly points: readonly (readonly [x: number, y: number])[];
-  /** A reference, drawn dashed and without marks. */
-  readonly guide?: boolean;
+  /** It stays at its last value to the right edge. */
+  readonly levelsOff?: boolean;
 }
 
 /** A scale fitted to its values: `place` runs from 0 to 1. */
@@ -68,7 +68,9 @@ export function chartText(chart: Chart): string {
   const row = (value: number): number => Math.round((1 - y.place(value)) * (HEIGHT - 1));
   const grid = Array.from({ length: HEIGHT }, () => new Array<string>(WIDTH).fill(" "));
   const put = (across: number, down: number, mark: string): void => void grid[down]?.splice(across, 1, mark);
-  for (const { points } of chart.lines) {
+  for (const { points, levelsOff } of chart.lines) {
+    const [lastX = 0, lastY = 0] = points.at(-1) ?? [];
+    for (let across = column(lastX) + 2; levelsOff && across < WIDTH; across += 2) put(across, row(lastY), "·");
     for (const [i, [toX, toY]] of points.entries()) {
       const [fromX, fromY] = points[i - 1] ?? [toX, toY];
       const steps = column(toX) - column(fromX);

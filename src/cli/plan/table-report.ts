@@ -144,7 +144,7 @@ function chartOf(curve: readonly Point[], target: string): Chart {
       .filter((point) => point.memory === memory)
       .sort((a, b) => a.tokens - b.tokens || a.error - b.error);
     const gains = own.filter((point, i) => own.slice(0, i).every(({ error }) => error > point.error));
-    return { name, points: gains.map(({ tokens, error }) => [tokens, error] as const) };
+    return { name, levelsOff: true, points: gains.map(({ tokens, error }) => [tokens, error] as const) };
   });
   return {
     title: `Error in ${target} against memory`,
