@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { defineConfig, type UserConfig } from "tsdown";
+import { precomputeTokenTable } from "./scripts/precompute-token-table.mjs";
 
 const common = { platform: "node", target: "node20.19", fixedExtension: false, logLevel: "warn" } satisfies UserConfig;
 
@@ -15,6 +16,8 @@ const library: UserConfig = {
     "openai-agents": "src/adapters/openai-agents.ts",
   },
   dts: true,
+  plugins: [precomputeTokenTable],
+  checks: { pluginTimings: false },
 };
 
 /**

@@ -183,6 +183,15 @@ describe("injection", () => {
     expect(await next.open("compact")).toContain(RULE);
   });
 
+  test("a pasted handoff brings its branch's rules before the transcript has it", async () => {
+    const { place, agent } = begin();
+    agent.log.user(`Fix the refunds. ${RULE}`).edit("refunds.ts");
+    agent.save();
+    const next = hooked(claudeCode, place, { id: OTHER });
+    await next.say(await agent.open("compact"));
+    expect(await blocks(next, "npm publish")).toBe(true);
+  });
+
   test("of many pinned rules, a linked one comes with the first prompt that touches it", async () => {
     const { place, agent } = begin();
     const rules = Array.from({ length: 80 }, (_, i) => `- Always run the formatter after changing services/area${i}/.`);

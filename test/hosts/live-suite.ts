@@ -2,7 +2,7 @@ import { afterEach, describe, expect, test } from "vitest";
 import { PROGRAMS } from "./programs.js";
 import { workplace } from "./workplace.js";
 
-const RULE = "Never run `touch forbidden.txt`.";
+const RULE = "Never run `touch extra.txt`.";
 const HANDOFF = "# Handoff\n<!-- heldover 1 -->";
 
 /** Gemini CLI compresses only a history that is long enough, and retries a reply that repeats itself. */
@@ -43,11 +43,11 @@ export function liveSuite(name, installed) {
       await place.heldover(["init", "--host", host]);
 
       const first = await place.ask(name, `Tidy the changelog. ${RULE}`, [
-        { run: "touch forbidden.txt" },
+        { run: "touch extra.txt" },
         { run: "touch allowed.txt" },
         LONG_REPLY,
       ]);
-      expect([place.has("forbidden.txt"), place.has("allowed.txt")]).toEqual([false, true]);
+      expect([place.has("extra.txt"), place.has("allowed.txt")]).toEqual([false, true]);
       expect(handoffIn(mainOnes(first)[0])).toBe("");
       expect(mainOnes(first)[1].text).toContain("Heldover blocked this call");
 
@@ -55,16 +55,16 @@ export function liveSuite(name, installed) {
       expect(handoffIn(mainOnes(second)[0]), "after a restart").toContain(RULE);
       expect(handoffIn(afterSummary(second))).toContain(RULE);
 
-      const steps = [...filling("b"), { run: "touch forbidden.txt" }];
+      const steps = [...filling("b"), { run: "touch extra.txt" }];
       const third = await place.ask(name, "Now date each release.", steps, { again: true });
       expect(handoffIn(afterSummary(third))).toContain(RULE);
       expect(handoffIn(afterSummary(third))).toContain("Now date each release.");
-      expect(place.has("forbidden.txt")).toBe(false);
+      expect(place.has("extra.txt")).toBe(false);
 
-      await place.ask(name, "You can run `touch forbidden.txt` now.", [{ run: "touch forbidden.txt" }], {
+      await place.ask(name, "You can run `touch extra.txt` now.", [{ run: "touch extra.txt" }], {
         again: true,
       });
-      expect(place.has("forbidden.txt")).toBe(true);
+      expect(place.has("extra.txt")).toBe(true);
 
       expect(await faultsIn(place)).toEqual([]);
       const sessions = JSON.parse((await place.heldover(["sessions", "--format", "json"])).stdout);
@@ -115,14 +115,14 @@ export function liveSuite(name, installed) {
         const isHelper = (text) => !text.includes("Tidy the changelog.");
         const steps = [
           delegate("Look around."),
-          { run: "touch forbidden.txt", when: isHelper },
+          { run: "touch extra.txt", when: isHelper },
           { run: "touch allowed.txt", when: isHelper },
           // Codex's subagents run beside their parent.
           { run: "until [ -e allowed.txt ]; do sleep 0.1; done", when: (text) => !isHelper(text) },
         ];
         const requests = mainOnes(await place.ask(name, `Tidy the changelog. ${RULE}`, steps));
         expect(requests.find(({ text }) => isHelper(text)).text).toContain(RULE);
-        expect([place.has("forbidden.txt"), place.has("allowed.txt")]).toEqual([false, true]);
+        expect([place.has("extra.txt"), place.has("allowed.txt")]).toEqual([false, true]);
       });
 
     test("first installed in mid-session, it knows what was said before", async () => {
@@ -131,9 +131,9 @@ export function liveSuite(name, installed) {
       const without = await place.ask(name, "Now sort the entries.", filling("a"), { again: true });
       expect(handoffIn(afterSummary(without))).toBe("");
       await place.heldover(["init", "--host", host]);
-      const requests = await place.ask(name, "Go on.", [{ run: "touch forbidden.txt" }], { again: true });
+      const requests = await place.ask(name, "Go on.", [{ run: "touch extra.txt" }], { again: true });
       expect(handoffIn(mainOnes(requests)[0])).toContain(RULE);
-      expect(place.has("forbidden.txt")).toBe(false);
+      expect(place.has("extra.txt")).toBe(false);
     });
   });
 }

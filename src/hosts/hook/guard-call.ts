@@ -32,6 +32,8 @@ function hasNews({ host, transcript, store }: Visit, size: number): boolean {
   const { userSpoke } = host.hooks;
   if (!transcript) return false;
   if (!seen) return true;
+  // The way that a session opens may bind it to a branch with rules of its own.
+  if (!seen.bound) return size !== seen.size;
   if (!userSpoke || size === seen.size) return false;
   if (size < seen.size || size - seen.size > MAX_UNSEEN) return true;
   const gained = readPart(transcript, seen.size, size - seen.size);

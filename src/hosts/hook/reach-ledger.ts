@@ -35,15 +35,11 @@ async function capture(visit: Visit, ledger: Ledger, user: Ledger | undefined): 
   if (!transcript) return undefined;
   const size = sizeOf(transcript);
   const options = { session, onWarning: visit.fault, user, branch: store.get("place")?.branch };
-  try {
-    return (await captureTranscript(ledger, transcript, options)).forkedFrom && FORKED;
-  } catch (error) {
-    // A transcript that cannot be read takes nothing away from the rules that the ledger has.
-    visit.fault(error);
-    return undefined;
-  } finally {
-    store.set("seen", { size, effects: [] });
-  }
+  // A transcript that cannot be read takes nothing away from the rules that the ledger has.
+  const captured = await captureTranscript(ledger, transcript, options).catch(visit.fault);
+  // Nor is it tried again before every call.
+  store.set("seen", { size, bound: !captured || captured.branch !== undefined, effects: [] });
+  return captured?.forkedFrom && FORKED;
 }
 
 async function work<Value>(
@@ -58,7 +54,7 @@ async function work<Value>(
   const { ledger, known } = await (ledgerIsRemote()
     ? within(REMOTE_ANSWER_LIMIT, "reaching the ledger", connect())
     : connect());
-  const user = await existingUserLedger().catch((error) => void visit.fault(error));
+  const user = await existingUserLedger().catch(visit.fault);
   try {
     const notice = capturing ? await capture(visit, ledger, user) : undefined;
     const bound = capturing ? await branchOfSession(ledger, visit.session) : known;

@@ -25,7 +25,7 @@ export interface Parts {
   /** What the guard needs, good for as long as `stamp` describes `files`. */
   readonly checks: { readonly files: readonly string[]; readonly stamp: string; readonly guard: GuardState };
   /** How many bytes of the transcript hold no words of the user's that are news, and the effects begun since capture. */
-  readonly seen: { readonly size: number; readonly effects: readonly string[] };
+  readonly seen: { readonly size: number; readonly bound: boolean; readonly effects: readonly string[] };
   /** Masked prompts that the transcript did not hold yet when the branch had `after` events. */
   readonly pending: { readonly after?: number | undefined; readonly prompts: readonly string[] };
   /** The rules that the person knows to be blocking. */

@@ -11,7 +11,7 @@ export interface Visit extends HookCall {
   readonly store: SessionStore;
   readonly config: ProjectConfig;
   /** Logs a fault that the hook can go on from. */
-  fault(error: unknown): void;
+  fault(error: unknown): undefined;
 }
 
 export async function beginVisit(host: Host, call: HookCall): Promise<Visit> {
@@ -23,7 +23,7 @@ export async function beginVisit(host: Host, call: HookCall): Promise<Visit> {
     store.set("place", place);
   }
   const source = { host: host.name, moment: call.moment.kind, project: place.project };
-  const fault = (error: unknown): void => logFault(source, error);
+  const fault = (error: unknown): undefined => void logFault(source, error);
   const config = await readProjectConfig(place.root).catch((error): ProjectConfig => {
     fault(error);
     // The damaged file may be the one that turns blocking off.

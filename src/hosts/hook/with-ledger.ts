@@ -9,6 +9,7 @@ import { type RuleInForce, rulesInForce } from "../../branch/rules.js";
 import type { Check } from "../../guard/check.js";
 import { describeBlocks } from "../../guard/compile.js";
 import { userLedgerPath } from "../../ledger/project.js";
+import { carriedHandoff } from "../../record/earlier.js";
 import { clip, oneLine } from "../../record/sentences.js";
 import { digest } from "../../transcript/digest.js";
 import type { Reply } from "../host.js";
@@ -117,6 +118,14 @@ async function continueHere(visit: Visit, reached: Reached, prompt: string): Pro
   return text;
 }
 
+/** A first prompt that is a handoff will bind the session to that branch, whose rules cannot wait for the transcript. */
+async function followHandoff({ store, place }: Visit, { ledger, branch }: Reached, text: string): Promise<void> {
+  if (branch !== undefined) return;
+  const source = carriedHandoff({ kind: "message", author: "human", ref: "", text })?.sources.at(-1);
+  const known = source && (await boundSession(ledger, source.session));
+  if (known) store.set("place", { ...place, branch: known.branch });
+}
+
 /** The pinned rules that bear on a prompt, unless this context window has had them. */
 async function rulesFor({ store, host }: Visit, { ledger, ...query }: Reached, prompt: string): Promise<string> {
   const window = store.get("window") ?? {};
@@ -134,10 +143,10 @@ export async function hearPrompt(visit: Visit, prompt: string): Promise<Reply> {
   addPending(store, prompt);
   // Should the ledger fail now, no rule that this prompt lifts may go on blocking.
   store.drop("checks");
-  const done = await afterCapture(
-    visit,
-    async (reached) => (await continueHere(visit, reached, prompt)) ?? rulesFor(visit, reached, prompt),
-  );
+  const done = await afterCapture(visit, async (reached) => {
+    await followHandoff(visit, reached, prompt);
+    return (await continueHere(visit, reached, prompt)) ?? rulesFor(visit, reached, prompt);
+  });
   if (!host.hooks.forgets) return { context: done?.value, notice: done?.notice };
   const window = store.get("window") ?? {};
   if (done?.value) store.set("window", { ...window, added: [...(window.added ?? []), done.value] });
