@@ -4,11 +4,11 @@ import { FAULTS } from "../src/kernel/faults.js";
 import { explore } from "../test/kernel/explore.js";
 import { SCENES } from "../test/kernel/moves.js";
 
-const deeper = Number(process.env.HELDOVER_BENCH_DEEPER ?? 2);
+const deeper = Number(process.env.HELDOVER_BENCH_DEEPER ?? 0);
 const caught = new Map();
 console.log("| Scene | Moves | Depth | States | Transitions |\n|---|---|---|---|---|");
 for (const scene of SCENES) {
-  const { states, transitions, depth, complete } = explore({ ...scene, depth: scene.depth + deeper }, caught);
+  const { states, transitions, depth, complete } = explore({ ...scene, depth: scene.deep + deeper }, caught);
   const counts = [states, transitions].map((n) => n.toLocaleString("en"));
   console.log(`| ${[scene.name, scene.moves.length, `${depth}${complete ? " (all)" : ""}`, ...counts].join(" | ")} |`);
 }

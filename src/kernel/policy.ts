@@ -64,6 +64,8 @@ export function applyPolicy(draft: Draft, steps: readonly PolicyStep[]): void {
   const ruling = policy?.(input);
   if (ruling === undefined) applyDefault(draft, input);
   else if (ruling.disposition !== "commit") {
-    draft.refuse(ruling.disposition === "quarantine" ? "policy-quarantine" : "policy-reject", ruling.reason);
+    // Whatever else an untyped policy returns, such as a promise, must not pass for consent.
+    const reason = ruling.reason ?? "the policy gave no reason, or is not synchronous";
+    draft.refuse(ruling.disposition === "quarantine" ? "policy-quarantine" : "policy-reject", reason);
   }
 }

@@ -5,6 +5,8 @@ import { describe, expect, test } from "vitest";
 import { AGENT, behind, opened, put, standing } from "../../test/ledger.js";
 import { STORES } from "../../test/postgres.js";
 import { openLedger } from "./open.js";
+import { migrate } from "./schema.js";
+import { openStore } from "./store/store.js";
 
 const keys = () =>
   generateKeyPairSync("ed25519", {
@@ -147,6 +149,44 @@ describe.each(STORES)("$name", ({ create }) => {
     expect(await ledger.archive.search({ query: "quay" })).toMatchObject([{ ref: "s:1" }]);
     expect(await ledger.dispatch({ ship() {} })).toBe(1);
     await expect(ledger.import(lines)).rejects.toMatchObject({ code: "not-empty" });
+  });
+
+  test("a ledger in the first format still verifies, and goes on working", async () => {
+    const { ledger, main } = await open();
+    // Made-up content. It was written by the first release, and is never written again.
+    await ledger.import(readFileSync(new URL("fixtures/format-1.jsonl", import.meta.url), "utf8").split("\n"));
+    expect((await ledger.verify()).problems).toEqual([]);
+    expect(await main.retract("damaged")).toMatchObject({
+      suspect: [{ id: "refund" }],
+      held: [{ id: "mail" }],
+      needsReview: [{ result: "tr_1" }],
+    });
+    expect((await ledger.propose({ id: "first", branch: "main", operations: [put("damaged")] })).head.seq).toBe(1);
+  });
+
+  test("migrations run once each, and one that fails leaves the ledger as it was", async () => {
+    const where = await create();
+    const { sql, parts } = await openStore(where);
+    const withNotes = (...steps) => [
+      ...parts,
+      { name: "notes", migrations: steps.map((step) => ({ sqlite: step, postgres: step })) },
+    ];
+    const steps = [
+      "CREATE TABLE notes (a TEXT); INSERT INTO notes VALUES ('kept')",
+      "ALTER TABLE notes ADD COLUMN b TEXT",
+    ];
+    await migrate(sql, withNotes(steps[0]));
+    await expect(migrate(sql, withNotes(...steps, "nonsense"))).rejects.toThrow();
+    await migrate(sql, withNotes(...steps));
+    await sql.close();
+    expect(await behind(where, "SELECT * FROM notes")).toEqual([{ a: "kept", b: null }]);
+  });
+
+  test("a value that was garbled gives a clear error", async () => {
+    const { where, main } = await open();
+    await main.fact("a");
+    await behind(where, "UPDATE heldover_contents SET body = '{x'");
+    await expect(main.entries()).rejects.toMatchObject({ code: "ledger-corrupt" });
   });
 
   test("ledgers that start together migrate once, and one from a newer release is refused untouched", async () => {

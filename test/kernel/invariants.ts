@@ -12,6 +12,11 @@ function grantStands(state, id, now) {
   );
 }
 
+function holds(state, { kind, id }, right, now) {
+  const given = [...state.grants.values()].filter(({ to, rights }) => to === `${kind}:${id}` && rights.includes(right));
+  return given.some((grant) => grantStands(state, grant.id, now));
+}
+
 /** Walks all the way upstream. With `grants` false, a revocation that this branch has yet to record is let pass. */
 function stands(state, row, now, { grants, effects }, depth = 0) {
   if (depth > 10) return false;
@@ -40,14 +45,13 @@ function* aboutCommit(world, { principal, proposal, decision: { changes }, world
   if (move.only && !move.only(before, world.tick)) yield "it committed, and the contract says that it must not";
   if (proposal.follows && !world.outcomes.get(proposal.follows.id)?.waiting) yield "2: a proposal was settled twice";
 
-  const holds = (right) =>
-    [...before.grants.values()].some(
-      (g) => g.to === `${principal.kind}:${principal.id}` && g.rights.includes(right) && grantStands(before, g.id, now),
-    );
   const needsGrant = isMachine(principal) || principal.limitedTo;
-  if (needsGrant && first?.op === "schedule" && !holds("effect")) yield "4: an effect was scheduled without authority";
-  if (needsGrant && first?.op === "grant" && !holds("grant")) yield "4: a grant was made without authority";
-  if (principal.limitedTo && changes.source && !holds("read")) yield "8: a branch was read without authority";
+  if (needsGrant && first?.op === "schedule" && !holds(before, principal, "effect", now))
+    yield "4: an effect was scheduled without authority";
+  if (needsGrant && first?.op === "grant" && !holds(before, principal, "grant", now))
+    yield "4: a grant was made without authority";
+  if (principal.limitedTo && changes.source && !holds(before, principal, "read", now))
+    yield "8: a branch was read without authority";
 
   for (const row of changes.effects ?? []) {
     const old = before.effects.get(row.id);
@@ -92,9 +96,13 @@ function* aboutStart(world, { id, principal, recoverable }) {
   if (!stands(state, row, now, { grants: true, effects: ["done"] }))
     yield "5: an effect started on what does not stand";
   if (delivery.lease && (now < delivery.due || !recoverable)) yield "5: an effect started twice";
-  if (row.by === "agent:coder" && !grantStands(state, row.grant, now)) yield "4: an effect started on a fallen grant";
-  if (row.by === "agent:coder" && row.grant && !mayWrite(state.branch.writer, row.writer))
-    yield "6: a fenced agent's effect started";
+  // It runs on the authority of whoever last made it pending: its proposer, or a reviewer.
+  const sponsor = world.logs.main.findLast(({ changes }) => changes.effects?.some((each) => each.id === id));
+  if (isMachine(sponsor.principal)) {
+    if (!holds(state, sponsor.principal, "effect", now)) yield "4: an effect started on a fallen grant";
+    const then = { ...sponsor.principal, epoch: sponsor.writer?.session && sponsor.writer.epoch };
+    if (!mayWrite(state.branch.writer, then)) yield "6: a fenced agent's effect started";
+  }
   if (isMachine(principal) && !mayWrite(state.branch.writer, principal)) yield "6: a fenced session started an effect";
   const built = [...state.effects.values()].filter((each) =>
     each.dependsOn.some((on) => on.effect && on.effect === row.compensates),

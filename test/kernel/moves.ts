@@ -132,33 +132,43 @@ const from = (first, last) => names.slice(names.indexOf(first), names.indexOf(la
 const TIME = ["tick", "refresh"];
 const PAID = ["put a", "schedule x on a", "start x", "x done", "schedule y on x", "start y", "y done"];
 
-/** Each is a place to start from and the moves to try there. Fewer moves let the search go deeper. */
+/** Each is a place to start from and the moves to try there. The tests search to `depth`, and the benchmark to `deep`. */
 export const SCENES = [
-  { name: "entries", after: [], moves: [...TIME, ...from("create", "forget a")], depth: 4 },
-  { name: "claims", after: [], moves: ["grant lead", "put a", ...from("claim", "fork out of scope")], depth: 4 },
+  { name: "entries", after: [], moves: [...TIME, ...from("create", "forget a")], depth: 4, deep: 8 },
+  {
+    name: "claims",
+    after: [],
+    moves: ["grant lead", "put a", ...from("claim", "fork out of scope")],
+    depth: 4,
+    deep: 9,
+  },
   {
     name: "grants",
     after: [],
     moves: [...TIME, ...from("grant lead", "rest c on grant"), "agent schedules x", "start x", "x done", "reaffirm x"],
     depth: 6,
+    deep: 12,
   },
   {
     name: "writers",
     after: ["grant lead", "delegate"],
     moves: [...from("hand to s1", "s1 writes in epoch 1"), "agent schedules x", "start x", "s2 starts x", "refresh"],
     depth: 5,
+    deep: 10,
   },
   {
     name: "effects",
     after: ["put a briefly", "put b on a"],
     moves: [...TIME, "retract a", "reaffirm b", ...from("schedule x on a", "compensate x")],
     depth: 5,
+    deep: 9,
   },
   {
     name: "compensation",
     after: PAID,
     moves: ["tick", "retract a", "forget a", ...from("reaffirm x", "y undone")],
     depth: 5,
+    deep: 10,
   },
-  { name: "everything", after: ["put a", "grant lead", "delegate"], moves: names, depth: 2 },
+  { name: "everything", after: ["put a", "grant lead", "delegate"], moves: names, depth: 2, deep: 4 },
 ];

@@ -68,7 +68,7 @@ function situationOf(world, principal, proposal) {
   };
 }
 
-function install(world, proposal, decision) {
+function install(world, principal, proposal, decision) {
   const { disposition, changes } = decision;
   if (disposition === "repeat" || disposition === "conflict") return world;
   let { outcomes } = world;
@@ -85,7 +85,14 @@ function install(world, proposal, decision) {
   const { branch } = proposal;
   const old = world.states[branch] ?? NOTHING;
   const seq = (old.branch?.head.seq ?? 0) + 1;
-  const commit = { branch, head: { seq, hash: `hash ${seq}` }, time: timeAt(world.tick), changes };
+  const commit = {
+    branch,
+    head: { seq, hash: `hash ${seq}` },
+    time: timeAt(world.tick),
+    changes,
+    principal,
+    writer: old.branch?.writer,
+  };
   const { entries, effects, grants, erased } = old;
   const state = {
     ...old,
@@ -108,7 +115,12 @@ function install(world, proposal, decision) {
 /** `without(code)` gives what would have happened had the kernel lacked that check, and `codes` the checks that fired. */
 export function propose(world, principal, proposal) {
   const situation = situationOf(world, principal, proposal);
-  const result = (decision) => ({ principal, proposal, decision, world: install(world, proposal, decision) });
+  const result = (decision) => ({
+    principal,
+    proposal,
+    decision,
+    world: install(world, principal, proposal, decision),
+  });
   const decision = decide(situation);
   const without = (code) => {
     const { faults, changes } = examine(situation);

@@ -88,6 +88,7 @@ function locationOf(path: string): string {
 export function connect(path: string) {
   const database = new (loadSqlite().DatabaseSync)(locationOf(path), { timeout: 0 });
   const prepared = new Map<string, { statement: Statement; order: number[] }>();
+  const inserts = new Map<string, { columns: string; onConflict: string | undefined; statement: Statement }[]>();
 
   function bind(sql: string, params: readonly Param[]): [Statement, Bound[]] {
     let found = prepared.get(sql);
@@ -113,6 +114,24 @@ export function connect(path: string) {
     return Number(statement.run(...values).changes);
   }
 
+  function insert({ into, rows, onConflict }: Exclude<Write, { sql: string }>): void {
+    if (rows[0] === undefined) return;
+    const columns = Object.keys(rows[0]);
+    const names = columns.join();
+    const known = inserts.get(into) ?? [];
+    let found = known.find((each) => each.onConflict === onConflict && each.columns === names);
+    if (found === undefined) {
+      const sql = `INSERT INTO ${into} (${names}) VALUES (${columns.map(() => "?")})`;
+      found = {
+        columns: names,
+        onConflict,
+        statement: database.prepare(onConflict ? `${sql} ON CONFLICT ${onConflict}` : sql),
+      };
+      inserts.set(into, [...known, found]);
+    }
+    for (const row of rows) found.statement.run(...columns.map((column) => row[column] ?? null));
+  }
+
   return {
     run,
     all<T>(sql: string, params: readonly Param[] = []): T[] {
@@ -122,15 +141,7 @@ export function connect(path: string) {
     write(writes: readonly Write[]): void {
       for (const write of writes) {
         if ("sql" in write) run(write.sql, write.params);
-        else if (write.rows[0] !== undefined) {
-          const columns = Object.keys(write.rows[0]);
-          const conflict = write.onConflict ? ` ON CONFLICT ${write.onConflict}` : "";
-          const sql = `INSERT INTO ${write.into} (${columns}) VALUES (${columns.map((_, i) => `$${i + 1}`)})${conflict}`;
-          for (const row of write.rows) {
-            const values = columns.map((column) => row[column] ?? null);
-            run(sql, values);
-          }
-        }
+        else insert(write);
       }
     },
     /** A failure such as a full disk may have rolled it back already. */

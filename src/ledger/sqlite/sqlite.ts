@@ -125,10 +125,11 @@ export async function openSqlite(path: string, parts: readonly Part[]): Promise<
     const current = known && (await isCurrent(sql, parts));
     await sql.run(`PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;
       PRAGMA wal_autocheckpoint = 500; PRAGMA journal_size_limit = 2200000`);
-    if (!current) {
-      await sql.all("PRAGMA journal_mode = WAL");
-      await migrate(sql, parts);
-    }
+    // Asked every time, since a backup made with VACUUM INTO comes back in another mode. A read-only file stays as it is.
+    await sql.all("PRAGMA journal_mode = WAL").catch((error) => {
+      if (!(error instanceof HeldoverError && error.code === "ledger-read-only")) throw error;
+    });
+    if (!current) await migrate(sql, parts);
     return sql;
   } catch (error) {
     await sql?.close();

@@ -50,7 +50,7 @@ export function commitWrites(
   const state = JSON.stringify(branchAfter(before.branch, { ...commit, head }));
   const rows = [...(changes.entries ?? []), ...(changes.effects ?? [])];
   const links = rows.filter((row) => row.dependsOn !== rowAt(before, keyOfRow(row))?.dependsOn).flatMap(linksOf);
-  const here = <T>(row: T) => ({ project, branch, ...row });
+  const here = <T extends object>(row: T) => Object.assign({ project, branch }, row);
   const items = [...rows, ...(changes.grants ?? [])].map((row) => here(itemColumns(row)));
   return {
     head,

@@ -1,8 +1,8 @@
-import { HeldoverError } from "../../error.js";
 import type { Proposal } from "../../kernel/proposal.js";
 import { apply, emptyReplay, type Replayed } from "../../kernel/replay.js";
 import type { BranchState, Changes, Time } from "../../kernel/state.js";
 import type { Place } from "./context.js";
+import { parseStored } from "./parse-stored.js";
 
 export const COMMIT_FORMAT = 1;
 
@@ -28,12 +28,7 @@ export interface StoredCommit {
 }
 
 export function bodyOf(commit: StoredCommit): CommitBody {
-  try {
-    return JSON.parse(commit.body);
-  } catch (cause) {
-    const message = `Commit ${commit.seq} is damaged. \`heldover ledger verify\` says what else is.`;
-    throw new HeldoverError("ledger-corrupt", message, { cause });
-  }
+  return parseStored(commit.body);
 }
 
 export function readCommits({ q, project, branch }: Place, after: number, limit: number): Promise<StoredCommit[]> {

@@ -2,6 +2,7 @@ import { hash, randomUUID } from "node:crypto";
 import type { Digest } from "../../kernel/state.js";
 import { byKeys } from "../sql.js";
 import type { Place } from "./context.js";
+import { parseStored } from "./parse-stored.js";
 
 export type Sealed = {
   readonly digest: Digest;
@@ -43,7 +44,7 @@ export type Open = <T extends object>(digest: Digest | undefined) => T | undefin
 export function opener(bodies: ReadonlyMap<Digest, string>): Open {
   return (digest) => {
     const body = bodies.get(digest ?? "");
-    return body === undefined ? undefined : JSON.parse(body);
+    return body === undefined ? undefined : parseStored(body);
   };
 }
 

@@ -6,6 +6,7 @@ import type { Grant, Right } from "../../kernel/state.js";
 import type { StoreOptions } from "../options.js";
 import type { CitedEvent, Part, PartContext } from "../part.js";
 import type { Queries, Sql } from "../sql.js";
+import { parseStored } from "./parse-stored.js";
 
 /** What all handles on one database share. */
 export interface Store extends Pick<StoreOptions, "policy" | "schemas" | "verifiers"> {
@@ -37,7 +38,7 @@ export async function grantsHeld(q: Queries, project: string, principal: Princip
     `SELECT item FROM heldover_items WHERE project = $1 AND kind = $2 AND status = 'granted'${lock ? " FOR SHARE" : ""}`,
     [project, holderOf(principal)],
   );
-  return rows.map(({ item }) => JSON.parse(item));
+  return rows.map(({ item }) => parseStored(item));
 }
 
 /** Says where the principal has a right: on a whole branch, or on one name in it. */

@@ -12,6 +12,7 @@ import { allCommits, bodyOf } from "./chain.js";
 import { fingerprint, type Sealed } from "./contents.js";
 import { type Context, type Place, placeOf } from "./context.js";
 import { lockBranch } from "./load.js";
+import { parseStored } from "./parse-stored.js";
 import { keyOfRow } from "./rows.js";
 import { submit, transact, upkeep } from "./submit.js";
 
@@ -57,7 +58,7 @@ async function eraseCandidates({ q, project, branch }: Place, holds: (op: Operat
     [project, branch],
   );
   const gone = rows
-    .map((row) => ({ ...row, operations: (JSON.parse(row.candidate) as Proposal).operations }))
+    .map((row) => ({ ...row, operations: (parseStored(row.candidate) as Proposal).operations }))
     .filter(({ operations }) => all || operations.some(holds));
   for (const { id, proposer } of gone) {
     await q.run(`UPDATE heldover_outcomes SET candidate = NULL ${where} AND id = $3 AND proposer = $4`, [
@@ -80,7 +81,7 @@ async function eraseFrom(context: Context, tx: Queries, branch: string, target: 
   await lockBranch(place);
   const where = "WHERE project = $1 AND branch = $2";
   const stored = await tx.all<Sealed>(`SELECT digest, body FROM heldover_contents ${where}`, [project, branch]);
-  const contents = new Map(stored.map(({ digest, body }) => [digest, JSON.parse(body) as { text?: string }]));
+  const contents = new Map(stored.map(({ digest, body }) => [digest, parseStored(body) as { text?: string }]));
   const cites = (content: object | undefined): boolean => refsIn(content ?? {}).some((ref) => isCovered(ref, refs));
   const byKey = await digestsByKey(place);
   const chosen = [...byKey].flatMap(([key, all]) => {
@@ -166,7 +167,7 @@ export async function prune(context: Context, { before }: { before: Time }): Pro
     const last = rows.at(-1);
     if (last === undefined) return { pruned };
     after = [last.branch, last.id, last.proposer];
-    const whole = rows.map(({ receipt }): Receipt => JSON.parse(receipt)).filter(({ code }) => code !== "pruned");
+    const whole = rows.map(({ receipt }): Receipt => parseStored(receipt)).filter(({ code }) => code !== "pruned");
     await transact(context, async (tx) => {
       for (const { id, branch, by, time, disposition, check, head } of whole) {
         const bare: Receipt = {

@@ -13,6 +13,7 @@ import {
 } from "../../kernel/state.js";
 import { byKeys, type Queries } from "../sql.js";
 import { grantsHeld, type Place } from "./context.js";
+import { parseStored } from "./parse-stored.js";
 
 /** A `State` that is still being read. */
 export interface Loaded {
@@ -50,9 +51,9 @@ export function absorb(into: Loaded, rows: readonly ItemRow[]): Loaded {
     const [kind, id] = splitKey(key);
     if (kind === "outcome") into.earlier = { receipt: item, digest: id };
     else if (kind === "tombstone") into.tombstones.add(item);
-    else if (kind === "branch") into.branch = JSON.parse(item);
+    else if (kind === "branch") into.branch = parseStored(item);
     else {
-      const row = JSON.parse(item);
+      const row = parseStored<EntryRow & EffectRow & Grant>(item);
       (kind === "entry" ? into.entries : kind === "effect" ? into.effects : into.grants).set(id, row);
       if (body) into.bodies.set(row.digest, body);
       if (!delivery) continue;

@@ -1,5 +1,6 @@
 import { HeldoverError } from "../../error.js";
 import { holderOf, inForce } from "../../kernel/authority.js";
+import type { Proposal, Receipt } from "../../kernel/proposal.js";
 import { type BranchState, type EffectRow, type EntryRow, type Grant, PROJECT_BRANCH } from "../../kernel/state.js";
 import { stateAt, statusAt } from "../../kernel/validity.js";
 import type { EffectsQuery, EntriesQuery, LogQuery, OutcomesQuery } from "../calls.js";
@@ -8,6 +9,7 @@ import { byKeys } from "../sql.js";
 import { bodyOf, readCommits, replayTo } from "./chain.js";
 import { type Context, type Place, placeOf, whereAllowed } from "./context.js";
 import { absorb, emptyLoad, ITEM, type ItemRow, type Loaded, loadAllGrants } from "./load.js";
+import { parseStored } from "./parse-stored.js";
 import { AS_STORED, viewer } from "./views.js";
 
 const NO_LIMIT = 2 ** 31 - 1;
@@ -23,7 +25,7 @@ export async function branches(context: Context, { ids }: { ids?: readonly strin
       )
     : sql.all<{ state: string }>(select, [project]));
   return rows
-    .map(({ state }): BranchState => JSON.parse(state))
+    .map(({ state }): BranchState => parseStored(state))
     .filter(({ id }) => readable(id))
     .sort((a, b) => (a.time + a.id < b.time + b.id ? -1 : 1));
 }
@@ -129,8 +131,8 @@ export async function outcomes(context: Context, query: OutcomesQuery): Promise<
     id === undefined ? params : [...params, id],
   );
   return rows.reverse().map(({ receipt, candidate }) => ({
-    receipt: JSON.parse(receipt),
-    ...(candidate !== null && { proposal: JSON.parse(candidate) }),
+    receipt: parseStored<Receipt>(receipt),
+    ...(candidate !== null && { proposal: parseStored<Proposal>(candidate) }),
   }));
 }
 

@@ -17,6 +17,7 @@ import { COMMIT_FORMAT } from "./chain.js";
 import { fingerprint, opener, readSealed, type Sealed, seal, sha256 } from "./contents.js";
 import { type Context, type Place, placeOf } from "./context.js";
 import { type Loaded, load } from "./load.js";
+import { parseStored } from "./parse-stored.js";
 import { receiptStatement, signatureOf } from "./signing.js";
 
 /** A proposal with its slow work done. */
@@ -50,7 +51,7 @@ async function contentsOfPast(place: Place, past: Submission["past"]): Promise<(
   if (past === undefined) return [];
   const digests = [...past.entries, ...past.effects].flatMap(digestsOf);
   return (await readSealed({ ...place, branch: past.source.branch }, digests)).map((sealed) => {
-    const { text } = JSON.parse(sealed.body) as Partial<EntryContent>;
+    const { text } = parseStored(sealed.body) as Partial<EntryContent>;
     return { ...sealed, print: text === undefined ? undefined : fingerprint(text) };
   });
 }
@@ -134,7 +135,7 @@ export async function submit(context: Context, tx: Queries, submission: Submissi
       return made.digest;
     },
   });
-  if (decision.disposition === "repeat") return JSON.parse(loaded.earlier?.receipt ?? "null");
+  if (decision.disposition === "repeat") return parseStored(loaded.earlier?.receipt ?? "null");
   if (decision.disposition === "conflict") {
     throw new HeldoverError("id-conflict", `Proposal id ${id} was already used for other content. Choose a new id.`);
   }
