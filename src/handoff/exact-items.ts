@@ -93,6 +93,24 @@ function addRules(page: Page, record: WorkRecord): void {
   }
 }
 
+/** Rules that were said one straight after the other read better, and cost less, as one quote. */
+function addRuns(page: Page, record: WorkRecord): void {
+  let run: Rule[] = [];
+  for (const rule of record.exact.rules.filter(inForce)) {
+    const last = run.at(-1);
+    run =
+      last && rule.ref !== "" && last.ref === rule.ref && rule.span[0] - last.span[1] === 1 ? [...run, rule] : [rule];
+    if (run.length === 1) continue;
+    page.add({
+      section: "rules",
+      order: page.place(rule.ref) + rule.span[0] / 1e9,
+      priority: Math.min(...run.map(rulePriority)) - 0.01,
+      text: page.quote([run.map(({ text }) => text).join(" ")], rule.ref),
+      covers: run.map(ruleName),
+    });
+  }
+}
+
 function addMessage(page: Page, record: WorkRecord, said: Said, recency: number): void {
   const { ref, passages, gist, abridged } = said;
   const rules = record.exact.rules.filter((rule) => rule.ref === ref && rule.author === "human");
@@ -193,8 +211,8 @@ function addOperatorRules(page: Page, record: WorkRecord, budget: number): void 
   rules.forEach((rule, i) => {
     const general = rule.topic === rules[0]?.topic;
     const bearing = (scores[i] ?? 0) / best + 0.25 * coverage(topicWords(rule.topic ?? ""), asked);
-    const worth = Math.max(bearing, general ? 0.75 * rule.strength : 0) * (0.4 + 0.6 * rule.strength);
-    const priority = worth < 0.2 ? PRIORITY.floor - 10 : PRIORITY.operatorRule - 25 + 30 * worth;
+    const worth = Math.max(bearing, general ? 0.9 : 0) * (0.3 + 0.7 * rule.strength);
+    const priority = worth < 0.3 ? PRIORITY.floor - 10 : PRIORITY.operatorRule - 25 + 30 * worth;
     page.add({
       section: "operator",
       priority,
@@ -210,6 +228,7 @@ export function addExact(page: Page, record: WorkRecord, budget: number, systemR
   const { said, decisions, facts } = record.exact;
   const { goal, request } = record.resume;
   addRules(page, record);
+  addRuns(page, record);
   const seen = new Set<string>(request ? [request.passages.join()] : []);
   said.toReversed().forEach((message, age) => {
     const text = message.passages.join() + noteUnder(record, message);

@@ -41,7 +41,7 @@ function describe({ reads, edits, changedOnDisk }: WorkFile, names: readonly str
 
 function render(root: string, files: readonly WorkFile[], names: readonly string[]): string {
   const short = ({ path }: WorkFile): string => (path.startsWith(root) ? path.slice(root.length) : path);
-  const detailed = files.filter((file, i) => i === 0 || file.reads + file.edits > 0).slice(0, DETAILED);
+  const detailed = files.filter((file) => file.reads + file.edits > 0 || files.length === 1).slice(0, DETAILED);
   const placed = new Set<string>();
   const lines = detailed.map((file) => {
     const own = file.names.filter((name) => names.includes(name) && !placed.has(name));
@@ -59,7 +59,7 @@ function render(root: string, files: readonly WorkFile[], names: readonly string
       alone.push(...list.map((name) => findable(directory, name)));
     else lines.push(`- Also in ${directory}: ${list.join(", ")}`);
   }
-  if (alone.length > 0) lines.push(`- Also, by name: ${[...new Set(alone)].join(", ")}`);
+  if (alone.length > 0) lines.push(`- Also: ${[...new Set(alone)].join(", ")}`);
   const loose = names.filter((name) => !placed.has(name));
   if (loose.length > 0) lines.push(`- Names in use: ${loose.join(", ")}`);
   return [...(root && files.length > 0 ? [`Under ${root}`] : []), ...lines].join("\n");

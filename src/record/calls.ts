@@ -18,6 +18,7 @@ export interface Call {
   readonly subject: string;
   readonly reads: readonly string[];
   readonly edits: readonly string[];
+  readonly removes?: readonly string[];
   /** The functions and types that an edit touches. */
   readonly names: readonly string[];
   readonly check?: Check;
@@ -26,7 +27,7 @@ export interface Call {
 }
 
 const LIMITS = { command: 1500, input: 2000, subject: 120, code: 20_000, written: 3000, paths: 40 };
-const SCRATCH = /^\/(?:private\/)?(?:tmp|dev|var\/folders)\/|\/\.claude\/plans\/|[*$?{]/;
+export const SCRATCH = /^\/(?:private\/)?(?:tmp|dev|var\/folders)\/|[*$?{]|\.\.\./;
 
 /** `path` as the project's people write it. */
 export function relativePath(path: string, cwd: string | undefined): string {
@@ -62,6 +63,7 @@ export function readCall(event: CallEvent, cwd: string | undefined): Call {
         subject: brief(command.replace(/^cd \S+ *(?:&&|;) */, "").replace(/ 2>&1/g, "")),
         reads: files("reads"),
         edits: files("writes"),
+        removes: places(commands.flatMap(({ removes }) => removes)),
         check: checkIn(commands),
         effect: shellEffect(commands),
       };
@@ -71,7 +73,7 @@ export function readCall(event: CallEvent, cwd: string | undefined): Call {
         ...base,
         action: { kind: "read", path: place(action.path) },
         subject: place(action.path),
-        reads: places([action.path]),
+        reads: places([action.path]).filter((path) => /\.\w+$|file$/.test(path)),
       };
     case "edit": {
       const edits = places(action.paths);
@@ -151,5 +153,5 @@ export function namesInCall({ action, input }: Call): Name[] {
   if (action.kind === "shell") return namesIn(action.command.split("\n", 1)[0] ?? "");
   if (action.kind === "search") return namesIn(action.pattern.replace(/\\[a-zA-Z]/g, " ").replaceAll("\\", ""));
   if (action.kind === "delegate") return namesIn(action.task);
-  return action.kind === "other" ? namesIn((JSON.stringify(input) ?? "").replace(/"\w+":/g, "")) : [];
+  return action.kind === "other" ? namesIn((JSON.stringify(input) ?? "").replace(/"\w+":|\\[nt]/g, " ")) : [];
 }

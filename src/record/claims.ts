@@ -51,7 +51,7 @@ const MARKS: readonly (readonly [weight: number, pattern: RegExp])[] = [
 /** The opening of a turn's last message is its answer, whatever its wording. */
 const ANSWER = 0.65;
 const NARRATES = anyOf(
-  "^(?:now |first,? |next,? |ok(?:ay)?,? )?(?:let me|let's|i'll|i will|i'm going|i need to|you're (?:absolutely )?right|thank|i apologi[sz]e|if you|please|here(?:'s| is| are))",
+  "^(?:now |first,? |next,? |ok(?:ay)?,? )?(?:let me|let's|i'll|i will|i'm going|i need to|you're (?:absolutely )?(?:right|correct)|i understand|thank|i apologi[sz]e|if you|please|here(?:'s| is| are))",
 );
 
 function prose(markdown: string): string {
@@ -156,9 +156,18 @@ export function backClaims(state: ClaimsState, effectKey: string): void {
 }
 
 /** The claims that bear on the work in hand, the most telling first. Those from before `since` must share its words. */
-export function rankClaims(state: ClaimsState, inHand: ReadonlySet<string>, since: number, now: number): Quote[] {
+export function rankClaims(
+  state: ClaimsState,
+  inHand: ReadonlySet<string>,
+  since: number,
+  asks: readonly number[],
+  now: number,
+): Quote[] {
+  // Each time that the user speaks again, what the agent said before is more likely to have been overtaken.
+  const overtaken = (at: number): number => 0.75 ** Math.min(6, asks.filter((asked) => asked > at).length);
   const worth = ({ weight, words, at }: Claim): number =>
     weight *
+    overtaken(at) *
     (0.3 + freshness(at, now, 60)) *
     (at >= since ? 1 + coverage(words, inHand) : 1.5 * coverage(words, inHand));
   return state.claims

@@ -87,6 +87,9 @@ function opensTask(state: ConversationState, text: string, reply: Reply, via: Me
   return words.length >= 5 && overlap < (closingQuestion(state.agent?.text ?? "") ? 0.15 : 0.3);
 }
 
+/** A question about how the talk should go on, which decides nothing about the work. */
+const MOVES_ALONG = anyOf("more questions|move (?:on|to (?:the )?next)|are we done|ready to (?:proceed|continue)");
+
 function answered(state: ConversationState, event: MessageEvent, text: string, reply: Reply): string | undefined {
   if (event.question) return clip(oneLine(mask(event.question)), 300);
   const before = state.agent?.final && state.agent.at > (state.messages.at(-1)?.at ?? 0) ? state.agent.text : undefined;
@@ -96,8 +99,10 @@ function answered(state: ConversationState, event: MessageEvent, text: string, r
   return reply === "correction" && /^no\b/i.test(text) ? closingQuestion(before) : undefined;
 }
 
-function settle(state: ConversationState): void {
-  if (!turnEnded(state)) return;
+/** `prompted`: the user has taken an ordinary turn, so the agent's is over, however it ended. */
+function settle(state: ConversationState, prompted = false): void {
+  const over = prompted && !state.cut && state.activeAt > (state.messages.at(-1)?.at ?? 0);
+  if (!over && !turnEnded(state)) return;
   // One turn can serve several messages: those typed while the agent worked.
   const open = state.messages.slice(state.messages.findLastIndex(({ status }) => status !== "open") + 1);
   for (const message of open)
@@ -140,7 +145,7 @@ export function addHuman(state: ConversationState, event: MessageEvent, at: numb
   // A rule sets no task.
   const asked = utterance.rules.reduce((rest, rule) => rest.replace(rule.text, ""), text).trim();
   const opens = opensTask(state, asked, reply, event.via);
-  settle(state);
+  settle(state, event.via === undefined);
   const previous = state.messages.at(-1);
   if (reply === "complaint" && previous?.status === "done") previous.status = "open";
 
@@ -162,7 +167,9 @@ export function addHuman(state: ConversationState, event: MessageEvent, at: numb
   const decided = agrees ? proposalIn(state.agent?.text ?? "") : answers;
   if (decided && answer) {
     const start = utterance.sentences[0]?.span[0] ?? 0;
-    const goAhead = event.question === undefined && reply !== "choice" && reply !== "correction" ? true : undefined;
+    const steers =
+      event.question === undefined ? reply !== "choice" && reply !== "correction" : MOVES_ALONG.test(plain(decided));
+    const goAhead = steers || undefined;
     keepDecision(state, { ref, at, span: [start, start + answer.length], text: answer, answers: decided, goAhead });
   }
   state.taskWords = [...new Set([...(opens ? [] : state.taskWords), ...topicWords(text.slice(0, 800))])].slice(

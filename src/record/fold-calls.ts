@@ -1,5 +1,6 @@
 import type { CallEvent, ResultEvent } from "../transcript/event.js";
 import { mask } from "../transcript/mask.js";
+import { removeWhere } from "./bounded.js";
 import { type Call, callDone, callNoun, namesInCall, namesWritten, readCall } from "./calls.js";
 import { reportsFailure } from "./checks.js";
 import { backClaims } from "./claims.js";
@@ -69,6 +70,7 @@ function noteNames(state: FoldState, call: Call, { ref, text, time }: ResultEven
   for (const path of call.reads) touchFile(state.files, path, { ref, time, kind: "read", declares }, state.at);
   for (const path of call.edits)
     touchFile(state.files, path, { ref, time, kind: "edited", declares: call.names }, state.at);
+  removeWhere(state.files.files, ({ path }) => call.removes?.includes(path) === true);
   mention(state, call.names.map(identifier), USE.aimedAt, ref);
   mention(state, declares.map(identifier), USE.listed, ref);
 

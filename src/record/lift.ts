@@ -93,7 +93,7 @@ function replaces(later: string, rule: string): boolean {
 const QUALIFIED = anyOf("but|except|as long as");
 const POINTS_BACK = anyOf("said|rule|restriction|any ?more|no longer");
 const LOOKS = anyOf("read|look|see|check|find|view");
-const NO_PLAIN_ORDER = anyOf("not|never|don'?t|didn'?t|later|after|once|when|if");
+const NO_PLAIN_ORDER = anyOf("not|never|don'?t|didn'?t|doesn'?t|later|after|once|when|if");
 const DESCRIBES = anyOf("^\\w*[^s\\W]s|is|are|was|has|failed|fails");
 
 interface Standing {
@@ -154,7 +154,8 @@ export function liftedBy(sentence: string): (rule: Standing) => boolean {
     if (!related || later === earlier.text || isQuestion(order)) return false;
     if (replaces(later, earlier.text) || releases(later, words, earlier)) return true;
     if (!earlier.bans || forbids(later) || NO_PLAIN_ORDER.test(later)) return false;
-    if (temporary) return coverage(earlier.subject, implied) >= 0.5 && ruleStrength(later) < RULE_STRENGTH;
+    if (temporary)
+      return !DESCRIBES.test(order) && coverage(earlier.subject, implied) >= 0.5 && ruleStrength(later) < RULE_STRENGTH;
     // A plain order to do the very thing starts with a word of the rule, and names all of its subject.
     const [verb = ""] = topicWords(order.split(" ")[0] ?? "");
     return (

@@ -1,4 +1,4 @@
-const TOKEN = /[\w@~./*-][\w@./~*[\]-]{3,200}/g;
+const TOKEN = /[\w@~./*#-][\w@./~*[\]-]{3,200}/g;
 const FILE =
   /[\w\]-]\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|c|cc|cpp|h|hpp|cs|php|sh|bash|ps1|sql|md|mdx|txt|json[cl]?|ya?ml|toml|ini|cfg|conf|xml|html|s?css|vue|svelte|proto|prisma|graphql|tf|lock|mod|csv|tsv|ipynb|lua|exs?|dart|scala|zig|cu|gradle|cmake|nix|rst|tex|env|log|astro)$/;
 /** Several words run together: `splitRefund`, `RefundLedger`, `refund_key`, `MAX_RETRIES`. */
@@ -10,6 +10,9 @@ const ID =
 /** A page on the web, a dependency's file, a tool's own file, or a library named like a file. */
 const NOT_OURS =
   /^\/\/|(?:^|\/)(?:node_modules|site-packages|pkg\/mod|\.git|\.claude\/projects)\/|^[A-Z][a-z]+\.js$|^\w\.\w+$|^(?:process\.env|console\.log)$/;
+
+const BRAND =
+  /^(?:(?:Java|Type)Script|Git(?:Hub|Lab)|PowerShell|PostgreSQL|OpenAI|VSCode|GraphQL|PyTorch|macOS|\w+Error)$/;
 
 export interface Name {
   readonly kind: "file" | "identifier" | "id";
@@ -25,13 +28,14 @@ export function namesIn(text: string): Name[] {
   const names = new Map<string, Name>();
   const add = (kind: Name["kind"], name: string): unknown => names.set(name, { kind, text: name });
   for (const token of text.match(TOKEN) ?? []) {
-    // Plain words, flags and globs.
-    if (/^[A-Za-z][a-z]*\.?$|^--?\w|[/.]\*[/.]|^\*\./.test(token)) continue;
+    // Plain words, flags, colours and globs.
+    if (/^[A-Za-z][a-z]*\.?$|^--?\w|^#|[/.-]\*[/.-]|^\*[.-]/.test(token)) continue;
     const name = token.replace(/^[@*-]+|^\.{3,}\/?|[.~*\]-]{1,9}$/g, "");
     if (FILE.test(name)) NOT_OURS.test(name) || add("file", name);
     else if (ID.test(name)) add("id", name);
     else if (name.includes("/")) for (const part of name.split("/")) ID.test(part) && add("id", part);
-    else for (const part of name.split(/[.*[\]-]/)) IDENTIFIER.test(part) && add("identifier", part);
+    else
+      for (const part of name.split(/[.*[\]-]/)) IDENTIFIER.test(part) && !BRAND.test(part) && add("identifier", part);
   }
   return [...names.values()];
 }

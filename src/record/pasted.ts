@@ -8,8 +8,8 @@ export interface Stretch {
 
 /** How a line of a log, a stack trace, a diff, a shell session, code or someone else's quoted text starts. */
 const MACHINE_START =
-  /^(?:\s{4,}(?![-*•] |\d+\. )|\t|\s*(?:[[(]?\d{2,4}[-:/]\d\d|[A-Z][a-z]{2} +\d+ \d\d:\d\d|\[\w+[\]:/ ]|(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL|FAIL(?:ED)?|PASS|Traceback|Uncaught|npm (?:ERR|WARN|error|warn))\b|(?:error|warning|fatal|panic)[:[]|\w*(?:Error|Exception):|at \S+ \(|File "|[$>❯│|⎿⏺✓✗×+@{}<]|\d+ ?[|→]|\S+\.\w{1,4}:\d+|\/[/*]|(?:import|from|def|class|func|const|let|var|return|export) .*[=({:;'"]))/;
-const CODE_END = /[{};]\s*$|\)\s*:\s*$/;
+  /^(?:\s{4,}(?![-*•] |\d+\. )|\t|\s*(?:[[(]?\d{2,4}[-:/]\d\d|[A-Z][a-z]{2} +\d+ \d\d:\d\d|\[\w+[\]:/ ]|(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL|FAIL(?:ED)?|PASS|Traceback|Uncaught|npm (?:ERR|WARN|error|warn))\b|(?:error|[wW]arning|fatal|panic|help|hint)[:[]|note: run|\w*(?:Error|Exception):|at \S+ \(|File "|[$>❯│|⎿⏺✓✗×+@{}<]|\d+ ?[|→]|\S+\.\w{1,4}:\d+|\/[/*]|(?:import|from|def|class|func|const|let|var|return|export) .*[=({:;'"]))/;
+const CODE_END = /[{};]\s*$|\.%$|\)\s*:\s*$/;
 const PLAIN_WORD = /^[("'“*_¿¡]*(?:\p{L}\p{Ll}*|\p{Lu}+|[\p{Lo}\p{M}]+)(?:['’/-]\p{L}+)*[)"'”*_.,;:!?…]*$/u;
 const UNSPACED = /[\u3040-\u30ff\u4e00-\u9fff]{3}/;
 const FENCE = /^\s*(?:```|~~~)/;
@@ -28,7 +28,7 @@ function readsAsProse(line: string): boolean {
     .trim()
     .split(/\s+/);
   const words = tokens.filter((token) => token.length < 40 && PLAIN_WORD.test(token)).length;
-  return words >= 8 || (words / tokens.length >= 0.5 && !CODE_END.test(line));
+  return !CODE_END.test(line) && (words >= 8 || words / tokens.length >= 0.5);
 }
 
 interface Line {

@@ -36,7 +36,7 @@ const COMPLAINS = [
   /还是不|仍然|依然/,
 ];
 const RESCOPES = anyOf(
-  `change of plans?|(?:forget|skip|drop|park|shelve) (?:about )?(?:that|this|it|the)|never ?mind|out of scope|on second thought|scratch that|^actually,? (?:let'?s|just|i)|(?:let'?s|just) (?:only )?focus on`,
+  `change of plans?|(?:forget|skip|drop|park|shelve) (?:about )?(?:that|this|it|the)|never ?mind|out of scope|on second thought|scratch that|^actually,? (?:let'?s|just)|(?:let'?s|just) (?:only )?focus on`,
 );
 const ADDS = anyOf("^(?:also|and|plus|but|then|what about|how about)|as well|too[.?!]*$");
 
@@ -113,14 +113,15 @@ const EMPTY_QUESTION = 2;
 
 /** Where the very words are up for approval, more of them are kept. */
 const SHOWS_WORDING = anyOf(
-  "wording|draft|text|copy|message|headline|title|(?:look|sound)s? (?:good|right|ok|okay)|details|confirm",
+  "wording|draft|text|copy|message|headline|title|(?:look|sound)s? (?:good|right|ok|okay)|details|confirm|proceed with (?:this|these)",
 );
 const PROPOSAL = { plain: 260, wording: 600 };
 
 /** What a "yes" to this message agrees to: its question, with the sentences before it if the question alone says too little. */
 export function proposalIn(agentText: string): string | undefined {
   const question = closingQuestion(agentText);
-  if (question && topicWords(question).length > EMPTY_QUESTION) return question;
+  const pointsBack = /\b(?:this|these|above)\b/.test(question ?? "");
+  if (question && topicWords(question).length > EMPTY_QUESTION * (pointsBack ? 2 : 1)) return question;
   const wording = SHOWS_WORDING.test(plain(question ?? ""));
   const text = wording ? agentText : agentText.replace(/```[\s\S]*?```/g, "");
   const sentences = sentencesOf(text.slice(-2000), Math.max(0, text.length - 2000));

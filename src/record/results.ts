@@ -24,6 +24,7 @@ interface Leaned {
   readonly subject: string;
   readonly text: string;
   readonly id: string;
+  readonly outside: boolean;
   at: number;
 }
 
@@ -88,15 +89,16 @@ export function leanOn(state: ResultsState, ids: readonly string[], at: number):
     );
     if (!source) continue;
     const text = detach(excerpt(source.text, source.text.indexOf(id)));
-    state.leaned.push({ ref: source.ref, subject: source.subject, text, id: detach(id), at });
+    state.leaned.push({ ref: source.ref, subject: source.subject, text, id: detach(id), outside: source.outside, at });
     state.dropped += trim(state.leaned, LIMITS.leaned, (old) => old.at);
   }
 }
 
 /** `effects` is the text of the outside actions taken: an id that one of them used must not be lost. */
 export function resultObservations(state: ResultsState, effects: string, now: number): Observation[] {
-  const leaned = state.leaned.map(({ ref, subject, text, id, at }): Observation => {
-    const weight = 0.15 + 0.45 * freshness(at, now, 60) + (effects.includes(id) ? 0.35 : 0) - text.length / 1500;
+  const leaned = state.leaned.map(({ ref, subject, text, id, outside, at }): Observation => {
+    const weight =
+      0.15 + 0.45 * freshness(at, now, 60) + (outside && effects.includes(id) ? 0.35 : 0) - text.length / 1500;
     return { kind: "result", ref, subject, text, weight };
   });
   const inUse = (subject: string): boolean => effects.includes(/=([\w-]{5,})/.exec(subject)?.[1] ?? "\n");

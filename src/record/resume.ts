@@ -120,6 +120,9 @@ function nextOf(state: FoldState, standing: Standing): Note {
     return { ref: open.ref, text: `Check whether ${callNoun(open)} took effect, then go on with ${task}` };
   if (failing && failing.at > asked && editedSince(work, failing).length === 0)
     return { ref: failing.ref, text: `Fix what makes ${code(failing.command)} fail, then run it again` };
+  const refused = work.failures.find((failure) => failure.at === state.at);
+  if (refused)
+    return { ref: refused.ref, text: `Find a way past the error ${code(refused.text)}, then go on with ${task}` };
   if (doTodo && todos.at > asked) return { text: doTodo };
   if (promise)
     return {
@@ -204,6 +207,12 @@ export function resumeOf(state: FoldState, messages: readonly Message[]): Omit<R
       .slice(-2)
       .map(({ ref, command }) => ({ ref, text: `${code(command)} ${LABELS.verified}` })),
     ...rankFiles(state.files, at),
-    claims: rankClaims(claims, inHand, since, at),
+    claims: rankClaims(
+      claims,
+      inHand,
+      since,
+      messages.map((message) => message.at),
+      at,
+    ),
   };
 }

@@ -25,25 +25,25 @@ export const FILLER =
 export const FORBIDS = cue(
   2.9,
   anyOf(String.raw`${CLAUSE}(?<!\b(?:i|we|they|you) )(?:do ?n[o']?t|never|avoid|refrain from|(?:stop|quit) \w+ing|quit it|enough with|no more|hold off)|
-    (?:you|we) (?:never|don'?t ever|do not)|(?:must|should|shall|may) ?(?:not|never|n'?t)|(?:you|we) (?:can ?not|can'?t)|(?:can ?not|can'?t) (?:go away|change|move|break|exceed|be (?:changed|removed|renamed|touched|moved|deleted))|let'?s (?:not|avoid|never)|
+    (?:you|we) (?:never|don'?t ever|do not)|(?:must|should|shall|(?:you|we|one|agents?) may) ?(?:not|never|n'?t)|(?:you|we) (?:can ?not|can'?t)|(?:can ?not|can'?t) (?:go away|change|move|break|exceed|be (?:changed|removed|renamed|touched|moved|deleted))|let'?s (?:not|avoid|never)|
     (?:are|is|'re|'s) not to|not (?:allowed|permitted|acceptable|an option|to be \w+)|forbidden|banned|prohibited|disallowed|
     off[- ]limits|off the table|out of (?:scope|bounds)|no-go|hands off|read[- ]only|frozen|under no|on no account|at no (?:point|time)|
     (?:i|we) (?:don'?t|do not|never) want|(?:stay|keep|steer) (?:away|out|clear)|leave\b.{1,60}\b(?:alone|as[- ]is|untouched|unchanged|as (?:it is|they are)|to me|be)|
     ^no (?!(?:i|it|we|you|that|this|the|there|wait|worries|problem|idea|luck|change|difference|thanks|sorry|not|no|just|but|please|let'?s)\b)\S+|
-    (?:so|and|but|\S+,) no (?!one|longer|idea|matter)\S+|^(?:nothing|nobody|no one|none of)\b.{0,40}\b(?:gets?|goes|may|should|leaves|ships?|touches)`),
+    (?:so|and|but|^.{1,30},) no (?!one|longer|idea|matter)\S+|^(?:nothing|nobody|no one|none of)\b.{0,40}\b(?:gets?|goes|may|should|leaves|ships?|touches)`),
   anyOf(`niemals|nie|keine[nmrs]?|verboten|tabu|finger weg|auf keinen fall|(?:darf|darfst|dürfen|soll|sollst|bitte)\\b.{0,60}\\bnicht|nicht \\S+en[.!]?$|
     jamais|interdite?s?|^n(?:e |')\\S+ (?:pas|plus|rien|aucune?)|ne pas|^pas d[e']\\S*|(?:faut|doi[st]|doivent) pas|évite[rz]?|
     nunca|jamás|prohibid[oa]|nada de|evit[ae]r?|no (?:\\S+ )?(?:uses|toques|hagas|cambies|borres|subas|modifiques|agregues|añadas|elimines|ejecutes|debes?|se puede)|
     proibid[oa]|^não \\S+[ae]|não (?:pode|deve)|vietato|^non \\S+[aei]re|non \\S+ mai|nooit|geen|nigdy|nie wolno|asla|yasak|jangan|đừng|không được|
     никогда|нельзя|запрещ\\S+|никаких|не (?:надо|нужно|\\S+(?:ай|яй|уй|ть|йте|ите|и))`),
-  /不要|不许|不准|不得|不能|不可以|禁止|严禁|请勿|切勿|(?<![特区分级类性差识告个])别|避免|不用|ないで|しないこと|てはいけ|てはなら|ないように|はダメ|厳禁|지 ?마|지 ?말|금지|안 ?[돼됩된]|ممنوع|أبدا|^لا |मत |कभी/,
+  /不要|不许|不准|不得|不能|不可以|禁止|严禁|请勿|切勿|(?<![特区分级类性差识告个])别(?!太)|避免|不用|ないで|しないこと|てはいけ|てはなら|ないように|はダメ|厳禁|지 ?마|지 ?말|금지|안 ?[돼됩된]|ممنوع|أبدا|^لا |मत |कभी/,
 );
 
 export const ASKS = cue(
   -3.2,
   /[?？][\s"')]*$|[吗呢][。]?$|^¿/,
   anyOf(
-    `^(?:why|what|what's|whats|how|where|which|who|is|are|does|did|was|were|should|shall|would|could|can|do (?:we|you|i))`,
+    `^(?:or )?(?:why|what|what's|whats|how|where|which|who|is|are|does|did|was|were|should|shall|would|could|can|do (?:we|you|i))`,
   ),
 );
 
@@ -112,7 +112,7 @@ export const CUES: readonly Cue[] = [
   cue(
     1.5,
     anyOf(`at (?:most|least)|(?:no|not) (?:more|less|later|longer|larger|higher) than|max(?:imum)?|minimum|limit(?:ed)?|cap(?:ped)?|ceiling|budget|quota|deadline|freeze|
-      (?:under|below|above|over|within|exceeds?) [$€£]?\\d\\S*|in scope|only|exclusively|until|unless|except|nur|höchstens|maximal|uniquement|seulement|s[oó]lo|apenas|только`),
+      (?:under|below|above|over|within|exceeds?) [$€£]?\\d\\S*|in scope|(?<!the )only|exclusively|until|unless|except|nur|höchstens|maximal|uniquement|seulement|s[oó]lo|apenas|только`),
     /只能|只|最多|不超过|上限|のみ|だけ|以内|까지/,
   ),
   // Someone's leave is needed, or someone else owns it.
@@ -133,7 +133,7 @@ export const CUES: readonly Cue[] = [
   // It describes the setting, which outlasts any task.
   cue(
     1.3,
-    anyOf(`(?:in|on|for|across) (?:this|our|my) (?:repo|repository|project|codebase|team|company|org|box|machine|laptop|server|shop|house|environment|account)|around here|(?<!(?:is|are|look|see|over|in|from|right) )here[.!]?$|here (?:is|are) (?!the|a|an|my|what)\\S+[.!]?$|^(?:the |our |my )?(?:repo|project|codebase|prod|production|staging|ci|team) (?:is|runs|has|uses)|^(?:our|my) \\S+ (?:\\S+ )?(?:is|are|has|\\w+s)|
+    anyOf(`(?:in|on|for|across) (?:this|our|my) (?:repo|repository|project|codebase|team|company|org|box|machine|laptop|server|shop|house|environment|account)|around here|(?<!(?:is|are|look|see|over|in|from|right) )here[.!]?$|^(?:the |our |my )?(?:repo|project|codebase|prod|production|staging|ci|team) (?:is|runs|has|uses)|^(?:our|my) \\S+ (?:\\S+ )?(?:is|are|has|\\w+s)|
       (?:i'?m|i am|we'?re|we are|you'?re|you are) (?:\\w+ )?(?:on|in|running|using|behind|stuck|limited|allergic|colou?r-?blind)|(?:i|we|you) (?:can only|only have|don'?t have|have no)|
       (?:has|have|there is|there'?s) no (?:\\w+ )?(?:access|network|internet|gpu|sudo|root)|in prod(?:uction)?`),
   ),
@@ -182,7 +182,7 @@ export const CUES: readonly Cue[] = [
   // A report of what happened or what is wrong.
   cue(
     -1.4,
-    anyOf(`(?:doesn'?t|does not|didn'?t|did not|isn'?t|is not|not) (?:seem|work|show|appear|load|happen|open|display)\\w*|(?:i|we) (?:just )?(?:see|saw|get|got|tried|ran|noticed|found|tested|made|did|added|changed|clicked)|
+    anyOf(`(?:doesn'?t|does not|didn'?t|did not|isn'?t|is not|not) (?:seem|work|show|appear|load|happen|open|display)\\w*|(?:i|we) (?:just )?(?:\\w+ly )?(?:see|saw|get|got|ran|found|made|did|(?!decided|agreed|settled|picked|need)\\w+ed)|
       i'?m (?:seeing|getting)|i'?ve|seems?|looks|failed|failing|fails|broken|breaks|the error|crash(?:es|ed)?|bug|happen(?:s|ed|ing)|was|were|when i|still (?:not|no|the same|there|\\w+n'?t|\\w+ing|see|get|happens|shows)|you (?:did|didn'?t|added|removed|said|just)`),
     /了[，。！]?$|好像|问题|ました/,
   ),
@@ -192,14 +192,14 @@ export const CUES: readonly Cue[] = [
   cue(
     -1.3,
     anyOf(
-      "maybe|perhaps|probably|might|i (?:think|guess|wonder|believe|feel|suppose|mean)|not sure|i don'?t (?:know|understand|see|think|get|remember)|(?:this|that|it|which) (?:can|could|would|will|may)",
+      "maybe|perhaps|probably|might|i (?:think|guess|wonder|believe|feel|suppose|mean)|not sure|i don'?t (?:know|understand|see|think|get|remember)|(?:this|that|it|which) (?:can|could|would|will|may)|i don'?t think|there must be|kinda",
     ),
   ),
   // Forms that forbid in grammar only.
   cue(
     -3,
     anyOf(
-      "don'?t (?:worry|mind|care|bother|hesitate|be (?:sorry|afraid))|never ?mind|no (?:need(?! to ever)|rush|worries|problem)",
+      "(?:don'?t|not) (?:worry|mind|care|bother|hesitate|be (?:sorry|afraid))|never ?mind|no (?:need(?! to ever)|rush|worries|problem)",
     ),
   ),
 ];

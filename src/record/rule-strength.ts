@@ -11,10 +11,10 @@ const LONG = 130;
 const LONG_COST = 1.1;
 /** "Could you stop adding emojis?" is an order in a question's clothes. */
 const POLITE_ORDER =
-  /^(?:can|could|would|will) (?:you|we) (?:please |pls |just )*(?=not |never |stop \w+ing|always |avoid |keep |only |make sure)/;
+  /^(?:can|could|would|will) you {2}(?:please |pls |just )*(?=not |never |stop \w+ing|always |avoid |keep |only |make sure)/;
 
 /** "It should stay, right?" states what it seems to ask. */
-const TAG = /, (?:no|right|ok(?:ay)?|yeah|yes|please|got it|understood)\?+$/;
+const TAG = /(?<=\b(?:should|must) .{1,200}), (?:no|right|yeah|yes)\?+$|, (?:ok(?:ay)?|please|got it|understood)\?+$/;
 
 /** An aside is information for later, not a request for now. */
 const ASIDE = /\b(?:btw|fyi|by the way|for reference|in case it matters|übrigens|au fait|por cierto)\b/i;
@@ -40,9 +40,11 @@ export function ruleStrength(sentence: string, context = 0): number {
   // "Don't do that" and "looks good" mean nothing once the turn is over.
   if (topicWords(text).length === 0) return 0;
   const length = LONG_COST * Math.max(0, Math.log2(sentence.length / LONG));
-  const odds = CUES.reduce(
+  const own = CUES.reduce(
     (sum, cue) => (shows(text, cue) ? sum + cue.weight : sum),
-    PRIOR + context - length + (ASIDE.test(sentence) ? ASIDE_WEIGHT : 0),
+    PRIOR - length + (ASIDE.test(sentence) ? ASIDE_WEIGHT : 0),
   );
-  return Math.round(100 / (1 + Math.exp(-odds))) / 100;
+  const strength = Math.round(100 / (1 + Math.exp(-own - context))) / 100;
+  // A hint in the surroundings can rank a sentence, but it takes the words themselves, or a heading, to make a rule.
+  return own < 0 && context < 1 ? Math.min(strength, RULE_STRENGTH - 0.01) : strength;
 }

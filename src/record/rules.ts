@@ -77,7 +77,13 @@ export function addOperatorRules(state: RulesState, ref: Ref, prompt: string): v
     const pieces = heading ? [] : mark > 0 && item.length <= LIMITS.operatorRule ? [whole] : sentencesOf(block, index);
     for (const { text, span } of pieces) {
       if (text.length > LIMITS.operatorRule || room-- <= 0) continue;
-      const strength = Math.max(...sentencesOf(text).map((sentence) => ruleStrength(sentence.text, 1)), 0);
+      // Length counts against what a user types, not against a policy.
+      const strength = Math.max(
+        ...sentencesOf(text).map((sentence) =>
+          ruleStrength(sentence.text, 1 + Math.log2(1 + sentence.text.length / 130)),
+        ),
+        0,
+      );
       addRule(state, { ref, span, text: detach(text), author: "operator", strength, topic });
     }
   }

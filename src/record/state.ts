@@ -1,5 +1,5 @@
 import type { Ref, Todo } from "../transcript/event.js";
-import { relativePath } from "./calls.js";
+import { relativePath, SCRATCH } from "./calls.js";
 import type { ClaimsState } from "./claims.js";
 import { type ConversationState, emptyConversation } from "./conversation.js";
 import { type EvidenceState, emptyEvidence, type LinearTask } from "./evidence/evidence.js";
@@ -67,7 +67,9 @@ export function log(state: FoldState, ref: Ref, text: string): void {
 /** Something has used these names, which says what the next agent will need. */
 export function mention(state: FoldState, names: readonly Name[], amount: number, ref: Ref): void {
   const cwd = state.sources.at(-1)?.cwd;
-  const placed = names.map((name) => (name.kind === "file" ? { ...name, text: relativePath(name.text, cwd) } : name));
+  const placed = names
+    .filter(({ text }) => !SCRATCH.test(text))
+    .map((name) => (name.kind === "file" ? { ...name, text: relativePath(name.text, cwd) } : name));
   useNames(state.files, placed, amount, ref, state.at);
   leanOn(
     state.results,

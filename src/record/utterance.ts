@@ -42,9 +42,11 @@ const ASKS_FOR_FIX =
   /^(?:(?:please|pls|can you|could you) )*(?:find out|figure out|investigate|look into|fix (?:it|this|that)|why|any idea)\b/i;
 const RULES_HEADING =
   /\b(?:rules?|constraints?|conventions?|guidelines|restrictions|non-goals|keep in mind|don'?ts)\W{0,4}$/;
-/** A sentence that leans on the one before it: its reason, its exception, or what to do instead. */
-const CARRIES_ON =
-  /^(?:it|it's|its|they|they're|that|that's|because|since|otherwise|except|unless|only|instead|use|we|we're|our|i|i'm|other|another|not|no|never|ever)\b/;
+/** After a rule comes its reason, its exception or what to do instead, unless it is plainly a request for now. */
+const ASKS_NOW =
+  /^(?:now|next|then|first|let'?s|can you|go|carry on|continue|thanks?|(?!use|treat|keep|leave)\w+ (?:it|this|that|them))\b/;
+/** A request or a report scores below this. */
+const NEUTRAL = 0.15;
 
 function contextOf(sentence: string, passageLength: number, inHand: ReadonlySet<string>): number {
   const words = topicWords(sentence);
@@ -83,7 +85,8 @@ function completed(text: string, sentences: readonly Scored[], i: number): Score
     next.strength < RULE_STRENGTH &&
     next.text.length <= 100 &&
     /^ *$/.test(text.slice(sentence.span[1], next.span[0])) &&
-    CARRIES_ON.test(plain(next.text).replace(FILLER, "")) &&
+    !ASKS_NOW.test(plain(next.text).replace(FILLER, "")) &&
+    (next.strength >= NEUTRAL || /^(?:it|they|that|because|otherwise|we|i)\b/i.test(next.text)) &&
     !isQuestion(next.text);
   const span: Span = [sentence.span[0], joins ? next.span[1] : sentence.span[1]];
   return { text: detach(text.slice(...span)), span, strength: sentence.strength };

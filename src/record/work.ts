@@ -133,8 +133,8 @@ export function finishCall(state: WorkState, call: Call, result: ResultEvent, ou
   if (!ran || call.action.kind === "housekeeping") return;
 
   if (outcome === "ok") {
-    removeWhere(state.edits, ({ path }) => call.edits.includes(path));
-    state.edits.push(...call.edits.map((path) => ({ path, ref, at })));
+    removeWhere(state.edits, ({ path }) => call.edits.includes(path) || call.removes?.includes(path) === true);
+    state.edits.push(...call.edits.filter((path) => !call.removes?.includes(path)).map((path) => ({ path, ref, at })));
     trim(state.edits, LIMITS.edits);
   }
   if (call.check) noteCheck(state, { ...call.check, ref, at, passed: outcome === "ok", error: error && detach(error) });
