@@ -73,7 +73,7 @@ test("importing AGENTS.md pins its directives, follows its changes and revives n
       join(cwd, "AGENTS.md"),
       `\ufeff# Shop\r\n\r\nThe API lives in src/api.\r\n\r\n${rules.map((rule) => `- ${rule}\r\n`).join("")}`,
     );
-  write(VENDOR, "Always run the tests before a commit.", "Never use lodash.");
+  write(VENDOR, "Always\u00a0run the tests before a commit.", "Never use lodash.");
   expect((await run("rules", "import")).stdout).toContain("AGENTS.md: 3 rules added, 1 description left out.");
   await run("rules", "revoke", (await json("rules", "list"))[0].id);
   write(VENDOR, "Never use lodash.", "Do not push to main.");

@@ -286,3 +286,15 @@ test("another conversation under a name that is taken is refused, not dropped as
     code: "session-taken",
   });
 });
+
+test("an agent cannot waive a pinned rule, even with evidence", async () => {
+  const { ledger, capture, rules } = await workplace();
+  const { id } = await addRule(ledger, { text: "Never use lodash.", author: "human" });
+  await capture(started());
+  const evidence = [{ kind: "quote", ref: `${A}:1`, quote: "Fix the double charge" }];
+  for (const kind of ["rule", "decision"]) {
+    const operations = [{ op: "put", id: kind, kind, text: "lodash is fine", data: { waives: id }, evidence }];
+    await ledger.as({ kind: "agent", id: "a" }).propose({ id: kind, branch: A, operations });
+  }
+  expect(await rules(A)).toContain("Never use lodash.");
+});

@@ -92,8 +92,8 @@ async function missing(
 function lift(rule: RuleInForce, by: Quote): Operation {
   if (rule.scope === "branch") return { op: "retract", id: rule.id, reason: liftReason(by) };
   const data: EntryData = { waives: rule.id };
-  const id = `d${digest(`${by.ref} ${rule.id}`)}`;
-  return { op: "put", id, kind: "decision", author: "human", text: by.text, refs: [by.ref], data, ifAbsent: true };
+  const id = `w${digest(`${by.ref} ${rule.id}`)}`;
+  return { op: "put", id, kind: "rule", author: "human", text: by.text, refs: [by.ref], data, ifAbsent: true };
 }
 
 /** What the user's new words do to the rules in force. */

@@ -23,7 +23,7 @@ export interface EntryData {
   readonly check?: Omit<ExactCheckSpec, "rule"> | undefined;
   /** What a rule is for, in the user's words, when it is not for all work. */
   readonly topics?: readonly string[] | undefined;
-  /** On a decision: the pinned rule that the user lifted, for this branch only. */
+  /** Makes a rule a waiver of this pinned one, on its branch. It is a rule so that no agent can commit one. */
   readonly waives?: string;
   /** On a decision: what the user corrected, and the ref of the goal or request that it then rested on. */
   readonly corrects?: "goal" | "next";

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { statementsOf } from "../guard/statements.js";
 import { PROJECT_BRANCH } from "../kernel/state.js";
 import type { Ledger } from "../ledger/ledger.js";
@@ -27,7 +28,9 @@ export async function importRules(ledger: Ledger, markdown: string, source: stri
   const earlier = await ledger.entries({ branch: PROJECT_BRANCH, kinds: ["rule"], statuses: ["current", "retracted"] });
   const lastReason = new Map(earlier.map(({ text, reason }) => [wording(text), reason]));
   const directives = new Set<string>();
-  for (const { text, kind } of statementsOf(mask(markdown))) {
+  // Text pasted from a web page or a terminal brings these along, and they hide words from the reading.
+  const clean = stripVTControlCharacters(markdown).replaceAll("\u00a0", " ");
+  for (const { text, kind } of statementsOf(mask(clean))) {
     if (kind === "description" || text.length > LONGEST_RULE) result.descriptions.push(text);
     else if (!directives.has(wording(text))) {
       directives.add(wording(text));

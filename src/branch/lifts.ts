@@ -1,6 +1,6 @@
 // The fold knows which of its own rules the user lifted. The ledger has others too: added, pinned, or let go by the fold.
 import { earlierHandoff } from "../record/earlier.js";
-import { lifts, liftsUnnamed } from "../record/lift.js";
+import { liftedBy, liftsUnnamed } from "../record/lift.js";
 import type { Quote, Rule } from "../record/record.js";
 import { readUtterance, type Utterance } from "../record/utterance.js";
 import type { Ref } from "../transcript/event.js";
@@ -28,17 +28,19 @@ export function saying(ref: Ref, text: string, denied: string | undefined): Sayi
 /** Finds the words that lifted a rule in force, given the fold's rules and what the user has newly said. */
 export function liftsIn(folded: readonly Rule[], said: readonly Saying[]): (rule: RuleInForce) => Quote | undefined {
   const fresh = new Set(said.map(({ ref }) => ref));
+  const sentences = said.flatMap(({ ref, sentences, denied }) =>
+    sentences.map(({ text }) => ({ ref, text, denied, lifts: liftedBy(text) })),
+  );
   const byId = new Map(folded.flatMap((rule) => (rule.liftedBy ? [[ruleId(rule), rule.liftedBy]] : [])));
   const byWording = new Map(folded.map((rule) => [wording(rule.text), rule]));
 
   function newlyLifted(rule: RuleInForce): Quote | undefined {
     const held = byWording.get(wording(rule.text));
     if (held && (!held.liftedBy || fresh.has(held.liftedBy.ref))) return held.liftedBy;
-    for (const { ref, sentences, denied } of said) {
-      const found = sentences.find(({ text }) => lifts(text, rule) || (rule.id === denied && liftsUnnamed(text, true)));
-      if (found) return { ref, text: found.text };
-    }
-    return undefined;
+    const found = sentences.find(
+      ({ text, lifts, denied }) => lifts(rule) || (rule.id === denied && liftsUnnamed(text, true)),
+    );
+    return found && { ref: found.ref, text: found.text };
   }
 
   // An application's rules and exact checks are not for the chat to lift.

@@ -122,8 +122,8 @@ function rules(record: WorkRecord, authority: Authority): Rule[] {
 function decisions(record: WorkRecord, current: readonly Entry[]): Decision[] {
   const folded = new Map(record.exact.decisions.map((decision) => [decisionId(decision), decision]));
   return current.flatMap((entry): Decision[] => {
-    const { span = [0, entry.text.length], answers, plan, corrects } = dataOf(entry);
-    if (entry.kind !== "decision" || entry.author !== "human" || corrects) return [];
+    const { span = [0, entry.text.length], answers, plan, corrects, waives } = dataOf(entry);
+    if ((entry.kind !== "decision" && !waives) || entry.author !== "human" || corrects) return [];
     return [
       folded.get(entry.id) ?? {
         ref: refOf(entry),

@@ -72,8 +72,7 @@ async function standing(ledger: Ledger, ids: readonly string[]): Promise<Map<str
   for (const { id, head } of await ledger.branches({ ids })) {
     let read = reads.get(id);
     if (read?.head !== head.hash || read.until !== undefined) {
-      const current = await ledger.entries({ branch: id, kinds: ["rule", "decision"] });
-      const entries = current.filter((entry) => !entry.erased && (entry.kind === "rule" || dataOf(entry).waives));
+      const entries = (await ledger.entries({ branch: id, kinds: ["rule"] })).filter(({ erased }) => !erased);
       read = { head: head.hash, until: entries.find(({ until }) => until)?.until, entries };
       if (reads.size >= MOST_REMEMBERED) reads.clear();
       reads.set(id, read);
@@ -94,7 +93,7 @@ export async function ruleEntries(ledger: Ledger, { branch, user }: RulesQuery):
   const waived = new Set(onBranch.map((entry) => dataOf(entry).waives));
   const rules = (entries: readonly Entry[] | undefined, scope: RuleScope): RuleInForce[] =>
     (entries ?? [])
-      .filter(({ id, kind }) => kind === "rule" && (scope === "branch" || !waived.has(id)))
+      .filter((entry) => !dataOf(entry).waives && (scope === "branch" || !waived.has(entry.id)))
       .map((entry) => inForce(entry, scope));
   return [
     ...rules(theirs?.get(PROJECT_BRANCH), "user"),

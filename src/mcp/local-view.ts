@@ -5,20 +5,19 @@ import { findBranch } from "../branch/latest.js";
 import { existingUserLedger, openProjectLedger } from "../branch/project-ledger.js";
 import { projectSessions } from "../hosts/discover.js";
 
+import { activeSession } from "../hosts/hook/activity.js";
 import type { Ledger } from "../ledger/ledger.js";
-import { findProject, type Project } from "../ledger/project.js";
+import { findProject } from "../ledger/project.js";
 import { namesSession } from "../transcript/ref.js";
 import type { ViewOf } from "./server.js";
 
 interface LocalOptions {
   readonly ledger?: string | undefined;
   readonly onWarning: (message: string) => void;
-  /** The session whose call to these tools a hook has just seen. */
-  readonly activeSession?: (project: Project) => string | undefined;
 }
 
 /** No ledger is opened, or created, before the first tool call. */
-export function localViews({ ledger: where, onWarning, activeSession }: LocalOptions): {
+export function localViews({ ledger: where, onWarning }: LocalOptions): {
   viewOf: ViewOf;
   close(): Promise<void>;
 } {
@@ -56,7 +55,7 @@ export function localViews({ ledger: where, onWarning, activeSession }: LocalOpt
       });
       const ledger = await opened;
       user ??= await existingUserLedger();
-      const active = activeSession?.(project);
+      const active = activeSession(project);
       const meant = await caughtUp(ledger, named ?? active);
       // Where the hook saw who is calling, naming another session does not make the agent that session.
       const agent = { kind: "agent", id: "mcp", session: active ?? meant } as const;

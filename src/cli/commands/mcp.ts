@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { activeSession } from "../../hosts/hook/activity.js";
+
 import type { LedgerFlags } from "../open-ledger.js";
 import { ledgerOption } from "../options.js";
 import { warn } from "../output.js";
@@ -14,7 +14,7 @@ export function define(command: Command): void {
         import("../../mcp/server.js"),
         import("../../mcp/local-view.js"),
       ]);
-      const { viewOf, close } = localViews({ ledger: flags.ledger, onWarning: warn, activeSession });
+      const { viewOf, close } = localViews({ ledger: flags.ledger, onWarning: warn });
       const server = serveStdio(() => createMcpServer(viewOf), { onerror: (error) => warn(error.message) });
       // The host ends its servers by closing their input. An open pool would outlive it.
       await new Promise((resolve) => process.stdin.once("end", resolve).once("close", resolve));

@@ -65,6 +65,8 @@ export async function erase(tx: Queries, { project, branch, refs, everything }: 
     [project, family],
   );
   const relatives = kin.map((row) => row.branch);
+  // First, so that branches are locked before sessions, as everywhere else.
+  await dropCaches(tx, project, relatives);
   const targets = new Map<number, Target>();
   const select = async (where: string, ...params: (string | readonly string[])[]): Promise<void> => {
     const rows = await tx.all<Target>(`SELECT id, digest FROM heldover_events WHERE ${where}`, [project, ...params]);
@@ -90,7 +92,6 @@ export async function erase(tx: Queries, { project, branch, refs, everything }: 
 
   await remove(tx, project, [...targets.values()], "erased");
   if (targets.size > 0) await purgeIndex(tx);
-  await dropCaches(tx, project, relatives);
   return targets.size;
 }
 

@@ -20,7 +20,7 @@ const SHORTEST_PREFIX = 3;
 const WEAKEST = 0.1;
 
 interface Scope {
-  /** Index terms, one of which each event in scope has. */
+  /** Index terms, one of which each event in scope has. None when that is every event in the database. */
   readonly terms: readonly string[];
   readonly size: number;
   /** Undefined for the whole project. */
@@ -42,7 +42,11 @@ async function scopeOf(context: PartContext, branch: string | undefined): Promis
   );
   const stretches = all.filter((row) => mayRead?.(row.branch) ?? true).map((row) => ({ ...row, upTo: Infinity }));
   const size = stretches.reduce((sum, stretch) => sum + stretch.size, 0);
-  return mayRead ? { terms: termsOf(stretches), size, stretches } : { terms: [projectTerm(project)], size };
+  if (mayRead) return { terms: termsOf(stretches), size, stretches };
+  const others = await sql.all("SELECT 1 FROM heldover_archive_branches WHERE project < $1 OR project > $1 LIMIT 1", [
+    project,
+  ]);
+  return { terms: others.length > 0 ? [projectTerm(project)] : [], size };
 }
 
 /** Inverse document frequency. When the list was cut, how closely its ids lie tells how common the word is. */
@@ -76,7 +80,8 @@ async function candidates(sql: Queries, within: Condition, size: number, asked: 
     all += rarity;
     const [whole, typed] = await Promise.all([
       word.parts.length > 1 ? find([word.whole]) : [],
-      wide ? find([...terms, authorTerm("human")]) : [],
+      // The user's words need help only to get into a crowded field.
+      wide && ids.length * asked.length > RANKED ? find([...terms, authorTerm("human")]) : [],
     ]);
     for (const id of typed) human.add(id);
     for (const id of new Set([...ids, ...typed])) worth.set(id, (worth.get(id) ?? 0) + rarity);
@@ -98,7 +103,7 @@ export async function search(
   const { terms, size, stretches } = await scopeOf(context, branch);
   const query = asked.query.slice(0, MOST_QUERY);
   if (size === 0) return [];
-  const within = author ? [terms, [authorTerm(author)]] : [terms];
+  const within = [terms, author ? [authorTerm(author)] : []].filter((group) => group.length > 0);
   const { ids, words } = await candidates(sql, within, size, queryWords(query), !author);
   if (ids.length === 0) return [];
   const rows = await sql.all<EventRow & { project: string }>(
