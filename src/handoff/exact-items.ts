@@ -163,10 +163,20 @@ function addMessage(page: Page, record: WorkRecord, said: Said, recency: number)
   // Of a message from an earlier session, only its rules are still wanted.
   if (!current && rules.length > 0 && !decided) return;
   const open = said.status === "open" && current && !notes ? "\n\nstill open" : "";
+  // The user's words come before our note on what they changed.
+  const noteWaits = said.intervention?.changed !== undefined && !decision && !lifted;
+  if (noteWaits)
+    page.add({
+      section,
+      order,
+      priority: base + boost,
+      text: page.quote(lead, ref, cut || abridged),
+      covers: covers(lead),
+    });
   page.add({
     section,
     order,
-    priority: base + boost,
+    priority: base + boost - (noteWaits ? 8 : 0),
     text: page.quote(lead, ref, cut || abridged) + notes + open,
     covers: [...covers(lead), ...(notes ? [`notes ${ref}`] : [])],
   });

@@ -55,7 +55,7 @@ function render(root: string, files: readonly WorkFile[], names: readonly string
   }
   const alone: string[] = [];
   for (const [directory, list] of directories) {
-    if (directory === "" || list.length === 1 || directory.length > 18 * (list.length - 0.5))
+    if (directory === "" || directory.length > 10 * (list.length - 1))
       alone.push(...list.map((name) => findable(directory, name)));
     else lines.push(`- Also in ${directory}: ${list.join(", ")}`);
   }
@@ -74,7 +74,7 @@ export function readFirst(
   const root = rootOf(files);
   // An agent that resumes opens a file a little more often than it looks up a name.
   const first = (count: number): string => {
-    const fileCount = Math.min(files.length, Math.max(Math.ceil(count * 0.6), count - names.length));
+    const fileCount = Math.min(files.length, Math.max(Math.ceil(count * 0.56), count - names.length));
     return render(root, files.slice(0, fileCount), names.slice(0, count - fileCount));
   };
   let [fitting, over] = [0, files.length + Math.min(names.length, 30) + 1];

@@ -31,6 +31,7 @@ export function addGoal(page: Page, record: WorkRecord, budget: number): void {
       shownSoFar.push(`${ref} ${shown.join().length}`);
       const text = frame(page.quote(shown, ref, abridged || shown.join() !== passages.join()));
       const share = priority < PRIORITY.goal ? { name: "request", tokens: budget * SHARES.request } : undefined;
+      // A rule inside a finished request would read as finished too, so it is printed again among the rules.
       page.add({
         section: "goal",
         order,
@@ -38,7 +39,9 @@ export function addGoal(page: Page, record: WorkRecord, budget: number): void {
         share,
         text,
         covers: [
-          ...(mostlyRules(record, ref, passages) ? coversOf(record, ref, shown) : [messageName({ ref })]),
+          ...(ref === request?.ref && request.status === "open" && mostlyRules(record, ref, passages)
+            ? coversOf(record, ref, shown)
+            : [messageName({ ref })]),
           ...shownSoFar,
         ],
       });

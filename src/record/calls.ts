@@ -1,10 +1,10 @@
 import { commandsOf } from "../shell/commands.js";
 import type { Action, CallEvent, Ref } from "../transcript/event.js";
 import { mask, maskValue } from "../transcript/mask.js";
-import { type Check, checkIn, wholeLines } from "./checks.js";
+import { type Check, checkIn } from "./checks.js";
 import { callText, type Outside, shellEffect, toolEffect } from "./effects.js";
 import { code } from "./markdown.js";
-import { baseName, declaredIn, isFileName, type Name, namesIn } from "./names.js";
+import { baseName, declaredIn, isFileName, type Name, namesAtStart, namesIn } from "./names.js";
 import { clip, detach, oneLine } from "./sentences.js";
 
 /** What the record needs of a call while it waits for the result. Masked and small. */
@@ -143,9 +143,7 @@ export const callDone = (call: Call): string => `${WORDING[call.action.kind][1]}
 export function namesWritten({ action }: CallEvent): Name[] {
   const written =
     action.kind === "edit" ? action.added : action.kind === "shell" ? action.command.replace(/.*/, "") : "";
-  return namesIn(
-    mask(written.length > LIMITS.written ? wholeLines(written.slice(0, LIMITS.written), "start") : written),
-  ).filter(({ kind }) => kind === "identifier");
+  return namesAtStart(written, LIMITS.written).filter(({ kind }) => kind === "identifier");
 }
 
 /** The names that a call is aimed at. */

@@ -1,6 +1,6 @@
 import type { ShellCommand } from "../shell/commands.js";
 import { mask } from "../transcript/mask.js";
-import { clip, oneLine } from "./sentences.js";
+import { clip, firstLines, lastLines, oneLine } from "./sentences.js";
 
 /** A command whose result says whether the work is sound. */
 export interface Check {
@@ -59,10 +59,7 @@ const TELLING = [
 
 /** The line of a failed call's output that says what went wrong. */
 export function errorLine(output: string): string | undefined {
-  const text =
-    output.length > 16_000
-      ? `${wholeLines(output.slice(0, 8000), "start")}\n${wholeLines(output.slice(-8000), "end")}`
-      : output;
+  const text = output.length > 16_000 ? `${firstLines(output, 8000)}\n${lastLines(output, 8000)}` : output;
   // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal colours
   const clean = mask(text.replace(/\u001b\[[\d;]{0,20}m/g, ""));
   for (const pattern of TELLING) {
@@ -70,11 +67,4 @@ export function errorLine(output: string): string | undefined {
     if (line) return clip(oneLine(line), 220);
   }
   return undefined;
-}
-
-/** Drops the line that a cut went through, so that no half of a credential slips past masking. */
-export function wholeLines(cut: string, kept: "start" | "end"): string {
-  return kept === "start"
-    ? cut.slice(0, Math.max(0, cut.lastIndexOf("\n")))
-    : cut.slice(cut.indexOf("\n") + 1 || cut.length);
 }

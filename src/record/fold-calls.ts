@@ -7,14 +7,14 @@ import { backClaims } from "./claims.js";
 import { noteChange } from "./conversation.js";
 import { foldRun } from "./evidence/evidence.js";
 import { touchFile, USE } from "./files.js";
-import { declaredIn, type Name, namesIn } from "./names.js";
+import { declaredIn, type Name, namesAtStart } from "./names.js";
 import { keepResult } from "./results.js";
 import { noteDenial } from "./rules.js";
 import { type FoldState, log, mention } from "./state.js";
 import { finishCall, startCall } from "./work.js";
 
 /** How much of a result is searched for names: a file that was read, a list of files, a subagent's report. */
-const LIMITS = { file: 60_000, listing: 3000, report: 30_000 };
+const LIMITS = { file: 60_000, listing: 2000, report: 30_000 };
 
 export function onCall(state: FoldState, event: CallEvent): void {
   const call = readCall(event, state.sources.at(-1)?.cwd);
@@ -75,12 +75,12 @@ function noteNames(state: FoldState, call: Call, { ref, text, time }: ResultEven
   mention(state, declares.map(identifier), USE.listed, ref);
 
   const lists = kind === "search" || (kind === "shell" && call.reads.length === 0 && !call.check);
-  if (lists && text.length <= LIMITS.listing)
+  if (lists)
     mention(
       state,
-      namesIn(mask(text)).filter((name) => name.kind === "file"),
+      namesAtStart(text, LIMITS.listing).filter((name) => name.kind === "file"),
       USE.listed,
       ref,
     );
-  if (kind === "delegate" && text.length <= LIMITS.report) mention(state, namesIn(mask(text)), USE.spokenOf, ref);
+  if (kind === "delegate") mention(state, namesAtStart(text, LIMITS.report), USE.planned, ref);
 }

@@ -7,7 +7,7 @@ import { addAgent, addHuman, wordsInHand } from "./conversation.js";
 import { earlierHandoff } from "./earlier.js";
 import { foldRun } from "./evidence/evidence.js";
 import { USE } from "./files.js";
-import { namesIn } from "./names.js";
+import { namesAtStart, namesIn } from "./names.js";
 import { addOperatorRules, addRule, liftRules } from "./rules.js";
 import { type FoldState, mention } from "./state.js";
 import { readUtterance } from "./utterance.js";
@@ -58,6 +58,12 @@ function onHuman(state: FoldState, event: MessageEvent, text: string): void {
   addHuman(conversation, event, at, utterance);
   mention(state, namesIn(utterance.opening.join("\n")), USE.askedFor, ref);
   for (const paste of utterance.pastes.slice(0, 8)) {
+    mention(
+      state,
+      namesAtStart(paste, SCANNED / 2).filter(({ kind }) => kind !== "id"),
+      USE.spokenOf,
+      ref,
+    );
     foldRun(state.evidence, {
       ref,
       at,

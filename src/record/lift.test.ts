@@ -8,6 +8,7 @@ test.each([
   ["don't commit anything for now", "ok commit that"],
   ["don't touch the generated client", "you can touch the generated client now"],
   ["no new packages please", "forget what I said about new packages"],
+  ["Never run `touch forbidden.txt`.", "You can run `touch forbidden.txt` now."],
   ["use yarn, not npm", "actually use npm"],
   ["the timeout must stay under 30 seconds", "actually the timeout must stay under 45 seconds"],
   ["never push to main", "push this to main"],

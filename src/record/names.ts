@@ -1,6 +1,9 @@
+import { mask } from "../transcript/mask.js";
+import { firstLines } from "./sentences.js";
+
 const TOKEN = /[\w@~./*#-][\w@./~*[\]-]{3,200}/g;
 const FILE =
-  /[\w\]-]\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|c|cc|cpp|h|hpp|cs|php|sh|bash|ps1|sql|md|mdx|txt|json[cl]?|ya?ml|toml|ini|cfg|conf|xml|html|s?css|vue|svelte|proto|prisma|graphql|tf|lock|mod|csv|tsv|ipynb|lua|exs?|dart|scala|zig|cu|gradle|cmake|nix|rst|tex|env|log|astro)$/;
+  /[\w\]-]\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|c|cc|cpp|h|hpp|cs|php|sh|bash|ps1|sql|md|mdx|txt|json[cl]?|ya?ml|toml|ini|cfg|conf|xml|html|s?css|vue|svelte|proto|prisma|graphql|tf|lock|mod|csv|tsv|ipynb|lua|exs?|dart|scala|zig|cu|gradle|cmake|nix|rst|tex|env|log|astro|png|jpg|svg|pdf|xlsx|docx|parquet)$/;
 /** Several words run together: `splitRefund`, `RefundLedger`, `refund_key`, `MAX_RETRIES`. */
 const IDENTIFIER = /^_*[A-Za-z](?=\w*(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z\d]_[A-Za-z\d]))\w{5,70}$/;
 /** Letters and digits mixed as no word is: a hash, a booking code, `re_81xk`, `card_4421486`. */
@@ -38,6 +41,11 @@ export function namesIn(text: string): Name[] {
       for (const part of name.split(/[.*[\]-]/)) IDENTIFIER.test(part) && !BRAND.test(part) && add("identifier", part);
   }
   return [...names.values()];
+}
+
+/** The names in the first `limit` characters of text that is not masked yet. */
+export function namesAtStart(text: string, limit: number): Name[] {
+  return namesIn(mask(firstLines(text, limit)));
 }
 
 const DECLARATION =

@@ -2,9 +2,9 @@ import type { Ref } from "../transcript/event.js";
 import { mask } from "../transcript/mask.js";
 import { freshness, removeWhere, trim } from "./bounded.js";
 import type { Call } from "./calls.js";
-import { wholeLines } from "./checks.js";
+
 import type { Observation } from "./record.js";
-import { clip, detach, oneLine } from "./sentences.js";
+import { clip, detach, firstLines, oneLine } from "./sentences.js";
 
 interface Result {
   readonly ref: Ref;
@@ -42,7 +42,7 @@ export function keepResult(state: ResultsState, call: Call, ref: Ref, at: number
   const outside = kind === "other" || kind === "fetch";
   const telling = outside || (kind === "shell" && call.reads.length === 0 && !call.check && !call.effect);
   if (output.length < 8 || !telling) return;
-  const text = output.length > LIMITS.result ? detach(wholeLines(output.slice(0, LIMITS.result), "start")) : output;
+  const text = output.length > LIMITS.result ? detach(firstLines(output, LIMITS.result)) : output;
   removeWhere(state.recent, (old) => old.outside && old.subject === call.subject);
   state.recent.push({ ref, at, subject: call.subject, size: text.length, outside, text, masked: false });
   const total = (): number => state.recent.reduce((sum, { size }) => sum + size, 0);

@@ -20,8 +20,11 @@ const TAG = /(?<=\b(?:should|must) .{1,200}), (?:no|right|yeah|yes)\?+$|, (?:ok(
 const ASIDE = /\b(?:btw|fyi|by the way|for reference|in case it matters|übrigens|au fait|por cierto)\b/i;
 const ASIDE_WEIGHT = 0.8;
 
+/** The words in a command or a path are not the speaker's: `rm forbidden.txt` forbids nothing. */
+const NAMED = /`[^`]{1,200}`|(?<![\w./-])[\w-]{1,60}(?:[./][\w-]{1,60}){1,12}/g;
+
 function core(sentence: string): string {
-  const text = plain(sentence).replace(FILLER, "").replace(TAG, "");
+  const text = plain(sentence).replace(NAMED, "x").replace(FILLER, "").replace(TAG, "");
   return POLITE_ORDER.test(text) ? text.replace(POLITE_ORDER, "").replace(/^not /, "don't ").replace(/\?+$/, "") : text;
 }
 
@@ -38,7 +41,7 @@ export const isQuestion = (sentence: string): boolean => shows(core(sentence), A
 export function ruleStrength(sentence: string, context = 0): number {
   const text = core(sentence.slice(0, 1000));
   // "Don't do that" and "looks good" mean nothing once the turn is over.
-  if (topicWords(text).length === 0) return 0;
+  if (topicWords(sentence.slice(0, 200)).length === 0) return 0;
   const length = LONG_COST * Math.max(0, Math.log2(sentence.length / LONG));
   const own = CUES.reduce(
     (sum, cue) => (shows(text, cue) ? sum + cue.weight : sum),

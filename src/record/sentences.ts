@@ -66,6 +66,15 @@ export function leadOf(text: string, limit: number): string {
   return text.slice(0, last?.span[1] ?? 0);
 }
 
+/** The whole lines within the first `limit` characters. Text may be cut like this before it is masked: no credential is halved. */
+export function firstLines(text: string, limit: number): string {
+  return text.length <= limit ? text : text.slice(0, Math.max(0, text.lastIndexOf("\n", limit)));
+}
+
+export function lastLines(text: string, limit: number): string {
+  return text.length <= limit ? text : text.slice(text.indexOf("\n", text.length - limit) + 1 || text.length);
+}
+
 /** A copy that does not keep alive the long string that it was cut from, as V8's slices do. */
 export function detach(text: string): string {
   return text.length < 13 ? text : ` ${text}`.slice(1);

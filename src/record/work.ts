@@ -2,10 +2,10 @@ import type { Outcome, Ref, ResultEvent } from "../transcript/event.js";
 import { mask } from "../transcript/mask.js";
 import { freshness, removeWhere, trim } from "./bounded.js";
 import { type Call, callDone } from "./calls.js";
-import { type Check, errorLine, wholeLines } from "./checks.js";
+import { type Check, errorLine } from "./checks.js";
 import { code } from "./markdown.js";
 import type { Effect, Note, Observation } from "./record.js";
-import { clip, detach, oneLine } from "./sentences.js";
+import { clip, detach, firstLines, oneLine } from "./sentences.js";
 
 export interface CheckRun extends Check {
   readonly ref: Ref;
@@ -73,7 +73,7 @@ const RECEIPTS = [
 
 function effectOfRun(call: Call, result: ResultEvent, outcome: Outcome, error: string | undefined): Effect | undefined {
   if (!call.effect || outcome === "rejected") return undefined;
-  const output = mask(result.text.length > 6000 ? wholeLines(result.text.slice(0, 6000), "start") : result.text);
+  const output = mask(firstLines(result.text, 6000));
   const found = RECEIPTS.map((pattern) => pattern.exec(output)?.[0]).find(Boolean);
   const receipt = found && !call.effect.text.includes(found.replace(/^.*: ?"?|"$/g, "")) ? found : undefined;
   // `git commit && git push` can fail after its first half has happened.
