@@ -66,8 +66,7 @@ export function branchOver(ledger: LedgerCore, branch: string): Branch {
       return written(await self.entry(id), id);
     };
 
-  const follow = ({ receipt: { id, by } }: Outcome, operations: readonly Operation[], outcome?: Outcome) =>
-    self.commit(operations, { follows: { id, by }, expect: outcome?.proposal?.expect });
+  const following = ({ receipt: { id, by } }: Outcome) => ({ follows: { id, by } });
 
   const self: Branch = {
     id: branch,
@@ -100,9 +99,9 @@ export function branchOver(ledger: LedgerCore, branch: string): Branch {
       // The approver's word takes the place of evidence that could not be had.
       const vouched = receipt.disposition === "defer" ? { evidence: undefined } : {};
       const operations = proposal.operations.map((op) => (op.op === "put" ? { author, ...op, ...vouched } : op));
-      return follow(outcome, operations, outcome);
+      return self.commit(operations, { ...following(outcome), expect: proposal.expect });
     },
-    dismiss: (outcome) => follow(outcome, []),
+    dismiss: (outcome) => self.commit([], following(outcome)),
     async handOver(session) {
       for (;;) {
         const { writer, head } = (await self.state()) ?? {};

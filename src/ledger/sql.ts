@@ -1,4 +1,4 @@
-/** An array is for `column = ANY($n)`. Text must not hold NUL: store such text as JSON or as bytes. */
+/** An array is only for `column = ANY($n)`. Text must not hold NUL: store such text as JSON or as bytes. */
 export type Param = string | number | null | Uint8Array | readonly string[] | readonly number[];
 
 export type Row = Readonly<Record<string, string | number | null | Uint8Array>>;

@@ -3,7 +3,7 @@ import type { Sql } from "../sql.js";
 import { branchKey, createWatchers } from "../watchers.js";
 
 const CHANNEL = "heldover_commits";
-const GATHER_MS = 10;
+const GATHER_MS = 25;
 
 /**
  * Word of new commits, through LISTEN and NOTIFY. NOTIFY holds a lock on the whole database until its transaction is on

@@ -59,10 +59,15 @@ export async function patiently<T>(attempt: () => T): Promise<T> {
   }
 }
 
-function translate(sql: string): { text: string; order: number[] } {
+const isSingle = (param: Param | undefined): boolean => Array.isArray(param) && param.length === 1;
+
+/** A list of one is compared directly, which saves building a table for it. */
+function translate(sql: string, params: readonly Param[]): { text: string; order: number[] } {
   const order: number[] = [];
   const text = sql
-    .replace(/= ANY\((\$\d+)\)/g, "IN (SELECT value FROM json_each($1))")
+    .replace(/= ANY\(\$(\d+)\)/g, (_, n: string) =>
+      isSingle(params[Number(n) - 1]) ? `= $${n}` : `IN (SELECT value FROM json_each($${n}))`,
+    )
     .replace(/ FOR (UPDATE|SHARE)( OF \w+)?( SKIP LOCKED)?/g, "")
     .replace(/\$(\d+)/g, (_, n: string) => {
       order.push(Number(n) - 1);
@@ -87,19 +92,20 @@ function locationOf(path: string): string {
 /** One connection, synchronous, with each statement prepared once. */
 export function connect(path: string) {
   const database = new (loadSqlite().DatabaseSync)(locationOf(path), { timeout: 0 });
-  const prepared = new Map<string, { statement: Statement; order: number[] }>();
+  const prepared = new Map<string, Map<number, { statement: Statement; order: number[] }>>();
   const inserts = new Map<string, { columns: string; onConflict: string | undefined; statement: Statement }[]>();
 
   function bind(sql: string, params: readonly Param[]): [Statement, Bound[]] {
-    let found = prepared.get(sql);
+    const shape = params.reduce<number>((bits, param, i) => (isSingle(param) ? bits + 2 ** i : bits), 0);
+    let found = prepared.get(sql)?.get(shape);
     if (found === undefined) {
-      const { text, order } = translate(sql);
+      const { text, order } = translate(sql, params);
       found = { statement: database.prepare(text), order };
-      prepared.set(sql, found);
+      prepared.set(sql, (prepared.get(sql) ?? new Map()).set(shape, found));
     }
-    const values = found.order.map((index) => {
+    const values = found.order.map((index): Bound => {
       const value = params[index] ?? null;
-      return Array.isArray(value) ? JSON.stringify(value) : (value as Bound);
+      return Array.isArray(value) ? (isSingle(value) ? value[0] : JSON.stringify(value)) : (value as Bound);
     });
     return [found.statement, values];
   }

@@ -1,10 +1,11 @@
-import type { KeyObject } from "node:crypto";
 import { deliveryAfter } from "../../kernel/delivery.js";
+import { digestsOf } from "../../kernel/past-operations.js";
 import { branchAfter } from "../../kernel/replay.js";
 import type { Head, State } from "../../kernel/state.js";
 import type { Write } from "../sql.js";
 import type { CommitBody } from "./chain.js";
 import { type Sealed, sha256 } from "./contents.js";
+import type { Context } from "./context.js";
 import type { Loaded } from "./load.js";
 import { rowAt } from "./load.js";
 import { itemColumns, keyOfRow, linksOf } from "./rows.js";
@@ -16,6 +17,9 @@ const overwrite = (key: string, columns: readonly string[]): string =>
 const BRANCH = overwrite("branch", ["state"]);
 const ITEM = overwrite("branch, key", ["kind", "status", "until", "watch", "digest", "item"]);
 const DELIVERY = overwrite("branch, id", ["due", "attempts", "lease", "error", "waits_for"]);
+
+const INHERIT_TOMBSTONES = `INSERT INTO heldover_erased (project, branch, fingerprint)
+  SELECT project, $2, fingerprint FROM heldover_erased WHERE project = $1 AND branch = $3 ON CONFLICT DO NOTHING`;
 
 function outboxWrites(project: string, { branch, changes, time }: CommitBody, before: State): Write[] {
   const ended: string[] = [];
@@ -35,13 +39,12 @@ function outboxWrites(project: string, { branch, changes, time }: CommitBody, be
   return [...writes, { sql, params: [project, branch, second ? ended : only] }];
 }
 
-/** The writes that install one commit. */
+/** The writes that install one commit. Of `contents`, only what its rows refer to is kept. */
 export function commitWrites(
-  project: string,
+  { project, signingKey }: Context,
   commit: CommitBody,
   before: Loaded,
   contents: readonly Sealed[],
-  signingKey: KeyObject | undefined,
 ): { readonly head: Head; readonly writes: Write[] } {
   const { branch, seq, changes } = commit;
   const body = JSON.stringify(commit);
@@ -52,15 +55,22 @@ export function commitWrites(
   const links = rows.filter((row) => row.dependsOn !== rowAt(before, keyOfRow(row))?.dependsOn).flatMap(linksOf);
   const here = <T extends object>(row: T) => Object.assign({ project, branch }, row);
   const items = [...rows, ...(changes.grants ?? [])].map((row) => here(itemColumns(row)));
+  const used = new Set(rows.flatMap(digestsOf));
+  const forked = commit.operations[0] === "fork" ? changes.source?.branch : undefined;
   return {
     head,
     writes: [
       { into: "heldover_branches", rows: [here({ state })], onConflict: BRANCH },
       { into: "heldover_commits", rows: [here({ ...head, body, signature })] },
-      { into: "heldover_contents", rows: contents.map(here), onConflict: "DO NOTHING" },
+      {
+        into: "heldover_contents",
+        rows: contents.filter(({ digest }) => used.has(digest)).map(here),
+        onConflict: "DO NOTHING",
+      },
       { into: "heldover_items", rows: items, onConflict: ITEM },
       { into: "heldover_links", rows: links.map(here), onConflict: "DO NOTHING" },
       ...outboxWrites(project, commit, before),
+      ...(forked === undefined ? [] : [{ sql: INHERIT_TOMBSTONES, params: [project, branch, forked] }]),
     ],
   };
 }

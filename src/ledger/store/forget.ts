@@ -12,6 +12,7 @@ import { allCommits, bodyOf } from "./chain.js";
 import { fingerprint, type Sealed } from "./contents.js";
 import { type Context, type Place, placeOf } from "./context.js";
 import { lockBranch } from "./load.js";
+import { endWait, ONE_OUTCOME } from "./outcome.js";
 import { parseStored } from "./parse-stored.js";
 import { keyOfRow } from "./rows.js";
 import { submit, transact, upkeep } from "./submit.js";
@@ -60,14 +61,7 @@ async function eraseCandidates({ q, project, branch }: Place, holds: (op: Operat
   const gone = rows
     .map((row) => ({ ...row, operations: (parseStored(row.candidate) as Proposal).operations }))
     .filter(({ operations }) => all || operations.some(holds));
-  for (const { id, proposer } of gone) {
-    await q.run(`UPDATE heldover_outcomes SET candidate = NULL ${where} AND id = $3 AND proposer = $4`, [
-      project,
-      branch,
-      id,
-      proposer,
-    ]);
-  }
+  for (const { id, proposer } of gone) await q.write([endWait(project, branch, id, proposer)]);
   return {
     count: gone.length,
     operations: gone.flatMap(({ operations }) => operations.filter((op) => all || holds(op))),
@@ -182,8 +176,7 @@ export async function prune(context: Context, { before }: { before: Time }): Pro
           entries: [],
           effects: [],
         };
-        const sql =
-          "UPDATE heldover_outcomes SET receipt = $5 WHERE project = $1 AND branch = $2 AND id = $3 AND proposer = $4";
+        const sql = `UPDATE heldover_outcomes SET receipt = $5 ${ONE_OUTCOME}`;
         await tx.write([{ sql, params: [context.project, branch, id, by, JSON.stringify(bare)] }]);
       }
     });

@@ -31,7 +31,7 @@ async function rowIn(place: Place, seq: number, key: string): Promise<Item | und
 }
 
 /** Every row that an item has had, from old to new. */
-export async function rowsOver(place: Place, latest: Item): Promise<Item[]> {
+async function rowsOver(place: Place, latest: Item): Promise<Item[]> {
   const rows = [latest];
   for (const row of rows) {
     const earlier = row.previous === undefined ? undefined : await rowIn(place, row.previous, keyOfRow(latest));

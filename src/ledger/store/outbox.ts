@@ -6,6 +6,7 @@ import type { Delivery, EffectRow, Time } from "../../kernel/state.js";
 import { mask } from "../../transcript/mask.js";
 import type { ClaimRequest, Completion } from "../calls.js";
 import type { Claim, Effect } from "../data.js";
+import { LEASE_MS } from "../dispatch.js";
 import type { Queries } from "../sql.js";
 import { type Context, forbidden, type Place, placeOf } from "./context.js";
 import { emptyLoad, type Loaded, load, loadItems } from "./load.js";
@@ -25,7 +26,7 @@ const BRANCH_IS_FREE =
 const later = (now: Time, ms: number): Time => new Date(Date.parse(now) + ms).toISOString();
 
 /** Locks the effect's branch, so that a claim and a retraction cannot pass each other. */
-async function loadForWorker({ principal }: Context, place: Place, id: string, now: () => Time) {
+async function loadForWorker({ principal, now }: Context, place: Place, id: string) {
   const keys = [`effect:${id}`];
   const needs = {
     keys,
@@ -71,7 +72,7 @@ async function look(context: Context, tx: Queries, request: ClaimRequest, due: D
   const { id, branch, type } = due;
   const { principal, project } = context;
   const place = placeOf(context, branch, tx);
-  const { state, row, now, allowed } = await loadForWorker(context, place, id, context.now);
+  const { state, row, now, allowed } = await loadForWorker(context, place, id);
   if (!allowed || row === undefined) return "pass";
   const recoverable = request.recoverable?.includes(type) ?? false;
   const [obstacle] = obstaclesTo({ state, id, principal, now, recoverable });
@@ -89,7 +90,7 @@ async function look(context: Context, tx: Queries, request: ClaimRequest, due: D
   const before = state.deliveries.get(id);
   const attempts = (before?.attempts ?? 0) + 1;
   const lease = `${attempts}.${randomUUID()}`;
-  const delivery = { attempts, lease, due: later(now, request.leaseMs ?? 30_000) };
+  const delivery = { attempts, lease, due: later(now, request.leaseMs ?? LEASE_MS) };
   await setDelivery(place, id, delivery);
   return { effect: await shown(place, row, delivery, now), lease, uncertain: before?.lease !== undefined };
 }
@@ -136,7 +137,7 @@ export async function complete(context: Context, report: Completion): Promise<Ef
     new HeldoverError("lease-lost", `The lease on effect ${id} has passed to another worker or a review.`);
   const effect = await transact(context, async (tx) => {
     const place = placeOf(context, branch, tx);
-    const { state, row, now, allowed } = await loadForWorker(context, place, id, context.now);
+    const { state, row, now, allowed } = await loadForWorker(context, place, id);
     if (!allowed) throw forbidden(context.principal, "deliver", branch);
     if (row === undefined) throw new HeldoverError("no-such-item", `Branch ${branch} has no effect ${id}.`);
     const delivery = deliveryAfterReport(state, report, now);

@@ -4,8 +4,8 @@ import type { Evidence, Operation, Proposal, Put } from "../../kernel/proposal.j
 import type { Finding, Preparation } from "../../kernel/situation.js";
 import { mask, maskValue } from "../../transcript/mask.js";
 import { hashFile } from "../hash-file.js";
-import { replayTo } from "./chain.js";
 import { type Context, placeOf } from "./context.js";
+import { readOldHead } from "./past.js";
 import type { Submission } from "./submit.js";
 
 const VERIFIER_PATIENCE_MS = 30_000;
@@ -88,12 +88,6 @@ export async function prepare(context: Context, given: Proposal): Promise<Submis
   for (const op of proposal.operations) prepared.push(await prepareOne(context, proposal.branch, op));
   const [first] = proposal.operations;
   if (first?.op !== "fork" && first?.op !== "restore") return { proposal, prepared };
-  const branch = first.branch ?? proposal.branch;
-  const then = await replayTo(placeOf(context, branch), first.at);
-  const past = then && {
-    source: { branch, ...then.branch.head },
-    entries: [...then.entries.values()],
-    effects: first.op === "fork" ? [...then.effects.values()] : [],
-  };
+  const past = await readOldHead(placeOf(context, first.branch ?? proposal.branch), first.at, first.op === "fork");
   return { proposal, prepared, past };
 }

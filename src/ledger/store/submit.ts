@@ -1,30 +1,27 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { HeldoverError } from "../../error.js";
-import { allowance } from "../../kernel/authority.js";
-import { type Decision, decide } from "../../kernel/decide.js";
+import { decide } from "../../kernel/decide.js";
 import { needsOf } from "../../kernel/needs.js";
-import { digestsOf } from "../../kernel/past-operations.js";
 import { principalName } from "../../kernel/principal.js";
-import type { EntryContent, Proposal, Receipt, Upkeep } from "../../kernel/proposal.js";
-import type { AnyOperation, Past, Preparation } from "../../kernel/situation.js";
-import type { Changes, Head, Time } from "../../kernel/state.js";
-import { mask } from "../../transcript/mask.js";
+import type { Proposal, Receipt, Upkeep } from "../../kernel/proposal.js";
+import type { AnyOperation, Preparation } from "../../kernel/situation.js";
 import { canonical } from "../canonical.js";
 import { newId } from "../ids.js";
-import type { Queries, Write } from "../sql.js";
+import type { Queries } from "../sql.js";
 import { commitWrites } from "./append.js";
 import { COMMIT_FORMAT } from "./chain.js";
-import { fingerprint, opener, readSealed, type Sealed, seal, sha256 } from "./contents.js";
-import { type Context, type Place, placeOf } from "./context.js";
-import { type Loaded, load } from "./load.js";
+import { fingerprint, opener, seal, sha256 } from "./contents.js";
+import { type Context, placeOf } from "./context.js";
+import { load } from "./load.js";
+import { isWaiting, outcomeWrites, receiptOf } from "./outcome.js";
 import { parseStored } from "./parse-stored.js";
-import { receiptStatement, signatureOf } from "./signing.js";
+import { contentsOfPast, type OldHead, withErasures } from "./past.js";
 
 /** A proposal with its slow work done. */
 export interface Submission {
   readonly proposal: Proposal<AnyOperation>;
   readonly prepared?: readonly Preparation[];
-  readonly past?: Omit<Past, "erased"> | undefined;
+  readonly past?: OldHead | undefined;
 }
 
 /** What the ledger proposes for itself. */
@@ -46,48 +43,6 @@ export async function transact<T>(context: Context, work: (tx: Queries) => Promi
   }
 }
 
-/** The content of an old head, read inside the transaction so that nothing erased meanwhile comes back. */
-async function contentsOfPast(place: Place, past: Submission["past"]): Promise<(Sealed & { print?: string })[]> {
-  if (past === undefined) return [];
-  const digests = [...past.entries, ...past.effects].flatMap(digestsOf);
-  return (await readSealed({ ...place, branch: past.source.branch }, digests)).map((sealed) => {
-    const { text } = parseStored(sealed.body) as Partial<EntryContent>;
-    return { ...sealed, print: text === undefined ? undefined : fingerprint(text) };
-  });
-}
-
-async function isWaiting({ q, project, branch }: Place, id: string, by: string): Promise<boolean> {
-  const sql = `SELECT id FROM heldover_outcomes
-    WHERE project = $1 AND branch = $2 AND id = $3 AND proposer = $4 AND candidate IS NOT NULL`;
-  return (await q.all(sql, [project, branch, id, by])).length > 0;
-}
-
-type Decided = Exclude<Decision, { disposition: "repeat" | "conflict" }>;
-
-function receiptOf(
-  { principal, signingKey }: Context,
-  { id, branch }: Submission["proposal"],
-  decision: Decided,
-  at: { readonly loaded: Loaded; readonly head: Head | null; readonly time: Time },
-): Receipt {
-  const { loaded, head, time } = at;
-  const readable = (name?: string) => allowance(principal, loaded.grants, { right: "read", branch, name }, time);
-  const changes: Changes = decision.disposition === "commit" ? decision.changes : {};
-  const receipt: Receipt = {
-    id,
-    branch,
-    by: principalName(principal),
-    time,
-    ...(decision.disposition === "commit" ? { disposition: "commit" } : { ...decision, reason: mask(decision.reason) }),
-    head: decision.disposition === "commit" || readable() ? head : null,
-    entries: (changes.entries ?? []).flatMap(({ id, version, status }) =>
-      readable(id) ? { id, version, status } : [],
-    ),
-    effects: (changes.effects ?? []).flatMap(({ id, type, state }) => (readable(type) ? { id, state } : [])),
-  };
-  return signingKey ? { ...receipt, signature: signatureOf(receiptStatement(receipt), signingKey) } : receipt;
-}
-
 /**
  * The short transaction: lock the branch, load what the proposal names, let the kernel decide, append.
  * Null for a lapse that another process has recorded meanwhile.
@@ -102,21 +57,15 @@ export async function submit(context: Context, tx: Queries, submission: Submissi
 
   const inherited = submission.past ? await contentsOfPast(place, submission.past) : [];
   const prints = operations.map((op) => (op.op === "put" ? fingerprint(op.text) : ""));
-  const fingerprints = [...prints, ...inherited.map(({ print }) => print ?? "")].filter(Boolean);
+  const fingerprints = [...prints, ...inherited.map(({ print }) => print)].filter(Boolean);
   const needs = needsOf(principal, proposal, submission.past);
   const loaded = await load(place, { needs, principal, lock: true, id, fingerprints });
-  const surviving = inherited.filter(({ print }) => !loaded.tombstones.has(print ?? ""));
-  for (const { digest, body } of surviving) loaded.bodies.set(digest, body);
-  const past = submission.past && {
-    ...submission.past,
-    erased: new Set([...submission.past.entries, ...submission.past.effects].flatMap(digestsOf)),
-  };
-  for (const { digest } of surviving) past?.erased.delete(digest);
+  const contents = inherited.flatMap(({ print, ...sealed }) => (loaded.tombstones.has(print) ? [] : sealed));
+  for (const { digest, body } of contents) loaded.bodies.set(digest, body);
 
   const digest = sha256(canonical(proposal));
   const time = context.now();
   const seq = (loaded.branch?.head.seq ?? 0) + 1;
-  const sealed: Sealed[] = [];
   const decision = decide({
     principal,
     proposal,
@@ -125,13 +74,13 @@ export async function submit(context: Context, tx: Queries, submission: Submissi
     earlier: loaded.earlier && (loaded.earlier.digest === digest ? "same" : "other"),
     followable: follows && (await isWaiting(place, follows.id, follows.by)),
     prepared: prints.map((print, i) => ({ ...submission.prepared?.[i], tombstoned: loaded.tombstones.has(print) })),
-    past,
+    past: submission.past && withErasures(submission.past, contents),
     policy,
     open: opener(loaded.bodies),
     seal(content) {
       const made = seal(seq, content);
       loaded.bodies.set(made.digest, made.body);
-      sealed.push(made);
+      contents.push(made);
       return made.digest;
     },
   });
@@ -140,57 +89,15 @@ export async function submit(context: Context, tx: Queries, submission: Submissi
     throw new HeldoverError("id-conflict", `Proposal id ${id} was already used for other content. Choose a new id.`);
   }
 
-  let head = loaded.branch?.head ?? null;
-  let writes: Write[] = [];
   const changes = decision.disposition === "commit" ? decision.changes : undefined;
-  if (changes) {
-    if (operations[0]?.op === "lapse" && !changes.entries && !changes.effects) return null;
-    const used = new Set([...(changes.entries ?? []), ...(changes.effects ?? [])].flatMap(digestsOf));
-    const copies = surviving.map(({ digest, salt, body }) => ({ digest, salt, body }));
-    const contents = [...sealed, ...copies].filter((each) => used.has(each.digest));
-    const names = [...new Set(operations.map(({ op }) => op))];
-    const parent = head?.hash ?? null;
-    const commit = {
-      format: COMMIT_FORMAT,
-      branch,
-      seq,
-      parent,
-      time,
-      by,
-      proposal: id,
-      follows,
-      operations: names,
-      changes,
-    };
-    ({ head, writes } = commitWrites(project, commit, loaded, contents, context.signingKey));
-    if (operations[0]?.op === "fork") {
-      const sql = `INSERT INTO heldover_erased (project, branch, fingerprint)
-        SELECT project, $2, fingerprint FROM heldover_erased WHERE project = $1 AND branch = $3 ON CONFLICT DO NOTHING`;
-      writes.push({ sql, params: [project, branch, operations[0].branch] });
-    }
-  }
-  const receipt = receiptOf(context, proposal, decision, { loaded, head, time });
-  const { disposition } = decision;
-  const waits = disposition === "quarantine" || disposition === "defer";
-  const candidate = waits ? JSON.stringify(proposal) : null;
-  const outcome = {
-    project,
-    branch,
-    id,
-    proposer: by,
-    digest,
-    disposition,
-    time,
-    receipt: JSON.stringify(receipt),
-    candidate,
-  };
-  writes.push({ into: "heldover_outcomes", rows: [outcome] });
-  if (follows && disposition !== "reject") {
-    const sql =
-      "UPDATE heldover_outcomes SET candidate = NULL WHERE project = $1 AND branch = $2 AND id = $3 AND proposer = $4";
-    writes.push({ sql, params: [project, branch, follows.id, follows.by] });
-  }
-  await tx.write(writes);
+  if (changes && operations[0]?.op === "lapse" && !changes.entries && !changes.effects) return null;
+  const names = [...new Set(operations.map(({ op }) => op))];
+  const head = loaded.branch?.head ?? null;
+  const link = { format: COMMIT_FORMAT, branch, seq, parent: head?.hash ?? null, time, by, proposal: id, follows };
+  const made = changes && commitWrites(context, { ...link, operations: names, changes }, loaded, contents);
+  const receipt = receiptOf(context, proposal, decision, { loaded, head: made?.head ?? head, time });
+  await tx.write([...(made?.writes ?? []), ...outcomeWrites(project, proposal, digest, receipt)]);
+  // Apart from the rest, since it may touch the same rows of the outbox.
   if (changes?.effects) {
     const sql =
       "UPDATE heldover_outbox SET waits_for = NULL WHERE project = $1 AND branch = $2 AND waits_for = ANY($3)";

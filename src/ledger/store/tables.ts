@@ -1,13 +1,16 @@
 import type { Part } from "../part.js";
 
-/** Keys compare as bytes in both stores, and every one starts with the project, so the tables can be sharded by it. */
+/**
+ * Keys compare as bytes in both stores, and every one starts with the project, so the tables can be sharded by it.
+ * Commits are not clustered: they only append, and a clustered row of over a kilobyte would take a page to itself.
+ */
 const first = (key: string, clustered: string): string => `
   CREATE TABLE heldover_branches (
     project ${key}, branch ${key}, state TEXT,
     PRIMARY KEY (project, branch)) ${clustered};
   CREATE TABLE heldover_commits (
     project ${key}, branch ${key}, seq INTEGER NOT NULL, hash TEXT NOT NULL, body TEXT NOT NULL, signature TEXT,
-    PRIMARY KEY (project, branch, seq)) ${clustered};
+    PRIMARY KEY (project, branch, seq));
   CREATE TABLE heldover_outcomes (
     project ${key}, branch ${key}, id ${key}, proposer ${key}, digest TEXT NOT NULL, disposition TEXT NOT NULL,
     time ${key}, receipt TEXT NOT NULL, candidate TEXT,

@@ -10,6 +10,7 @@ import type { Level, Verification } from "../data.js";
 import { allCommits, bodyOf, COMMIT_FORMAT, readCommits } from "./chain.js";
 import { digestOf, readSealed, sha256 } from "./contents.js";
 import { type Context, type Place, placeOf, whereAllowed } from "./context.js";
+import { ONE_OUTCOME } from "./outcome.js";
 import { parseStored } from "./parse-stored.js";
 import { itemColumns, linksOf } from "./rows.js";
 import { commitStatement, isSigned, readKey, receiptStatement } from "./signing.js";
@@ -123,10 +124,12 @@ async function checkReceipt(place: Place, receipt: Receipt, key: KeyObject | und
   const { id, by, head } = receipt;
   if (key && !isSigned(receiptStatement(receipt), receipt.signature, key))
     report("signed", "the receipt is not signed by that key");
-  const [row] = await place.q.all<{ receipt: string }>(
-    "SELECT receipt FROM heldover_outcomes WHERE project = $1 AND branch = $2 AND id = $3 AND proposer = $4",
-    [place.project, place.branch, id, by],
-  );
+  const [row] = await place.q.all<{ receipt: string }>(`SELECT receipt FROM heldover_outcomes ${ONE_OUTCOME}`, [
+    place.project,
+    place.branch,
+    id,
+    by,
+  ]);
   const stored: Receipt | undefined = row && parseStored(row.receipt);
   const pruned = stored?.code === "pruned";
   const same = pruned

@@ -1,0 +1,42 @@
+import { digestsOf } from "../../kernel/past-operations.js";
+import type { EntryContent } from "../../kernel/proposal.js";
+import type { Past } from "../../kernel/situation.js";
+import type { Digest } from "../../kernel/state.js";
+import { replayTo } from "./chain.js";
+import { fingerprint, readSealed, type Sealed } from "./contents.js";
+import type { Place } from "./context.js";
+import { parseStored } from "./parse-stored.js";
+
+/** The rows of a head that a fork or a restore names. They never change, so they are read before the transaction. */
+export type OldHead = Omit<Past, "erased">;
+
+export async function readOldHead(
+  place: Place,
+  at: number | undefined,
+  withEffects: boolean,
+): Promise<OldHead | undefined> {
+  const then = await replayTo(place, at);
+  return (
+    then && {
+      source: { branch: place.branch, ...then.branch.head },
+      entries: [...then.entries.values()],
+      effects: withEffects ? [...then.effects.values()] : [],
+    }
+  );
+}
+
+const digestsIn = (old: OldHead): Digest[] => [...old.entries, ...old.effects].flatMap(digestsOf);
+
+/** Their content, with its fingerprint. It is read inside the transaction, so that nothing erased meanwhile comes back. */
+export async function contentsOfPast(place: Place, old: OldHead): Promise<(Sealed & { print: string })[]> {
+  return (await readSealed({ ...place, branch: old.source.branch }, digestsIn(old))).map((sealed) => {
+    const { text } = parseStored<Partial<EntryContent>>(sealed.body);
+    return { ...sealed, print: text === undefined ? "" : fingerprint(text) };
+  });
+}
+
+export function withErasures(old: OldHead, surviving: readonly Sealed[]): Past {
+  const erased = new Set(digestsIn(old));
+  for (const { digest } of surviving) erased.delete(digest);
+  return { ...old, erased };
+}
