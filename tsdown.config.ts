@@ -11,6 +11,7 @@ const library: UserConfig = {
     index: "src/index.ts",
     stats: "src/stats/public.ts",
     client: "src/ledger/remote/public.ts",
+    "server-worker": "src/server/worker.ts",
     "ai-sdk": "src/adapters/ai-sdk.ts",
     langgraph: "src/adapters/langgraph.ts",
     "openai-agents": "src/adapters/openai-agents.ts",

@@ -1,0 +1,203 @@
+// The routes, and the gate before them. Nothing is read from a request's body until its token has been admitted.
+import type { HttpBindings } from "@hono/node-server";
+import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
+import { type Context, Hono } from "hono";
+import { HeldoverError } from "../error.js";
+import { ACTING_HEADER, OWN_PROJECT, pathOf, type Route } from "../ledger/remote/routes.js";
+import { REQUESTS } from "../ledger/requests.js";
+import type { Store } from "../ledger/store/context.js";
+import { requireOwnOrigin } from "./admission.js";
+import { createBodies } from "./body.js";
+import { type Caller, callerOf, createHandles, refuseMachine } from "./caller.js";
+import { type Answer, answerOf, refusalOf } from "./faults.js";
+import type { Lifetime } from "./lifetime.js";
+import { createRateLimit, type Limits } from "./limits.js";
+import { createMetrics } from "./metrics.js";
+import { OPERATIONS, type OperationName } from "./operations.js";
+import { fieldsOf, fitted, jsonOf } from "./request.js";
+import { commitEvents, exportLines, importBody, STREAM_QUERY, STREAM_ROUTES, send } from "./streams.js";
+import { createAuthenticator, type Token } from "./tokens.js";
+import { createWork, type Job } from "./work.js";
+import type { Workers } from "./workers.js";
+
+/** One line of the log. It holds names that the server chose, and nothing that a caller wrote. */
+export type Log = (line: { level: "info" | "error"; event: string; [field: string]: unknown }) => void;
+
+export interface AppOptions {
+  readonly store: Store;
+  /** Without them, everything runs in this thread. */
+  readonly workers?: Workers | undefined;
+  readonly limits: Limits;
+  readonly lifetime: Lifetime;
+  readonly log: Log;
+}
+
+type Env = { Bindings: HttpBindings; Variables: { route?: string; token?: Token; answer?: Answer } };
+type Asked = Context<Env>;
+/** Undefined when it has sent its own response. */
+type Handler = (c: Asked, caller: Caller) => Promise<Answer | undefined>;
+
+function respond(c: Asked, answer: Answer): Response {
+  c.set("answer", answer);
+  return new Response(answer.body || null, { status: answer.status, headers: { ...answer.headers } });
+}
+
+/** Runs at most so many at once, and refuses the rest. */
+function createSlots(most: number, what: string) {
+  const slots = {
+    taken: 0,
+    async hold<T>(work: () => Promise<T>): Promise<T> {
+      if (slots.taken >= most) throw new HeldoverError("server-busy", `This server has ${most} ${what} open already.`);
+      slots.taken++;
+      return work().finally(() => slots.taken--);
+    },
+  };
+  return slots;
+}
+
+function within<T>(ms: number, work: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const late = () => reject(new HeldoverError("timeout", `That took over ${ms / 1000} s. It may still take effect.`));
+    const timer = setTimeout(late, ms);
+    work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
+export function createApp({ store, workers, limits, lifetime, log }: AppOptions): Hono<Env> {
+  const authenticate = createAuthenticator(store);
+  const withinRate = createRateLimit(limits.requestsPerSecond);
+  const { bodyBytes, heldBodies, idleMs, lightMs } = limits;
+  const withBody = createBodies({ most: bodyBytes, total: bodyBytes * heldBodies, idleMs });
+  const [ledgerOf, work, metrics] = [createHandles(store), createWork(store), createMetrics()];
+  const streams = createSlots(limits.streams, "streams");
+  const transfers = createSlots(limits.transfers, "exports or imports");
+  const tokenOf = (c: Asked) => within(lightMs, authenticate(c.env.incoming.headers.authorization));
+  const app = new Hono<Env>();
+
+  async function admit(c: Asked): Promise<Caller> {
+    lifetime.refuseIfClosing();
+    const token = await tokenOf(c);
+    c.set("token", token);
+    if (!withinRate(token.id)) {
+      throw new HeldoverError("rate-limited", `A token may make ${limits.requestsPerSecond} requests a second.`);
+    }
+    const project = c.req.param("project") ?? OWN_PROJECT;
+    if (project !== OWN_PROJECT && project !== token.project) {
+      throw new HeldoverError("wrong-project", `This token is for project ${token.project}.`);
+    }
+    return callerOf(token, c.req.header(ACTING_HEADER));
+  }
+
+  /** The only way that a route is added, but for the three that hold no data. */
+  function guarded(methods: string[], path: string, name: string, { people }: Partial<Route>, handler: Handler): void {
+    app.all(path, async (c) => {
+      c.set("route", name);
+      const caller = await admit(c);
+      if (!methods.includes(c.req.method)) {
+        const answer = refusalOf(new HeldoverError("wrong-method", `Use ${methods.join(" or ")} here.`));
+        return respond(c, { ...answer, headers: { ...answer.headers, allow: methods.join(", ") } });
+      }
+      if (people && caller.machine) throw refuseMachine(`use ${name}`);
+      const answer = await handler(c, caller);
+      return answer ? respond(c, answer) : RESPONSE_ALREADY_SENT;
+    });
+  }
+
+  const working =
+    (route: Job["route"], heavy = false): Handler =>
+    (c, caller) =>
+      withBody(c.env.incoming, (body) => {
+        const job = { route, caller, method: c.req.method, url: c.req.url, headers: c.env.incoming.headers, body };
+        return workers && (heavy || body.length > limits.lightBytes) ? workers.run(job) : within(lightMs, work(job));
+      });
+
+  /** A wait for commits ends when the server stops, and yields nothing to a token that was revoked meanwhile. */
+  const waiting: Handler = (c, caller) =>
+    withBody(c.env.incoming, async (body) => {
+      const query = fitted(REQUESTS.log, jsonOf(body));
+      const commits = () => within(lightMs, OPERATIONS.log.run(ledgerOf(caller), query as never));
+      if (!query.waitMs) return answerOf(await commits());
+      const found = await streams.hold(() => lifetime.unlessClosing(commits()));
+      lifetime.refuseIfClosing();
+      await tokenOf(c);
+      return answerOf(found);
+    });
+
+  app.use(async (c, next) => {
+    const started = performance.now();
+    await next();
+    const ms = performance.now() - started;
+    const [route = "unknown", token, answer] = [c.get("route"), c.get("token"), c.get("answer")];
+    const { status } = answer ?? c.res;
+    const { outgoing } = c.env;
+    if (lifetime.closing && !outgoing.headersSent) outgoing.setHeader("connection", "close");
+    metrics.observe(route, status, ms / 1000);
+    if (status === 200 && (route === "healthz" || route === "readyz")) return;
+    const about = { project: token?.project, token: token?.id, code: answer?.code, detail: answer?.detail };
+    const level = status >= 500 ? "error" : "info";
+    log({ level, event: "request", route, status, ms: Math.round(ms * 10) / 10, ...about });
+  }, requireOwnOrigin());
+  app.onError((error, c) => respond(c, refusalOf(error)));
+
+  const open = (path: string, name: string, handler: (c: Asked) => Promise<Response>) =>
+    app.get(path, (c) => {
+      c.set("route", name);
+      return handler(c);
+    });
+  open("/healthz", "healthz", async (c) => c.json({ ok: true }));
+  open("/readyz", "readyz", async (c) => {
+    lifetime.refuseIfClosing();
+    await within(lightMs, store.sql.all("SELECT 1"));
+    return c.json({ ok: true });
+  });
+  open("/", "page", async (c) => (await import("./archive-workspace.js")).inspectorPage(c.req.raw));
+
+  const inProject = (name: string) => pathOf(":project", name);
+  for (const [name, operation] of Object.entries(OPERATIONS)) {
+    const handler = name === "log" ? waiting : working(name as OperationName, operation.heavy);
+    guarded(["POST"], inProject(name), name, operation, handler);
+  }
+
+  const streaming: Record<keyof typeof STREAM_ROUTES, Handler> = {
+    async stream(c, caller) {
+      const query = new URL(c.req.url).searchParams;
+      const resumed = c.req.header("last-event-id");
+      if (resumed) query.set("after", resumed);
+      const following = { recheck: () => tokenOf(c), unlessClosing: lifetime.unlessClosing };
+      const events = commitEvents(ledgerOf(caller), fitted(STREAM_QUERY, fieldsOf(STREAM_QUERY, query)), following);
+      return void (await streams.hold(() => send(c.env.outgoing, "text/event-stream", events, limits)));
+    },
+    export: async (c, caller) =>
+      void (await transfers.hold(() =>
+        send(c.env.outgoing, "application/x-ndjson", exportLines(ledgerOf(caller)), limits),
+      )),
+    import: async (c, caller) =>
+      answerOf(await transfers.hold(() => importBody(ledgerOf(caller), c.env.incoming, limits))),
+  };
+  for (const [name, route] of Object.entries(STREAM_ROUTES)) {
+    guarded([route.method], inProject(name), name, route, streaming[name as keyof typeof STREAM_ROUTES]);
+  }
+
+  guarded(["POST"], "/mcp", "mcp", {}, working("mcp", true));
+  guarded(["GET", "POST"], "/api/*", "inspector", {}, working("inspector", true));
+  guarded(["GET"], "/openapi.json", "openapi", {}, async () => answerOf((await import("./openapi.js")).openApi()));
+  guarded(["GET"], "/metrics", "metrics", {}, async (c) => {
+    // They count every project's requests.
+    if (c.get("token")?.principal.kind !== "operator") {
+      throw new HeldoverError("forbidden", "Metrics take an operator's token.");
+    }
+    const { rss, heapUsed } = process.memoryUsage();
+    const body = metrics.text({
+      heldover_streams: ["Open commit streams, and requests that wait for a commit.", streams.taken],
+      heldover_worker_jobs: ["Jobs that run in, or wait for, a worker thread.", workers?.load() ?? 0],
+      process_resident_memory_bytes: ["Resident memory.", rss],
+      nodejs_heap_size_used_bytes: ["The main thread's heap in use.", heapUsed],
+    });
+    return { status: 200, headers: { "content-type": "text/plain; version=0.0.4" }, body };
+  });
+  app.notFound(async (c) => {
+    await admit(c);
+    throw new HeldoverError("not-found", "There is no such route. /openapi.json lists them.");
+  });
+  return app;
+}

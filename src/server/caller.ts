@@ -1,0 +1,75 @@
+// Who a request is from, and the ledger as they may see it.
+import { HeldoverError } from "../error.js";
+import { isMachine, type Principal, principalName } from "../kernel/principal.js";
+import { type Ledger, type LedgerCore, ledgerOver } from "../ledger/ledger.js";
+import { ACTING_HEADER } from "../ledger/remote/routes.js";
+import { checked, IDENTITY } from "../ledger/requests.js";
+import type { Store } from "../ledger/store/context.js";
+import { coreOf } from "../ledger/store/store.js";
+import type { Token } from "./tokens.js";
+
+export interface Caller {
+  readonly project: string;
+  readonly principal: Principal;
+  /** The token is an agent's or a tool's, whomever it acts as. */
+  readonly machine: boolean;
+}
+
+const MOST_HANDLES = 64;
+
+function asked({ project, principal: { kind, id } }: Token, header: string): Principal {
+  const { epoch, ...fields } = Object.fromEntries(new URLSearchParams(header));
+  const principal = { kind, id, ...fields, ...(epoch !== undefined && { epoch: Number(epoch || Number.NaN) }) };
+  return checked(`${ACTING_HEADER} header`, IDENTITY, { project, principal }).principal;
+}
+
+/** An operator may act as anyone, and the others as agents and tools. What that takes in grants, the kernel judges. */
+export function callerOf(token: Token, header: string | undefined): Caller {
+  const { project, principal: own } = token;
+  const machine = isMachine(own.kind);
+  if (header === undefined) return { project, principal: own, machine };
+  const { limitedTo: wanted, ...principal } = asked(token, header);
+  const [name, other] = [principalName(own), principalName(principal)];
+  if (name !== other && own.kind !== "operator" && !isMachine(principal.kind)) {
+    throw new HeldoverError("forbidden", `This token is for ${name}, and cannot act as ${other}.`);
+  }
+  const limitedTo = own.limitedTo ?? (machine ? (name === other ? undefined : name) : wanted);
+  return { project, principal: { ...principal, ...(limitedTo && { limitedTo }) }, machine };
+}
+
+export function refuseMachine(what: string): HeldoverError {
+  return new HeldoverError("forbidden", `An agent's or a tool's token cannot ${what}. Use a human's or an operator's.`);
+}
+
+/** The right to `speak` would let a machine write in a person's name. Over HTTP, no grant does. */
+function inOwnVoice(core: LedgerCore): LedgerCore {
+  return {
+    ...core,
+    as: (principal) => inOwnVoice(core.as(principal)),
+    async propose(proposal) {
+      // The proposal has not been checked yet.
+      const operations = Array.isArray(proposal?.operations) ? proposal.operations : [];
+      if (operations.some((op) => op?.author === "human" || op?.author === "operator")) {
+        throw refuseMachine("write in a person's name");
+      }
+      return core.propose(proposal);
+    },
+  };
+}
+
+/** Recent callers keep their handle, and with it the folds of the branches that they work on. */
+export function createHandles(store: Store): (caller: Caller) => Ledger {
+  const handles = new Map<string, Ledger>();
+  return (caller) => {
+    const key = JSON.stringify(caller);
+    let ledger = handles.get(key);
+    if (ledger === undefined) {
+      const core = coreOf(store, { project: caller.project, principal: caller.principal });
+      ledger = ledgerOver(caller.machine ? inOwnVoice(core) : core);
+    }
+    handles.delete(key);
+    handles.set(key, ledger);
+    if (handles.size > MOST_HANDLES) handles.delete(handles.keys().next().value as string);
+    return ledger;
+  };
+}

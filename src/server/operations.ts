@@ -1,0 +1,200 @@
+// Every call that takes one JSON object and returns JSON: the ledger's own, and the library's on top of it.
+import * as z from "zod/mini";
+import { HeldoverError } from "../error.js";
+import type { Ledger } from "../ledger/ledger.js";
+import { LEDGER_ROUTES, type LedgerCall, LONGEST_WAIT_MS, type Route } from "../ledger/remote/routes.js";
+import { REQUESTS } from "../ledger/requests.js";
+import { actionOf } from "../transcript/action.js";
+import type { Event } from "../transcript/event.js";
+import type { TranscriptSource } from "../transcript/read.js";
+import { author, count, event, LEDGER_REQUESTS, name, text } from "./shapes.js";
+
+const { optional, array, strictObject: object } = z;
+
+export interface Operation<Request = never> extends Route {
+  readonly request: z.ZodMiniType;
+  /** The ledger checks the request itself. */
+  readonly checksItself?: boolean;
+  /** The body may be a transcript as it is, with the other fields in the query string. */
+  readonly uploads?: true;
+  run(ledger: Ledger, request: Request, upload?: Uint8Array): Promise<unknown>;
+}
+
+const operation = <Request>(
+  route: Omit<Operation, "request" | "run">,
+  request: z.ZodMiniType<Request>,
+  run: Operation<Request>["run"],
+): Operation => ({ ...route, request, run });
+
+const positive = optional(count.check(z.gte(1)));
+const source = {
+  transcript: optional(text),
+  messages: optional(array(z.unknown())),
+  from: optional(name),
+  session: optional(name),
+};
+
+interface Sourced {
+  readonly transcript?: string | undefined;
+  readonly messages?: unknown[] | undefined;
+}
+
+function requireOne(given: Readonly<Record<string, unknown>>): void {
+  if (Object.values(given).filter((value) => value !== undefined).length === 1) return;
+  throw new HeldoverError("malformed", `Send exactly one of these: ${Object.keys(given).join(", ")}.`);
+}
+
+/** Always bytes or messages. The library would take a string for a path on the server's disk. */
+function sourceOf({ transcript, messages }: Sourced, upload: Uint8Array | undefined): TranscriptSource {
+  return upload ?? messages ?? Buffer.from(transcript ?? "");
+}
+
+function withActions(events: readonly z.infer<typeof event>[]): Event[] {
+  const completed = (each: z.infer<typeof event>) =>
+    each.kind === "call" && !each.action ? { ...each, action: actionOf(each.tool, each.input) } : each;
+  return events.map(completed) as Event[];
+}
+
+async function branchNamed(ledger: Ledger, named: string | undefined): Promise<string | undefined> {
+  return named === undefined ? undefined : (await import("../branch/latest.js")).findBranch(ledger, named);
+}
+
+/** The reader's warnings go to the caller, who has the transcript. */
+async function withWarnings(work: (onWarning: (message: string) => void) => Promise<object>): Promise<object> {
+  const warnings: string[] = [];
+  return { ...(await work((message) => void (warnings.length < 100 && warnings.push(message)))), warnings };
+}
+
+const LIBRARY = {
+  whoami: operation(
+    { summary: "The project and principal that this token stands for" },
+    object({}),
+    async (ledger) => ({
+      project: ledger.project,
+      principal: ledger.principal,
+    }),
+  ),
+  events: operation(
+    {
+      summary: "Capture events, messages or a transcript: archive them, and enter the rules and effects that they hold",
+      people: true,
+      heavy: true,
+      uploads: true,
+    },
+    object({ ...source, events: optional(array(event)), first: positive, branch: optional(name) }),
+    async (ledger, request, upload) => {
+      const { events, messages, transcript, first, branch, from, session } = request;
+      requireOne({ events, messages, transcript: upload ?? transcript });
+      if (messages && session === undefined) {
+        throw new HeldoverError("malformed", "Messages need a `session`, which tells conversations apart.");
+      }
+      const { captureEvents, captureTranscript } = await import("../branch/capture.js");
+      const { messageEvents } = await import("../transcript/messages.js");
+      const inHand = events ? withActions(events) : messages && messageEvents(messages, { session, first });
+      return withWarnings((onWarning) =>
+        inHand
+          ? captureEvents(ledger, inHand, { branch })
+          : captureTranscript(ledger, sourceOf(request, upload), { branch, from, session, onWarning, growing: false }),
+      );
+    },
+  ),
+  handoff: operation(
+    { summary: "The handoff of a branch, or of a transcript that is not stored", heavy: true, uploads: true },
+    object({
+      ...source,
+      branch: optional(name),
+      budget: positive,
+      maxBytes: positive,
+      for: optional(text),
+      as: optional(z.enum(["handoff", "progress", "session"])),
+      systemResent: optional(z.boolean()),
+    }),
+    async (ledger, request, upload) => {
+      const { transcript, messages, branch: named, ...options } = request;
+      requireOne({ branch: named, messages, transcript: upload ?? transcript });
+      const branch = await branchNamed(ledger, named);
+      const { branchHandoff } = await import("../branch/handoff.js");
+      const { createHandoff } = await import("../handoff/create-handoff.js");
+      return withWarnings(async (onWarning) => {
+        const { record: _, ...handoff } = await (branch === undefined
+          ? createHandoff(sourceOf(request, upload), { ...options, onWarning })
+          : branchHandoff(ledger, branch, { ...options, recall: "tool" }));
+        return handoff;
+      });
+    },
+  ),
+  audit: operation(
+    { summary: "What a summary, or each compaction of a transcript, kept and lost", heavy: true, uploads: true },
+    object({ ...source, summary: optional(text) }),
+    async (_, request, upload) => {
+      const { transcript, messages, ...options } = request;
+      requireOne({ messages, transcript: upload ?? transcript });
+      const { audit } = await import("../audit/audit.js");
+      return withWarnings((onWarning) => audit(sourceOf(request, upload), { ...options, onWarning }));
+    },
+  ),
+  recall: operation(
+    { summary: "Search the archive, or show the event at a ref" },
+    object({
+      query: text.check(z.minLength(1), z.maxLength(10_000)),
+      branch: optional(name),
+      author: optional(author),
+      limit: positive,
+      offset: optional(count),
+      maxChars: positive,
+    }),
+    async (ledger, { query, branch, ...options }) =>
+      (await import("../branch/recall.js")).recall(ledger, query, {
+        ...options,
+        branch: await branchNamed(ledger, branch),
+      }),
+  ),
+  rules: operation(
+    { summary: "The rules in force: the project's, and a branch's" },
+    object({ branch: optional(name) }),
+    async (ledger, { branch }) =>
+      (await import("../branch/rules.js")).rulesInForce(ledger, { branch: await branchNamed(ledger, branch) }),
+  ),
+  guard: operation(
+    { summary: "The guard's verdict on a tool call, under the rules in force" },
+    object({
+      tool: name,
+      input: z.unknown(),
+      branch: optional(name),
+      root: optional(text),
+      cwd: optional(text),
+      home: optional(text),
+      gitBranch: optional(text),
+      mode: optional(z.enum(["block", "remind", "off"])),
+      reminded: optional(array(text)),
+    }),
+    async (ledger, { branch, ...call }) =>
+      (await import("../branch/guard.js")).judgeCall(ledger, { ...call, branch: await branchNamed(ledger, branch) }),
+  ),
+};
+
+type Methods = Record<string, (request: unknown) => Promise<unknown>>;
+
+function ledgerOperation(path: LedgerCall): Operation {
+  const [part = "", method] = path.split("/");
+  const methodsOf = (ledger: Ledger) => (method ? ledger[part as keyof Ledger] : ledger) as unknown as Methods;
+  return {
+    ...LEDGER_ROUTES[path],
+    request: LEDGER_REQUESTS[path],
+    checksItself: path in REQUESTS,
+    run: async (ledger, request) => methodsOf(ledger)[method ?? part]?.(request),
+  };
+}
+
+export type OperationName = LedgerCall | keyof typeof LIBRARY;
+
+export const OPERATIONS = {
+  ...LIBRARY,
+  ...Object.fromEntries(Object.keys(LEDGER_ROUTES).map((path) => [path, ledgerOperation(path as LedgerCall)])),
+  log: operation(LEDGER_ROUTES.log, REQUESTS.log, (ledger, { waitMs = 0, ...query }) =>
+    ledger.log({ ...query, waitMs: Math.min(waitMs, LONGEST_WAIT_MS) }),
+  ),
+  "archive/append": operation(LEDGER_ROUTES["archive/append"], LEDGER_REQUESTS["archive/append"], (ledger, request) =>
+    ledger.archive.append({ ...request, events: withActions(request.events) }),
+  ),
+} as Readonly<Record<OperationName, Operation>>;

@@ -1,0 +1,35 @@
+import { pathToFileURL } from "node:url";
+import { HeldoverError } from "../error.js";
+import type { StoreOptions } from "../ledger/options.js";
+import type { Store } from "../ledger/store/context.js";
+import { openStore } from "../ledger/store/store.js";
+
+/** All that a thread needs to open the same store as the others. */
+export interface StorePlace {
+  /** A SQLite file or a `postgres://` URL. */
+  readonly where: string;
+  /** The path of a module whose default export holds `policy`, `schemas`, `verifiers` or `signingKey`. */
+  readonly config?: string | undefined;
+}
+
+const SETTINGS = ["policy", "schemas", "verifiers", "signingKey"];
+
+async function settingsIn(path: string): Promise<StoreOptions> {
+  const invalid = (why: string) => new HeldoverError("invalid-config", `${path} ${why}.`);
+  const { default: settings } = await import(pathToFileURL(path).href).catch((error) => {
+    throw invalid(`cannot be loaded (${error.message})`);
+  });
+  if (settings instanceof Object && Object.keys(settings).every((name) => SETTINGS.includes(name))) return settings;
+  throw invalid(`must export, as its default, an object with any of ${SETTINGS.join(", ")}`);
+}
+
+export async function openServedStore({ where, config }: StorePlace): Promise<Store> {
+  if (/^https?:/i.test(where) || where === ":memory:") {
+    throw new HeldoverError(
+      "unknown-ledger",
+      "A server and its tokens live in a database. Give --ledger a SQLite file or a postgres:// URL.",
+    );
+  }
+  // A caller's paths are not on this machine, and must not be looked for here.
+  return openStore(where, { ...(config && (await settingsIn(config))), root: null });
+}

@@ -1,0 +1,59 @@
+// Answers an admitted request. The same code runs in the main thread and in workers.
+import type { Store } from "../ledger/store/context.js";
+import { type Caller, createHandles } from "./caller.js";
+import { type Answer, answerOf, refusalOf } from "./faults.js";
+import { OPERATIONS, type Operation, type OperationName } from "./operations.js";
+import { fieldsOf, fitted, jsonOf } from "./request.js";
+
+export interface Job {
+  readonly route: OperationName | "mcp" | "inspector";
+  readonly caller: Caller;
+  readonly method: string;
+  readonly url: string;
+  readonly headers: Readonly<Record<string, string | string[] | undefined>>;
+  readonly body: Uint8Array;
+}
+
+/** Never rejects: a fault is an answer too. */
+export type Work = (job: Job) => Promise<Answer>;
+
+/** Anything else is read as JSON, since `curl -d` calls its JSON a form, and `fetch` calls it plain text. */
+const UPLOAD_TYPES = ["application/x-ndjson", "application/jsonl", "application/octet-stream"];
+
+function requestOf(operation: Operation, { url, headers, body }: Job): [request: unknown, upload?: Uint8Array] {
+  const type = String(headers["content-type"]).toLowerCase();
+  if (operation.uploads && UPLOAD_TYPES.some((upload) => type.startsWith(upload))) {
+    return [fitted(operation.request, fieldsOf(operation.request, new URL(url).searchParams)), body];
+  }
+  return [operation.checksItself ? jsonOf(body) : fitted(operation.request, jsonOf(body))];
+}
+
+async function through(job: Job, respond: (request: Request) => Response | Promise<Response>): Promise<Answer> {
+  const { url, method, body } = job;
+  const headers = Object.entries(job.headers).map(([name, value]): [string, string] => [name, String(value)]);
+  // What the two doors parse is held to the same nesting as any other body.
+  if (method === "POST") jsonOf(body);
+  const response = await respond(new Request(url, { method, headers, body: method === "POST" ? body : null }));
+  return { status: response.status, headers: Object.fromEntries(response.headers), body: await response.text() };
+}
+
+export function createWork(store: Store): Work {
+  const ledgerOf = createHandles(store);
+
+  async function answer(job: Job): Promise<Answer> {
+    const ledger = ledgerOf(job.caller);
+    if (job.route === "mcp") {
+      const { answerMcp } = await import("./mcp.js");
+      return through(job, (request) => answerMcp(ledger, request));
+    }
+    if (job.route === "inspector") {
+      const { answerInspector } = await import("./archive-workspace.js");
+      return through(job, (request) => answerInspector(ledger, request));
+    }
+    const operation = OPERATIONS[job.route];
+    const [request, upload] = requestOf(operation, job);
+    return answerOf(await operation.run(ledger, request as never, upload));
+  }
+
+  return (job) => answer(job).catch(refusalOf);
+}
