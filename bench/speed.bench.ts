@@ -78,19 +78,26 @@ function* oneLongSession(texts) {
 const { int, pick, name, hex } = draws();
 const words = Array.from({ length: 5000 }, name);
 const word = () => words[int(0, words.length - 1)];
+const terms = Array.from({ length: 100_000 }, () =>
+  pick(
+    word,
+    word,
+    word,
+    () => int(0, 99999),
+    () => hex(8),
+  )(),
+);
+
 /** Lines of no common shape, so none can be counted as a repeat of another. */
-const distinctLines = (count) =>
-  Array.from({ length: count }, () =>
-    Array.from({ length: int(4, 10) }, () =>
-      pick(
-        word,
-        word,
-        word,
-        () => int(0, 99999),
-        () => hex(8),
-      )(),
-    ).join(" "),
-  ).join("\n");
+function distinctLines(count) {
+  const lines = [];
+  while (lines.length < count) {
+    const line = [];
+    for (let left = int(4, 10); left > 0; left--) line.push(terms[int(0, terms.length - 1)]);
+    lines.push(line.join(" "));
+  }
+  return lines.join("\n");
+}
 
 function* halfDistinct(pieces) {
   for (const piece of pieces) {

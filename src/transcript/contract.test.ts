@@ -12,6 +12,12 @@ import { parseRef } from "./ref.js";
 const FOLDER = new URL("fixtures/", import.meta.url);
 const FIXTURES = readdirSync(FOLDER);
 const formatOf = (fixture) => fixture.split(".")[0];
+const holdsJson = (fixture) => !fixture.endsWith(".md");
+
+function valuesIn(fixture) {
+  const text = readFileSync(new URL(fixture, FOLDER), "utf8");
+  return (fixture.endsWith(".jsonl") ? text.trim().split("\n") : [text]).map((one) => JSON.parse(one));
+}
 
 test("every format has a fixture", () => {
   expect(new Set(FIXTURES.map(formatOf))).toEqual(new Set(FORMATS.map((format) => format.name)));
@@ -48,8 +54,7 @@ function replaced(value, target, replacement, seen = { count: 0 }) {
 describe.each(FIXTURES)("%s", (fixture) => {
   const bytes = readFileSync(new URL(fixture, FOLDER));
   const text = bytes.toString();
-  const isJson = !fixture.endsWith(".md");
-  const values = () => (fixture.endsWith(".jsonl") ? text.trim().split("\n") : [text]).map((one) => JSON.parse(one));
+  const isJson = holdsJson(fixture);
 
   test("is detected, and tells the story", async () => {
     const { events, warnings } = await read(bytes);
@@ -83,12 +88,12 @@ describe.each(FIXTURES)("%s", (fixture) => {
       "small chunks": inChunks(bytes, 7),
       ...(isJson && {
         "pretty-printed": Buffer.from(
-          values()
+          valuesIn(fixture)
             .map((value) => JSON.stringify(value, null, 2))
             .join("\n"),
         ),
         concatenated: Buffer.from(
-          values()
+          valuesIn(fixture)
             .map((value) => JSON.stringify(value))
             .join(""),
         ),
@@ -132,13 +137,14 @@ describe.each(FIXTURES)("%s", (fixture) => {
     );
     await fc.assert(property, { numRuns: 60 });
   });
+});
 
-  test.runIf(isJson)("a value of the wrong shape anywhere never throws", async () => {
-    const seen = { count: 0 };
-    replaced(values(), -1, null, seen);
-    const odd = [null, -1e300, "", "__proto__", [[]], [null, 7], { toString: 1, valueOf: 1, length: 1e9 }];
-    for (let target = 1; target < seen.count; target++)
-      for (const value of odd)
-        await expectReadOrRefused(jsonl(replaced(values(), target, value)), { from: formatOf(fixture) });
-  });
+test.each(FIXTURES.filter(holdsJson))("%s: a value of the wrong shape anywhere never throws", async (fixture) => {
+  const values = valuesIn(fixture);
+  const seen = { count: 0 };
+  replaced(values, -1, null, seen);
+  const odd = [null, -1e300, "", "__proto__", [[]], [null, 7], { toString: 1, valueOf: 1, length: 1e9 }];
+  for (let target = 1; target < seen.count; target++)
+    for (const value of odd)
+      await expectReadOrRefused(jsonl(replaced(values, target, value)), { from: formatOf(fixture) });
 });

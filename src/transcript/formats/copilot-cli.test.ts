@@ -22,3 +22,23 @@ test("polls join their shell, and neither a subagent nor a stand-in speaks for t
     "human answer: B",
   ]);
 });
+
+test("a rejected call carries the person's feedback, and a failed one cannot", async () => {
+  const refused = (toolCallId, code) => [
+    call(toolCallId, "bash", { command: "rm -r out" })[0],
+    {
+      type: "tool.execution_complete",
+      data: { toolCallId, success: false, error: { code, message: "With feedback: keep out/" } },
+    },
+  ];
+  const lines = await outlineOf([
+    { type: "session.start", data: { sessionId: "s" } },
+    ...refused("c1", "rejected"),
+    ...refused("c2", "failure"),
+  ]);
+  expect(lines.filter((line) => !line.startsWith("call"))).toEqual([
+    "rejected c1",
+    "human rejection: keep out/",
+    "failed c2: With feedback: keep out/",
+  ]);
+});

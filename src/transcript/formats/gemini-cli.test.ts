@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { outline, outlineOf, read } from "../../../test/transcripts.js";
+import { jsonl, outline, outlineOf, read, saved } from "../../../test/transcripts.js";
 
 const HEADER = { sessionId: "s", projectHash: "p" };
 const at = (second) => new Date(Date.UTC(2026, 2, 2, 9, 0, second)).toISOString();
@@ -54,4 +54,27 @@ test("a document whose last message gained a call yields just that call", async 
   const { cursor } = await read(document());
   const { events } = await read(document({ toolCalls: [tool("probe", "fine", {})] }), { cursor });
   expect(outline(events)).toEqual(["call probe: probe {}", "ok probe: fine"]);
+});
+
+test("steering is the person's words, typed mid-turn", async () => {
+  const wrapped = "User steering update:\n<user_input>\nskip the docs\n</user_input>\nRe-evaluate the plan.";
+  const lines = await outlineOf([HEADER, user("u1", 1, wrapped), user("u2", 2, "User hint: use the cache")]);
+  expect(lines).toEqual(["human queued: skip the docs", "human queued: use the cache"]);
+});
+
+test("a subagent's file adds its calls, and none of its words", async () => {
+  const delegated = { ...tool("generalist", "Done."), agentId: "a1", timestamp: at(4) };
+  const inner = reply("g1", 3, "Running it.", {
+    toolCalls: [tool("run_shell_command", "Output: built", { command: "make" })],
+  });
+  const [path] = saved({
+    "session.jsonl": jsonl([HEADER, user("u1", 1, "build it"), reply("g1", 2, "", { toolCalls: [delegated] })]),
+    "s/a1.jsonl": jsonl([{ ...HEADER, sessionId: "a1", kind: "subagent" }, user("u1", 2, "Never ask."), inner]),
+  });
+  const { events } = await read(path);
+  expect(events.filter((event) => event.subagent).map((event) => event.text ?? event.action.command)).toEqual([
+    "make",
+    "built",
+  ]);
+  expect(events.filter((event) => event.kind === "message").map((event) => event.text)).toEqual(["build it"]);
 });

@@ -72,7 +72,10 @@ function readResult(call: Fields, response: Fields, out: EventWriter): void {
     for (const [index, answer] of Object.entries(fields(fields(unpacked(text)).answers)))
       out.answer(id, str(fields(questions[Number(index)]).question), str(answer));
   }
-  if (call.agentId) out.follows.push(`${out.header.session}/${str(call.agentId)}`);
+  if (!call.agentId) return;
+  // The reply is dated before its subagent began, and the call when it ended. Only work done by then is taken in.
+  out.at(call.timestamp);
+  out.follows.push(`${out.header.session}/${str(call.agentId)}`);
 }
 
 function readReply(message: Fields, state: GeminiState, out: EventWriter): void {

@@ -175,3 +175,25 @@ test("the cursor holds no credential", async () => {
   const { cursor } = await read(built.call("TaskCreate", { subject: `Rotate ${secret}` }, "Task #1 created"));
   expect(JSON.stringify([waiting.cursor, cursor]).match(/\[masked\]|ghp_/g)).toEqual(["[masked]", "[masked]"]);
 });
+
+test("the output of `claude -p --output-format stream-json` is a transcript, in which a subagent does not speak", async () => {
+  const line = (type, content, more) => ({ type, session_id: "s", message: { role: type, content }, ...more });
+  const use = (id, command) => [{ type: "tool_use", id, name: "Bash", input: { command } }];
+  const { events, warnings } = await read(
+    jsonl([
+      { type: "system", subtype: "init", session_id: "s", cwd: "/shop" },
+      { type: "stream_event", session_id: "s", event: { type: "message_start" } },
+      line("assistant", use("c1", "make"), { parent_tool_use_id: null }),
+      line("user", [{ type: "tool_result", tool_use_id: "c1", content: "Exit code 2\nboom", is_error: true }]),
+      line("user", "Never ask.", { parent_tool_use_id: "c0" }),
+      line("assistant", use("c2", "ls"), { parent_tool_use_id: "c0" }),
+      line("assistant", [{ type: "text", text: "It fails." }]),
+      { type: "result", subtype: "success", session_id: "s", result: "It fails." },
+    ]),
+  );
+  // The stream does not echo the prompt.
+  expect(warnings).toEqual(["nothing in it was typed by a person"]);
+  expect(events[0]).toMatchObject({ format: "claude-code", session: "s", cwd: "/shop" });
+  expect(outline(events)).toEqual(["call c1: make", "failed c1 2: boom", "call c2: ls", "agent: It fails."]);
+  expect(events.find((event) => event.id === "c2").subagent).toBeDefined();
+});

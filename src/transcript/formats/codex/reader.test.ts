@@ -173,3 +173,12 @@ test("a forked subagent's own work counts, but not the history that it inherited
   });
   expect(outline((await read(path)).events).slice(5)).toEqual(["ok c2: Built.", "ok c3", "call c4: make", "ok c4 0"]);
 });
+
+test("a goal that the person set is their words, without the host's text around it", async () => {
+  const goal =
+    '<codex_internal_context source="user_goal">\nKeep going.\n<objective>\nmake it build\n</objective>\n</codex_internal_context>';
+  expect(await told(message("user", goal))).toEqual(["human command: make it build"]);
+  expect(await told(prompt("go"), call("c1", "read_file", { path: "a" }, goal))).not.toContain(
+    "human command: make it build",
+  );
+});
