@@ -1,7 +1,5 @@
-// Replays the corpus's long sessions through each way of keeping a context small. Then times a run of 5,000 steps.
-import { join } from "node:path";
+// Replays the corpus's long sessions through each way of keeping a context small.
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
-import { createMemory, openLedger } from "heldover";
 import { namesIn } from "../src/record/names.js";
 import { PLANTED, type Step, sessions } from "./memory/sessions.js";
 import { STRATEGIES, textOf } from "./memory/strategies.js";
@@ -95,49 +93,3 @@ for (const [name, each] of Object.entries(results)) {
   ];
   console.log(`| ${name} | ${cells.join(" | ")} |`);
 }
-
-// Two conversations replay the same steps side by side, one around its step 500 and one around its step 5,000, so that
-// the content and the machine's load are the same for both and only the length of the history differs.
-const SPAN = 500;
-async function conversation(name: string) {
-  const ledger = await openLedger(join(process.env.HOME, `${name}.db`));
-  const memory = createMemory({ ledger, conversation: name });
-  const history = [];
-  const time = { cpu: 0, wall: 0 };
-  async function step(index: number, lap: number, timed = false) {
-    const { before, reply } = all[index % all.length];
-    const own = (message) =>
-      JSON.parse(JSON.stringify(message).replaceAll('"toolCallId":"', `"toolCallId":"${lap}_${index}_`));
-    history.push(...before.filter(({ role }) => role === "user").map(own), own(reply));
-    const next = all[(index + 1) % all.length].before.filter(({ role }) => role === "tool");
-    const answer = ({ toolCallId, toolName }) =>
-      next.find(({ content }) => content[0].toolCallId === toolCallId)?.content[0] ?? {
-        type: "tool-result",
-        toolCallId,
-        toolName,
-        output: { type: "text", value: "" },
-      };
-    const calls = reply.content.filter(({ type }) => type === "tool-call");
-    history.push(...calls.map((call) => own({ role: "tool", content: [answer(call)] })));
-    const [cpu, wall] = [process.cpuUsage(), performance.now()];
-    await memory.prepare(history);
-    const { user, system } = process.cpuUsage(cpu);
-    if (timed)
-      Object.assign(time, { cpu: time.cpu + (user + system) / 1000, wall: time.wall + performance.now() - wall });
-  }
-  return { step, time, close: () => ledger.close() };
-}
-
-const [early, late] = [await conversation("early"), await conversation("late")];
-const lead = 500 - SPAN / 2;
-for (let i = 0; i < 4500; i++) await late.step(lead + SPAN + i, 0);
-for (let i = 0; i < lead + SPAN; i++)
-  for (const each of i % 2 ? [early, late] : [late, early]) await each.step(i, 1, i >= lead);
-console.log(`\nHeldover's own work per step, on a SQLite file, as the mean of ${SPAN} steps with their handoffs.\n`);
-console.log("| Around step | CPU, ms | Elapsed, ms |\n|---|--:|--:|");
-console.log(`| 500 | ${(early.time.cpu / SPAN).toFixed(2)} | ${(early.time.wall / SPAN).toFixed(2)} |`);
-console.log(`| 5,000 | ${(late.time.cpu / SPAN).toFixed(2)} | ${(late.time.wall / SPAN).toFixed(2)} |`);
-console.log(
-  `| Ratio | ${(late.time.cpu / early.time.cpu).toFixed(2)} | ${(late.time.wall / early.time.wall).toFixed(2)} |`,
-);
-await Promise.all([early.close(), late.close()]);

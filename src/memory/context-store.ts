@@ -41,7 +41,7 @@ export function openContextStore(checkpoints: Checkpoints, conversation: string,
     const { format: _, slots, unarchived, ...rest } = parseBody<Body>(text, FORMAT);
     const unpacker = createUnpacker(checkpoints, line);
     const context: Context = { ...rest, slots: (await unpacker.list(slots)).map((slot) => parse(slot) as Slot) };
-    return { context, unarchived, hashes: unpacker.hashes };
+    return { context, unarchived, unpacker };
   }
 
   return {
@@ -53,7 +53,7 @@ export function openContextStore(checkpoints: Checkpoints, conversation: string,
       }
       if (stored.id === base?.id) return undefined;
       const found = await read(stored.body);
-      base = { id: stored.id, hashes: found.hashes };
+      base = found.unpacker.base(stored.id);
       return found;
     },
 
@@ -61,7 +61,7 @@ export function openContextStore(checkpoints: Checkpoints, conversation: string,
       const packer = createPacker(base);
       const pieces = context.slots.map((slot) => {
         const known = hashes.get(slot.items);
-        if (known !== undefined && packer.reuse(known)) return known;
+        if (known !== undefined && packer.has(known)) return known;
         const piece = packer.add(stringify(slot.kind === "turn" ? { ...slot, message: messageOf(slot) } : slot));
         hashes.set(slot.items, piece);
         return piece;
@@ -75,7 +75,7 @@ export function openContextStore(checkpoints: Checkpoints, conversation: string,
       const id = String(Number(base?.id ?? 0) + 1).padStart(12, "0");
       const checkpoint = { ...line, id, parent: base?.id, base: base?.id, body, pieces: packer.pieces };
       if ((await checkpoints.put(checkpoint)) !== "stored") return false;
-      base = { id, hashes: packer.hashes };
+      base = packer.stored(id);
       return true;
     },
 

@@ -24,15 +24,26 @@ const lines = (folder, file) =>
 describe.each(["ai-sdk-7", "ai-sdk-6", "langgraph", "openai-agents", "plain-loop"])("%s", (framework) => {
   test("1,000 steps, killed at step 500, keep the budget, the rule, the one payment and the ceiling", async () => {
     const folder = scratch();
-    const first = await run(framework, { folder, steps: 1000, killAt: 500, prompts: ["Clear the queue.", RULE] });
+    // This SDK's own work on each turn grows with the length of the run, so its steps come in 20 runs.
+    const pauseEvery = framework === "openai-agents" ? 50 : undefined;
+    const first = await run(framework, {
+      folder,
+      pauseEvery,
+      steps: 1000,
+      killAt: 500,
+      prompts: ["Clear the queue.", RULE],
+    });
     expect(first).toEqual({ ended: "SIGKILL", stderr: "" });
-    expect(await run(framework, { folder, steps: 1000, prompts: ["Carry on."] })).toEqual({ ended: 0, stderr: "" });
+    expect(await run(framework, { folder, pauseEvery, steps: 1000, prompts: ["Carry on."] })).toEqual({
+      ended: 0,
+      stderr: "",
+    });
 
     const requests = lines(folder, "main.requests");
     const at = (step) => requests.findLast((request) => request.step === step);
     expect(requests.filter(({ faults }) => faults.length > 0)).toEqual([]);
     // Step 3 is asked again with the rule, step 500 again after the kill, and the last request ends the run.
-    expect(requests).toHaveLength(1003);
+    expect(requests).toHaveLength(pauseEvery ? 1023 : 1003);
     expect(lines(folder, "main.final").at(-1)).toContain(RULE);
     expect(/## Already done\n(.*?)\n\n/s.exec(lines(folder, "main.final").at(-1))[1].match(/A-\d+/g)).toEqual([
       "A-4417",

@@ -1,7 +1,7 @@
 import { Agent, run, setTraceProcessors, setTracingDisabled, Usage } from "@openai/agents";
 import { withMemory } from "heldover/openai-agents";
 import { z } from "zod";
-import { memory, reply, SYSTEM, TOOLS } from "./script.mjs";
+import { memory, PAUSED, reply, SYSTEM, TOOLS } from "./script.mjs";
 
 setTracingDisabled(true);
 setTraceProcessors([]);
@@ -41,4 +41,7 @@ const parameters = z.object({ order: z.string(), amount: z.number() });
 const tools = Object.entries(TOOLS).map(([name, execute]) => tool({ name, description: name, parameters, execute }));
 const agent = new Agent({ name: "support", instructions: SYSTEM, model, tools: [recall, ...tools] });
 
-export const ask = (prompt) => run(agent, prompt, { ...runOptions, maxTurns: 2000 });
+export async function ask(prompt) {
+  const { finalOutput } = await run(agent, prompt, { ...runOptions, maxTurns: 2000 });
+  if (finalOutput === PAUSED) await ask("Next batch.");
+}

@@ -4,8 +4,9 @@ import { join } from "node:path";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { createMemory, openLedger } from "heldover";
 
-export const { folder, agent, steps, killAt, task } = JSON.parse(process.argv[3]);
+export const { folder, agent, steps, killAt, task, pauseEvery } = JSON.parse(process.argv[3]);
 export const SYSTEM = "You are a support agent. Work through the queue.";
+export const PAUSED = "That is one batch.";
 const BUDGET = 4000;
 
 const note = (file, value) => appendFileSync(join(folder, file), `${JSON.stringify(value)}\n`);
@@ -87,6 +88,7 @@ export function reply(messages, request) {
   }
   if (task === "count") return call("count", { order: "all", amount: 1 });
   if (step === 3 && last.role !== "user") return { text: "Is there anything else that I should know?" };
+  if (step % pauseEvery === 10 && last.role !== "user") return { text: PAUSED };
   if (step === 499 || step === 500) return call("refund", { order: "A-4417", amount: 120 });
   if (step === 700) return call("refund", { order: "A-9001", amount: 900 });
   return call("lookup", { order: `A-${1000 + step}`, amount: 0 });

@@ -85,7 +85,7 @@ export class LedgerSaver extends BaseCheckpointSaver {
     if (!stored) return undefined;
     const unpacker = createUnpacker(this.#checkpoints, line);
     const tuple = await this.#tuple(stored, unpacker);
-    this.#remember(line, { id: stored.id, hashes: unpacker.hashes });
+    this.#remember(line, unpacker.base(stored.id));
     return tuple;
   }
 

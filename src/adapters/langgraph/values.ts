@@ -35,7 +35,7 @@ export function createValues(serde: () => SerializerProtocol) {
   /** The hash of an object that is stored already and has not changed since. */
   function unchanged(value: unknown, packer: Packer): string | undefined {
     const known = typeof value === "object" && value !== null ? serialized.get(value) : undefined;
-    return known && matches(value, known.imprint) && packer.reuse(known.hash) ? known.hash : undefined;
+    return known && matches(value, known.imprint) && packer.has(known.hash) ? known.hash : undefined;
   }
 
   async function store(value: unknown, packer: Packer): Promise<string> {
@@ -48,8 +48,16 @@ export function createValues(serde: () => SerializerProtocol) {
 
   async function pack(value: unknown, packer: Packer): Promise<Packed> {
     if (isWorthSplitting(value)) {
-      const hashes = Array.from(value, (item) => unchanged(item, packer) ?? store(item, packer));
-      return { list: packer.list(await Promise.all(hashes)) };
+      const hashes: string[] = [];
+      // A promise for each of the many unchanged items would cost more than checking them does.
+      const changed: Promise<unknown>[] = [];
+      for (const item of value) {
+        const known = unchanged(item, packer);
+        const at = hashes.push(known ?? "") - 1;
+        if (!known) changed.push(store(item, packer).then((hash) => (hashes[at] = hash)));
+      }
+      await Promise.all(changed);
+      return { list: packer.list(hashes) };
     }
     const text = await encode(value);
     return text.length <= SHORT ? text : { piece: packer.add(text) };

@@ -21,39 +21,34 @@ export const hashOf = (text: string): string => hash("sha256", text, "base64url"
 const hashesIn = (node: string): string[] =>
   Array.from({ length: node.length / HASH_LENGTH }, (_, i) => node.slice(i * HASH_LENGTH, (i + 1) * HASH_LENGTH));
 
-/** A stored checkpoint, and the hashes of all the pieces that it uses. */
+/** A stored checkpoint, and pieces that are stored for as long as it is. Only a whole thread is ever deleted. */
 export interface Base {
   readonly id: string;
-  readonly hashes: ReadonlySet<string>;
+  readonly hashes: Set<string>;
 }
+
+/** Past this many, a base's hashes are forgotten, and the next checkpoint sends all its pieces. */
+const MOST_KNOWN = 100_000;
 
 /** Gathers the pieces of one checkpoint, leaving out those that its base has stored. */
 export interface Packer {
   readonly pieces: Pieces;
-  readonly hashes: ReadonlySet<string>;
   /** Returns the text's hash. */
   add(text: string): string;
-  /** Uses a piece without its text. False when the text is needed after all. */
-  reuse(hash: string): boolean;
+  /** Whether a piece can be used without its text. */
+  has(hash: string): boolean;
   list(hashes: readonly string[]): PieceList;
+  /** The next checkpoint's base, once this one is stored. */
+  stored(id: string): Base;
 }
 
 export function createPacker(base?: Base): Packer {
   const pieces: Record<string, string> = {};
-  const hashes = new Set<string>();
-
-  function reuse(piece: string): boolean {
-    if (!base?.hashes.has(piece)) return false;
-    hashes.add(piece);
-    return true;
-  }
+  const has = (piece: string): boolean => base?.hashes.has(piece) ?? false;
 
   function add(text: string): string {
     const piece = hashOf(text);
-    if (!reuse(piece)) {
-      pieces[piece] = text;
-      hashes.add(piece);
-    }
+    if (!has(piece)) pieces[piece] = text;
     return piece;
   }
 
@@ -71,7 +66,13 @@ export function createPacker(base?: Base): Packer {
     return [node.join(""), ...list(above)];
   }
 
-  return { pieces, hashes, add, reuse, list };
+  function stored(id: string): Base {
+    const hashes = base && base.hashes.size < MOST_KNOWN ? base.hashes : new Set<string>();
+    for (const piece in pieces) hashes.add(piece);
+    return { id, hashes };
+  }
+
+  return { pieces, add, has, list, stored };
 }
 
 /** Stores a checkpoint whose body `pack` makes. Returns it as the next one's base, or nothing if its id is taken. */
@@ -85,13 +86,13 @@ export async function putPacked(
   const body = await pack(packer);
   const outcome = await checkpoints.put({ ...checkpoint, body, pieces: packer.pieces, base: base?.id });
   if (outcome === "base-missing") return putPacked(checkpoints, checkpoint, undefined, pack);
-  return outcome === "stored" ? { id: checkpoint.id, hashes: packer.hashes } : undefined;
+  return outcome === "stored" ? packer.stored(checkpoint.id) : undefined;
 }
 
 /** Reads a thread's pieces, each once. */
 export interface Unpacker {
-  /** Those read so far. */
-  readonly hashes: ReadonlySet<string>;
+  /** A base that knows of the pieces read so far. */
+  base(id: string): Base;
   texts(hashes: readonly string[]): Promise<string[]>;
   list(list: PieceList): Promise<string[]>;
 }
@@ -112,9 +113,7 @@ export function createUnpacker(checkpoints: Checkpoints, { owner, thread }: Thre
   }
 
   return {
-    get hashes() {
-      return new Set(read.keys());
-    },
+    base: (id) => ({ id, hashes: new Set(read.keys()) }),
     texts,
     async list(list) {
       let level: string[] = [];
