@@ -30,7 +30,7 @@ export async function killRepeatedly(where, kills) {
   try {
     for (let kill = 0; kill < kills; kill++) {
       const victim = Math.floor(Math.random() * PROCESSES);
-      // The first kills fall while the ledger is being created. After that, most fall on a process that is at work.
+      // The first kills fall while the others are still opening the new ledger. After that, most fall on one at work.
       await (kill < 2 ? Promise.race(workers.map(({ working }) => working)) : kill % 5 > 0 && workers[victim].working);
       await sleep(Math.random() * 40);
       workers[victim].child.kill("SIGKILL");

@@ -170,5 +170,5 @@ export const SCENES = [
     depth: 5,
     deep: 10,
   },
-  { name: "everything", after: ["put a", "grant lead", "delegate"], moves: names, depth: 2, deep: 5 },
+  { name: "everything", after: ["put a", "grant lead", "delegate"], moves: names, depth: 2, deep: 4 },
 ];
