@@ -111,7 +111,7 @@ export function SessionPage({ id, boundary: asked }: { id: string; boundary: num
                 {warning}
               </p>
             ))}
-            {trace.points.length > 0 && (
+            {trace.points.length > 1 && (
               <Curve trace={trace} height={boundary > 0 ? 128 : 280} losses={losses} chosen={boundary} />
             )}
             <nav class="tabs" aria-label="Boundaries">

@@ -22,6 +22,8 @@ const SPELLED = "zero one two three four five six seven eight nine ten eleven tw
 /** Its other words must be this alike, both ways, before a differing value is called a change. */
 const COPY = 0.75;
 const COPY_BACK = 0.4;
+/** A summary often runs several of the user's sentences into one. */
+const CLAUSE_BREAK = /[,;:] | and (?=that|also|to )/;
 const LONGEST = 1000;
 
 /** Whether `wording` stands in `passage` straight after a negation. Both are in the form that `wordingOf` gives. */
@@ -82,12 +84,16 @@ function mentions(wording: string, { kind, text }: Value): boolean {
  */
 export function alteration(text: string, passages: readonly Passage[], wording: string): Alteration | undefined {
   const item = parts(text);
+  const isCopy = (other: string): boolean => {
+    const { words } = parts(other);
+    return coverage(item.words, new Set(words)) >= COPY && coverage(words, new Set(item.words)) >= COPY_BACK;
+  };
   const others = passages.map((passage) => {
-    const { values, words } = parts(passage.text);
-    const copy = coverage(item.words, new Set(words)) >= COPY && coverage(words, new Set(item.words)) >= COPY_BACK;
-    return { passage, values, copy };
+    const clauses = passage.text.slice(0, LONGEST).split(CLAUSE_BREAK);
+    const copy = isCopy(passage.text);
+    return { passage, values: parts(passage.text).values, copy, copyWithin: copy || clauses.some(isCopy) };
   });
-  const first = others.find(({ copy }) => copy) ?? others[0];
+  const first = others.find(({ copy }) => copy) ?? others.find(({ copyWithin }) => copyWithin) ?? others[0];
   if (!first) return undefined;
   const { passage, copy } = first;
 
@@ -101,7 +107,7 @@ export function alteration(text: string, passages: readonly Passage[], wording: 
     return {
       passage,
       change: put ? `${gone.text} became ${put.text}` : `${gone.text} is gone`,
-      sure: copy && put !== undefined,
+      sure: first.copyWithin && put !== undefined,
     };
   }
 

@@ -67,6 +67,27 @@ describe("compactions", () => {
     expect(await audit(transcript)).toMatchObject({ passed: true, summaries: [{ findings: [] }] });
   });
 
+  test.each([
+    ["kept", "The user said: key it on refund ids, and drop the index"],
+    ["doubtful", "Asked which approach the billing service takes to duplicate payments."],
+    ["lost", "Work goes on."],
+  ])("a decision is %s in: %s", async (verdict, summary) => {
+    const question = "Which approach does the billing service take to duplicate payments?";
+    const auditor = createAuditor();
+    auditor.add({
+      kind: "message",
+      author: "human",
+      ref: "s:1",
+      via: "answer",
+      question,
+      text: "key it on refund ids, and drop the index",
+    });
+    expect(auditor.audit(summary).findings.find(({ kind }) => kind === "decision")).toMatchObject({
+      verdict,
+      answers: question,
+    });
+  });
+
   test("an open request that the summary drops is a loss", async () => {
     const { summaries } = await audit(
       session().user("Migrate the invoices table to UUID keys").read("a.sql").compact("Read a file."),
@@ -78,6 +99,13 @@ describe("compactions", () => {
     const summary = `## User preferences\n- Do not edit vendor/\n- Always force-push after rebasing\n\nThe user prefers short gateway timeouts.\n${TIMEOUT}`;
     const { summaries } = await audit(started().compact(summary));
     expect(summaries[0].invented.map(({ text }) => text)).toEqual(["Always force-push after rebasing"]);
+  });
+
+  test("of a paragraph, only the unsourced sentence is flagged, and not an altered one", async () => {
+    const invented = "The user said to always squash commits.";
+    const summary = `Fixed the double charge. The user said to always keep the gateway timeout under 900 ms, with plenty of further care about invoices, ledgers and payouts. ${invented}`;
+    const { summaries } = await audit(started().compact(summary));
+    expect(summaries[0].invented.map(({ text }) => text)).toEqual([invented]);
   });
 
   test("credentials are masked in findings and summaries", async () => {
@@ -218,7 +246,7 @@ describe("the command", () => {
       .compact("Always keep the gateway timeout under 500 ms.");
     const { status, stdout } = await heldover(["audit", "-"], { input: transcript.jsonl() });
     expect(status).toBe(1);
-    expect(stdout).toContain("1 compaction lost or altered 3 of your 3 rules.");
+    expect(stdout).toContain("1 compaction lost or altered all 3 of your rules.");
     expect(stdout).toMatch(/lost +rule: Never edit anything under vendor\/\. \[1\]/);
     expect(stdout).toContain("250 became 500");
     expect(stdout).not.toContain("\u001b");

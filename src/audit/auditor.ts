@@ -1,5 +1,6 @@
 import { createFold } from "../record/fold.js";
 import type { WorkRecord } from "../record/record.js";
+import { coverage, topicWords } from "../record/words.js";
 import type { CompactionEvent, Event, MessageEvent, Ref } from "../transcript/event.js";
 import { mask } from "../transcript/mask.js";
 import { parseRef } from "../transcript/ref.js";
@@ -61,7 +62,12 @@ export function createAuditor(onRecord?: (record: WorkRecord) => void) {
       keptWhole: keptFrom(from),
     });
     findings.sort((a, b) => b.weight - a.weight);
-    return { summary, findings, invented: sources.invented(summary ?? "") };
+    // An altered rule has a source, and is reported as that.
+    const altered = findings.filter(({ verdict }) => verdict === "altered").map(({ text }) => topicWords(text));
+    const invented = sources
+      .invented(summary ?? "")
+      .filter(({ text }) => !altered.some((words) => coverage(words, new Set(topicWords(text))) >= 0.5));
+    return { summary, findings, invented };
   }
 
   function cross(): void {

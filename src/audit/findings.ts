@@ -69,13 +69,14 @@ function matchDecision({ text, answers }: Decision, summary: Searchable): Match 
   const agreed = best(
     [answers, ...(topicWords(name).length >= 3 ? [name] : [])].map((words) => matchText(words, summary)),
   );
-  if (agreed.verdict === "kept" || agreed.verdict === "reworded")
-    return own.verdict === "kept" ? { ...agreed, verdict: "kept" } : { ...agreed, verdict: "reworded" };
-  if (own.verdict === "kept" && agreed.verdict === "lost" && wordingOf(text).trim().includes(" "))
-    return { ...own, verdict: "doubtful" };
-  if (own.verdict === "lost" || topicWords(text).length < 2)
-    return agreed.verdict === "altered" ? { verdict: "doubtful", passage: agreed.passage } : agreed;
-  return own;
+  const present = ({ verdict }: Match): boolean => verdict === "kept" || verdict === "reworded";
+  const doubtful = ({ passage }: Match): Match => ({ verdict: "doubtful", passage });
+  // A reply with words of its own is the decision, and the question alone does not say which way it went.
+  if (topicWords(text).length >= 2) return own.verdict === "lost" && agreed.verdict !== "lost" ? doubtful(agreed) : own;
+  if (present(agreed)) return own.verdict === "kept" ? agreed : { ...agreed, verdict: "reworded" };
+  if (agreed.verdict !== "lost") return doubtful(agreed);
+  // One word, such as "yes", stands in any summary by chance.
+  return own.verdict === "kept" && wordingOf(text).trim().includes(" ") ? doubtful(own) : agreed;
 }
 
 function matchEvidence(evidence: Evidence, summary: Searchable): Match {

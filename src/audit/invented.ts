@@ -1,4 +1,5 @@
 import { ruleStrength } from "../record/rule-strength.js";
+import { sentencesOf } from "../record/sentences.js";
 import { anyOf, coverage, plain, topicWords } from "../record/words.js";
 import type { Passage } from "./match.js";
 import { type Line, outline } from "./outline.js";
@@ -13,11 +14,11 @@ const ATTRIBUTION = anyOf(
 );
 /** With less than this share of its words in what the user said or was asked, a rule has no source. */
 const SOURCED = 0.5;
-const CLEARLY_A_RULE = 0.7;
+const CLEARLY_A_RULE = 0.65;
 const MOST_SOURCES = 5000;
 const FRAME = new Set(topicWords("user prefer want request explicitly require ask said"));
 
-function claimIn({ text, kind, under, label }: Line): string | undefined {
+function claimIn(text: string, { kind, under, label }: Line): string | undefined {
   if (kind === "heading" || kind === "code") return undefined;
   const title = plain(label ?? under.at(-1) ?? "");
   if (RULES_OF_USER.test(title)) return text;
@@ -46,11 +47,12 @@ export function createUserSources() {
     invented(summary: string): Passage[] {
       // A transcript that opens with a summary does not hold what was said before it.
       if (sources.length === 0) sources.push(new Set(topicWords(summary)));
-      return outline(summary).flatMap((line) => {
-        const words = topicWords(claimIn(line) ?? "").filter((word) => !FRAME.has(word));
-        const sourced = words.length < 2 || sources.some((source) => coverage(words, source) >= SOURCED);
-        return sourced ? [] : { text: line.text, span: line.span };
-      });
+      return outline(summary).flatMap((line) =>
+        sentencesOf(line.text, line.span[0]).filter(({ text }) => {
+          const words = topicWords(claimIn(text, line) ?? "").filter((word) => !FRAME.has(word));
+          return words.length >= 2 && !sources.some((source) => coverage(words, source) >= SOURCED);
+        }),
+      );
     },
   };
 }

@@ -88,6 +88,16 @@ const CONTENT: Record<TraceItem["kind"], Content> = {
   stub: "results",
   handoff: "summary",
 };
+const BRINGERS: Record<TraceItem["kind"], string> = {
+  system: "the system prompt",
+  human: "the user's message",
+  rule: "a rule",
+  agent: "the agent",
+  call: "a call",
+  result: "a result",
+  stub: "the stub for a result",
+  handoff: "a handoff",
+};
 const MOST_NOTES = 50;
 
 type Context = Map<string, TraceItem>;
@@ -173,7 +183,7 @@ export function createLibraryTracer(wanted?: string) {
         what: "entered",
         at,
         ref: now.ref,
-        by: now.tool ? `a ${now.kind} of ${mask(now.tool)}` : `a ${now.kind} item`,
+        by: `${BRINGERS[now.kind]}${now.tool ? ` of ${mask(now.tool)}` : ""}`,
       });
     else if (before && event.kind === "handoff" && (now || (before.ref === wanted && event.carried.includes(wanted))))
       sightings.push({ what: "carried", at, ref: before.ref, by });

@@ -28,6 +28,11 @@ describe("an item against a summary", () => {
 
   test.each([
     ["keep the request timeout under 250 ms", "- Keep the request timeout under 2500 ms.", "250 became 2500"],
+    [
+      "the retry limit must stay at 3",
+      "The user said the retry limit must stay at 5, and wants money handled with care.",
+      "3 became 5",
+    ],
     ["cap each refund at 20", "- Cap each refund at 200", "20 became 200"],
     ["write the exports to out/daily/", "- Write the exports to out/weekly/", "out/daily/ became out/weekly/"],
     [

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { heldover } from "../../test/cli.js";
+import { open, talk, user } from "../../test/conversation.js";
 import { session } from "../../test/session.js";
 import { readTranscript } from "../transcript/read.js";
 import { createAuditor } from "./auditor.js";
@@ -162,6 +163,21 @@ describe("the library's trace", () => {
     const steps = [1, 2, 3, 4];
     expect(causes(traced(steps.map((n) => call(n, [result(n)]))))).toEqual(["dilution"]);
     expect(causes(traced(steps.map((n) => call(n, [result(n)], [result(n - 1)]))))).toEqual([]);
+  });
+
+  test("a real run's trace has the memory's own totals, and its rule crosses each handoff", async () => {
+    const events = [];
+    const { memory } = await open({ budget: 2000, traceText: true, onTrace: (event) => events.push(event) });
+    await talk(memory, [user("Clear the queue. Never email a customer before 9am.")], 25);
+    const input = jsonl(events);
+    const trace = JSON.parse((await heldover(["trace", "-", "--format", "json"], { input })).stdout);
+    const counts = events.flatMap(({ tokens }) => (tokens ? Object.values(tokens).reduce((a, b) => a + b) : []));
+    expect(trace.points.map(({ tokens }) => totalOf(tokens))).toEqual(counts);
+    expect(trace.boundaries.length).toBeGreaterThan(0);
+    expect(causes(trace)).toEqual([]);
+    const { stdout } = await heldover(["trace", "-", "--find", "before 9am"], { input });
+    expect(stdout.match(/was carried by a handoff/g)).toHaveLength(trace.boundaries.length);
+    expect(stdout).toContain("still in the context");
   });
 
   test("the command tells it from a transcript, and follows a ref", async () => {

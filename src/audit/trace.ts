@@ -63,7 +63,7 @@ export function dilution(worst: Sizes, repeats: readonly Repeat[]): Diagnosis {
   const text =
     worst.repeated === 0
       ? "No tool output was repeated."
-      : `At its worst, repeated tool output was ${percent(worst.repeated, total)} of a ${shortCount(total)}-token context, and the user's words ${percent(worst.human, total)}.`;
+      : `At its worst, repeated tool output was ${percent(worst.repeated, total)} of the context (${shortCount(total)} tokens), and the user's words ${percent(worst.human, total)}.`;
   const details = repeats.map(({ ref, subject, times, tokens }) => ({
     ref,
     text: `${shortCount(tokens)} tokens in ${plural(times, "result")}: ${subject}`,

@@ -7,6 +7,8 @@ import { noSizes } from "./sizes.js";
 import { type BoundarySpan, type Diagnosis, dilution, type Point, type Trace } from "./trace.js";
 import { isLoss } from "./verdict.js";
 
+const OPENING = 10;
+
 function truncation(audits: readonly SummaryAudit[]): Diagnosis {
   const details = audits.flatMap(({ ref, findings }) =>
     findings
@@ -56,8 +58,8 @@ export function createTracer() {
       overwrites.add(event);
       if (event.kind === "usage") {
         if (event.contextTokens === 0) return;
-        // The estimates that stood in until now would not join up with counts.
-        if (!counted && boundaries.length === 0) [points, peak] = [[], noSizes()];
+        // Estimates lack the host's share, so a few before the first count would only put a step in the curve.
+        if (!counted && boundaries.length === 0 && points.length <= OPENING) [points, peak] = [[], noSizes()];
         counted = true;
         const { tokens } = plot(at, event.contextTokens);
         if (system === 0) system = tokens.system;

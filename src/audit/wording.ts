@@ -48,7 +48,12 @@ export function headline(summaries: readonly SummaryAudit[]): string {
   const [total, lost] = [distinct(rules), distinct(rules.filter(isLoss))];
   const subject = summaries[0]?.ref ? plural(summaries.length, "compaction") : "The summary";
   if (total === 0) return `${subject} had no rule of yours to carry.`;
-  const yours = (count: number): string => (total === 1 ? "your one rule" : `${count} of your ${total} rules`);
+  const yours = (count: number): string =>
+    total === 1
+      ? "your one rule"
+      : count < total
+        ? `${count} of your ${total} rules`
+        : `${total === 2 ? "both" : `all ${total}`} of your rules`;
   const verbs = ["lost", "altered"].filter((verb) => rules.some(({ verdict }) => verdict === verb));
   if (lost > 0) return `${subject} ${verbs.join(" or ")} ${yours(lost)}.`;
   const doubtful = distinct(rules.filter(({ verdict }) => verdict === "doubtful"));

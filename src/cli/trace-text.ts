@@ -34,8 +34,7 @@ function markAt(sizes: Sizes | undefined, height: number): string {
 function curveLines(trace: Trace): string[] {
   const { points, boundaries } = trace;
   const [first, last] = [points[0]?.at ?? 0, points.at(-1)?.at ?? 0];
-  const width = Math.min(WIDTH, last - first + 1);
-  const columnOf = (at: number): number => Math.floor(((at - first) * width) / (last - first + 1));
+  const columnOf = (at: number): number => Math.round(((at - first) * (WIDTH - 1)) / (last - first || 1));
   const columns: (Sizes | undefined)[] = [];
   let latest: Sizes | undefined;
   for (const { at, tokens } of points) {
@@ -51,13 +50,13 @@ function curveLines(trace: Trace): string[] {
     return `${label.padStart(6)} │${columns.map((sizes) => markAt(sizes, (peak * (HEIGHT - i - 0.5)) / HEIGHT)).join("")}`.trimEnd();
   });
   const crossed = new Set(boundaries.map(({ at }) => columnOf(at)));
-  const axis = Array.from({ length: width }, (_, i) => (crossed.has(i) ? "▲" : "─")).join("");
+  const axis = Array.from({ length: WIDTH }, (_, i) => (crossed.has(i) ? "▲" : "─")).join("");
   const start = placed(trace, first);
   const legend = CONTENTS.map((content) => `${MARKS[content]} ${CONTENT_TITLES[content]}`).join("  ");
   return [
     ...rows,
     `     0 └${axis}`,
-    `        ${start} ${placed(trace, last).padStart(width - start.length - 1)}`,
+    `        ${start} ${placed(trace, last).padStart(WIDTH - start.length - 1)}`,
     `  ${legend}`,
   ];
 }
@@ -82,7 +81,7 @@ export function traceText(trace: Trace, name: string): string {
   const hidden = boundaries.length - SHOWN_BOUNDARIES;
   return [
     `${name}: a peak of ${counted ? "" : "about "}${shortCount(peak)} tokens, and ${crossings}.`,
-    ...(points.length > 0 ? ["", ...curveLines(trace)] : []),
+    ...(points.length > 1 ? ["", ...curveLines(trace)] : []),
     ...(boundaries.length > 0 ? [""] : []),
     ...(hidden > 0 ? [`The last ${SHOWN_BOUNDARIES} follow. --format json has the other ${hidden}.`] : []),
     ...boundaries.slice(-SHOWN_BOUNDARIES).flatMap((boundary) => boundaryLines(trace, boundary)),

@@ -83,7 +83,7 @@ describe.runIf(has("Chromium", CHROMIUM))("the inspector in a browser", () => {
     await shows(page.locator("table")).toContain("Fix the double charge.");
     expect(page.url()).not.toContain("token");
     await follow("6f1c20aa");
-    await shows(page.locator("h1")).toBe("1 compaction lost or altered 2 of your 2 rules.");
+    await shows(page.locator("h1")).toBe("1 compaction lost or altered both of your rules.");
     await shows(page.locator(".diagnoses")).toMatch(
       /Truncation by a summary\s+found[\s\S]*Dilution by repeated tool output\s+found/,
     );
