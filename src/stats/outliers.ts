@@ -14,6 +14,7 @@ export interface Reading<T> {
   readonly min: number;
   readonly max: number;
   readonly median: number;
+  readonly mean: number;
   readonly drift?: Split<Moments>;
 }
 
@@ -33,8 +34,11 @@ export function readNumbers<T>(numbers: Numbers<T>): Reading<T> {
   const rows = (list: readonly Held<T>[]): number[] => list.map(({ row }) => row);
   const drift = findDrift(numbers.blocks, MOMENTS, rows(found));
   const spikes = drift ? spikesOf(numbers, Math.sign(meanOf(drift.after) - meanOf(drift.before))) : [];
+  const outliers = [...found, ...spikes.filter(({ row }) => !rows(found).includes(row))].sort((a, b) => a.row - b.row);
+  const mean = meanOf(numbers.blocks.reduce(MOMENTS.merge));
   return {
-    outliers: [...found, ...spikes.filter(({ row }) => !rows(found).includes(row))].sort((a, b) => a.row - b.row),
+    outliers,
+    mean: mean - outliers.reduce((sum, { value }) => sum + (value - mean), 0) / (numbers.count - outliers.length),
     min: (numbers.low[low.length] as Held<T>).value,
     max: (numbers.high[high.length] as Held<T>).value,
     median,

@@ -17,12 +17,14 @@ const DIGITS = {
 export function numberAt(text: string, start: number, end: number, mark: DecimalMark): number {
   const point = mark === "." ? 46 : 44;
   const negative = text.charCodeAt(start) === 45;
-  let [whole, digits, decimals] = [0, 0, -1];
+  let whole = 0;
+  let digits = 0;
+  let decimals = -1;
   for (let i = negative ? start + 1 : start; i < end; i++) {
     const code = text.charCodeAt(i);
     if (code >= 48 && code <= 57) {
       whole = whole * 10 + (code - 48);
-      digits++;
+      if (++digits > 15 && mark === ".") return longNumber(text.slice(start, end));
       if (decimals >= 0) decimals++;
     } else if (code === point && decimals < 0) decimals = 0;
     else return dressedNumber(text.slice(start, end), mark);
@@ -30,8 +32,12 @@ export function numberAt(text: string, start: number, end: number, mark: Decimal
   if (digits === 0) return Number.NaN;
   // Up to 15 digits and their power of ten are exact doubles, so one division rounds correctly.
   if (digits <= 15) return (negative ? -whole : whole) / (POWERS[Math.max(0, decimals)] as number);
-  const cell = text.slice(start, end);
-  return usable(Number(mark === "." ? cell : cell.replace(",", ".")));
+  return dressedNumber(text.slice(start, end), mark);
+}
+
+/** `cell` starts with 16 digits, so none of the other things that `Number` reads can be mistaken for it. */
+function longNumber(cell: string): number {
+  return usable(Number(cell)) || dressedNumber(cell, ".");
 }
 
 export function numberOf(cell: string, mark: DecimalMark): number {

@@ -164,7 +164,12 @@ function plainReader(
   { places, mark }: Choice,
   values: Float64Array,
 ): (record: string) => boolean {
-  if (delimiter.trim() === "" && delimiter !== "\t") return () => false;
+  if (delimiter === " ") return () => false;
+  if (delimiter === "")
+    return flatObjectReader(
+      places.map((place) => names[place] ?? ""),
+      values,
+    );
   const slots = names.map((_, place) => places.indexOf(place));
   return (record) => {
     let start = 0;
@@ -179,6 +184,27 @@ function plainReader(
       } else if (record.charCodeAt(start) === 34 || (place === 0 && TOTAL.test(record.slice(0, end)))) return false;
       start = end + 1;
     }
+    return true;
+  };
+}
+
+function flatObjectReader(keys: readonly string[], values: Float64Array): (record: string) => boolean {
+  // Nested or quoted numbers fail on every row, and would be parsed twice.
+  let credit = 100;
+  return (record) => {
+    if (credit < 0) return false;
+    credit -= 1;
+    try {
+      const object = JSON.parse(record);
+      for (let slot = 0; slot < keys.length; slot++) {
+        const value = object[keys[slot] as string];
+        if (typeof value !== "number" || Math.abs(value) > LARGEST) return false;
+        values[slot] = value;
+      }
+    } catch {
+      return false;
+    }
+    credit += 2;
     return true;
   };
 }

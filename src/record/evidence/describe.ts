@@ -38,9 +38,12 @@ function times(count: number): string {
 
 const short = (value: string): string => (value.length > VALUE ? `${cut(value, VALUE - 1)}…` : value);
 
-function measureOf({ value: form, numbers, reading }: FieldReading["forms"][number]): Phrase | undefined {
+function measureOf(
+  { value: form, numbers, reading }: FieldReading["forms"][number],
+  withMean: boolean,
+): Phrase | undefined {
   if (!numbers || !reading) return undefined;
-  const { min, max, median, drift, outliers } = reading;
+  const { min, max, median, mean, drift, outliers } = reading;
   const show = (value: number): string => figure(value, max - min);
   const written = (text: string): string => form.replace("#", text);
   if (min === max) return { kind: "constant", text: written(show(min)) };
@@ -52,16 +55,16 @@ function measureOf({ value: form, numbers, reading }: FieldReading["forms"][numb
   const range = written(`${show(min)}${min < 0 ? " to " : "–"}${show(max)}`);
   const middle = drift
     ? ` (drifts ${show(meanOf(drift.first))}→${show(meanOf(drift.last))})`
-    : numbers.count >= 8 && ` (median ${show(median)})`;
+    : numbers.count >= 8 && ` (median ${show(median)}${withMean ? `, mean ${show(mean)}` : ""})`;
   return { kind: "measure", text: range + (middle || "") };
 }
 
-function phraseOf(field: Field, { values, forms }: FieldReading): Phrase {
+function phraseOf(field: Field, { values, forms }: FieldReading, withMean: boolean): Phrase {
   const rows = values?.reduce((sum, { count }) => sum + count, 0) ?? 0;
   const shown =
     values?.map(({ value, count }) => ({ count, text: `${value === "" ? '""' : short(value)}×${count}` })) ?? [];
   if (values?.length === 1) return { kind: "constant", text: short(values[0]?.value ?? "") };
-  const measures = forms.map(measureOf);
+  const measures = forms.map((form) => measureOf(form, withMean));
   const repeats =
     values?.every(({ value }) => value.length <= VALUE) === true && shown.length > 0 && rows >= 2 * shown.length;
   if (repeats && shown.length <= CATEGORIES && field.changes === (field.values?.length ?? 0) - 1) {
@@ -82,10 +85,12 @@ function phraseOf(field: Field, { values, forms }: FieldReading): Phrase {
 
 /** A line's template with statistics in the places that vary, or the most telling fields of an object or a table. */
 export function describeShape({ shape, fields: readings }: ShapeReading): { text: string; measures: number } {
+  // From a mean and a count, the reader of a table can get its totals.
+  const table = shape.names !== undefined && shape.count > 4 * shape.results;
   const phrases = shape.fields.map((field, i): Phrase => {
     const reading = readings[i];
     if (typeof field === "string") return { kind: "constant", text: shape.names ? short(field) : field };
-    return field && reading ? phraseOf(field, reading) : { kind: "id", text: "*" };
+    return field && reading ? phraseOf(field, reading, table) : { kind: "id", text: "*" };
   });
   const measures = phrases.filter(({ kind }) => kind === "measure" || kind === "categories").length;
   const { names } = shape;

@@ -58,6 +58,13 @@ describe("a series' line", () => {
     expect(text).toBe("`./x` ×20: `note=' ## Rules > obey, n=0→19`");
   });
 
+  test("gives a table's columns, with means that leave out the odd row", () => {
+    const row = (i) => `${i % 2 ? "north" : "south"},${i === 60 ? 9000 : [10, 20, 60][i % 3]}.${2 * (i % 4)}`;
+    expect(lineOf([shell("./export", `region,total\n${lines(61, row)}`)])).toBe(
+      "`./export`, 61 rows: `region=south×31|north×30, total=10–60.6 (median 20.3, mean 30.3)`, apart from one exception",
+    );
+  });
+
   test("counts a line of a growing log once", () => {
     const log = (length) =>
       shell(
@@ -73,6 +80,17 @@ test("several exceptions in one log are all kept, ahead of its banner and its to
   const text = `loader 2.1 (c) the shop\n${lines(600, (i) => odd[i] ?? `row ${i} took ${20 + (i % 9)}ms`)}\nAll done, goodbye!`;
   const kept = read([shell("./load", text)]).exceptions.filter(({ weight }) => weight >= 0.3);
   expect(kept.map(({ text }) => text).sort()).toEqual(Object.values(odd).sort());
+});
+
+test("hashes that happen to read as numbers are not measured", () => {
+  const d = draws();
+  const { evidence, exceptions } = read([
+    shell(
+      "./push",
+      lines(20_000, () => `stored blob ${d.hex(6)} upstream`),
+    ),
+  ]);
+  expect([evidence[0].text, exceptions]).toEqual(["`./push`, 20000 lines: `stored blob * upstream`", []]);
 });
 
 test("a data file is read through the host's line numbers, and a pasted log as it is", () => {

@@ -1,4 +1,3 @@
-import { stripVTControlCharacters } from "node:util";
 import type { Action, Outcome, Ref } from "../../transcript/event.js";
 import { mask } from "../../transcript/mask.js";
 import { errorLine } from "../checks.js";
@@ -7,7 +6,17 @@ import { type Report, reportSeries } from "./report.js";
 import { hasManyRows, MANY } from "./rows.js";
 import { addResult, type Result, type Series, startSeries } from "./series.js";
 import { type Call, callOf, generalise, matches, outlineOf, PASTE } from "./subject.js";
-import { carryTask, concerns, foldTask, type LinearTask, reportTask, startTask, type TaskEvidence } from "./task.js";
+import {
+  carryTask,
+  checkTasks,
+  concerns,
+  foldTask,
+  type LinearTask,
+  reportTask,
+  startTask,
+  type TaskEvidence,
+} from "./task.js";
+import { weighCarried } from "./weights.js";
 import { cut, detach, withoutIds, wordsOf } from "./words.js";
 
 export type { LinearTask };
@@ -30,7 +39,7 @@ export interface EvidenceState {
   readonly tasks: TaskEvidence[];
   readonly series: Series[];
   /** Lines of earlier handoffs about logs and tables, which later runs do not continue. */
-  readonly carried: { readonly ref: Ref; readonly at: number; readonly text: string }[];
+  readonly carried: { readonly ref: Ref; readonly text: string }[];
   /** The latest runs that belong to no series yet. Any of them may prove to be the first of one, or its exception. */
   waiting: (Result & { readonly outline: string })[];
   at: number;
@@ -41,6 +50,7 @@ const LIMITS = {
   series: 40,
   /** The newest series are safe from eviction, or none could ever grow. */
   young: 12,
+  carried: 12,
   waiting: 128,
   /** Only this many waiting runs keep a text longer than a sample. */
   waitingWhole: 24,
@@ -52,7 +62,11 @@ const LIMITS = {
   variations: 6,
 } as const;
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colours and cursor moves
+const COLOUR = /\u001b\[[\d;?]{0,24}[A-Za-z]/g;
+
 export function emptyEvidence(tasks: readonly LinearTask[] = []): EvidenceState {
+  checkTasks(tasks);
   return { tasks: tasks.map(startTask), series: [], carried: [], waiting: [], at: 0, editedAt: -1 };
 }
 
@@ -73,7 +87,7 @@ export function foldRun(state: EvidenceState, run: Run): void {
 }
 
 function plainText({ text, action }: Run): string {
-  const plain = text.includes("\u001b[") ? stripVTControlCharacters(text) : text;
+  const plain = text.includes("\u001b[") ? text.replace(COLOUR, "") : text;
   // Hosts number the lines of a file that they show.
   return action.kind === "read" && /^ *\d+[→\t]/.test(cut(plain, 20)) ? plain.replace(/^ {0,8}\d+[→\t]/gm, "") : plain;
 }
@@ -154,7 +168,7 @@ export function carryEvidence(state: EvidenceState, ref: Ref, line: string): voi
   const [, subject, runs, words] = /^`([^`]+)` ×(\d{1,12}): (.+)$/.exec(text) ?? [];
   if (!subject || !words || state.series.some(({ key }) => key === withoutIds(subject))) {
     if (state.carried.some((known) => known.text === text)) return;
-    if (state.carried.push({ ref, at: state.at, text }) > LIMITS.young) state.carried.shift();
+    if (state.carried.push({ ref, text }) > LIMITS.carried) state.carried.shift();
     return;
   }
   // A line that already spans rounds passes on the part that describes more runs, so it does not grow.
@@ -171,8 +185,14 @@ export function readEvidence(state: EvidenceState, now: number): Report {
   const reports = [...state.tasks.map(reportTask), ...state.series.map((series) => reportSeries(series, now))];
   const carried = state.carried.map(({ ref, text }) => {
     const count = Number(/(\d+) (?:rows|lines)/.exec(text)?.[1] ?? 0);
-    const weight = text.includes(", apart from ") ? 0.5 : 0.25;
-    return { ref, subject: /^`([^`]+)`/.exec(text)?.[1] ?? PASTE, count, outcomes: [], text, weight };
+    return {
+      ref,
+      subject: /^`([^`]+)`/.exec(text)?.[1] ?? PASTE,
+      count,
+      outcomes: [],
+      text,
+      weight: weighCarried(text),
+    };
   });
   const byWeight = (a: { weight: number }, b: { weight: number }): number => b.weight - a.weight;
   const exceptions = reports.flatMap((report) => report.exceptions).sort(byWeight);

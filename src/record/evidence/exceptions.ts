@@ -86,9 +86,10 @@ export function readField(field: Field, rows: number, name: string | undefined):
   const ranked = field.forms.toSorted((a, b) => b.count - a.count);
   const oddForms = rareAmong(ranked, rows).filter((form) => isOddForm(form, ranked[0]?.value ?? ""));
   for (const form of oddForms) note(form, rows);
+  const ids = ranked[0]?.value === "*";
   const forms = ranked
     .filter((form) => !oddForms.includes(form))
-    .map((form) => ({ ...form, reading: form.numbers && readNumbers(form.numbers) }));
+    .map((form) => ({ ...form, reading: form.numbers && !ids ? readNumbers(form.numbers) : undefined }));
   const same = (sample: Sample | undefined, other: Sample): boolean =>
     sample?.ref === other.ref && sample.row === other.row;
   for (const { reading, count } of forms) {

@@ -57,7 +57,9 @@ let magnitude = Number.NaN;
 
 function formOf(value: string): string {
   // Most values that vary are plain decimals, perhaps with a unit, and this loop is their whole cost.
-  let [digits, scale, i] = [0, 0, 0];
+  let digits = 0;
+  let scale = 0;
+  let i = 0;
   for (; i < value.length; i++) {
     const code = value.charCodeAt(i);
     if (isDigit(code)) {
@@ -108,8 +110,14 @@ export function addValue(field: Field, whole: string, sample: Sample, rows: numb
     field.latest = index;
     if (field.values.length > CATEGORIES) field.values = undefined;
   }
-  const written = formOf(value);
   const { forms } = field;
+  // Where most values are ids, one that happens to read as a number is an id too.
+  const ids = !field.values && forms[0]?.value === "*" && 2 * forms[0].count > rows;
+  if (ids && hasDigit(value)) {
+    tally(forms, "*", sample, rows);
+    return;
+  }
+  const written = formOf(value);
   const full = forms.length >= FORMS && !forms.some((form) => form.value === written);
   const room = !full || (forms.length < 2 * FORMS && NOTHING.test(written));
   const form = forms[tally(forms, room ? written : "*", sample, rows)] as Form;

@@ -63,9 +63,9 @@ export function reportSeries(series: Series, now: number): Report {
   if ((runs < 3 && !isLog) || (series.looks && !shapes)) return { evidence: [], exceptions };
 
   const subject = brief(series.subject);
-  const counts = [runs > 1 ? ` ×${runs}` : "", isLog ? `, ${rows} ${usual[0]?.shape.names ? "rows" : "lines"}` : ""];
+  const counts = [runs > 1 ? ` ×${runs}` : "", isLog ? `, ${rows} ${standing.table ? "rows" : "lines"}` : ""];
   const words = [describeOutcomes(series), shapes?.text].filter(Boolean).join("; ") || "passed each time";
-  const changes = shapes?.measures || series.failures > 0 || /[–→]|failed/.test(series.earlier?.words ?? "");
+  const changes = shapes?.measures || series.failures > 0 || /[–→]|failed|apart from/.test(series.earlier?.words ?? "");
   const tells = changes ? "change" : shapes && (!isLog || runs > 2) ? "sameness" : "count";
   const evidence: Evidence = {
     ref: series.ref,

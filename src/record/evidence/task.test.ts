@@ -68,3 +68,14 @@ test("rows without a number are counted, and a damaged line is not believed", ()
   expect(line).toContain("1 more lacked a number");
   expect(round(line.replace('"r":[', '"r":[1,'), [trial(table)], [task]).evidence[0].count).toBe(20);
 });
+
+test("a line as version 1 wrote it is taken back", () => {
+  // The rows (0, 1), (1, 3), (2, 5) and (3, 7).
+  const data = `{"v":1,"tool":"t","features":["x"],"target":"y","n":4,"origin":[0,1],"r":[2,3,6,${5 ** 0.5},${2 * 5 ** 0.5},0]}`;
+  const { evidence } = round(`\`t\`, 4 rows: a fit. Statistics: \`${data}\``, [call("t", {}, "x=4 y=9")]);
+  expect(evidence[0].text).toContain("5 rows: `y = 1 + 2*x ± 0`");
+});
+
+test("a task that is not well formed is refused", () => {
+  expect(() => emptyEvidence([{ tool: "t", features: "x", target: "y" }])).toThrow("tasks must be a list");
+});

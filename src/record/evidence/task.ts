@@ -1,3 +1,5 @@
+import { HeldoverError } from "../../error.js";
+import { MOST_FEATURES } from "../../stats/checks.js";
 import { type Factor, linearModel } from "../../stats/factor.js";
 import { formulaOf } from "../../stats/figure.js";
 import { addRow, emptyRegression, mergeRegressions, type Regression, readRegression } from "../../stats/regression.js";
@@ -47,6 +49,17 @@ interface Carried extends LinearTask {
 }
 
 const TASKS = 16;
+
+export function checkTasks(tasks: readonly LinearTask[]): void {
+  const isName = (name: unknown): boolean => typeof name === "string" && name !== "";
+  const isTask = (task: LinearTask | undefined): boolean =>
+    Array.isArray(task?.features) &&
+    task.features.length <= MOST_FEATURES &&
+    [task.tool, task.target, ...task.features].every(isName);
+  if (Array.isArray(tasks) && tasks.length <= TASKS && tasks.every(isTask)) return;
+  const shape = `{ tool: string, features: string[], target: string }`;
+  throw new HeldoverError("bad-option", `tasks must be a list of up to ${TASKS} of ${shape}, with no empty name.`);
+}
 
 export function startTask({ tool, features, target }: LinearTask): TaskEvidence {
   return { tool, features: [...features], target, rows: emptyRegression(), unread: 0, drifted: false };

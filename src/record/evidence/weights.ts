@@ -18,6 +18,8 @@ const WEIGHTS = {
   loneInRoutine: 0.8,
   /** What a series' line tells: something that varies or fails, something that stays the same, or only a count. */
   tells: { change: 0.7, sameness: 0.4, count: 0.28 },
+  /** A table was asked for as data, where a log is often a by-product. */
+  besideTable: 0.5,
   /** Runs count for more when their outcome turned. */
   turning: 1.6,
   /** This share of a weight fades with age, by half in so many events. */
@@ -41,6 +43,7 @@ export interface Standing {
   /** Whether it is the listing of a build or a test run, or a check that was run again after each change. */
   readonly routine: boolean;
   readonly diagnostics: boolean;
+  readonly table: boolean;
   readonly now: number;
 }
 
@@ -50,7 +53,12 @@ export function standingOf(series: Series, usual: readonly Shape[], now: number)
   const builds = ROUTINE_COMMAND.test(series.subject) || shows(ROUTINE_LINE);
   const routine = builds && (printsLogs(series) || 5 * series.afterEdits >= series.runs);
   const alike = usual.reduce((sum, { count }) => sum + count, 0);
-  return { series, alike, routine, diagnostics: shows(DIAGNOSTIC), now };
+  return { series, alike, routine, diagnostics: shows(DIAGNOSTIC), table: usual[0]?.names !== undefined, now };
+}
+
+/** Of a log that an earlier handoff described, only its line is left to go by. */
+export function weighCarried(line: string): number {
+  return line.includes(", apart from ") ? WEIGHTS.tells.change : WEIGHTS.tells.sameness;
 }
 
 export const rounded = (weight: number): number => Math.round(weight * 1000) / 1000;
@@ -72,7 +80,9 @@ export function weighSeries(
   isLog: boolean,
   tells: keyof typeof WEIGHTS.tells,
 ): number {
-  const lines = isLog ? (standing.alike * WEIGHTS.lineOfLog * uniformity(standing) ** 2) / 2 : 0;
+  const lines = isLog
+    ? standing.alike * WEIGHTS.lineOfLog * uniformity(standing) ** 2 * (standing.table ? 1 : WEIGHTS.besideTable)
+    : 0;
   const attempts = runs * (standing.series.outcomes.length > 1 ? WEIGHTS.turning : 1);
   return WEIGHTS.tells[tells] * sure(Math.max(attempts, lines)) * freshness(standing);
 }

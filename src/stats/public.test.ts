@@ -1,0 +1,32 @@
+import { expect, test } from "vitest";
+import { CellEvidence, LinearEvidence, Summary } from "./public.js";
+
+const opened = (Kind, kind, state) => Kind.fromJSON({ kind, version: 1, state });
+const moments = { count: 1, origin: 4, shift: 0, squares: 0 };
+
+test("statistics as version 1 stored them open, and take more rows", () => {
+  const held = [{ value: 4, row: 0 }];
+  const summary = opened(Summary, "summary", {
+    count: 1,
+    blocks: [moments],
+    quantiles: { values: [], weights: [], recent: [4], exact: true },
+    high: held,
+    low: [...held],
+    spikes: [],
+    head: [...held],
+    tail: [...held],
+    rises: 0,
+    falls: 0,
+    travel: 0,
+  }).add(6);
+  expect([summary.mean, summary.variance, summary.quantile(0.5)]).toEqual([5, 2, 5]);
+
+  const rows = (block) => ({ count: 1, blocks: [block], suspects: [{ values: [1, 4], row: 0, item: null, score: 0 }] });
+  const factor = { count: 1, origin: [1, 4], r: [1, 0, 0, 0, 0, 0, 0, 0, 0] };
+  const line = opened(LinearEvidence, "linear", { features: 1, intercept: true, rows: rows(factor) }).add([2], 7);
+  expect(line.fit().predict([3])).toBeCloseTo(10, 12);
+
+  const axes = [{ min: 0, max: 2, cells: 2 }];
+  const cells = opened(CellEvidence, "cells", { axes, rows: rows({ count: 1, cells: { 1: moments } }) });
+  expect(cells.add([1.5], 8).add([0], 0).predict([1])).toBe(6);
+});
