@@ -95,7 +95,7 @@ function delimitedLayout(header: readonly string[], delimiter: string, headerLin
       const cells = split(record, delimiter) ?? [];
       const length = cells.findLastIndex((cell) => cell.trim() !== "") + 1;
       const repeatsHeader = names.every((column, i) => column === cells[i]?.trim().replace(/^\ufeff/, ""));
-      if (length === 0 || repeatsHeader || (record.startsWith("#") && cells.length !== names.length)) return [];
+      if (length === 0 || repeatsHeader || (/^#|^```/.test(record) && cells.length !== names.length)) return [];
       if (length > names.length || cells.length < names.length) {
         return `has ${cells.length === 1 ? "1 cell" : `${cells.length} cells`}, where the header has ${names.length}`;
       }

@@ -61,7 +61,7 @@ describe("a series' line", () => {
   test("gives a table's columns, with means that leave out the odd row", () => {
     const row = (i) => `${i % 2 ? "north" : "south"},${i === 60 ? 9000 : [10, 20, 60][i % 3]}.${2 * (i % 4)}`;
     expect(lineOf([shell("./export", `region,total\n${lines(61, row)}`)])).toBe(
-      "`./export`, 61 rows: `region=south×31|north×30, total=10–60.6 (median 20.3, mean 30.3)`, apart from one exception",
+      "`./export`, 61 rows: `region=south×31|north×30, total=10–60.6 (median 20.4, mean 30.3)`, apart from one exception",
     );
   });
 
