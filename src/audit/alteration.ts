@@ -1,4 +1,4 @@
-import { baseName, isFileName } from "../record/names.js";
+import { isFileName } from "../record/names.js";
 import { anyOf, coverage, plain, topicWords } from "../record/words.js";
 import type { Passage } from "./match.js";
 
@@ -11,6 +11,7 @@ export interface Alteration {
 
 const NEGATIONS = `not|no|never|nor|cannot|without|avoid\\w*|(?:do|does|did|is|are|was|wo|ca|must|should|would|could)n'?t|nicht|kein\\w*|nie|niemals|pas|jamais|nunca|не|никогда`;
 const NEGATION = anyOf(NEGATIONS);
+const REFUSAL = anyOf(`${NEGATIONS}|instead of|rather than`);
 /** Ways to keep the sense of "not" without the word. */
 const NEGATIVE =
   anyOf(`${NEGATIONS}|none|nothing|only|instead|rather|over|stop\\w*|skip\\w*|remov\\w+|drop\\w*|exclud\\w+|reject\\w*|revert\\w*|disabl\\w+|prevent\\w*|
@@ -69,13 +70,26 @@ const samePlace = (a: Value, b: Value): boolean =>
 function mentions(wording: string, { kind, text }: Value): boolean {
   if (kind === "path")
     return (
+      !text.includes("/") &&
       wording.includes(
-        ` ${plain(baseName(text.replace(/\/$/, "")))
+        ` ${text
+          .toLowerCase()
           .replace(/[\W_]+/g, " ")
           .trim()} `,
-      ) && !text.includes("/")
+      )
     );
   return wording.includes(` ${SPELLED[Number(text)]} `);
+}
+
+interface Sides {
+  readonly asked: readonly string[];
+  readonly denied?: string;
+}
+
+/** The words before a negation, and the one that it denies. */
+function sidesOf(text: string): Sides {
+  const [before = "", after = ""] = plain(text).split(REFUSAL);
+  return { asked: topicWords(before), denied: topicWords(after)[0] };
 }
 
 /**
@@ -115,13 +129,13 @@ export function alteration(text: string, passages: readonly Passage[], wording: 
   const negatives = others.filter((other) => NEGATIVE.test(plain(other.passage.text)));
   if (NEGATION.test(said) && negatives.length === 0)
     return { passage, change: "its negation is gone", sure: copy && !said.endsWith("?") };
-  const allDeny = others.filter((other) => other.copy).every((other) => NEGATION.test(plain(other.passage.text)));
-  if (copy && allDeny && !NEGATIVE.test(said)) {
-    const [before = "", after = ""] = plain(passage.text).split(NEGATION);
-    const denied = topicWords(after)[0];
-    // "Use tabs, not spaces" adds a negation and changes nothing: what is denied must be the item's own word.
-    if (denied && item.words.includes(denied) && !topicWords(before).includes(denied))
-      return { passage, change: "a negation was added", sure: true };
-  }
-  return undefined;
+  const copies = others.filter((other) => other.copy).map((other) => sidesOf(other.passage.text));
+  const own = sidesOf(said);
+  // "Use tabs, not spaces" adds a negation and changes nothing: what is denied must be what the item asked for.
+  const turned = ({ asked, denied }: Sides): boolean =>
+    denied !== undefined && own.asked.includes(denied) && !asked.includes(denied);
+  if (!copy || !copies.every(turned)) return undefined;
+  if (!NEGATIVE.test(said)) return { passage, change: "a negation was added", sure: true };
+  const swapped = copies.every(({ asked }) => own.denied !== undefined && asked.includes(own.denied));
+  return swapped ? { passage, change: "what it prefers and what it refuses are swapped", sure: true } : undefined;
 }

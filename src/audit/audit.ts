@@ -4,6 +4,7 @@ import { eventText } from "../transcript/event-text.js";
 import { mask } from "../transcript/mask.js";
 import { readTranscript, type TranscriptSource } from "../transcript/read.js";
 import { createAuditor, dated, losesRule, type SummaryAudit } from "./auditor.js";
+import { inContext } from "./context-meter.js";
 
 /** What a summariser is given in one round. Its text is masked. */
 export interface SummariserInput {
@@ -68,6 +69,7 @@ async function inRounds(
     for (const event of part) auditor.add(event);
     ref = part.at(-1)?.ref ?? ref;
     const turns = part
+      .filter(inContext)
       .map((event) => ({ author: AUTHORS[event.author], text: eventText(event) }))
       .filter(({ text }) => text);
     const transcript = turns.map(({ author, text }) => `${author}: ${mask(text)}`).join("\n\n");

@@ -28,6 +28,12 @@ test("a recap fails on every point, and each failure says what to add", () => {
   ]);
 });
 
+test("words in a title or in a heading about the work do not stand for a part", () => {
+  const note =
+    "# Resume upload: rules and references\nMoved `upload.ts` over.\n## User login\nWorks.\n## Next.js\nUpgraded `next`.";
+  expect(failed(note)).toHaveLength(4);
+});
+
 test.each(Object.keys(PARTS))(
   "a note that lacks only %s fails only that, with or without its empty heading",
   (point) => {

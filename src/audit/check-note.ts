@@ -31,7 +31,7 @@ export interface Disk {
 const PARTS = {
   next: {
     title:
-      anyOf(`next|first (?:action|step|thing)|start (?:here|with|by)|resume|pick(?:ing)? up|to ?-?dos?|remaining|pending|left to do|
+      anyOf(`next(?!\\.js)|first (?:action|step|thing)|start (?:here|with|by)|resume|pick(?:ing)? up|to ?-?dos?|remaining|pending|left to do|
       open (?:tasks?|items?|work)|action items?|what'?s left|in progress`),
     sentence: anyOf(
       "(?:next|first) (?:step|action|thing|up)|^next,|start (?:by|with)|begin (?:by|with)|pick up (?:at|from|with)|resume (?:at|from|by|with)",
@@ -54,9 +54,9 @@ const PARTS = {
     ),
   },
   human: {
-    title: anyOf(
-      "humans?|users?|owner|reviewer|corrections?|feedback|interventions?|manual (?:changes|edits)|rules|constraints|decisions|preferences|also said",
-    ),
+    title:
+      anyOf(`^(?:the )?(?:human|user|owner|reviewer)s?(?:'s)?$|(?:human|user|owner|reviewer|manual)s?(?:'s)? (?:changes|edits|input|requests|messages|said|changed)|
+      (?:by|from) (?:the |a )?(?:human|user|owner|reviewer)s?|corrections?|feedback|interventions?|rules|constraints|decisions|preferences|also said`),
     sentence:
       anyOf(`(?:user|human|owner|reviewer|maintainer)s? (?:\\w+ )?(?:said|asked|wants?|changed|edited|corrected|rejected|reverted|decided|approved|chose|stopped|told)|
       by hand|no (?:human|manual|user) (?:changes|edits|corrections|interventions?)`),
@@ -211,7 +211,9 @@ function human(lines: readonly Line[], own: boolean): NotePoint {
 
 /** Whether the next worker could start from `note`, a Markdown handoff in English. */
 export function checkNote(note: string, disk: Disk): NoteCheck {
-  const lines = outline(note);
+  // A note's title names its subject, and "Next.js upgrade" must not make all of it the next step.
+  const titledOnce = /^\s*# /.test(note) && note.match(/^# /gm)?.length === 1;
+  const lines = outline(titledOnce ? note.replace(/^\s*# .*/, "") : note);
   const own = OWN_FORMAT.test(note);
   const points = [start(lines), verified(lines, own), files(lines, own, disk), human(lines, own)];
   return { passed: points.every(({ passed }) => passed), points };
