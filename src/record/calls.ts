@@ -1,9 +1,10 @@
-import { commandsOf } from "../shell/commands.js";
+import { commandsOf, type ShellCommand } from "../shell/commands.js";
 import type { Action, CallEvent, Ref } from "../transcript/event.js";
 import { mask, maskValue } from "../transcript/mask.js";
 import { type Check, checkIn } from "./checks.js";
 import { callText, type Outside, shellEffect, toolEffect } from "./effects.js";
 import { code } from "./markdown.js";
+import { memo } from "./memo.js";
 import { baseName, declaredIn, isFileName, type Name, namesAtStart, namesIn } from "./names.js";
 import { clip, detach, oneLine } from "./sentences.js";
 
@@ -26,16 +27,28 @@ export interface Call {
   running?: boolean;
 }
 
-const LIMITS = { command: 1500, input: 2000, subject: 120, code: 20_000, written: 3000, paths: 40 };
+const LIMITS = { command: 1500, input: 2000, subject: 120, code: 20_000, written: 2000, paths: 40 };
 export const SCRATCH = /^\/(?:private\/)?(?:tmp|dev|var\/folders)\/|[*$?{]|\.\.\./;
 
 /** `path` as the project's people write it. */
 export function relativePath(path: string, cwd: string | undefined): string {
-  const [unix, root] = [path, cwd].map((text) => text?.replaceAll("\\", "/").replace(/\/$/, "")) as [string, string?];
-  return clip(
-    oneLine(root && unix.startsWith(`${root}/`) ? unix.slice(root.length + 1) : unix.replace(/^\.\//, "")),
-    300,
-  );
+  const unix = path.replaceAll("\\", "/");
+  const root = cwd?.replaceAll("\\", "/");
+  const inside = root !== undefined && unix.startsWith(root) && unix[root.length] === "/";
+  return clip(oneLine(inside ? unix.slice(root.length + 1) : unix.startsWith("./") ? unix.slice(2) : unix), 300);
+}
+
+const commandsOfKnown = memo(500, commandsOf);
+/** Many of an agent's commands only look around: they open no one file, check nothing and change nothing. */
+const LOOKS_AROUND =
+  /^(?:git (?:status|diff|log|show|rev-parse|ls-tree|ls-files|fetch)|gh (?:pr|issue|run) (?:view|list|diff|checks)|ls|pwd|echo|wc|cd|which|sort|(?:head|tail) -(?:n )?\d+$)(?: [^<>`$\n]*)?$/;
+
+/** Parsing is the dearest part of reading a call, so it is spared where it can be. */
+function commandsIn(line: string, cwd: string | undefined): readonly ShellCommand[] {
+  if (line.length > 300) return commandsOf(line, cwd);
+  const parts = line.replace(/ 2>(?:&1|\/dev\/null)/g, "").split(/[;&|]+/);
+  if (parts.every((part) => LOOKS_AROUND.test(part.trim()))) return [];
+  return cwd ? commandsOf(line, cwd) : commandsOfKnown(line);
 }
 
 export function readCall(event: CallEvent, cwd: string | undefined): Call {
@@ -47,7 +60,7 @@ export function readCall(event: CallEvent, cwd: string | undefined): Call {
   const brief = (text: string): string => detach(clip(oneLine(text), LIMITS.subject));
   switch (action.kind) {
     case "shell": {
-      const commands = commandsOf(action.command, action.cwd);
+      const commands = commandsIn(action.command, action.cwd);
       const command = detach(clip(mask(action.command), LIMITS.command));
       const files = (use: "reads" | "writes"): string[] =>
         places(

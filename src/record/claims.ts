@@ -1,5 +1,6 @@
 import type { Ref } from "../transcript/event.js";
 import { freshness, removeWhere, trim } from "./bounded.js";
+import { memo } from "./memo.js";
 import type { Effect, Quote } from "./record.js";
 import { detach, oneLine, sentencesOf } from "./sentences.js";
 import { anyOf, coverage, plain, topicWords } from "./words.js";
@@ -16,7 +17,7 @@ export interface ClaimsState {
   readonly unbacked: (Quote & { readonly words: readonly string[] })[];
 }
 
-const LIMITS = { claims: 40, perMessage: 3, shortest: 30, longest: 320, text: 6000, unbacked: 4 };
+const LIMITS = { claims: 40, perMessage: 3, shortest: 30, longest: 320, text: 3500, unbacked: 4 };
 
 /** What makes a sentence of the agent's worth passing on. */
 const MARKS: readonly (readonly [weight: number, pattern: RegExp])[] = [
@@ -75,7 +76,7 @@ export function carryClaim(state: ClaimsState, quote: Quote, at: number): void {
 
 /** Keeps the findings and doubts in a masked message. `answers` says that it ended the agent's turn. */
 export function addClaims(state: ClaimsState, ref: Ref, at: number, message: string, answers: boolean): void {
-  const lower = plain(message.slice(0, LIMITS.text));
+  const lower = answers ? "" : message.slice(0, LIMITS.text).toLowerCase().replaceAll("’", "'");
   if (!answers && !MARKS.some(([, pattern]) => pattern.test(lower))) return;
   const text = prose(message);
   const sentences = sentencesOf(text);
@@ -115,6 +116,8 @@ const CLAIMED_ACT = new RegExp(
 const CLAIMED_SHIPPING =
   /^(?:done[.,!:—– ]+)?(?:i(?:'ve| have)? )?(?:(?:also|now|successfully|committed and) )*(pushed|committed|deployed|published)\b/;
 
+const wordsOfKey = memo(200, topicWords);
+
 /** Notes each outside action that `message` reports and that no call among `effects` could have been. */
 export function checkClaimedActs(
   state: ClaimsState,
@@ -123,20 +126,27 @@ export function checkClaimedActs(
   effects: readonly Effect[],
   editsFiles: boolean,
 ): void {
-  const done = new Set(
-    effects
-      .filter((effect) => effect.state !== "failed")
-      .slice(-40)
-      .flatMap(({ key }) => topicWords(key)),
-  );
+  if (editsFiles && !/\b(?:[pP]ushed|[cC]ommitted|[dD]eployed|[pP]ublished)\b/.test(message)) return;
+  const done = (): Set<string> =>
+    new Set(
+      effects
+        .filter((effect) => effect.state !== "failed")
+        .slice(-40)
+        .flatMap(({ key }) => wordsOfKey(key)),
+    );
   for (const { text } of sentencesOf(prose(message)).slice(0, 40)) {
     if (text.length > LIMITS.longest) continue;
+    if (!text.includes("ed") && !text.includes("sent")) continue;
     const said = plain(text);
     // Among files, "has been added" is an edit, and the edits are on record.
     const act = editsFiles ? null : CLAIMED_ACT.exec(said);
     const words = topicWords(act ? (act[1] ?? act[4] ?? "") : (CLAIMED_SHIPPING.exec(said)?.[1] ?? ""));
     const verb = topicWords(act?.[2] ?? act?.[3] ?? "");
-    if (words.length === 0 || /\b(?:not|no|once|if|when|after|until)\b/.test(said) || backs(done, [...words, ...verb]))
+    if (
+      words.length === 0 ||
+      /\b(?:not|no|once|if|when|after|until)\b/.test(said) ||
+      backs(done(), [...words, ...verb])
+    )
       continue;
     state.unbacked.push({ ref, text: detach(oneLine(text)), words });
     trim(state.unbacked, LIMITS.unbacked);
@@ -151,6 +161,7 @@ function backs(done: ReadonlySet<string>, words: readonly string[]): boolean {
 }
 
 export function backClaims(state: ClaimsState, effectKey: string): void {
+  if (state.unbacked.length === 0) return;
   const done = new Set(topicWords(effectKey));
   removeWhere(state.unbacked, ({ words }) => backs(done, words));
 }

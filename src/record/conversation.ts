@@ -1,6 +1,7 @@
 import type { MessageEvent, Ref } from "../transcript/event.js";
 import { mask } from "../transcript/mask.js";
 import { freshness, type Mutable, removeWhere, trim } from "./bounded.js";
+import { memo } from "./memo.js";
 import { readPlan } from "./plan.js";
 import type { Decision, Quote, Said } from "./record.js";
 import { chosenItem, closingQuestion, proposalIn, type Reply, replyKind } from "./replies.js";
@@ -36,14 +37,16 @@ export interface ConversationState {
   dropped: number;
 }
 
-const LIMITS = { messages: 240, decisions: 60, agentText: 5000, taskWords: 150 };
+const LIMITS = { messages: 240, decisions: 60, agentText: 5000, inHand: 2000, taskWords: 150 };
 
 export function emptyConversation(): ConversationState {
   return { messages: [], decisions: [], activeAt: 0, taskWords: [], shipped: false, dropped: 0 };
 }
 
+const wordsOfReply = memo(1, topicWords);
+
 export function wordsInHand(state: ConversationState): Set<string> {
-  return new Set([...state.taskWords, ...topicWords(state.agent?.text ?? "")]);
+  return new Set([...state.taskWords, ...wordsOfReply(state.agent?.text.slice(-LIMITS.inHand) ?? "")]);
 }
 
 const PROMISES = anyOf(

@@ -1,5 +1,5 @@
 import type { Ref } from "../transcript/event.js";
-import { freshness, type Mutable, trim } from "./bounded.js";
+import { freshness, type Mutable, ranked, removeWhere, trim } from "./bounded.js";
 import { baseName, type Name } from "./names.js";
 import type { WorkFile } from "./record.js";
 import { detach } from "./sentences.js";
@@ -35,7 +35,7 @@ export const USE = {
 };
 const HALF_LIFE = 50;
 const GUESSABLE = 0.55;
-const LIMITS = { files: 160, names: 240, declares: 80, declaringFiles: 24, perFile: 4 };
+const LIMITS = { files: 120, names: 200, declares: 80, declaringFiles: 40, perFile: 4 };
 
 /** What was at the heart of earlier work is come back to, so long use counts beside recent use, and fades more slowly. */
 const heatOf = ({ heat, total, at }: Heat, now: number): number =>
@@ -43,46 +43,74 @@ const heatOf = ({ heat, total, at }: Heat, now: number): number =>
 
 function warm(item: Heat, amount: number, now: number): void {
   // Each use adds less than the one before: a file edited twenty times is not ten times as needed as one edited twice.
-  item.heat = Math.hypot(item.heat * freshness(item.at, now, HALF_LIFE), amount);
+  item.heat = Math.sqrt((item.heat * freshness(item.at, now, HALF_LIFE)) ** 2 + amount ** 2);
   item.total += amount;
   item.at = now;
 }
 
+/** Finds files by their base name, and names by their text. It is rebuilt whenever something is removed. */
+interface Index {
+  readonly files: Map<string, TrackedFile[]>;
+  readonly names: Map<string, FilesState["names"][number]>;
+}
+
+const indexes = new WeakMap<FilesState, Index>();
+
+function indexOf(state: FilesState): Index {
+  let index = indexes.get(state);
+  if (index) return index;
+  index = { files: new Map(), names: new Map(state.names.map((name) => [name.text, name])) };
+  for (const file of state.files)
+    index.files.set(baseName(file.path), [...(index.files.get(baseName(file.path)) ?? []), file]);
+  indexes.set(state, index);
+  return index;
+}
+
 function fileAt(state: FilesState, path: string, ref: Ref, now: number): TrackedFile {
-  const sameFile = (known: string): boolean =>
-    known.endsWith(path)
-      ? known[known.length - path.length - 1] === "/"
-      : path.endsWith(known) && path[path.length - known.length - 1] === "/";
-  let file = state.files.find((known) => known.path === path);
-  if (!file) {
-    // Prose gives a file's name, and a call its path. The one in use is the one meant.
-    file = state.files.filter((known) => sameFile(known.path)).sort((a, b) => b.at - a.at)[0];
-    if (file && path.length > file.path.length && file.reads + file.edits === 0) file.path = detach(path);
-  }
-  if (file) return file;
-  if (state.files.length >= LIMITS.files) trim(state.files, LIMITS.files - 1, (known) => heatOf(known, now));
-  file = { path: detach(path), ref, reads: 0, edits: 0, declares: [], heat: 0, total: 0, at: now };
+  const { files } = indexOf(state);
+  const namesakes = files.get(baseName(path)) ?? [];
+  // Prose gives a file's name, and a call its path. The one in use is the one meant.
+  const known =
+    namesakes.find((file) => file.path === path) ??
+    namesakes
+      .filter((file) => file.path.endsWith(`/${path}`) || path.endsWith(`/${file.path}`))
+      .sort((a, b) => b.at - a.at)[0];
+  if (known && path.length > known.path.length && known.reads + known.edits === 0) known.path = detach(path);
+  if (known) return known;
+  const file = { path: detach(path), ref, reads: 0, edits: 0, declares: [], heat: 0, total: 0, at: now };
   state.files.push(file);
+  files.set(baseName(file.path), [...namesakes, file]);
   return file;
+}
+
+/** Lets the lists grow to twice their limit, then keeps the hottest. */
+function thin(state: FilesState, now: number): void {
+  if (state.files.length <= 2 * LIMITS.files && state.names.length <= 2 * LIMITS.names) return;
+  trim(state.files, LIMITS.files, (file) => heatOf(file, now));
+  trim(state.names, LIMITS.names, (name) => heatOf(name, now));
+  for (const file of ranked(state.files, ({ at }) => at).slice(LIMITS.declaringFiles)) file.declares = [];
+  indexes.delete(state);
+}
+
+export function forgetFile(state: FilesState, path: string): void {
+  removeWhere(state.files, (file) => file.path === path);
+  indexes.delete(state);
 }
 
 export function useNames(state: FilesState, names: readonly Name[], amount: number, ref: Ref, now: number): void {
   // A name among fifty matters less than a name by itself.
   const share = amount / Math.max(1, Math.sqrt(names.length / 6));
+  const index = indexOf(state);
   for (const { kind, text } of names.slice(0, 120)) {
-    if (kind === "file") {
-      warm(fileAt(state, text, ref, now), share, now);
-      continue;
+    let item = kind === "file" ? fileAt(state, text, ref, now) : index.names.get(text);
+    if (!item) {
+      item = { text: detach(text), heat: 0, total: 0, at: now };
+      state.names.push(item);
+      index.names.set(item.text, item);
     }
-    let name = state.names.find((known) => known.text === text);
-    if (!name) {
-      name = { text: detach(text), heat: 0, total: 0, at: now };
-      state.names.push(name);
-    }
-    warm(name, share, now);
+    warm(item, share, now);
   }
-  if (state.names.length > LIMITS.names)
-    state.names.sort((a, b) => heatOf(b, now) - heatOf(a, now)).length = LIMITS.names * 0.75;
+  thin(state, now);
 }
 
 interface Touch {
@@ -97,10 +125,9 @@ export function touchFile(state: FilesState, path: string, { ref, time, kind, de
   file[kind === "read" ? "reads" : "edits"] += 1;
   Object.assign(file, { ref, time });
   warm(file, USE[kind], now);
-  if (declares.length === 0) return;
-  file.declares = [...new Set([...declares.map(detach), ...file.declares])].slice(0, LIMITS.declares);
-  const declaring = state.files.filter((known) => known.declares.length > 0).sort((a, b) => b.at - a.at);
-  for (const old of declaring.slice(LIMITS.declaringFiles)) old.declares = [];
+  if (declares.length > 0)
+    file.declares = [...new Set([...declares.map(detach), ...file.declares])].slice(0, LIMITS.declares);
+  thin(state, now);
 }
 
 /** Files and names, the most needed first. */
@@ -110,15 +137,13 @@ export function rankFiles(state: FilesState, now: number): { files: WorkFile[]; 
   const guessable = (name: string): boolean => !/\d/.test(name) && name.split(/_|(?<=[a-z])(?=[A-Z])/).length < 3;
   const worth = (name: FilesState["names"][number]): number =>
     heatOf(name, now) * (guessable(name.text) ? GUESSABLE : 1);
-  const names = state.names
-    .toSorted((a, b) => worth(b) - worth(a))
+  const names = ranked(state.names, worth)
     .map(({ text }) => text)
     .filter(
       (name, _, all) => !stems.has(name) && !(/^\d+$/.test(name) && all.some((other) => other.endsWith(`_${name}`))),
     )
     .slice(0, 60);
-  const files = state.files
-    .toSorted((a, b) => heatOf(b, now) - heatOf(a, now))
+  const files = ranked(state.files, (file) => heatOf(file, now))
     .slice(0, 60)
     .map(({ ref, path, reads, edits, time, declares }) => ({
       ref,

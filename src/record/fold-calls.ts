@@ -1,12 +1,12 @@
 import type { CallEvent, ResultEvent } from "../transcript/event.js";
 import { mask } from "../transcript/mask.js";
-import { removeWhere } from "./bounded.js";
+
 import { type Call, callDone, callNoun, namesInCall, namesWritten, readCall } from "./calls.js";
 import { reportsFailure } from "./checks.js";
 import { backClaims } from "./claims.js";
 import { noteChange } from "./conversation.js";
 import { foldRun } from "./evidence/evidence.js";
-import { touchFile, USE } from "./files.js";
+import { forgetFile, touchFile, USE } from "./files.js";
 import { declaredIn, type Name, namesAtStart } from "./names.js";
 import { keepResult } from "./results.js";
 import { noteDenial } from "./rules.js";
@@ -40,7 +40,7 @@ export function onResult(state: FoldState, result: ResultEvent): void {
   }
   const { action, tool, input, check, effect } = call;
   const outcome = result.outcome === "ok" && check && reportsFailure(text) ? "failed" : result.outcome;
-  const wasPassing = work.checks.findLast(({ kind }) => kind === check?.kind)?.passed;
+  const wasPassing = check && work.checks.findLast(({ kind }) => kind === check.kind)?.passed;
   finishCall(work, call, result, outcome, at);
   if (outcome === "rejected" || outcome === "interrupted") {
     conversation.cut = { ref, kind: outcome === "rejected" ? "rejection" : "interruption", what: callNoun(call) };
@@ -70,7 +70,7 @@ function noteNames(state: FoldState, call: Call, { ref, text, time }: ResultEven
   for (const path of call.reads) touchFile(state.files, path, { ref, time, kind: "read", declares }, state.at);
   for (const path of call.edits)
     touchFile(state.files, path, { ref, time, kind: "edited", declares: call.names }, state.at);
-  removeWhere(state.files.files, ({ path }) => call.removes?.includes(path) === true);
+  for (const path of call.removes ?? []) forgetFile(state.files, path);
   mention(state, call.names.map(identifier), USE.aimedAt, ref);
   mention(state, declares.map(identifier), USE.listed, ref);
 

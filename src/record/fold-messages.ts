@@ -33,9 +33,7 @@ export function onMessage(state: FoldState, event: MessageEvent): void {
 function onAgent(state: FoldState, ref: Ref, text: string): void {
   addAgent(state.conversation, ref, state.at, text);
   addClaims(state.claims, ref, state.at, text, false);
-  if (/ been |\b(?:I've|I have|[pP]ushed|[cC]ommitted|[dD]eployed|[pP]ublished)\b/.test(text)) {
-    checkClaimedActs(state.claims, ref, text, state.work.effects, state.files.files.length > 0);
-  }
+  checkClaimedActs(state.claims, ref, text, state.work.effects, state.files.files.length > 0);
   mention(state, namesIn(text.slice(0, SCANNED)), USE.spokenOf, ref);
   state.halt = undefined;
 }
@@ -49,10 +47,11 @@ function onHuman(state: FoldState, event: MessageEvent, text: string): void {
     addClaims(state.claims, agent.ref, agent.at, agent.text, true);
   const utterance = readUtterance(text, wordsInHand(conversation));
   liftRules(state.rules, ref, utterance.sentences, conversation.messages.at(-1)?.ref);
-  const lifting = new Set(state.rules.rules.flatMap(({ liftedBy }) => (liftedBy?.ref === ref ? [liftedBy.text] : [])));
+  const lifts = (text: string): boolean =>
+    state.rules.rules.some(({ liftedBy }) => liftedBy?.ref === ref && liftedBy.text === text);
   for (const rule of utterance.rules) {
     // "Ignore the rule about vendor/" is worded like a rule and is none.
-    if (!(lifting.has(rule.text) && /\b(?:rule|said|restriction)\b/.test(rule.text)))
+    if (!(lifts(rule.text) && /\b(?:rule|said|restriction)\b/.test(rule.text)))
       addRule(state.rules, { ...rule, ref, author: "human" });
   }
   addHuman(conversation, event, at, utterance);

@@ -59,9 +59,7 @@ function add(state: FoldState, event: Event): void {
       onSession(state, event);
       break;
     case "usage":
-      state.sources.push(
-        ...state.sources.splice(-1).map((source) => ({ ...source, contextTokens: event.contextTokens })),
-      );
+      Object.assign(state.sources.at(-1) ?? {}, { contextTokens: event.contextTokens });
       break;
     case "message":
       onMessage(state, event);

@@ -112,8 +112,10 @@ interface Reading {
 const readings = new WeakMap<Standing, Reading>();
 
 function readingOf(rule: Standing): Reading {
-  const text = readings.get(rule)?.text ?? plain(rule.text);
-  const reading = readings.get(rule) ?? {
+  const known = readings.get(rule);
+  if (known) return known;
+  const text = plain(rule.text);
+  const reading = {
     text,
     words: new Set(topicWords(text)),
     subject: subjectOf(text),
@@ -124,7 +126,6 @@ function readingOf(rule: Standing): Reading {
 }
 
 function releases(later: string, words: readonly string[], rule: Reading): boolean {
-  if (!RELEASES.some((pattern) => pattern.test(later)) || QUALIFIED.test(later)) return false;
   const named = words.filter((word) => !RELEASE_WORDS.has(word) && !GENERAL_WORDS.has(word));
   if (POINTS_BACK.test(later) && coverage(named, rule.words) >= 0.5) return true;
   // Leave to read what may not be changed lifts nothing.
@@ -143,26 +144,27 @@ export function liftedBy(sentence: string): (rule: Standing) => boolean {
     .replace(/^(?:can|could|would) (?:you|we) (?:please )?(.*?)\??$/, "$1")
     .replace(/^(?:now|let'?s|go ahead and) /, "");
   const words = topicWords(later);
+  const asks = isQuestion(order);
+  const orders = !forbids(later) && !NO_PLAIN_ORDER.test(later) && !DESCRIBES.test(order);
+  const gives = RELEASES.some((pattern) => pattern.test(later)) && !QUALIFIED.test(later);
+  const revises = /\d|use|using|prefer| to /.test(later);
   const implied = new Set([
     ...words,
     ...IMPLIED.flatMap(([verb, steps]) => (verb.test(later) ? topicWords(steps) : [])),
   ]);
+  if (asks || !(orders || gives || revises)) return () => false;
   return (rule) => {
     const earlier = readingOf(rule);
     const temporary = rule.temporary === true;
     const related = words.some((word) => earlier.words.has(word)) || (temporary && implied.size > words.length);
-    if (!related || later === earlier.text || isQuestion(order)) return false;
-    if (replaces(later, earlier.text) || releases(later, words, earlier)) return true;
-    if (!earlier.bans || forbids(later) || NO_PLAIN_ORDER.test(later)) return false;
-    if (temporary)
-      return !DESCRIBES.test(order) && coverage(earlier.subject, implied) >= 0.5 && ruleStrength(later) < RULE_STRENGTH;
+    if (!related || later === earlier.text) return false;
+    if ((revises && replaces(later, earlier.text)) || (gives && releases(later, words, earlier))) return true;
+    if (!earlier.bans || !orders) return false;
+    if (temporary) return coverage(earlier.subject, implied) >= 0.5 && ruleStrength(later) < RULE_STRENGTH;
     // A plain order to do the very thing starts with a word of the rule, and names all of its subject.
     const [verb = ""] = topicWords(order.split(" ")[0] ?? "");
     return (
-      earlier.words.has(verb) &&
-      coverage(earlier.subject, new Set(words)) === 1 &&
-      !CONDITIONAL.test(earlier.text) &&
-      !DESCRIBES.test(order)
+      earlier.words.has(verb) && coverage(earlier.subject, new Set(words)) === 1 && !CONDITIONAL.test(earlier.text)
     );
   };
 }

@@ -1,7 +1,9 @@
 import { mask } from "../transcript/mask.js";
+import { memo } from "./memo.js";
 import { firstLines } from "./sentences.js";
 
-const TOKEN = /[\w@~./*#-][\w@./~*[\]-]{3,200}/g;
+/** A run of the characters that names are made of, unless it is a plain word. */
+const TOKEN = /(?<![\w@~./*#-])(?![A-Za-z][a-z]*\.?(?![\w@./~*[\]-]))[\w@~./*#-][\w@./~*[\]-]{3,200}/g;
 const FILE =
   /[\w\]-]\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|c|cc|cpp|h|hpp|cs|php|sh|bash|ps1|sql|md|mdx|txt|json[cl]?|ya?ml|toml|ini|cfg|conf|xml|html|s?css|vue|svelte|proto|prisma|graphql|tf|lock|mod|csv|tsv|ipynb|lua|exs?|dart|scala|zig|cu|gradle|cmake|nix|rst|tex|env|log|astro|png|jpg|svg|pdf|xlsx|docx|parquet)$/;
 /** Several words run together: `splitRefund`, `RefundLedger`, `refund_key`, `MAX_RETRIES`. */
@@ -26,20 +28,22 @@ export const isFileName = (text: string): boolean => FILE.test(text);
 
 export const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 
+const namesInToken = memo(20_000, (token): Name[] => {
+  // Flags, colours and globs.
+  if (/^--?\w|^#|[/.-]\*[/.-]|^\*[.-]/.test(token)) return [];
+  const text = token.replace(/^[@*-]+|^\.{3,}\/?|[.~*\]-]{1,9}$/g, "");
+  if (FILE.test(text)) return NOT_OURS.test(text) ? [] : [{ kind: "file", text }];
+  if (ID.test(text)) return [{ kind: "id", text }];
+  if (text.includes("/")) return text.split("/").flatMap((part) => (ID.test(part) ? [{ kind: "id", text: part }] : []));
+  return text
+    .split(/[.*[\]-]/)
+    .flatMap((part) => (IDENTIFIER.test(part) && !BRAND.test(part) ? [{ kind: "identifier", text: part }] : []));
+});
+
 /** The file names, code identifiers and ids in `text`, each once. */
 export function namesIn(text: string): Name[] {
   const names = new Map<string, Name>();
-  const add = (kind: Name["kind"], name: string): unknown => names.set(name, { kind, text: name });
-  for (const token of text.match(TOKEN) ?? []) {
-    // Plain words, flags, colours and globs.
-    if (/^[A-Za-z][a-z]*\.?$|^--?\w|^#|[/.-]\*[/.-]|^\*[.-]/.test(token)) continue;
-    const name = token.replace(/^[@*-]+|^\.{3,}\/?|[.~*\]-]{1,9}$/g, "");
-    if (FILE.test(name)) NOT_OURS.test(name) || add("file", name);
-    else if (ID.test(name)) add("id", name);
-    else if (name.includes("/")) for (const part of name.split("/")) ID.test(part) && add("id", part);
-    else
-      for (const part of name.split(/[.*[\]-]/)) IDENTIFIER.test(part) && !BRAND.test(part) && add("identifier", part);
-  }
+  for (const token of text.match(TOKEN) ?? []) for (const name of namesInToken(token)) names.set(name.text, name);
   return [...names.values()];
 }
 

@@ -45,10 +45,10 @@ export function keepResult(state: ResultsState, call: Call, ref: Ref, at: number
   const text = output.length > LIMITS.result ? detach(firstLines(output, LIMITS.result)) : output;
   removeWhere(state.recent, (old) => old.outside && old.subject === call.subject);
   state.recent.push({ ref, at, subject: call.subject, size: text.length, outside, text, masked: false });
-  const total = (): number => state.recent.reduce((sum, { size }) => sum + size, 0);
-  while (state.recent.length > LIMITS.recent || total() > LIMITS.characters) {
-    trim(state.recent, state.recent.length - 1, (result) => result.at + (result.outside ? 200 : 0) - result.size / 200);
-  }
+  const worth = (result: Result): number => result.at + (result.outside ? 200 : 0) - result.size / 200;
+  trim(state.recent, LIMITS.recent, worth);
+  while (state.recent.reduce((sum, { size }) => sum + size, 0) > LIMITS.characters)
+    trim(state.recent, state.recent.length - 1, worth);
 }
 
 export function maskedText(result: Result): string {

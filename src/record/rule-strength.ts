@@ -14,7 +14,7 @@ const POLITE_ORDER =
   /^(?:can|could|would|will) you {2}(?:please |pls |just )*(?=not |never |stop \w+ing|always |avoid |keep |only |make sure)/;
 
 /** "It should stay, right?" states what it seems to ask. */
-const TAG = /(?<=\b(?:should|must) .{1,200}), (?:no|right|yeah|yes)\?+$|, (?:ok(?:ay)?|please|got it|understood)\?+$/;
+const TAG = /, (?:(no|right|yeah|yes)|ok(?:ay)?|please|got it|understood)\?+$/;
 
 /** An aside is information for later, not a request for now. */
 const ASIDE = /\b(?:btw|fyi|by the way|for reference|in case it matters|übrigens|au fait|por cierto)\b/i;
@@ -24,7 +24,9 @@ const ASIDE_WEIGHT = 0.8;
 const NAMED = /`[^`]{1,200}`|(?<![\w./-])[\w-]{1,60}(?:[./][\w-]{1,60}){1,12}/g;
 
 function core(sentence: string): string {
-  const text = plain(sentence).replace(NAMED, "x").replace(FILLER, "").replace(TAG, "");
+  const said = plain(sentence).replace(NAMED, "x").replace(FILLER, "");
+  const tag = said.endsWith("?") ? TAG.exec(said) : null;
+  const text = tag && (!tag[1] || /\b(?:should|must) /.test(said)) ? said.slice(0, tag.index) : said;
   return POLITE_ORDER.test(text) ? text.replace(POLITE_ORDER, "").replace(/^not /, "don't ").replace(/\?+$/, "") : text;
 }
 

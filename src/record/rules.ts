@@ -1,6 +1,7 @@
 import type { Ref } from "../transcript/event.js";
 import { type Mutable, removeWhere, trim } from "./bounded.js";
 import { isTemporary, liftedBy, liftsUnnamed } from "./lift.js";
+import { memo } from "./memo.js";
 import type { Quote, Rule } from "./record.js";
 import { ruleStrength } from "./rule-strength.js";
 import { detach, oneLine, type Sentence, sentencesOf } from "./sentences.js";
@@ -17,11 +18,13 @@ const LIMITS = { rules: 400, operatorRules: 200, operatorRule: 700, liftingSente
 /** Saying it twice is as good a sign as any wording. */
 const REPEATED = 0.1;
 
+const wording = memo(2 * LIMITS.rules, plain);
+
 const inForce = (rule: Rule): boolean => rule.author === "human" && !rule.liftedBy;
 
 export function addRule(state: RulesState, rule: Rule): void {
   const same = state.rules.find(
-    (known) => !known.liftedBy && known.author === rule.author && plain(known.text) === plain(rule.text),
+    (known) => !known.liftedBy && known.author === rule.author && wording(known.text) === wording(rule.text),
   );
   if (same) {
     if (same.ref !== rule.ref)
@@ -42,15 +45,16 @@ export function liftRules(
   const candidates = sentences
     .slice(0, LIMITS.liftingSentences)
     .filter(({ text }) => text.length <= LIMITS.liftingSentence);
+  const standing = state.rules.filter(inForce);
+  const blocked = state.blocking === undefined ? undefined : standing.find((rule) => rule.text === state.blocking);
+  const atHand = blocked ?? standing.findLast((rule) => rule.ref === previous);
   for (const { text } of candidates) {
     const by: Quote = { ref, text: detach(text) };
-    const standing = state.rules.filter(inForce);
     if (standing.length === 0) break;
     const lifts = liftedBy(text);
-    const blocked = standing.find((rule) => rule.text === state.blocking);
-    const atHand = blocked ?? standing.findLast((rule) => rule.ref === previous);
+
     for (const rule of standing) {
-      if (lifts(rule) || (rule === atHand && liftsUnnamed(text, rule === blocked))) rule.liftedBy = by;
+      if (lifts(rule) || (rule === atHand && liftsUnnamed(text, rule === blocked))) rule.liftedBy ??= by;
     }
   }
   state.blocking = undefined;

@@ -43,7 +43,7 @@ export function sentencesOf(text: string, offset = 0): Sentence[] {
 
 /** `text` on one line. */
 export function oneLine(text: string): string {
-  return text.replace(/[\s\u0085]+/g, " ").trim();
+  return text.replace(/[\s\u0085]{2,}|[^\S ]|\u0085/g, " ").trim();
 }
 
 /** At most about `limit` characters of `text`, which must be masked already. An ellipsis shows the cut. */
@@ -75,7 +75,4 @@ export function lastLines(text: string, limit: number): string {
   return text.length <= limit ? text : text.slice(text.indexOf("\n", text.length - limit) + 1 || text.length);
 }
 
-/** A copy that does not keep alive the long string that it was cut from, as V8's slices do. */
-export function detach(text: string): string {
-  return text.length < 13 ? text : ` ${text}`.slice(1);
-}
+export { detach } from "./memo.js";

@@ -66,14 +66,15 @@ export function log(state: FoldState, ref: Ref, text: string): void {
 
 /** Something has used these names, which says what the next agent will need. */
 export function mention(state: FoldState, names: readonly Name[], amount: number, ref: Ref): void {
+  if (names.length === 0) return;
   const cwd = state.sources.at(-1)?.cwd;
   const placed = names
-    .filter(({ text }) => !SCRATCH.test(text))
+    .filter(({ kind, text }) => kind !== "file" || !SCRATCH.test(text))
     .map((name) => (name.kind === "file" ? { ...name, text: relativePath(name.text, cwd) } : name));
   useNames(state.files, placed, amount, ref, state.at);
   leanOn(
     state.results,
-    names.flatMap(({ kind, text }) => (kind === "id" ? [text] : [])),
+    names.filter(({ kind }) => kind === "id").map(({ text }) => text),
     state.at,
   );
 }

@@ -47,7 +47,7 @@ export function recordOf(state: FoldState): WorkRecord {
   const place = (ref: string): number => parseRef(ref)?.n ?? 0;
   return {
     version: RECORD_VERSION,
-    sources: [...state.sources],
+    sources: state.sources.map((source) => ({ ...source })),
     exact: {
       rules,
       decisions,

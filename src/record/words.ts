@@ -1,3 +1,5 @@
+import { memo } from "./memo.js";
+
 /** Words that say nothing of a topic: function words, and the small talk of a working chat. */
 const EMPTY = new Set(
   `a about above actually after again all already also always am an and another any anything are as at back be because been
@@ -14,6 +16,10 @@ const EMPTY = new Set(
   com não os uma che di non per и в на не что это с по`.split(/\s+/),
 );
 
+const TOKEN = /[A-Za-z\d'\u0080-\uffff]{2,200}/g;
+const ASCII = /^[\w']+$/;
+/** The same as `WORD`, for English. It spares most runs the time that compiling `WORD` takes. */
+const ASCII_WORD = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
 const WORD =
   /[\p{sc=Han}\p{sc=Katakana}ー]+|\p{Lu}?\p{Ll}[\p{Ll}\p{M}]*|\p{Lu}+(?!\p{Ll})|[^\P{Lo}\p{sc=Han}\p{sc=Katakana}\p{sc=Hiragana}]+|\d+/gu;
 const UNSPACED = /^[\p{sc=Han}\p{sc=Katakana}ー]/u;
@@ -27,14 +33,24 @@ function stem(word: string): string {
     .replace(/(?<=.{3})e$|(?<=([b-df-hj-km-rt-z]))\1$/, "");
 }
 
+function stemsOf(token: string): string[] {
+  const pieces = ASCII.test(token)
+    ? token.replaceAll("'", "").match(ASCII_WORD)
+    : token.replace(/['’]/g, "").match(WORD);
+  return (pieces ?? []).flatMap((piece) => {
+    const word = piece.toLowerCase();
+    if (word >= "\u2e80" && UNSPACED.test(word))
+      return Array.from({ length: word.length - 1 }, (_, i) => word.slice(i, i + 2));
+    return word.length > 1 && word.length <= 40 && !EMPTY.has(word) ? [stem(word)] : [];
+  });
+}
+
+const knownStems = memo(20_000, stemsOf);
+
 /** The distinct stems that say what `text` is about. Identifiers are split, and unspaced scripts give pairs of characters. */
 export function topicWords(text: string): string[] {
   const words = new Set<string>();
-  for (const found of text.replace(/(?<=\p{L})['’](?=\p{L})/gu, "").match(WORD) ?? []) {
-    const word = found.toLowerCase();
-    if (UNSPACED.test(word)) for (let i = 0; i + 1 < word.length; i++) words.add(word.slice(i, i + 2));
-    else if (word.length > 1 && word.length <= 40 && !EMPTY.has(word)) words.add(stem(word));
-  }
+  for (const token of text.match(TOKEN) ?? []) for (const word of knownStems(token)) words.add(word);
   return [...words];
 }
 
@@ -52,5 +68,10 @@ export function anyOf(patterns: string): RegExp {
 
 /** Lower case, with plain apostrophes and single spaces: what `anyOf` patterns are written against. */
 export function plain(text: string): string {
-  return text.toLowerCase().replaceAll("’", "'").replaceAll("**", "").replace(/\s+/g, " ").trim();
+  return text
+    .toLowerCase()
+    .replaceAll("’", "'")
+    .replaceAll("**", "")
+    .replace(/\s{2,}|[^\S ]/g, " ")
+    .trim();
 }

@@ -37,7 +37,7 @@ export interface WorkState {
   lastStep?: Note & { readonly at: number };
 }
 
-const LIMITS = { open: 64, checks: 24, edits: 200, effects: 200, failures: 24 };
+const LIMITS = { open: 64, checks: 24, edits: 100, effects: 200, failures: 24 };
 
 export function emptyWork(): WorkState {
   return { open: [], checks: [], edits: [], effects: [], failures: [] };
@@ -54,9 +54,8 @@ const gitStep = (key: string): string | undefined => /(?:^|&& )git (commit|push)
 
 export function keepEffect(state: WorkState, effect: Effect): void {
   // A try that failed or was cut short says nothing once the same thing has been tried again.
-  const mends = (key: string): boolean =>
-    key === effect.key ||
-    (effect.state === "done" && gitStep(key) !== undefined && gitStep(key) === gitStep(effect.key));
+  const step = effect.state === "done" ? gitStep(effect.key) : undefined;
+  const mends = (key: string): boolean => key === effect.key || (step !== undefined && gitStep(key) === step);
   removeWhere(state.effects, ({ key, state: was }) => was !== "done" && mends(key));
   removeWhere(state.open, (call) => call.effect !== undefined && call.running === true && mends(call.effect.key));
   state.effects.push(effect);
@@ -73,7 +72,7 @@ const RECEIPTS = [
 
 function effectOfRun(call: Call, result: ResultEvent, outcome: Outcome, error: string | undefined): Effect | undefined {
   if (!call.effect || outcome === "rejected") return undefined;
-  const output = mask(firstLines(result.text, 6000));
+  const output = mask(firstLines(result.text, 3000));
   const found = RECEIPTS.map((pattern) => pattern.exec(output)?.[0]).find(Boolean);
   const receipt = found && !call.effect.text.includes(found.replace(/^.*: ?"?|"$/g, "")) ? found : undefined;
   // `git commit && git push` can fail after its first half has happened.
@@ -132,7 +131,7 @@ export function finishCall(state: WorkState, call: Call, result: ResultEvent, ou
   if (effect) keepEffect(state, effect);
   if (!ran || call.action.kind === "housekeeping") return;
 
-  if (outcome === "ok") {
+  if (outcome === "ok" && call.edits.length + (call.removes?.length ?? 0) > 0) {
     removeWhere(state.edits, ({ path }) => call.edits.includes(path) || call.removes?.includes(path) === true);
     state.edits.push(...call.edits.filter((path) => !call.removes?.includes(path)).map((path) => ({ path, ref, at })));
     trim(state.edits, LIMITS.edits);
