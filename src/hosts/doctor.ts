@@ -9,7 +9,7 @@ import { mask } from "../transcript/mask.js";
 import { HOST_TIMEOUT, hookCommand, launcherPath } from "./commands.js";
 import { isPresent } from "./find-program.js";
 import { activityPath, type Fault, lastActivity, readFaults } from "./hook/activity.js";
-import { within } from "./hook/time-limit.js";
+import { LIMITS, within } from "./hook/time-limit.js";
 import type { Host, Payload } from "./host.js";
 import { HOSTS } from "./hosts.js";
 import { installState } from "./install/install.js";
@@ -39,7 +39,6 @@ export interface Health {
   readonly problems: readonly string[];
 }
 
-const LEDGER_LIMIT = 5000;
 const RECENT = 7 * 86_400_000;
 
 const messageOf = (error: unknown): string => mask(error instanceof Error ? error.message : String(error));
@@ -136,7 +135,7 @@ export async function examine(project: Project, cli: string): Promise<Health> {
     problems.push("HELDOVER_HOOKS is off, so hooks do nothing in a host started from this shell.");
   const config = await attempt("The guard only reminds until this is mended", () => readProjectConfig(project.root));
   await attempt("The data directory cannot be written", tryWriting);
-  await attempt("The ledger cannot be read", () => within(LEDGER_LIMIT, "opening it", reachLedger(project.root)));
+  await attempt("The ledger cannot be read", () => within(LIMITS.ledger, "opening it", reachLedger(project.root)));
 
   const injection = lastActivity(project.id, "injection");
   return {

@@ -20,6 +20,11 @@ function begin(options) {
   return { place, agent: hooked(claudeCode, place, options), configure, faults };
 }
 
+function storedIn(folder) {
+  const paths = readdirSync(folder, { recursive: true }).map((name) => join(folder, name));
+  return paths.flatMap((path) => (statSync(path).isFile() ? readFileSync(path, "latin1") : [])).join();
+}
+
 const blocks = async (agent, command, fields) => (await agent.run(command, fields)).denial !== undefined;
 
 describe("the guard", () => {
@@ -246,10 +251,18 @@ test("nothing that the hooks store holds a credential", async () => {
   await agent.run(`curl -X POST -H "Authorization: Bearer ${secret}" localhost/deploy`);
   await agent.open("compact");
   await place.heldover(["hook", "codex"], { input: `{"prompt": ${secret}` });
-  const files = readdirSync(place.home, { recursive: true }).map((name) => join(place.home, name));
-  const stored = files.filter((path) => statSync(path).isFile()).map((path) => readFileSync(path, "latin1"));
-  expect(stored.join()).toContain("Never print the token");
-  expect(stored.join()).not.toContain(secret.slice(0, 10));
+  const stored = storedIn(place.home);
+  expect(stored).toContain("Never print the token");
+  expect(stored).not.toContain(secret.slice(0, 10));
+});
+
+test("what is erased from the ledger is gone from what the hooks store", async () => {
+  const { place, agent } = begin();
+  await agent.say("Never run `make nightjar`.");
+  agent.save();
+  expect(await agent.open("compact")).toContain("nightjar");
+  await place.heldover(["ledger", "forget", "--branch", "6f1c20aa", "--everything"]);
+  expect(storedIn(join(place.home, ".local/share/heldover/hooks"))).not.toContain("nightjar");
 });
 
 describe("a fault", () => {
@@ -281,7 +294,10 @@ describe("a fault", () => {
     const sockets = [];
     const server = createServer((socket) => sockets.push(socket.on("error", () => {})));
     await once(server.listen(0, "127.0.0.1"), "listening");
-    const env = { HELDOVER_LEDGER: `postgres://team:s3cr3t-word@127.0.0.1:${server.address().port}/ledger` };
+    const env = {
+      HELDOVER_HOOK_SECONDS: "",
+      HELDOVER_LEDGER: `postgres://team:s3cr3t-word@127.0.0.1:${server.address().port}/ledger`,
+    };
     const agent = hooked(claudeCode, place, { env });
     expect(await agent.run("ls")).toEqual({});
     const attempts = sockets.length;
@@ -297,7 +313,7 @@ describe("a fault", () => {
 
   test("in a host that never closes standard input does not leave the hook running", async () => {
     const { place } = begin();
-    const child = spawn(process.execPath, [CLI, "hook", "claude-code"], { env: place.env });
+    const child = spawn(process.execPath, [CLI, "hook", "claude-code"], { env: { HOME: place.home } });
     expect(await once(child, "exit")).toEqual([0, null]);
   });
 });

@@ -4,7 +4,7 @@ import { text } from "node:stream/consumers";
 
 /** What each host says when it asks for a summary, and only then. */
 const ASKS_FOR_SUMMARY =
-  /create a detailed summary of|CONTEXT CHECKPOINT COMPACTION|generate (a new|the) <state_snapshot>|evaluate the <state_snapshot>|context summarization|Here is the conversation so far|You MUST summarize/i;
+  /create a detailed summary of|CONTEXT CHECKPOINT COMPACTION|generate (a new|the) <state_snapshot>|evaluate the <state_snapshot>|context summarization|Here is the conversation so far|You MUST use this format for your response/i;
 
 /** It holds nothing that the user said, as a lossy summary might not. */
 const SUMMARY = "<summary><state_snapshot>\n## Objective\n- Some work was done.\n</state_snapshot></summary>";

@@ -39,7 +39,8 @@ export function emptyWorkplace() {
     const found = ["/usr/bin", "/bin"].map((folder) => join(folder, tool)).find((path) => existsSync(path));
     if (found) symlinkSync(found, join(bin, tool));
   }
-  const env = { HOME: home, PATH: bin, TMPDIR: tmp, SHELL: join(bin, "bash") };
+  // A busy machine must not make a hook give up.
+  const env = { HELDOVER_HOOK_SECONDS: "25", HOME: home, PATH: bin, TMPDIR: tmp, SHELL: join(bin, "bash") };
   const git = (...args) => execFileSync("git", args, { cwd: project, env, encoding: "utf8", stdio: "pipe" });
   git("init", "-q");
   return {

@@ -52,7 +52,7 @@ function report(health: Health): string {
     `Hook faults in the last week: ${faults.length || "none"}`,
     ...faultLines,
   ];
-  const verdict = problems.length === 0 ? ["No problems found."] : problems.map((problem) => `Problem: ${problem}`);
+  const verdict = problems.length === 0 ? ["No problems now."] : problems.map((problem) => `Problem: ${problem}`);
   return [hosts.map(hostLine), state, verdict]
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join("\n"))

@@ -3,9 +3,11 @@ import { access, rename, rm } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import { type Command, InvalidArgumentError } from "commander";
 import { HeldoverError } from "../../error.js";
+import { forgetHookCopies } from "../../hosts/hook/forget.js";
 import type { Receipt } from "../../kernel/proposal.js";
 import type { Verification } from "../../ledger/data.js";
 import type { Ledger } from "../../ledger/ledger.js";
+import { findProject } from "../../ledger/project.js";
 import { parseRef } from "../../transcript/ref.js";
 import { branchOption, withLedger } from "../open-ledger.js";
 import { formatOption, ledgerOption } from "../options.js";
@@ -116,6 +118,7 @@ function forget(names: readonly string[], flags: Flags & { everything?: boolean 
         throw new HeldoverError("usage", `${name} is a proposal. \`heldover ledger review ${name} dismiss\` drops it.`);
     }
     const gone = await ledger.forget({ branch: branch.id, ...chosen, everything: flags.everything });
+    forgetHookCopies(findProject());
     const counts = [
       counted(gone.entries, "entry", "entries"),
       counted(gone.effects, "effect"),

@@ -4,7 +4,7 @@ import { existingUserLedger, openProjectLedger } from "../../branch/project-ledg
 import type { Ledger } from "../../ledger/ledger.js";
 import { settlePending } from "./pending.js";
 import { ledgerIsRemote, sizeOf } from "./stamp.js";
-import { within } from "./time-limit.js";
+import { LIMITS, within } from "./time-limit.js";
 import type { Visit } from "./visit.js";
 
 /** What the branch layer's queries take to find the rules that bind this session. */
@@ -23,8 +23,6 @@ interface Reaching {
   readonly limit?: number | undefined;
 }
 
-const USUAL_LIMIT = 4000;
-const REMOTE_ANSWER_LIMIT = 1500;
 /** After a failure the ledger is left alone for this long, so that a dead server does not delay every call. */
 const REST = 30_000;
 
@@ -52,7 +50,7 @@ async function work<Value>(
     return { ledger, known: await branchOfSession(ledger, visit.session) };
   };
   const { ledger, known } = await (ledgerIsRemote()
-    ? within(REMOTE_ANSWER_LIMIT, "reaching the ledger", connect())
+    ? within(LIMITS.server, "reaching the ledger", connect())
     : connect());
   const user = await existingUserLedger().catch(visit.fault);
   try {
@@ -68,7 +66,7 @@ async function work<Value>(
 /** Does some work with the ledger, within a time limit. It gives nothing, and logs why, when the ledger fails. */
 export async function reachLedger<Value>(
   visit: Visit,
-  { capture, limit = USUAL_LIMIT }: Reaching,
+  { capture, limit = LIMITS.ledger }: Reaching,
   use: (reached: Reached) => Promise<Value>,
 ): Promise<Value | undefined> {
   const { store, moment } = visit;

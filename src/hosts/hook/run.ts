@@ -2,7 +2,7 @@ import type { Moment, Payload } from "../host.js";
 import { hostNamed } from "../hosts.js";
 import { logFault } from "./activity.js";
 import { respond, type WithLedger } from "./respond.js";
-import { within } from "./time-limit.js";
+import { LIMITS, within } from "./time-limit.js";
 import { beginVisit } from "./visit.js";
 
 interface Answer {
@@ -10,11 +10,9 @@ interface Answer {
   readonly output?: string;
 }
 
-const PAYLOAD_LIMIT = 3000;
-
-/** Past the ledger's own limits, and short of the host's, so that this ends only what nothing else did. */
-const LAST_RESORT: Partial<Record<Moment["kind"], number>> = { start: 25_000, request: 25_000 };
-const USUAL_LAST_RESORT = 8000;
+/** Longer than the work with the ledger may take, so that it ends only what nothing else did. */
+const lastResort = ({ kind }: Moment): number =>
+  2 * LIMITS.ledger + (kind === "start" || kind === "request" ? LIMITS.window : 0);
 
 /** JSON.parse's own message quotes the text, cut at a place that could hide a credential from masking. */
 function parsePayload(text: string): Payload {
@@ -31,7 +29,7 @@ function parsePayload(text: string): Payload {
 export async function runHook(name: string, input: Promise<string>, withLedger: WithLedger): Promise<Answer> {
   let fault = (error: unknown): void => logFault({ host: name }, error);
   try {
-    const text = await within(PAYLOAD_LIMIT, "reading the host's payload", input);
+    const text = await within(LIMITS.ledger, "reading the host's payload", input);
     if (process.env.HELDOVER_HOOKS === "off") return {};
     const host = hostNamed(name);
     const payload = parsePayload(text);
@@ -39,11 +37,7 @@ export async function runHook(name: string, input: Promise<string>, withLedger: 
     if (!call) return {};
     const visit = await beginVisit(host, call);
     fault = visit.fault;
-    const reply = await within(
-      LAST_RESORT[call.moment.kind] ?? USUAL_LAST_RESORT,
-      "the hook",
-      respond(visit, withLedger),
-    );
+    const reply = await within(lastResort(call.moment), "the hook", respond(visit, withLedger));
     const silent = !(reply.context || reply.denial || reply.notice);
     return { about: call.moment.kind, output: silent ? "" : `${JSON.stringify(host.hooks.write(reply, payload))}\n` };
   } catch (error) {

@@ -1,3 +1,15 @@
+const seconds = (usual: number): number => Math.max(usual, Number(process.env.HELDOVER_HOOK_SECONDS) || 0) * 1000;
+
+/** In milliseconds. HELDOVER_HOOK_SECONDS raises them for a slow machine or a distant server. */
+export const LIMITS = {
+  /** For a server to answer at all. */
+  server: seconds(1.5),
+  /** For one piece of work with the ledger. */
+  ledger: seconds(4),
+  /** A compaction has just taken far longer, and a first capture may have a long transcript to read. */
+  window: seconds(15),
+};
+
 /** The work's result, or an error once `limit` milliseconds have passed. The work itself ends with the process. */
 export function within<Value>(limit: number, what: string, work: Promise<Value>): Promise<Value> {
   return new Promise((resolve, reject) => {

@@ -19,11 +19,10 @@ import { addPending } from "./pending.js";
 import { type Reached, reachLedger } from "./reach-ledger.js";
 import { dropIdleSessions } from "./session-store.js";
 import { ledgerIsRemote, stampOf } from "./stamp.js";
+import { LIMITS } from "./time-limit.js";
 import type { Visit } from "./visit.js";
 import { givenKey, type Opening, openingFor, packingFor, transcriptHandoff } from "./window-text.js";
 
-/** A compaction has just taken far longer, and a first capture may have a long transcript to read. */
-const OPENING_LIMIT = 15_000;
 const PROGRESS_MARK = "<!-- Heldover rewrites this file after each turn. -->";
 const DAY = 86_400_000;
 const LONGEST_QUOTE = 100;
@@ -92,7 +91,7 @@ function noteInjection({ place, host, session }: Visit, text: string): void {
 /** `fresh` is left out where the host does not say, and the session's history then decides. */
 export async function openWindow(visit: Visit, fresh?: boolean): Promise<Reply> {
   dropIdleSessions(Date.now());
-  const done = await afterCapture(visit, (reached) => openingFor(visit, reached, fresh), OPENING_LIMIT);
+  const done = await afterCapture(visit, (reached) => openingFor(visit, reached, fresh), LIMITS.window);
   const { text, given }: Opening = done?.value ?? { text: fresh ? "" : await transcriptHandoff(visit), given: [] };
   const window = visit.store.get("window") ?? {};
   const opening = visit.host.hooks.forgets ? { text, rules: given } : undefined;
