@@ -6,14 +6,12 @@ import { shortSession } from "../../transcript/ref.js";
 import { branchNamed, branchOption, type LedgerFlags, withLedger, withLedgers } from "../open-ledger.js";
 import { formatOption, fromOption, ledgerOption, type OutputFormat, positiveInteger } from "../options.js";
 import { print, printJson, warn } from "../output.js";
+import { report } from "../report.js";
 import { resolveTranscript } from "../transcript-argument.js";
 
 interface Flags extends LedgerFlags {
   readonly format: OutputFormat;
 }
-
-const report = ({ format }: Flags, value: unknown, text: string): void =>
-  format === "json" ? printJson(value) : print(text);
 
 async function add(
   names: string[],

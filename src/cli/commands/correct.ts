@@ -3,7 +3,7 @@ import { correct } from "../../branch/correct.js";
 import { shortSession } from "../../transcript/ref.js";
 import { branchOption, type LedgerFlags, requireBranch, withLedger } from "../open-ledger.js";
 import { formatOption, ledgerOption, type OutputFormat } from "../options.js";
-import { print, printJson } from "../output.js";
+import { report } from "../report.js";
 
 const LASTS = { goal: "you start another task", next: "your next request" } as const;
 
@@ -19,8 +19,11 @@ export function define(command: Command): void {
       withLedger(flags, async (ledger) => {
         const branch = await requireBranch(ledger, flags.branch);
         const id = await correct(ledger, branch, what, words.join(" "));
-        if (flags.format === "json") return printJson({ id, branch });
-        print(`Recorded as your decision ${id} on ${shortSession(branch)}. Its handoffs give it until ${LASTS[what]}.`);
+        report(
+          flags,
+          { id, branch },
+          `Recorded as your decision ${id} on ${shortSession(branch)}. Its handoffs give it until ${LASTS[what]}.`,
+        );
       }),
     );
 }

@@ -25,7 +25,7 @@ import {
   withLedgers,
 } from "../open-ledger.js";
 import { formatOption, ledgerOption, type OutputFormat } from "../options.js";
-import { print, printJson } from "../output.js";
+import { report } from "../report.js";
 import { defineRulesTest } from "../rules-test.js";
 
 interface Flags extends LedgerFlags {
@@ -40,9 +40,6 @@ const WHERE: Record<RuleScope, string> = {
   project: "in this project",
   branch: "on this branch",
 };
-
-const report = ({ format }: Flags, value: unknown, text: string): void =>
-  format === "json" ? printJson(value) : print(text);
 
 function described(rule: RuleInForce) {
   const blocks = rule.check ? "what its exact check matches" : describeBlocks(compileRule(rule));
