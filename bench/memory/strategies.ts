@@ -34,11 +34,11 @@ const contextEditing = (options) => () => {
   };
 };
 
-const heldover = (options) => () => {
+const heldover = () => {
   const onError = (error) => {
     throw error;
   };
-  const memory = createMemory({ ledger, conversation: crypto.randomUUID(), onError, ...options });
+  const memory = createMemory({ ledger, conversation: crypto.randomUUID(), onError });
   return (history) => memory.prepare(history);
 };
 
@@ -48,8 +48,7 @@ export const STRATEGIES = {
     pruneMessages({ messages, toolCalls: "before-last-2-messages" }),
   "Context editing, defaults": contextEditing({}),
   "Context editing, at 32,000": contextEditing({ trigger: { tokens: 32_000 } }),
-  "Heldover, defaults": heldover({}),
-  "Heldover, `keepTurns: 5`": heldover({ keepTurns: 5 }),
+  "Heldover, defaults": heldover,
 };
 
 /** What a provider would read of a message, whichever framework holds it. */

@@ -170,6 +170,7 @@ describe("the budget", () => {
     await talk(memory, history, 5);
     const text = await memory.handoff();
     expect(text).toContain(RULE);
+    expect(await memory.recallTool.execute({ query: "[1]" })).toContain(RULE);
     expect(await memory.prepare(history)).toEqual([user(text), ...history.slice(-2)]);
   });
 });
@@ -322,6 +323,8 @@ describe("conversations", () => {
     await again().forget();
     expect(await memory.prepare([user("Hello again.")])).toEqual([user("Hello again.")]);
     expect(await memory.recallTool.execute({ query: "hello" })).toContain("Hello again.");
+    const [, source] = /given (\w+):N/.exec(await memory.handoff());
+    expect(source).toBe(ref.split(":")[0]);
     let exported = "";
     for await (const line of ledger.export()) exported += line;
     expect(exported).not.toMatch(/9am|depot/);

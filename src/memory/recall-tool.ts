@@ -22,18 +22,27 @@ export const RECALL_TOOL: Omit<RecallTool, "execute"> = {
   },
 };
 
-export function recallToolOf({ ledger, conversation, session, budget }: Omit<Settings, "countTokens">): RecallTool {
+export function recallToolOf({ ledger, conversation, budget }: Omit<Settings, "countTokens">): RecallTool {
+  /** A handoff cites an event by its number alone. With one agent, there is no doubt whose it is. */
+  async function spelledOut(query: string): Promise<string> {
+    const number = /^\[(\d+(?:\.\d+)?)\]$/.exec(query)?.[1];
+    const sessions = number === undefined ? [] : await ledger.archive.sessions({ branch: conversation, limit: 2 });
+    return sessions.length === 1 ? `${sessions[0]?.id}:${number}` : query;
+  }
+
   return {
     ...RECALL_TOOL,
     async execute(input) {
       const { query, offset } = fields(input);
-      // A handoff cites this agent's own events by their number alone.
-      const asked = str(query)
-        .trim()
-        .replace(/^\[(\d+(?:\.\d+)?)\]$/, `${session}:$1`);
       const maxChars = Math.min(LONGEST_PAGE, Math.floor((budget * 3) / 5));
       try {
-        return recalledText(await recall(ledger, asked, { branch: conversation, offset: num(offset), maxChars }));
+        return recalledText(
+          await recall(ledger, await spelledOut(str(query).trim()), {
+            branch: conversation,
+            offset: num(offset),
+            maxChars,
+          }),
+        );
       } catch (error) {
         if (error instanceof HeldoverError) return error.message;
         throw error;

@@ -79,7 +79,9 @@ function guarded(memory: Memory, name: string, tool: ToolSet[string]): ToolSet[s
  * @example
  * await generateText({ model, prompt, stopWhen: stepCountIs(1000), ...withMemory(memory, { system, tools }) });
  */
-export function withMemory<Given extends Settings>(memory: Memory, settings: Given = {} as Given): WithMemory<Given> {
+export function withMemory<Given extends Settings>(memory: Memory, settings: Given): WithMemory<Given>;
+export function withMemory(memory: Memory): WithMemory<Record<never, never>>;
+export function withMemory(memory: Memory, settings: Settings = {}): WithMemory<Settings> {
   const { tools = {}, prepareStep, onFinish, onEnd, ...rest } = settings;
   const { description, parameters, execute } = memory.recallTool;
   return {
@@ -98,5 +100,5 @@ export function withMemory<Given extends Settings>(memory: Memory, settings: Giv
       await memory.record(event.steps.at(-1)?.response.messages ?? []);
       await (onEnd ?? onFinish)?.(event);
     },
-  } as WithMemory<Given>;
+  };
 }

@@ -1,5 +1,5 @@
 import { BaseChatModel } from "@langchain/core/language_models/chat_models";
-import { Command } from "@langchain/langgraph";
+import { Command, MessagesAnnotation, START, StateGraph } from "@langchain/langgraph";
 import { AIMessage, createAgent, humanInTheLoopMiddleware, tool } from "langchain";
 import { expect, test } from "vitest";
 import { z } from "zod";
@@ -88,4 +88,26 @@ test("a tool that throws is reported to the model, as it is without middleware",
     );
   }
   expect(answers[1]).toEqual(answers[0]);
+});
+
+test("in a graph of two agents, the taker starts from a handoff and the giver is fenced", async () => {
+  const { ledger, again } = await open();
+  const { model, requests } = scripted(["lookup", {}], "Over to billing.", ["lookup", {}], "Refunded.");
+  const node = (agent) =>
+    createAgent({ model, tools: [lookup], middleware: [memoryMiddleware({ ledger, agent, onError })] }).graph;
+  const graph = new StateGraph(MessagesAnnotation)
+    .addSequence({
+      triage: node("triage"),
+      pass: () =>
+        again({ agent: "triage" })
+          .handOver("billing")
+          .then(() => ({})),
+      billing: node("billing"),
+    })
+    .addEdge(START, "triage")
+    .compile({ checkpointer: new LedgerSaver(ledger) });
+  await ask(graph, "c", "Refund it. Never email before 9am.");
+  expect(requests[3].map(({ type }) => type)).toEqual(["human", "ai", "tool"]);
+  expect(requests[3][0].text).toMatch(/^# Handoff.*before 9am/s);
+  await expect(again({ agent: "triage" }).remember("late")).rejects.toMatchObject({ code: "fenced" });
 });

@@ -14,6 +14,7 @@ import { deltaChannelHistoryTests, validate } from "@langchain/langgraph-checkpo
 import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { STORES } from "../../../test/postgres.js";
+import { served } from "../../../test/server.js";
 import { openLedger } from "../../ledger/open.js";
 import { LedgerSaver } from "./saver.js";
 
@@ -189,4 +190,11 @@ describe.each(STORES)("on $name", (store) => {
     await expect(guest.get(on("theirs"))).rejects.toMatchObject({ code: "forbidden" });
     await expect(guest.deleteThread("mine")).rejects.toMatchObject({ code: "forbidden" });
   });
+});
+
+test("a graph runs and resumes on a server's ledger", async () => {
+  const { ledger } = await (await served()).member("operator:app");
+  await chat(new LedgerSaver(ledger), say, 20).invoke(hello(), on("remote"));
+  const { messages } = await chat(new LedgerSaver(ledger), say, 22).invoke({ messages: [] }, on("remote"));
+  expect(messages.map(({ id }) => id)).toEqual(Array.from({ length: 22 }, (_, i) => `m${i}`));
 });
