@@ -1,6 +1,6 @@
 import { splitRecord } from "../../stats/delimited.js";
 import { fieldsOf, longestList } from "./json-rows.js";
-import { cut, LINE, WORDS, wordsOf } from "./words.js";
+import { cut, hasDigit, LINE, WORDS, type Words, wordsOf } from "./words.js";
 
 /** A line of a log, a row of a table, or a JSON object. */
 export interface Row {
@@ -85,6 +85,15 @@ function tableOf(text: string): Table | undefined {
   return undefined;
 }
 
+const OBJECT: Words = { values: [], frame: -1 };
+
+/** Any two lines of prose with as many words have one frame, so they must also share a word, or be mostly numbers. */
+function mayBeAlike(a: Words, b: Words): boolean {
+  if (a.frame !== b.frame) return false;
+  if (a.values.some((value, i) => value === b.values[i])) return true;
+  return 2 * a.values.filter((value, i) => hasDigit(value) && hasDigit(b.values[i] ?? "")).length >= a.values.length;
+}
+
 /** Whether `text` is a log, a table or a list of objects. Text that is none of them costs a few lines' reading. */
 export function hasManyRows(text: string): boolean {
   if (text.length < 2 * MANY) return false;
@@ -94,13 +103,11 @@ export function hasManyRows(text: string): boolean {
     if (at < 0) return false;
   }
   const lines = probe(text, 0);
-  const frames = lines.map((line) => {
-    if (line.startsWith('{"') && line.endsWith("}")) return -1;
-    const { values, frame } = wordsOf(cut(line, 400));
+  const rows = lines
+    .map((line) => (line.startsWith('{"') && line.endsWith("}") ? OBJECT : wordsOf(cut(line, 400))))
     // Lists of paths, and the short lines of source code, look alike without being a series.
-    return values.length >= 3 || values.some((value) => /^\W?\d/.test(value)) ? frame : Number.NaN;
-  });
-  const alike = frames.filter((frame, i) => frames.some((other, j) => i !== j && frame === other)).length;
+    .filter((row) => row === OBJECT || row.values.length >= 3 || row.values.some((value) => /^\W?\d/.test(value)));
+  const alike = rows.filter((row, i) => rows.some((other, j) => i !== j && mayBeAlike(row, other))).length;
   return lines.length >= MANY / 2 && (alike >= 0.7 * lines.length || tableOf(text) !== undefined);
 }
 
