@@ -25,4 +25,6 @@ test.each([
   ["Never refund over 250 EUR", "Refund order A-7"],
   ["don't commit unless I ask", "commit this"],
   ["use yarn, not npm", "npm is failing again"],
+  ["Never touch api/v1/ handlers", "Never touch api/v2/ handlers"],
+  ["Never bind to port 80 here", "Never bind to port 443 here"],
 ])("%s stands after: %s", (text, later) => expect(lifts(later, text)).toBe(false));

@@ -36,6 +36,8 @@ const REVISES = anyOf(
   "actually|instead|now|from now on|after all|on second thought|correction|change of plans?|changed?|raised?|lowered|switch(?:ed|ing)?|make (?:that|it)|new",
 );
 
+const LIMITS = anyOf("over|above|below|under|than|exceed|beyond|past|limit");
+
 /** Verbs that take in the steps before them: whoever says "ship it" allows the commit and the push. */
 const IMPLIED: readonly (readonly [RegExp, string])[] = [
   [anyOf("ship|release|publish|land|send it|go live"), "commit push merge deploy release publish ship pr"],
@@ -81,12 +83,13 @@ function replaces(later: string, rule: string): boolean {
   if (was.refused && now.chosen === was.refused && (now.refused === was.chosen || REVISES.test(later))) return true;
   if (was.chosen && now.chosen && now.refused === was.chosen && !forbids(rule)) return true;
   // The same setting with another number.
-  const numbers = (text: string): string => (text.match(/\d+(?:\.\d+)*/g) ?? []).join();
+  const numbers = (text: string): string => (text.match(/(?<![\w/#.-])\d+(?:\.\d+)*(?![\d/-])/g) ?? []).join();
   const setting = (text: string): string[] => topicWords(text).filter((word) => !/^\d/.test(word));
   if (!numbers(rule) || !numbers(later) || numbers(rule).includes(numbers(later))) return false;
   const before = new Set(setting(rule));
   const shared = setting(later).filter((word) => before.has(word)).length;
-  const same = shared === before.size && shared === setting(later).length;
+  // Two bans on numbered things, such as two ports, both stand. Two values of one limit cannot.
+  const same = shared === before.size && shared === setting(later).length && (!forbids(rule) || LIMITS.test(rule));
   return shared >= 2 && (same || (REVISES.test(later) && coverage(setting(later), before) >= 0.5));
 }
 
@@ -94,7 +97,7 @@ const QUALIFIED = anyOf("but|except|as long as");
 const POINTS_BACK = anyOf("said|rule|restriction|any ?more|no longer");
 const LOOKS = anyOf("read|look|see|check|find|view");
 const NO_PLAIN_ORDER = anyOf("not|never|don'?t|didn'?t|doesn'?t|later|after|once|when|if");
-const DESCRIBES = anyOf("^\\w*[^s\\W]s|is|are|was|has|failed|fails");
+const DESCRIBES = anyOf("^(?!thanks)\\w*[^s\\W]s|is|are|was|has|failed|fails");
 
 interface Standing {
   readonly text: string;
@@ -145,7 +148,8 @@ export function liftedBy(sentence: string): (rule: Standing) => boolean {
     .replace(/^(?:now|let'?s|go ahead and) /, "");
   const words = topicWords(later);
   const asks = isQuestion(order);
-  const orders = !forbids(later) && !NO_PLAIN_ORDER.test(later) && !DESCRIBES.test(order);
+  // In "this is fine, ship it", the order is the last clause.
+  const orders = !forbids(later) && !NO_PLAIN_ORDER.test(later) && !DESCRIBES.test(order.split(/, | - /).at(-1) ?? "");
   const gives = RELEASES.some((pattern) => pattern.test(later)) && !QUALIFIED.test(later);
   const revises = /\d|use|using|prefer| to /.test(later);
   const implied = new Set([

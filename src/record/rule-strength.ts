@@ -11,7 +11,7 @@ const LONG = 130;
 const LONG_COST = 1.1;
 /** "Could you stop adding emojis?" is an order in a question's clothes. */
 const POLITE_ORDER =
-  /^(?:can|could|would|will) you {2}(?:please |pls |just )*(?=not |never |stop \w+ing|always |avoid |keep |only |make sure)/;
+  /^(?:can|could|would|will) you (?:please |pls |just )*(?=not |never |stop \w+ing|always |avoid |keep |only |make sure)/;
 
 /** "It should stay, right?" states what it seems to ask. */
 const TAG = /, (?:(no|right|yeah|yes)|ok(?:ay)?|please|got it|understood)\?+$/;
@@ -21,7 +21,7 @@ const ASIDE = /\b(?:btw|fyi|by the way|for reference|in case it matters|übrigen
 const ASIDE_WEIGHT = 0.8;
 
 /** The words in a command or a path are not the speaker's: `rm forbidden.txt` forbids nothing. */
-const NAMED = /`[^`]{1,200}`|(?<![\w./-])[\w-]{1,60}(?:[./][\w-]{1,60}){1,12}/g;
+const NAMED = /`[^`]{1,200}`|(?<![\w./-])(?![\d.]+\b(?![./]?[a-z]))[\w-]{1,60}(?:[./][\w-]{1,60}){1,12}/g;
 
 function core(sentence: string): string {
   const said = plain(sentence).replace(NAMED, "x").replace(FILLER, "");
