@@ -3,8 +3,38 @@ import manifest from "../../package.json" with { type: "json" };
 import { HeldoverError } from "../error.js";
 import { warn } from "./output.js";
 
-/** Each file in `commands/` is one command, named after it. */
-const commands = import.meta.glob<{ define(command: Command): void }>(["./commands/*.ts", "!**/*.test.ts"]);
+type Load = () => Promise<{ define(command: Command): void }>;
+
+/** In the order of the help. Only the command that runs is loaded. */
+const GROUPS: Record<string, Record<string, Load>> = {
+  "Hand over:": {
+    handoff: () => import("./commands/handoff.js"),
+    sessions: () => import("./commands/sessions.js"),
+    resume: () => import("./commands/resume.js"),
+    plan: () => import("./commands/plan.js"),
+  },
+  "See what was lost:": {
+    audit: () => import("./commands/audit.js"),
+    check: () => import("./commands/check.js"),
+    trace: () => import("./commands/trace.js"),
+    ui: () => import("./commands/ui.js"),
+  },
+  "Work in coding agents:": {
+    init: () => import("./commands/init.js"),
+    doctor: () => import("./commands/doctor.js"),
+    rules: () => import("./commands/rules.js"),
+    correct: () => import("./commands/correct.js"),
+    hook: () => import("./commands/hook.js"),
+    mcp: () => import("./commands/mcp.js"),
+  },
+  "Keep a ledger:": {
+    recall: () => import("./commands/recall.js"),
+    archive: () => import("./commands/archive.js"),
+    ledger: () => import("./commands/ledger.js"),
+    serve: () => import("./commands/serve.js"),
+    tokens: () => import("./commands/tokens.js"),
+  },
+};
 
 async function program(wanted: string | undefined): Promise<Command> {
   const root = new Command("heldover")
@@ -12,9 +42,12 @@ async function program(wanted: string | undefined): Promise<Command> {
     .version(manifest.version)
     .exitOverride()
     .configureOutput({ outputError: (text) => warn(text.replace(/^error: /, "").trimEnd()) });
-  const all = Object.entries(commands).map(([path, load]) => ({ name: path.slice("./commands/".length, -3), load }));
+  const all = Object.entries(GROUPS).flatMap(([group, loads]) =>
+    Object.entries(loads).map(([name, load]) => ({ group, name, load })),
+  );
   const named = all.filter(({ name }) => name === wanted);
-  for (const { name, load } of named.length > 0 ? named : all) (await load()).define(root.command(name));
+  for (const { group, name, load } of named.length > 0 ? named : all)
+    (await load()).define(root.command(name).helpGroup(group));
   return root;
 }
 
