@@ -46,17 +46,23 @@ async function fill(branch, count, dependsOn = () => undefined) {
   }
 }
 
-async function retraction(ledger, name, count, dependsOn) {
-  const times = [];
+/** Milliseconds to retract a fact with each number of dependents. */
+async function retractions(ledger, name, counts, dependsOn) {
+  const times = counts.map(() => []);
   for (let turn = 0; turn < 3; turn++) {
-    const branch = ledger.branch(`${name}-${count}-${turn}`);
-    await branch.fact("The root", { id: "root" });
-    await fill(branch, count, dependsOn);
-    let impact = null;
-    times.push(await timed(async () => (impact = await branch.retract("root"))));
-    if (impact.suspect.length !== count) throw new Error(`${impact.suspect.length} of ${count} dependents were found`);
+    const branches = counts.map((count) => ledger.branch(`${name}-${count}-${turn}`));
+    for (const [i, branch] of branches.entries()) {
+      await branch.fact("The root", { id: "root" });
+      await fill(branch, counts[i], dependsOn);
+    }
+    for (const [i, branch] of branches.entries()) {
+      const start = performance.now();
+      const { suspect } = await branch.retract("root");
+      times[i].push(performance.now() - start);
+      if (suspect.length !== counts[i]) throw new Error(`${suspect.length} of ${counts[i]} dependents were found`);
+    }
   }
-  return median(times);
+  return times.map(median);
 }
 
 async function measure(store, create, floor) {
@@ -88,8 +94,7 @@ async function measure(store, create, floor) {
 
   const shapes = { direct: () => [{ entry: "root" }], chained: (n) => [{ entry: n === 0 ? "root" : `e-${n - 1}` }] };
   for (const [name, dependsOn] of Object.entries(shapes)) {
-    const less = await retraction(ledgers[0], name, 1000, dependsOn);
-    const more = await retraction(ledgers[0], name, 10_000, dependsOn);
+    const [less, more] = await retractions(ledgers[0], name, [1000, 10_000], dependsOn);
     row(
       `Retraction with 10,000 ${name} dependents, against 1,000`,
       `${thousands(more)} ms`,
