@@ -37,6 +37,8 @@ export interface LeftOut {
   readonly observations: number;
   readonly effects: number;
   readonly todos: number;
+  /** The agent's claims, repeated evidence, doubts and facts. */
+  readonly notes: number;
 }
 
 export interface Handoff {
@@ -107,6 +109,7 @@ function missingFrom(
       observations: all ? absent(record.observations.map(observationName)) + record.dropped.observations : 0,
       effects: lacking("effect "),
       todos: lacking("to-do "),
+      notes: lacking("claim ") + lacking("evidence ") + lacking("doubt ") + lacking("fact "),
     },
   };
 }
@@ -122,6 +125,7 @@ function leftOutText(
     [leftOut.messages, "older message"],
     [leftOut.effects, "earlier action"],
     [leftOut.observations, "observation"],
+    [leftOut.notes, "other note"],
   ] as const;
   const listed = counts.filter(([count]) => count > 0).map(([count, noun]) => plural(count, noun));
   const sentences = [
