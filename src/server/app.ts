@@ -103,24 +103,25 @@ export function createApp({ store, workers, limits, lifetime, log }: AppOptions)
     });
   }
 
-  const working =
-    (route: Job["route"], heavy = false): Handler =>
-    (c, caller) =>
-      withBody(c.env.incoming, (body) => {
-        const job = { route, caller, method: c.req.method, url: c.req.url, headers: c.env.incoming.headers, body };
-        return workers && (heavy || body.length > limits.lightBytes) ? workers.run(job) : within(lightMs, work(job));
-      });
+  function perform(c: Asked, asked: Pick<Job, "route" | "caller" | "body">, heavy = false): Promise<Answer> {
+    const job = { ...asked, method: c.req.method, url: c.req.url, headers: c.env.incoming.headers };
+    return workers && (heavy || job.body.length > limits.lightBytes) ? workers.run(job) : within(lightMs, work(job));
+  }
+
+  function working(route: Job["route"], heavy?: boolean): Handler {
+    return (c, caller) => withBody(c.env.incoming, (body) => perform(c, { route, caller, body }, heavy));
+  }
 
   /** A wait for commits ends when the server stops, and yields nothing to a token that was revoked meanwhile. */
   const waiting: Handler = (c, caller) =>
     withBody(c.env.incoming, async (body) => {
-      const query = fitted(REQUESTS.log, jsonOf(body));
-      const commits = () => within(lightMs, OPERATIONS.log.run(ledgerOf(caller), query as never));
-      if (!query.waitMs) return answerOf(await commits());
+      if (body.length > limits.lightBytes) throw new HeldoverError("too-large", "That is no query for a log.");
+      const commits = () => perform(c, { route: "log", caller, body });
+      if (!fitted(REQUESTS.log, jsonOf(body)).waitMs) return commits();
       const found = await streams.hold(() => lifetime.unlessClosing(commits()));
       lifetime.refuseIfClosing();
       await tokenOf(c);
-      return answerOf(found);
+      return found;
     });
 
   app.use(async (c, next) => {

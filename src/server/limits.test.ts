@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { request } from "node:http";
+import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { put } from "../../test/ledger.js";
 import { served } from "../../test/server.js";
@@ -52,6 +53,8 @@ test("bad JSON and deep nesting are named, and a body as editors save it is read
   expect(await why("entries", '\ufeff{\r\n"branch": "main"}\r\n')).toBeUndefined();
   expect(await ask("entries", "", { method: "GET" })).toMatchObject({ status: 405 });
   expect(await ask("entries", "", { headers: { "content-encoding": "gzip" } })).toMatchObject({ status: 415 });
+  const upload = { headers: { "content-type": "application/octet-stream" } };
+  expect(await ask("handoff", gzipSync("[]"), upload)).toMatchObject({ status: 415 });
 });
 
 test("a bucket allows a second's burst, and refills evenly", () => {

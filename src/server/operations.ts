@@ -5,6 +5,7 @@ import type { Ledger } from "../ledger/ledger.js";
 import { LEDGER_ROUTES, type LedgerCall, LONGEST_WAIT_MS, type Route } from "../ledger/remote/routes.js";
 import { REQUESTS } from "../ledger/requests.js";
 import { actionOf } from "../transcript/action.js";
+import { compressionOf } from "../transcript/bytes.js";
 import type { Event } from "../transcript/event.js";
 import type { TranscriptSource } from "../transcript/read.js";
 import { author, count, event, LEDGER_REQUESTS, name, text } from "./shapes.js";
@@ -46,7 +47,11 @@ function requireOne(given: Readonly<Record<string, unknown>>): void {
 
 /** Always bytes or messages. The library would take a string for a path on the server's disk. */
 function sourceOf({ transcript, messages }: Sourced, upload: Uint8Array | undefined): TranscriptSource {
-  return upload ?? messages ?? Buffer.from(transcript ?? "");
+  if (messages) return messages;
+  const bytes = upload ?? Buffer.from(transcript ?? "");
+  // The limit on a body would say nothing of what it unpacks to.
+  if (!compressionOf(Buffer.from(bytes.subarray(0, 4)))) return bytes;
+  throw new HeldoverError("unsupported-encoding", "Send the transcript uncompressed.");
 }
 
 function withActions(events: readonly z.infer<typeof event>[]): Event[] {

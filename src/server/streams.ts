@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
+import { setImmediate } from "node:timers/promises";
 import * as z from "zod/mini";
 import type { Ledger } from "../ledger/ledger.js";
 import type { Route } from "../ledger/remote/routes.js";
@@ -26,6 +27,7 @@ export const STREAM_QUERY = z.strictObject({ branch: name, after: z.optional(cou
 /** Proxies drop a connection that stays silent. A revoked token is noticed this soon at the latest. */
 const HEARTBEAT_MS = 10_000;
 const PAGE = 100;
+const PIECE_CHARS = 65_536;
 
 export interface Following {
   /** Throws once the token no longer holds. */
@@ -57,7 +59,16 @@ export async function* commitEvents(
 }
 
 export async function* exportLines(ledger: Ledger): AsyncGenerator<string> {
-  for await (const line of ledger.export()) yield `${line}\n`;
+  let piece = "";
+  for await (const line of ledger.export()) {
+    piece += `${line}\n`;
+    if (piece.length < PIECE_CHARS) continue;
+    yield piece;
+    piece = "";
+    // SQLite never waits, so with a quick reader no other request would get a turn.
+    await setImmediate();
+  }
+  yield piece;
 }
 
 /** Throws only before the first piece. A later fault cuts the connection, so that no reader takes a part for the whole. */

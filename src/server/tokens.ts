@@ -9,6 +9,8 @@ import { coreOf } from "../ledger/store/store.js";
 
 const SHAPE = /^hldv_[0-9a-f]{48}$/;
 const ID_LENGTH = 12;
+/** A look-up on a connection that has gone silent holds up the next for this long. */
+const STUCK_MS = 1000;
 const COLUMNS = "hash, project, principal, limited, issued, expires, revoked";
 
 /** What is known of a token. The token itself is kept nowhere. */
@@ -140,7 +142,11 @@ export function createAuthenticator(store: Store): (authorization: string | unde
         return sql.all<TokenRow>(select, [[...hashes]]);
       });
       next = { hashes, rows };
-      running = rows.catch(() => {});
+      running = new Promise<void>((over) => {
+        const timer = setTimeout(over, STUCK_MS);
+        const done = () => over(clearTimeout(timer));
+        rows.then(done, done);
+      });
     }
     next.hashes.add(hash);
     return next.rows;

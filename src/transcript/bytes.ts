@@ -115,7 +115,7 @@ export async function gather(chunks: AsyncIterable<Uint8Array | string>): Promis
   return Buffer.concat(all);
 }
 
-function compressionOf(head: Buffer): "gzip" | "zstd" | undefined {
+export function compressionOf(head: Buffer): "gzip" | "zstd" | undefined {
   if (head[0] === 0x1f && head[1] === 0x8b) return "gzip";
   return head.length >= 4 && head.readUInt32LE() === 0xfd2fb528 ? "zstd" : undefined;
 }

@@ -51,6 +51,16 @@ test("a claim whose answer is lost does not take a second effect", async () => {
   expect(await standing(direct.branch("main"))).toEqual({ one: "running", two: "pending" });
 });
 
+test("events that do not fit one request are archived in several, in order", async () => {
+  const { ledger } = await (await served({ limits: { bodyBytes: 1000 } })).member("human:dev-1");
+  const said = (n, text) => ({ kind: "message", author: "human", ref: `s:${n}`, text });
+  const events = [1, 2, 3, 4, 5].map((n) => said(n, "word ".repeat(100)));
+  expect(await ledger.archive.append({ branch: "main", events })).toEqual({ added: 5 });
+  expect((await ledger.archive.read({ branch: "main" })).events.map(({ event }) => event)).toEqual(events);
+  const huge = ledger.archive.append({ branch: "main", events: [said(6, "word ".repeat(8_000_000))] });
+  await expect(huge).rejects.toMatchObject({ code: "too-large" });
+});
+
 test("a refresh finds changed files under the client's root, and reads no others", async () => {
   const { url, member } = await served();
   const [root, elsewhere] = [scratch(), scratch()];

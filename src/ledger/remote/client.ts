@@ -48,6 +48,19 @@ async function* terminated(lines: AsyncIterable<string> | Iterable<string>): Asy
   for await (const line of lines) yield `${line}\n`;
 }
 
+/** A capture that is too large for one request would otherwise fail on every later try too. */
+function appendingInParts(archive: Archive): Archive {
+  const append: Archive["append"] = (appending) =>
+    archive.append(appending).catch(async (error) => {
+      if (error.code !== "too-large" || appending.events.length < 2) throw error;
+      const half = appending.events.length >> 1;
+      const first = await append({ ...appending, events: appending.events.slice(0, half) });
+      const second = await append({ ...appending, events: appending.events.slice(half) });
+      return { added: first.added + second.added };
+    });
+  return { ...archive, append };
+}
+
 function remoteCore(connection: Connection, principal: Principal): LedgerCore {
   const { transport, project, retryMs, root } = connection;
   const headers = actingAs(principal);
@@ -67,7 +80,7 @@ function remoteCore(connection: Connection, principal: Principal): LedgerCore {
     ...calls,
     project,
     principal,
-    archive: callsUnder<Archive>("archive/"),
+    archive: appendingInParts(callsUnder<Archive>("archive/")),
     checkpoints: callsUnder<Checkpoints>("checkpoints/"),
     async log(query) {
       for (let left = query?.waitMs ?? 0; ; ) {

@@ -16,6 +16,7 @@ import { load } from "./load.js";
 import { isWaiting, outcomeWrites, receiptOf } from "./outcome.js";
 import { parseStored } from "./parse-stored.js";
 import { contentsOfPast, type OldHead, withErasures } from "./past.js";
+import { inTurn, isPassing } from "./turns.js";
 
 /** A proposal with its slow work done. */
 export interface Submission {
@@ -36,8 +37,7 @@ export async function transact<T>(context: Context, work: (tx: Queries) => Promi
     try {
       return await context.sql.transaction(work);
     } catch (error) {
-      const passing = error instanceof HeldoverError && ["ledger-busy", "ledger-unavailable"].includes(error.code);
-      if (!passing || attempt === 5 || performance.now() - started > 5000) throw error;
+      if (!isPassing(error) || attempt === 5 || performance.now() - started > 5000) throw error;
       await sleep(25 * 2 ** attempt * Math.random());
     }
   }
@@ -108,7 +108,8 @@ export async function submit(context: Context, tx: Queries, submission: Submissi
 
 /** Submits in a transaction of its own, and wakes those who wait for the branch. */
 export async function submitAlone(context: Context, submission: Submission): Promise<Receipt | null> {
-  const receipt = await transact(context, (tx) => submit(context, tx, submission));
+  const { branch } = submission.proposal;
+  const receipt = await inTurn(context, branch, () => transact(context, (tx) => submit(context, tx, submission)));
   if (receipt?.disposition === "commit") context.sql.committed(context.project, receipt.branch);
   return receipt;
 }
