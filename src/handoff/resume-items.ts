@@ -55,7 +55,14 @@ export function addGoal(page: Page, record: WorkRecord, budget: number): void {
       [OPENINGS.more, PRIORITY.claim],
       [Infinity, PRIORITY.spare],
     ] as const;
-    addQuote(goal.ref, 0, (quote) => quote, said?.passages ?? [goal.text], goal.abridged ?? false, levels);
+    addQuote(
+      goal.ref,
+      0,
+      (quote) => quote + (said ? noteUnder(record, said) : ""),
+      said?.passages ?? [goal.text],
+      goal.abridged ?? false,
+      levels,
+    );
   }
   if (!request) return;
   const beforePlan = plan && page.place(request.ref) < page.place(plan.ref);

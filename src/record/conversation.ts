@@ -25,7 +25,7 @@ export interface ConversationState {
   readonly decisions: (Decision & { readonly at: number })[];
   /** The agent's last message. It is `final` until a call follows it. */
   agent?: Quote & { readonly at: number; final: boolean };
-  lastWord?: Quote & { readonly at: number };
+  lastWord?: Quote & { readonly at: number; readonly goOn: boolean };
   /** What the user has just cut short, until they say why. */
   cut?: { readonly ref: Ref; readonly kind: "interruption" | "rejection"; readonly what?: string };
   /** When the agent last spoke or made a call. */
@@ -66,7 +66,8 @@ export function promiseIn(agentText: string): string | undefined {
 /** Whether the agent has had its say on the latest message. */
 export function turnEnded(state: ConversationState): boolean {
   const { agent } = state;
-  const asked = Math.max(state.messages.at(-1)?.at ?? 0, state.decisions.at(-1)?.at ?? 0);
+  const nudged = state.lastWord?.goOn ? state.lastWord.at : 0;
+  const asked = Math.max(state.messages.at(-1)?.at ?? 0, state.decisions.at(-1)?.at ?? 0, nudged);
   return agent?.final === true && agent.at > asked && !state.cut && !promiseIn(agent.text);
 }
 
@@ -77,6 +78,8 @@ const LEANS_BACK = anyOf(
   "^(?:\\w+ (?:it|them|that)|it|that|this|these|those|they|why|but|so|now it|commit|push|run|try|did you|is (?:it|that|this)|does (?:it|that|this))|(?:do|fix|try|change|make|commit|push|test|review|check) (?:it|that|this|them|those|these|the changes)|again",
 );
 
+const SENDS = anyOf("commit|push|pr|pull request|merge|deploy|tag|reply");
+
 function opensTask(state: ConversationState, text: string, reply: Reply, via: MessageEvent["via"]): boolean {
   const started = state.messages.some((message) => message.opensTask) || state.decisions.some(({ plan }) => plan);
   const words = topicWords(text);
@@ -85,6 +88,8 @@ function opensTask(state: ConversationState, text: string, reply: Reply, via: Me
   if (MOVES_ON.test(plain(text.slice(0, 120))) || reply === "scope") return true;
   if (reply !== "other" || !turnEnded(state)) return false;
   if (LEANS_BACK.test(plain(text.slice(0, 80)).replace(FILLER, "")) && words.length < 12) return false;
+  // A short question is about what has just happened.
+  if (text.endsWith("?") && words.length < 5) return false;
   const overlap = coverage(words, wordsInHand(state));
   if (state.shipped) return overlap < 0.8;
   return words.length >= 5 && overlap < (closingQuestion(state.agent?.text ?? "") ? 0.15 : 0.3);
@@ -138,16 +143,22 @@ export function addHuman(state: ConversationState, event: MessageEvent, at: numb
   const text = (passages.length > 0 ? passages : opening).join("\n");
   const reply = replyKind(text);
   const answers = answered(state, event, text, reply);
-  const agrees =
-    reply === "nudge" && text.trim().length > 1 && turnEnded(state) && closingQuestion(state.agent?.text ?? "");
+  const agrees = reply === "nudge" && text.trim().length > 1 && turnEnded(state) && state.agent?.text.endsWith("?");
   if ((reply === "nudge" && !agrees && !event.question) || (reply === "thanks" && state.messages.length > 0)) {
-    state.lastWord = { ref, text, at };
+    state.lastWord = { ref, text, at, goOn: reply === "nudge" };
     state.cut = undefined;
     return;
   }
   // A rule sets no task.
   const asked = utterance.rules.reduce((rest, rule) => rest.replace(rule.text, ""), text).trim();
-  const opens = opensTask(state, asked, reply, event.via);
+  // Once work has gone out, agreeing to what the agent offers next starts a task, unless that is only to send it further.
+  const takesUp =
+    state.shipped &&
+    answers !== undefined &&
+    !event.question &&
+    reply !== "correction" &&
+    !SENDS.test(plain(`${text} ${answers.slice(-80)}`));
+  const opens = takesUp || opensTask(state, asked, reply, event.via);
   settle(state, event.via === undefined);
   const previous = state.messages.at(-1);
   if (reply === "complaint" && previous?.status === "done") previous.status = "open";
@@ -175,9 +186,9 @@ export function addHuman(state: ConversationState, event: MessageEvent, at: numb
     const goAhead = steers || undefined;
     keepDecision(state, { ref, at, span: [start, start + answer.length], text: answer, answers: decided, goAhead });
   }
-  state.taskWords = [...new Set([...(opens ? [] : state.taskWords), ...topicWords(text.slice(0, 800))])].slice(
-    -LIMITS.taskWords,
-  );
+  state.taskWords = [
+    ...new Set([...(opens ? [] : state.taskWords), ...topicWords(`${text.slice(0, 800)} ${takesUp ? answers : ""}`)]),
+  ].slice(-LIMITS.taskWords);
   if (opens) state.shipped = false;
   state.cut = undefined;
   state.lastWord = undefined;

@@ -35,7 +35,8 @@ export const USE = {
 };
 const HALF_LIFE = 50;
 const GUESSABLE = 0.55;
-const LIMITS = { files: 120, names: 200, declares: 80, declaringFiles: 40, perFile: 4 };
+const HASH = /^[0-9a-f]+$/;
+const LIMITS = { files: 120, names: 200, declares: 80, declaringFiles: 40, perFile: 4, hashes: 4 };
 
 /** What was at the heart of earlier work is come back to, so long use counts beside recent use, and fades more slowly. */
 const heatOf = ({ heat, total, at }: Heat, now: number): number =>
@@ -137,12 +138,15 @@ export function rankFiles(state: FilesState, now: number): { files: WorkFile[]; 
   const guessable = (name: string): boolean => !/\d/.test(name) && name.split(/_|(?<=[a-z])(?=[A-Z])/).length < 3;
   const worth = (name: FilesState["names"][number]): number =>
     heatOf(name, now) * (guessable(name.text) ? GUESSABLE : 1);
-  const names = ranked(state.names, worth)
+  const hottest = ranked(state.names, worth)
     .map(({ text }) => text)
-    .filter(
-      (name, _, all) => !stems.has(name) && !(/^\d+$/.test(name) && all.some((other) => other.endsWith(`_${name}`))),
-    )
-    .slice(0, 60);
+    .slice(0, 100);
+  const partOfAnother = (name: string): boolean =>
+    HASH.test(name) && hottest.some((other) => other !== name && other.includes(name));
+  const distinct = hottest.filter((name) => !stems.has(name) && !partOfAnother(name));
+  // A bare hash says nothing of what it names, so a row of them is of no use.
+  const spareHashes = distinct.filter((name) => HASH.test(name)).slice(LIMITS.hashes);
+  const names = distinct.filter((name) => !spareHashes.includes(name)).slice(0, 60);
   const files = ranked(state.files, (file) => heatOf(file, now))
     .slice(0, 60)
     .map(({ ref, path, reads, edits, time, declares }) => ({

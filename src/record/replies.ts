@@ -120,7 +120,7 @@ const PROPOSAL = { plain: 260, wording: 600 };
 /** What a "yes" to this message agrees to: its question, with the sentences before it if the question alone says too little. */
 export function proposalIn(agentText: string): string | undefined {
   const question = closingQuestion(agentText);
-  const pointsBack = /\b(?:this|these|above)\b/.test(question ?? "");
+  const pointsBack = /\b(?:this|these|that|them|above)\b|^Or /.test(question ?? "");
   if (question && topicWords(question).length > EMPTY_QUESTION * (pointsBack ? 2 : 1)) return question;
   const wording = SHOWS_WORDING.test(plain(question ?? ""));
   const text = wording ? agentText : agentText.replace(/```[\s\S]*?```/g, "");

@@ -6,7 +6,7 @@ import { LABELS } from "./layout.js";
 import { code, inQuotes } from "./markdown.js";
 import { baseName } from "./names.js";
 import type { Note, Resume } from "./record.js";
-import { closingQuestion } from "./replies.js";
+import { closingQuestion, proposalIn } from "./replies.js";
 import { clip } from "./sentences.js";
 import type { FoldState } from "./state.js";
 import { topicWords } from "./words.js";
@@ -37,13 +37,17 @@ interface Standing {
 function standingOf(state: FoldState): Standing {
   const { conversation, work } = state;
   const ended = turnEnded(conversation);
+  const said = conversation.agent?.text ?? "";
   const main = work.checks.findLast(({ kind }) => kind === "test") ?? work.checks.at(-1);
   return {
     ended,
     failing: work.checks.filter(({ passed, at }) => !passed && state.at - at < FORGOTTEN),
     main,
     unchecked: editedSince(work, main),
-    question: ended && !conversation.lastWord ? closingQuestion(conversation.agent?.text ?? "") : undefined,
+    question:
+      ended && (conversation.lastWord?.at ?? 0) < (conversation.agent?.at ?? 0) && closingQuestion(said)
+        ? proposalIn(said)
+        : undefined,
     asked: Math.max(conversation.messages.at(-1)?.at ?? 0, conversation.decisions.at(-1)?.at ?? 0),
   };
 }
@@ -97,8 +101,7 @@ function nextOf(state: FoldState, standing: Standing): Note {
     return {
       text: `Ask the user what they want instead${cut.what ? `, and do not retry ${cut.what} until they say so` : ""}`,
     };
-  if (question && conversation.lastWord === undefined)
-    return { ref: agent?.ref, text: `Wait for the user's answer to ${inQuotes(question)}` };
+  if (question) return { ref: agent?.ref, text: `Wait for the user's answer to ${inQuotes(question)}` };
   if (ended) {
     if (unbacked && unbacked.ref === agent?.ref)
       return { text: `Check the claim ${inQuotes(unbacked.text)}, which no call backs, and do it or tell the user` };
