@@ -19,7 +19,8 @@ export function ranked<T>(items: readonly T[], worth: (item: T) => number): T[] 
 export function removeWhere<T>(items: T[], goes: (item: T) => boolean): void {
   let kept = 0;
   for (const item of items) if (!goes(item)) items[kept++] = item;
-  items.length = kept;
+  // Setting a length is slow even when it changes nothing.
+  if (kept < items.length) items.length = kept;
 }
 
 /** From 1 now, down to a half after `halfLife` events. */

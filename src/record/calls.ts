@@ -52,11 +52,33 @@ function commandsIn(line: string, cwd: string | undefined): readonly ShellComman
 }
 
 export function readCall(event: CallEvent, cwd: string | undefined): Call {
-  const { id, ref, action } = event;
-  const base = { id, ref, tool: clip(mask(event.tool), 100), input: undefined, reads: [], edits: [], names: [] };
+  const tool = clip(mask(event.tool), 100);
+  const {
+    input,
+    action,
+    subject,
+    reads = [],
+    edits = [],
+    removes,
+    names = [],
+    check,
+    effect,
+  } = particulars(event, tool, cwd);
+  // Every call has the same fields in the same order, which keeps the code that reads them quick.
+  return { id: event.id, ref: event.ref, tool, input, action, subject, reads, edits, removes, names, check, effect };
+}
+
+function particulars(
+  event: CallEvent,
+  tool: string,
+  cwd: string | undefined,
+): Partial<Call> & Pick<Call, "action" | "subject"> {
+  const { action } = event;
   const place = (path: string): string => relativePath(mask(path), cwd);
   const places = (paths: readonly string[]): string[] =>
-    [...new Set(paths.slice(0, LIMITS.paths).map(place))].filter((path) => path !== "" && !SCRATCH.test(path));
+    paths.length === 0
+      ? []
+      : [...new Set(paths.slice(0, LIMITS.paths).map(place))].filter((path) => path !== "" && !SCRATCH.test(path));
   const brief = (text: string): string => detach(clip(oneLine(text), LIMITS.subject));
   switch (action.kind) {
     case "shell": {
@@ -70,7 +92,6 @@ export function readCall(event: CallEvent, cwd: string | undefined): Call {
             .filter(isFileName),
         );
       return {
-        ...base,
         input: { command },
         action: { kind: "shell", command },
         subject: brief(command.replace(/^cd \S+ *(?:&&|;) */, "").replace(/ 2>&1/g, "")),
@@ -81,13 +102,11 @@ export function readCall(event: CallEvent, cwd: string | undefined): Call {
         effect: shellEffect(commands),
       };
     }
-    case "read":
-      return {
-        ...base,
-        action: { kind: "read", path: place(action.path) },
-        subject: place(action.path),
-        reads: places([action.path]).filter((path) => /\.\w+$|file$/.test(path)),
-      };
+    case "read": {
+      const path = place(action.path);
+      const reads = /\.\w+$|file$/.test(path) && !SCRATCH.test(path) ? [path] : [];
+      return { action: { kind: "read", path }, subject: path, reads };
+    }
     case "edit": {
       const edits = places(action.paths);
       const touched = `${action.added.slice(0, LIMITS.code)}\n${action.removed.slice(0, LIMITS.code)}`;
@@ -96,22 +115,20 @@ export function readCall(event: CallEvent, cwd: string | undefined): Call {
         .filter((name) => mask(name) === name)
         .map(detach);
       const subject = brief(action.paths.slice(0, 3).map(place).join(", "));
-      return { ...base, action: { kind: "edit", paths: edits, added: "", removed: "" }, subject, edits, names };
+      return { action: { kind: "edit", paths: edits, added: "", removed: "" }, subject, edits, names };
     }
     case "search": {
       const pattern = clip(mask(action.pattern), 300);
       const reads = action.path && isFileName(action.path) ? places([action.path]) : [];
-      return { ...base, action: { kind: "search", pattern }, subject: brief(pattern), reads };
+      return { action: { kind: "search", pattern }, subject: brief(pattern), reads };
     }
     case "fetch":
       return {
-        ...base,
         action: { kind: "fetch", target: brief(mask(action.target)) },
         subject: brief(mask(action.target)),
       };
     case "delegate":
       return {
-        ...base,
         action: { kind: "delegate", task: clip(mask(action.task), LIMITS.command) },
         subject: brief(mask(action.task)),
       };
@@ -119,10 +136,9 @@ export function readCall(event: CallEvent, cwd: string | undefined): Call {
       const small = (JSON.stringify(event.input) ?? "").length <= LIMITS.input;
       const other = action.kind === "other";
       return {
-        ...base,
         input: small && other ? maskValue(event.input) : undefined,
         action,
-        subject: other ? callText(event.tool, event.input, 90) : base.tool,
+        subject: other ? callText(event.tool, event.input, 90) : tool,
         effect: other ? toolEffect(event.tool, event.input) : undefined,
       };
     }
@@ -156,7 +172,7 @@ export const callDone = (call: Call): string => `${WORDING[call.action.kind][1]}
 export function namesWritten({ action }: CallEvent): Name[] {
   const written =
     action.kind === "edit" ? action.added : action.kind === "shell" ? action.command.replace(/.*/, "") : "";
-  return namesAtStart(written, LIMITS.written).filter(({ kind }) => kind === "identifier");
+  return namesAtStart(written, LIMITS.written, "identifier");
 }
 
 /** The names that a call is aimed at. */

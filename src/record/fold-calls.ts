@@ -75,12 +75,6 @@ function noteNames(state: FoldState, call: Call, { ref, text, time }: ResultEven
   mention(state, declares.map(identifier), USE.listed, ref);
 
   const lists = kind === "search" || (kind === "shell" && call.reads.length === 0 && !call.check);
-  if (lists)
-    mention(
-      state,
-      namesAtStart(text, LIMITS.listing).filter((name) => name.kind === "file"),
-      USE.listed,
-      ref,
-    );
+  if (lists) mention(state, namesAtStart(text, LIMITS.listing, "file"), USE.listed, ref);
   if (kind === "delegate") mention(state, namesAtStart(text, LIMITS.report), USE.planned, ref);
 }

@@ -40,16 +40,20 @@ const namesInToken = memo(20_000, (token): Name[] => {
     .flatMap((part) => (IDENTIFIER.test(part) && !BRAND.test(part) ? [{ kind: "identifier", text: part }] : []));
 });
 
-/** The file names, code identifiers and ids in `text`, each once. */
-export function namesIn(text: string): Name[] {
+/** The file names, code identifiers and ids in `text`, each once, or only those of one kind. */
+export function namesIn(text: string, only?: Name["kind"]): Name[] {
   const names = new Map<string, Name>();
-  for (const token of text.match(TOKEN) ?? []) for (const name of namesInToken(token)) names.set(name.text, name);
+  for (const token of text.match(TOKEN) ?? []) {
+    if (only === "file" && !token.includes(".")) continue;
+    for (const name of namesInToken(token)) if (!only || name.kind === only) names.set(name.text, name);
+  }
   return [...names.values()];
 }
 
 /** The names in the first `limit` characters of text that is not masked yet. */
-export function namesAtStart(text: string, limit: number): Name[] {
-  return namesIn(mask(firstLines(text, limit)));
+export function namesAtStart(text: string, limit: number, only?: Name["kind"]): Name[] {
+  const start = firstLines(text, limit);
+  return only === "file" && !/\.[a-z]/.test(start) ? [] : namesIn(mask(start), only);
 }
 
 const DECLARATION =

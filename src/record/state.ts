@@ -70,7 +70,7 @@ export function mention(state: FoldState, names: readonly Name[], amount: number
   const cwd = state.sources.at(-1)?.cwd;
   const placed = names
     .filter(({ kind, text }) => kind !== "file" || !SCRATCH.test(text))
-    .map((name) => (name.kind === "file" ? { ...name, text: relativePath(name.text, cwd) } : name));
+    .map((name) => (name.kind === "file" ? { kind: name.kind, text: relativePath(name.text, cwd) } : name));
   useNames(state.files, placed, amount, ref, state.at);
   leanOn(
     state.results,

@@ -72,7 +72,7 @@ function score(text: string, [start, end]: Span, inHand: ReadonlySet<string>): S
       (underRules && !heads ? CONTEXT.listedAsRule : 0) +
       (ASKS_FOR_FIX.test(sentences[i + 1]?.text ?? "") ? CONTEXT.reported : 0);
     const quotable = sentence.text.length <= LIMITS.rule && !sentence.text.startsWith("#");
-    return { ...sentence, strength: quotable ? ruleStrength(sentence.text, context) : 0 };
+    return { text: sentence.text, span: sentence.span, strength: quotable ? ruleStrength(sentence.text, context) : 0 };
   });
 }
 
@@ -121,11 +121,11 @@ export function readUtterance(text: string, inHand: ReadonlySet<string>): Uttera
     strength < RULE_STRENGTH && (sentences.length === 1 || topicWords(said).length >= 3) ? strength : 0,
   );
   const best = others.indexOf(others.reduce((most, strength) => Math.max(most, strength), 0));
-  const gist = others[best] ? completed(text, sentences, best) : undefined;
-  const read = { sentences, rules, gist: gist && { text: gist.text, strength: gist.strength } };
+  const strongest = others[best] ? completed(text, sentences, best) : undefined;
+  const gist = strongest && { text: strongest.text, strength: strongest.strength };
 
   const whole = text.trim();
-  if (whole.length <= LIMITS.whole) return { ...read, passages: [whole], opening: [whole], pastes: [] };
+  if (whole.length <= LIMITS.whole) return { sentences, rules, gist, passages: [whole], opening: [whole], pastes: [] };
   const passages = within(
     LIMITS.passages,
     typed.map((span) => text.slice(...span)),
@@ -143,7 +143,9 @@ export function readUtterance(text: string, inHand: ReadonlySet<string>): Uttera
     .filter(([, end]) => end > start + head.length)
     .map(([from, end]) => text.slice(Math.max(from, start + head.length), end).trim());
   return {
-    ...read,
+    sentences,
+    rules,
+    gist,
     passages,
     opening: startsWell ? passages : within(LIMITS.passages, [head, ...later]),
     abridged: passages[0] !== whole,

@@ -51,6 +51,7 @@ export const valuesOf = ({ values }: Arguments, ...names: string[]): string[] =>
 
 /** Where the flags that stand before a subcommand or a wrapped command end. */
 export function endOfFlags(args: readonly string[], valued = "", from = 0): number {
+  if (!isFlag(args[from] ?? "")) return from;
   const takesValue = valued.split(" ");
   let at = from;
   while (isFlag(args[at] ?? "")) {

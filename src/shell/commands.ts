@@ -63,8 +63,15 @@ interface Input {
 export function commandsOf(line: string, cwd = "."): ShellCommand[] {
   const found: ShellCommand[] = [];
   const variables: Variables = new Map([["HOME", ["~"]]]);
-  const scope: Scope = { cwd, variables, wrappers: [], remote: false, found, budget: { ...LIMITS } };
-  enter(scope, resolvePath(".", cwd));
+  const scope: Scope = {
+    cwd,
+    variables,
+    wrappers: [],
+    remote: false,
+    found,
+    budget: { characters: LIMITS.characters },
+  };
+  enter(scope, cwd === "." ? cwd : resolvePath(".", cwd));
   try {
     script(line, scope);
   } catch {
@@ -177,9 +184,11 @@ function redirected(redirects: readonly Redirection[], scope: Scope): Redirected
 const isFile = (path: string): boolean => path !== "" && path !== "-" && !/^\/dev\/|(?:^|\/)[<>]\(/.test(path);
 
 function simple(node: Command, scope: Scope, piped: Input): string | undefined {
-  const words = [...(node.name ? [node.name] : []), ...node.args.slice(0, LIMITS.arguments)].flatMap((word) =>
-    word.type === "Word" ? expand(word, scope.variables) : [word.text],
-  );
+  const words: string[] = [];
+  for (const word of [node.name, ...node.args.slice(0, LIMITS.arguments)]) {
+    if (word?.type === "Word") words.push(...expand(word, scope.variables));
+    else if (word) words.push(word.text);
+  }
   const files = redirected(node.redirects, scope);
   const input = { from: piped.from, text: files.text ?? piped.text };
   if (words.length + files.writes.length > 0) run(words, scope, input, files);
@@ -188,6 +197,7 @@ function simple(node: Command, scope: Scope, piped: Input): string | undefined {
 }
 
 function programOf(word: string): string {
+  if (!/[\\/.@]/.test(word)) return word;
   return baseName(word.replaceAll("\\", "/")).replace(/\.(?:exe|cmd)$|(?<=.)@[\w.^~-]{1,40}$/, "");
 }
 

@@ -111,11 +111,14 @@ export function unwrap(program: string, args: readonly string[]): Unwrapped | un
   return { own: before, inner: args.slice(at), directory, script, remote };
 }
 
+const FIRST_WORDS = new Set(Object.keys(WRAPPERS).map((name) => name.split(" ")[0]));
+
 function findWrapper(program: string, args: readonly string[]): { wrapper: Wrapper; at: number } | undefined {
   if (/^(?:python[\d.]*|py)$/.test(program)) {
     const at = args.indexOf("-m");
     return at >= 0 && at < endOfFlags(args, "-W -X") ? { wrapper: {}, at: at + 1 } : undefined;
   }
+  if (!FIRST_WORDS.has(program)) return undefined;
   let name = program;
   for (let at = 0, words = 0; words < 3; words++) {
     const wrapper = Object.hasOwn(WRAPPERS, name) ? WRAPPERS[name] : undefined;

@@ -1,4 +1,4 @@
-// Installs the package as a user would, outside the checkout, with nothing on PATH but node, npm, git and sh.
+// Installs the package as a user would, outside the checkout, with no compiler: PATH has only node, npm, git and what git needs.
 import { execFile } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
@@ -30,7 +30,8 @@ const onPath = (name) =>
 function machine(node) {
   const [home, bin, cwd] = [scratch(), scratch(), scratch()];
   symlinkSync(node, join(bin, "node"));
-  for (const name of ["npm", "git", "sh"]) symlinkSync(realpathSync(onPath(name)), join(bin, name));
+  for (const name of ["npm", "git", "sh", "sed", "basename", "uname"])
+    symlinkSync(realpathSync(onPath(name)), join(bin, name));
   writeFileSync(join(cwd, "package.json"), '{ "private": true, "type": "module" }');
   const npm = { npm_config_cache: cache, npm_config_audit: "false", npm_config_update_notifier: "false" };
   const env = { HOME: home, PATH: [bin, join(cwd, "node_modules/.bin")].join(delimiter), ...npm };

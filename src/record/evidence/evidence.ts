@@ -114,7 +114,7 @@ function resultOf(run: Run, call: Call, editedAt: number, readRows: boolean): Re
 }
 
 function wait(state: EvidenceState, result: Result): void {
-  const newest = { ...result, outline: outlineOf(result.subject) };
+  const newest = Object.assign(result, { outline: outlineOf(result.subject) });
   const { waiting } = state;
   waiting.push(newest);
   let members = waiting.filter(({ key }) => key === result.key);
