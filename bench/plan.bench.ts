@@ -40,22 +40,27 @@ const floors = {
   jsonl: ["JSON.parse", eachLine("sum += JSON.parse(line).y;")],
 };
 
-const REPORT_MEMORY = `data:text/javascript,process.on("exit", () => console.error(process.resourceUsage().maxRSS))`;
+const REPORT_USAGE = `data:text/javascript,process.on("exit", () => console.error(JSON.stringify(process.resourceUsage())))`;
 function run(args) {
   const start = performance.now();
-  const { status, stderr } = spawnSync(process.execPath, ["--import", REPORT_MEMORY, ...args], { encoding: "utf8" });
+  const { status, stderr } = spawnSync(process.execPath, ["--import", REPORT_USAGE, ...args], { encoding: "utf8" });
   if (status !== 0) throw new Error(stderr);
-  return { seconds: (performance.now() - start) / 1000, megabytes: Number(stderr) / 1024 };
+  const seconds = (performance.now() - start) / 1000;
+  const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(stderr);
+  return { seconds, cpu: userCPUTime + systemCPUTime, megabytes: maxRSS / 1024 };
 }
 
 console.log(
-  `| ${ROWS.toLocaleString("en")} rows | Floor | Floor, s | plan, s | Ratio | Peak MB |\n|---|---|---|---|---|---|`,
+  `| ${ROWS.toLocaleString("en")} rows | Floor | Floor, s | plan, s | Ratio | Ratio in CPU | Peak MB |\n|---|---|---|---|---|---|---|`,
 );
 for (const [format, [name, parse]] of Object.entries(floors)) {
   const path = table(ROWS, format);
   const rounds = [0, 1, 2].map(() => [parse, plan].map((args) => run(args(path))));
   const [floor, ours] = [0, 1].map((i) => rounds.map((round) => round[i]).sort((a, b) => a.seconds - b.seconds)[0]);
-  const figures = [floor.seconds, ours.seconds, ours.seconds / floor.seconds].map((value) => value.toFixed(2));
+  const cpu = (i) => Math.min(...rounds.map((round) => round[i].cpu));
+  const figures = [floor.seconds, ours.seconds, ours.seconds / floor.seconds, cpu(1) / cpu(0)].map((value) =>
+    value.toFixed(2),
+  );
   console.log(`| ${format} | ${name} | ${figures.join(" | ")} | ${ours.megabytes.toFixed(0)} |`);
 }
 const peak = (rows) => `${run(plan(table(rows))).megabytes.toFixed(0)} MB at ${rows.toLocaleString("en")} rows`;

@@ -1,15 +1,18 @@
 // Holds the statistics to the theory in docs/statistics.md, on seeded data. It exits 1 if a slope is off by more than
-// 0.2, or if raw rows beat statistics. HELDOVER_BENCH_PLOTS names a folder for that page's plots.
+// 0.2, if raw rows beat statistics, or if a coefficient has under eight correct digits.
+// HELDOVER_BENCH_PLOTS names a folder for that page's plots.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { chartSvg } from "../src/cli/plan/chart-svg.js";
 import { loadTokenCounter } from "../src/handoff/tokens.js";
 import { cellCurve, linearCurve, rowCurve } from "../src/stats/curves.js";
 import { CellEvidence, LinearEvidence } from "../src/stats/public.js";
+import { correctDigits, hardDesigns } from "../test/designs.js";
 import { draws } from "../test/draws.js";
 import { exactSolution } from "../test/rational.js";
 
-const random = draws(Number(process.env.HELDOVER_BENCH_SEED ?? 1));
+const seed = Number(process.env.HELDOVER_BENCH_SEED ?? 1);
+const random = draws(seed);
 const vector = (length, entry) => Array.from({ length }, (_, i) => entry(i));
 const sum = (values) => values.reduce((a, b) => a + b, 0);
 
@@ -96,38 +99,27 @@ const memories = [...problems, linear].map((problem) => {
   return { Cells: statistics, "Latest rows": latest, "Random rows": chosen };
 });
 
-console.log(
-  "\nCorrect digits in the worst coefficient, against exact arithmetic: 500 rows, two columns that nearly agree.\n",
-);
-console.log("| They differ by | Offset | LinearEvidence | Normal equations |\n|---|---|---|---|");
-for (const [gap, offset] of [
-  [1e-4, 0],
-  [1e-6, 0],
-  [1e-7, 0],
-  [1e-8, 0],
-  [1e-6, 1e6],
-]) {
-  const rows = vector(500, () => offset + random.normal())
-    .map((t) => [1, t, t + gap * random.normal()])
-    .map((x) => ({ x, y: 4 + 2 * x[1] - 3 * x[2] + random.normal(0, 0.01) }));
-  const exact = exactSolution(rows);
+console.log("\nCorrect digits in the worst coefficient, against exact arithmetic.\n");
+console.log("| Design | LinearEvidence | Normal equations |\n|---|---|---|");
+for (const [name, rows] of hardDesigns(seed)) {
+  const design = rows.map(({ x, y }) => ({ x: [1, ...x], y }));
+  const exact = exactSolution(design);
   const { intercept, slopes } = rows
-    .reduce((so, { x, y }) => so.add(x.slice(1), y), new LinearEvidence({ features: 2 }))
+    .reduce((so, { x, y }) => so.add(x, y), new LinearEvidence({ features: rows[0].x.length }))
     .fit();
-  const digits = (beta) =>
-    Math.max(0, -Math.log10(Math.max(...beta.map((value, i) => Math.abs(value / exact[i] - 1)))) || 0).toFixed(1);
-  console.log(
-    `| ${gap.toExponential()} | ${offset} | ${digits([intercept, ...slopes])} | ${digits(normalEquations(rows))} |`,
-  );
+  const digits = [[intercept, ...slopes], normalEquations(design)].map((beta) => correctDigits(beta, exact));
+  if (digits[0] < 8) process.exitCode = 1;
+  console.log(`| ${name} | ${digits.map((count) => count.toFixed(1)).join(" | ")} |`);
 }
 
 /** The textbook way: sum XᵀX and Xᵀy in doubles, then eliminate. */
 function normalEquations(rows) {
-  const m = vector(3, (i) => vector(4, (j) => sum(rows.map(({ x, y }) => x[i] * (x[j] ?? y)))));
+  const size = rows[0].x.length;
+  const m = vector(size, (i) => vector(size + 1, (j) => sum(rows.map(({ x, y }) => x[i] * (x[j] ?? y)))));
   for (const k of m.keys()) {
     for (const i of m.keys()) if (i !== k) m[i] = m[i].map((value, j) => value - (m[i][k] / m[k][k]) * m[k][j]);
   }
-  return m.map((row, i) => row[3] / row[i]);
+  return m.map((row, i) => row[size] / row[i]);
 }
 
 if (process.env.HELDOVER_BENCH_PLOTS) {

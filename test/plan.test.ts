@@ -3,7 +3,9 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { createHandoff } from "../src/handoff/create-handoff.js";
 import { heldover, scratch } from "./cli.js";
+import { correctDigits, hardDesigns } from "./designs.js";
 import { draws } from "./draws.js";
+import { exactSolution } from "./rational.js";
 import { session } from "./session.js";
 
 function table(count, target, header = "a,b,y") {
@@ -35,6 +37,16 @@ test("a line is fitted, its odd row and its unreadable cell are named, and its s
   });
 });
 
+test.each([
+  ["doubles printed in full", "a polynomial of degree 10 (Filip)", (value) => value],
+  ["decimals that no double holds", "columns 1e-7 apart, on an offset of 1e6", (value) => value.toFixed(8)],
+])("the fit to %s is that of exact arithmetic", async (_, design, write) => {
+  const rows = new Map(hardDesigns()).get(design).map(({ x, y }) => ({ x: x.map(write), y: write(y) }));
+  const exact = exactSolution(rows.map(({ x, y }) => ({ x: [1, ...x], y })));
+  const { fit } = await plan(`${rows[0].x.map((_, j) => `x${j}`)},y\n${rows.map(({ x, y }) => [...x, y]).join("\n")}`);
+  expect(correctDigits([fit.intercept, ...Object.values(fit.coefficients)], exact)).toBeGreaterThan(8);
+});
+
 test("cells hold a curve that a line cannot, and an error under the noise is met by nothing", async () => {
   const wave = table(3000, (a) => Math.sin(9 * a));
   expect((await plan(wave, "--error", "0.1")).smallest).toMatchObject({ memory: "cells", size: 32 });
@@ -49,6 +61,17 @@ test("data that changes is said not to be stationary, and the curve is drawn wit
   expect(stdout).toContain("● linear statistics");
   expect(readFileSync(svg, "utf8")).toContain("Error in &#60;y&#38;&#62; against memory");
   expect(readFileSync(svg, "utf8")).not.toContain("NaN");
+});
+
+test("a column that numbers the rows is no drift, unless the target follows it", async () => {
+  const numbered = (text) =>
+    text
+      .trim()
+      .split("\n")
+      .map((row, i) => `${i || "id"},${row}`)
+      .join("\n");
+  expect((await plan(numbered(table(200, line)))).stationary).toBe(true);
+  expect((await plan(numbered(table(200, (a, b, i) => line(a, b) + i / 20)))).stationary).toBe(false);
 });
 
 test("a transcript gets its budgets, and a table without a target gets a hint", async () => {

@@ -1,8 +1,12 @@
-// Exact arithmetic on doubles, to hold floating-point results against.
+// Exact arithmetic on doubles and decimals, to hold floating-point results against.
 
-/** Every double that the tests use is a whole multiple of 2^-SCALE. */
-const SCALE = 200;
-const whole = (value) => BigInt(value * 2 ** SCALE);
+/** Every double that the tests use is a whole multiple of 2^-SCALE. A text is a decimal of up to PLACES places. */
+const [SCALE, PLACES] = [200, 20];
+function whole(value) {
+  if (typeof value === "number") return BigInt(value * 2 ** SCALE) * 5n ** BigInt(PLACES);
+  const [integer, fraction = ""] = value.split(".");
+  return BigInt(integer + fraction.padEnd(PLACES, "0")) << BigInt(SCALE - PLACES);
+}
 
 /** Bareiss's elimination: every division is exact. */
 function determinant(matrix) {

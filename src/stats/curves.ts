@@ -1,9 +1,10 @@
 import { type Axis, type Cells, cellModel } from "./cells.js";
-import { leastSquares, linearModel } from "./factor.js";
+import { leastSquares, linearModel } from "./least-squares.js";
 import { addMoment, emptyMoments, meanOf } from "./moments.js";
 import type { Model } from "./regression.js";
 import { FULL_PRECISION, roundFactor } from "./rounding.js";
 import type { Block } from "./timeline.js";
+import { fromFactor, toFactor } from "./triangle.js";
 
 /** The features, then the target. */
 export type Example = ArrayLike<number>;
@@ -86,10 +87,11 @@ function gridOf({ min, max, deviation }: Column, tolerance: number): Grid {
 export function linearCurve({ train, test, countTokens }: Trial): Point[] {
   const exact = blockOf(linearModel((train[0] as Example).length - 1), train);
   const least = errorOf(test, leastSquares(exact).predict);
+  const full = toFactor(exact);
   const points: Point[] = [];
   for (let precision = 1; precision <= FULL_PRECISION; precision = Math.ceil(precision * 1.3)) {
-    const { factor, integers, bits } = roundFactor(exact, precision);
-    const error = errorOf(test, leastSquares(factor).predict);
+    const { factor, integers, bits } = roundFactor(full, precision);
+    const error = errorOf(test, leastSquares(fromFactor(factor)).predict);
     points.push({ memory: "linear", size: precision, bits, tokens: countTokens(integers.join(" ")), error });
     if (precision > 2 && Math.abs(error - least) <= 0.001 * least) break;
   }

@@ -1,4 +1,5 @@
-import { type Factor, leastSquares, noiseOf } from "./factor.js";
+import type { Gram } from "./gram.js";
+import { leastSquares, noiseOf } from "./least-squares.js";
 
 /** Whole numbers stay whole. Others keep enough digits to tell `range` apart. */
 export function figure(value: number, range = Math.abs(value)): string {
@@ -8,10 +9,10 @@ export function figure(value: number, range = Math.abs(value)): string {
 }
 
 /** The least-squares fit as an equation, to `digits` significant digits, with the residuals' standard deviation. */
-export function formulaOf(factor: Factor, features: readonly string[], target: string, digits = 4): string {
-  const fit = leastSquares(factor);
+export function formulaOf(gram: Gram, features: readonly string[], target: string, digits = 4): string {
+  const fit = leastSquares(gram);
   const show = (value: number): number => Number(value.toPrecision(digits));
   const terms = fit.slopes.map((slope, i) => ` ${slope < 0 ? "-" : "+"} ${show(Math.abs(slope))}*${features[i]}`);
-  const noise = noiseOf(fit, factor.count);
+  const noise = noiseOf(fit, gram.count);
   return `${target} = ${show(fit.intercept)}${terms.join("")}${Number.isNaN(noise) ? "" : ` ± ${figure(noise)}`}`;
 }

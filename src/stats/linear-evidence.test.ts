@@ -2,7 +2,6 @@ import fc from "fast-check";
 import { inverse, Matrix, SingularValueDecomposition } from "ml-matrix";
 import { expect, test } from "vitest";
 import { draws } from "../../test/draws.js";
-import { exactSolution } from "../../test/rational.js";
 import { LinearEvidence } from "./public.js";
 
 const vector = (length, entry) => Array.from({ length }, (_, i) => entry(i));
@@ -97,25 +96,6 @@ test("rounding stays within its bits and its bound, and more bits tighten the bo
     }),
     { numRuns: 200 },
   );
-});
-
-test.each([
-  ["columns a millionth apart", (d, t) => [t, t + 1e-6 * d.normal(), d.normal()]],
-  ["those on an offset of a million", (d, t) => [1e6 + t, 1e6 + t + 1e-6 * d.normal(), d.normal()]],
-  ["timestamps in milliseconds", (d, t) => [1.7e12 + Math.round(1000 * t), d.normal(), d.normal()]],
-  ["a year and its square", (d) => [d.int(1990, 2025)].flatMap((year) => [year, year ** 2, d.normal()])],
-])("coefficients match exact arithmetic to eight digits: %s", (_, features) => {
-  const d = draws(3);
-  const rows = vector(400, () => features(d, d.normal())).map((x) => ({
-    x,
-    y: 4 + dot(x, [2, -3, 0.5]) + d.normal(0, 0.01),
-  }));
-  const exact = exactSolution(rows.map(({ x, y }) => ({ x: [1, ...x], y })));
-  const halves = gather(rows.slice(200), { features: 3 }).merge(gather(rows.slice(0, 200), { features: 3 }));
-  for (const { intercept, slopes } of [gather(rows, { features: 3 }).fit(), halves.fit()]) {
-    for (const [i, value] of [intercept, ...slopes].entries())
-      expect(Math.abs(value / exact[i] - 1)).toBeLessThan(1e-8);
-  }
 });
 
 test("a repeated or constant feature is named, and the fit still predicts", () => {

@@ -11,7 +11,8 @@ import {
   type Stored,
   stored,
 } from "./checks.js";
-import { type Factor, type LeastSquares, leastSquares, linearModel, noiseOf } from "./factor.js";
+import type { Gram } from "./gram.js";
+import { type LeastSquares, linearModel, noiseOf } from "./least-squares.js";
 import { boundOf, type ErrorBound, equivalentRows, type Posterior, type Prior, posteriorOf } from "./posterior.js";
 import {
   addRow,
@@ -26,6 +27,7 @@ import {
 } from "./regression.js";
 import { FULL_PRECISION, roundFactor } from "./rounding.js";
 import type { Drift } from "./timeline.js";
+import { fromFactor, toFactor } from "./triangle.js";
 
 export interface LinearFit {
   /** 0 without an intercept. */
@@ -41,7 +43,7 @@ export interface LinearFit {
 interface State {
   readonly features: number;
   readonly intercept: boolean;
-  readonly rows: Regression<Factor, null>;
+  readonly rows: Regression<Gram, null>;
 }
 
 /**
@@ -56,22 +58,27 @@ interface State {
 export class LinearEvidence {
   readonly #features: number;
   readonly #intercept: boolean;
-  readonly #model: Model<Factor, LeastSquares>;
+  readonly #model: Model<Gram, LeastSquares>;
   #rows: State["rows"] = emptyRegression();
 
   constructor({ features, intercept = true }: { features: number; intercept?: boolean }) {
     checkCount(features, "The number of features", intercept ? 0 : 1, MOST_FEATURES);
     this.#features = features;
     this.#intercept = intercept;
-    this.#model = linearModel(features);
+    this.#model = linearModel(features, { intercept });
   }
 
   /** Opens what `toJSON` returned. */
   static fromJSON(json: unknown): LinearEvidence {
     const state = restored<State>("linear", json, ({ features, rows }) => {
-      const sized = ({ origin, r }: Factor): boolean =>
-        origin.length === features + 1 && r.length === (features + 2) ** 2;
-      const sound = rows.blocks.every((block) => sized(block) && allFinite([...block.origin, ...block.r]));
+      const sums = ((features + 2) * (features + 3)) / 2;
+      const sound = rows.blocks.every(
+        ({ origin, high, low }) =>
+          origin.length === features + 1 &&
+          high.length === sums &&
+          low.length === sums &&
+          allFinite([...origin, ...high, ...low]),
+      );
       return sound && countsAgree(rows) && rows.suspects.every(({ values }) => allFinite(values));
     });
     return new LinearEvidence(state).#with(state.rows);
@@ -99,7 +106,7 @@ export class LinearEvidence {
   /** The least-squares fit. */
   fit(): LinearFit {
     checkFilled(this.count);
-    const fit = leastSquares(this.#total(), this.#intercept);
+    const fit = this.#model.misfit(this.#total());
     const predict = (x: readonly number[]): number => {
       checkVector(x, this.#features);
       return fit.predict(x);
@@ -129,18 +136,19 @@ export class LinearEvidence {
     checkFilled(this.count);
     checkNumber(bits, "The bit budget");
     const exact = this.#total();
-    let rounded = roundFactor(exact, FULL_PRECISION);
+    const factor = toFactor(exact);
+    let rounded = roundFactor(factor, FULL_PRECISION);
     for (let precision = FULL_PRECISION - 1; precision >= 1 && rounded.bits > bits; precision--) {
-      rounded = roundFactor(exact, precision);
+      rounded = roundFactor(factor, precision);
     }
     if (rounded.bits > bits) {
       throw new HeldoverError("budget-too-small", `These statistics need at least ${rounded.bits} bits, not ${bits}.`);
     }
-    const { factor } = rounded;
+    const gram = fromFactor(rounded.factor);
     return {
-      evidence: this.#with({ count: factor.count, blocks: [structuredClone(factor)], suspects: [] }),
+      evidence: this.#with({ count: gram.count, blocks: [structuredClone(gram)], suspects: [] }),
       bits: rounded.bits,
-      bound: (prior) => boundOf(exact, factor, this.#intercept, prior),
+      bound: (prior) => boundOf(exact, gram, this.#intercept, prior),
     };
   }
 
@@ -158,7 +166,7 @@ export class LinearEvidence {
     return stored("linear", { features: this.#features, intercept: this.#intercept, rows: this.#rows });
   }
 
-  #total(): Factor {
+  #total(): Gram {
     return totalOf(this.#rows, this.#model);
   }
 

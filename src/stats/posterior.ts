@@ -1,16 +1,9 @@
 import { CholeskyDecomposition, inverse, Matrix, SingularValueDecomposition } from "ml-matrix";
 import { HeldoverError } from "../error.js";
 import { checkCount, checkVector } from "./checks.js";
-import {
-  type Factor,
-  inverseForm,
-  leastSquares,
-  rotateIn,
-  rowsAbout,
-  solveTriangle,
-  triangleOf,
-  zeros,
-} from "./factor.js";
+import { type Gram, zeros } from "./gram.js";
+import { isRedundant, rotateIn, solve, triangleAboutZero, whiten } from "./triangle.js";
+import { dot, times, wide } from "./wide.js";
 
 /** The model y = xᵀβ + noise, with β drawn from a normal prior. With an intercept, that is β's first number. */
 export interface Prior {
@@ -35,21 +28,9 @@ export interface ErrorBound {
 }
 
 /** As few rows [x, y] as have the data's XᵀX and Xᵀy: one for each dimension that the data spans. */
-export function equivalentRows(factor: Factor, intercept: boolean): number[][] {
-  if (factor.count === 0) return [];
-  const rows = rowsAbout(factor, zeros(factor.origin.length));
-  const columns = rows.map((_, column) => column).slice(intercept ? 0 : 1);
-  const side = columns.length;
-  const r = triangleOf(rows, columns);
-  const redundant = leastSquares(factor, intercept).redundant.map((feature) => feature + (intercept ? 1 : 0));
-  const equivalent: number[][] = [];
-  for (let i = 0; i < side - 1; i++) {
-    const row = r.slice(i * side, (i + 1) * side);
-    // A redundant column's row has only rounding on its diagonal. What it says of later columns goes to their rows.
-    if (redundant.includes(i)) rotateIn(r, row.fill(0, 0, i + 1), side);
-    else equivalent.push(row);
-  }
-  return equivalent;
+export function equivalentRows(gram: Gram, intercept: boolean): number[][] {
+  const r = triangleAboutZero(gram, intercept);
+  return r.slice(0, -1).flatMap((row, i) => (isRedundant(r, i) ? [] : [row.map(([high]) => high)]));
 }
 
 function readPrior(
@@ -76,29 +57,29 @@ function readPrior(
   };
 }
 
-/** The prior enters as rows of its own, so the posterior is one more triangle and nothing is squared on the way to its mean. */
-export function posteriorOf(factor: Factor, intercept: boolean, prior: Prior): Posterior {
-  const features = factor.origin.length - 1;
+/** The prior enters as rows of its own, so the posterior is one more triangle. */
+export function posteriorOf(gram: Gram, intercept: boolean, prior: Prior): Posterior {
+  const features = gram.origin.length - 1;
   const size = features + (intercept ? 1 : 0);
   const { centre, root } = readPrior(prior, size);
-  const pulled = root.mmul(centre);
-  const noise = Math.sqrt(prior.noiseVariance);
-  const rows = [
-    ...equivalentRows(factor, intercept).map((row) => row.map((value) => value / noise)),
-    ...root.to2DArray().map((row, i) => [...row, pulled.get(i, 0)]),
-  ];
-  const r = triangleOf(rows, [...zeros(size + 1).keys()]);
-  const mean = solveTriangle(r, size + 1);
-  const spread = inverse(Matrix.from1DArray(size + 1, size + 1, r).subMatrix(0, size - 1, 0, size - 1));
+  const noise = wide(Math.sqrt(prior.noiseVariance));
+  const r = triangleAboutZero(gram, intercept);
+  for (const weights of root.to2DArray()) {
+    const row = weights.map((weight) => times(wide(weight), noise));
+    rotateIn(r, [...row, dot(row, centre.to1DArray().map(wide))]);
+  }
+  const mean = solve(r);
+  const units = Matrix.eye(size, size, noise[0]).to2DArray();
+  const spread = new Matrix(units.map((unit) => whiten(r, unit.map(wide))));
   return {
-    mean,
+    mean: mean.map(([high]) => high),
     covariance: spread.mmul(spread.transpose()).to2DArray(),
     predict(x) {
       checkVector(x, features);
-      const design = intercept ? [1, ...x] : x;
+      const design = (intercept ? [1, ...x] : [...x]).map(wide);
       return {
-        mean: design.reduce((sum, value, i) => sum + value * (mean[i] as number), 0),
-        variance: prior.noiseVariance + inverseForm(r, size + 1, design),
+        mean: dot(mean, design)[0],
+        variance: prior.noiseVariance * (1 + Math.hypot(...whiten(r, design)) ** 2),
       };
     },
   };
@@ -110,11 +91,11 @@ const operatorNorm = (matrix: Matrix): number => new SingularValueDecomposition(
  * With α the prior's least precision and h = V₀⁻¹m₀ + b/σ², statistics that are off by δG and δb move the covariance
  * by at most δG/(σ²α²), and the mean by at most δb/(σ²α) + δG‖h‖/(σ²α²).
  */
-export function boundOf(exact: Factor, rounded: Factor, intercept: boolean, prior: Prior): ErrorBound {
+export function boundOf(exact: Gram, rounded: Gram, intercept: boolean, prior: Prior): ErrorBound {
   const size = exact.origin.length - (intercept ? 0 : 1);
   const { spread, centre, root } = readPrior(prior, size);
-  const products = (factor: Factor): { g: Matrix; b: Matrix; slack: number } => {
-    const rows = new Matrix([zeros(size + 1), ...equivalentRows(factor, intercept)]);
+  const products = (gram: Gram): { g: Matrix; b: Matrix; slack: number } => {
+    const rows = new Matrix([zeros(size + 1), ...equivalentRows(gram, intercept)]);
     const all = rows.transpose().mmul(rows);
     // The products are themselves rounded, and the bound has to cover that too.
     const slack = 4 * (size + 1) * Number.EPSILON * all.norm();

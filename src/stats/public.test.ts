@@ -22,8 +22,8 @@ test("statistics as version 1 stored them open, and take more rows", () => {
   expect([summary.mean, summary.variance, summary.quantile(0.5)]).toEqual([5, 2, 5]);
 
   const rows = (block) => ({ count: 1, blocks: [block], suspects: [{ values: [1, 4], row: 0, item: null, score: 0 }] });
-  const factor = { count: 1, origin: [1, 4], r: [1, 0, 0, 0, 0, 0, 0, 0, 0] };
-  const line = opened(LinearEvidence, "linear", { features: 1, intercept: true, rows: rows(factor) }).add([2], 7);
+  const gram = { count: 1, origin: [1, 4], high: [1, 0, 0, 0, 0, 0], low: [0, 0, 0, 0, 0, 0] };
+  const line = opened(LinearEvidence, "linear", { features: 1, intercept: true, rows: rows(gram) }).add([2], 7);
   expect(line.fit().predict([3])).toBeCloseTo(10, 12);
 
   const axes = [{ min: 0, max: 2, cells: 2 }];

@@ -1,4 +1,5 @@
-import { type Factor, rowsAbout, triangleOf, zeros } from "./factor.js";
+import { zeros } from "./gram.js";
+import type { Factor } from "./triangle.js";
 
 export interface Rounded {
   readonly factor: Factor;
@@ -37,11 +38,5 @@ export function roundFactor({ count, origin, r }: Factor, precision: number): Ro
     integers.push(exponent, centre, ...steps);
     bits += EXPONENT_BITS + bitsOf(centre) + column * (precision + 1);
   }
-  return { factor: triangular(factor), integers, bits };
-}
-
-/** Rounding can leave a zero on the diagonal with more after it, which a triangle made by rotations never has. */
-function triangular(factor: Factor): Factor {
-  const rows = rowsAbout(factor, factor.origin);
-  return { ...factor, r: triangleOf(rows, [...rows.keys()]) };
+  return { factor, integers, bits };
 }

@@ -1,12 +1,14 @@
 import { cellCurve, linearCurve, type Point, rowCurve, type Trial } from "./curves.js";
-import { type Factor, type LeastSquares, linearModel } from "./factor.js";
-import { emptyMoments, MOMENTS, type Moments } from "./moments.js";
+import { type Gram, sumAt } from "./gram.js";
+import { type LeastSquares, linearModel } from "./least-squares.js";
+import { MOMENTS, type Moments } from "./moments.js";
 import { seededRandom } from "./random.js";
 import { addRow, emptyRegression, type Findings, readRegression } from "./regression.js";
 import { findDrift, type Split } from "./timeline.js";
+import { minus, over, times } from "./wide.js";
 
 /** Exceptions carry their line in the table. */
-export interface TablePlan extends Findings<Factor, LeastSquares, number> {
+export interface TablePlan extends Findings<Gram, LeastSquares, number> {
   /** Columns whose own mean moves, by index. The last column is the target. */
   readonly moving: readonly (Split<Moments> & { readonly column: number })[];
   /** How many rows the curves were fitted on, and how many were held back to test them. */
@@ -26,10 +28,11 @@ export interface TablePlanner {
 const SAMPLE = { numbers: 200_000, leastRows: 4000 };
 const HELD_BACK = { share: 0.2, most: 2000, least: 2 };
 
-export function createTablePlanner(features: number): TablePlanner {
-  const model = linearModel(features);
-  const regression = emptyRegression<Factor, number>();
-  const width = features + 1;
+/** `decimal` says of each feature, then of the target, whether it is written in decimals of up to 15 digits. */
+export function createTablePlanner(decimal: boolean[]): TablePlanner {
+  const width = decimal.length;
+  const model = linearModel(width - 1, { decimal });
+  const regression = emptyRegression<Gram, number>();
   const room = Math.max(SAMPLE.leastRows, Math.floor(SAMPLE.numbers / width));
   const sample = new Float64Array(room * width);
   const random = seededRandom(1);
@@ -54,7 +57,9 @@ export function createTablePlanner(features: number): TablePlanner {
       const moving = Array.from({ length: width }, (_, column) => {
         const blocks = regression.blocks.map((block) => momentsOf(block, column));
         const drift = findDrift(blocks, MOMENTS, skipped);
-        return drift ? [{ ...drift, column }] : [];
+        return drift && (column === width - 1 || !countsRows(momentsOf(findings.total, column)))
+          ? [{ ...drift, column }]
+          : [];
       }).flat();
       return {
         ...findings,
@@ -67,13 +72,16 @@ export function createTablePlanner(features: number): TablePlanner {
   };
 }
 
-/** A factor holds each column's mean in its first row, and its spread in the rows below. */
-function momentsOf({ count, origin, r }: Factor, column: number): Moments {
-  const side = origin.length + 1;
-  const moments = { ...emptyMoments(), count, origin: origin[column] as number };
-  moments.shift = (r[column + 1] as number) / (r[0] as number);
-  for (let i = 1; i < side; i++) moments.squares += (r[i * side + column + 1] as number) ** 2;
-  return moments;
+function momentsOf(gram: Gram, column: number): Moments {
+  const sum = sumAt(gram, column + 1, 0);
+  const shift = over(sum, sumAt(gram, 0, 0));
+  const [squares] = minus(sumAt(gram, column + 1, column + 1), times(shift, sum));
+  return { count: gram.count, origin: gram.origin[column] as number, shift: shift[0], squares: Math.max(0, squares) };
+}
+
+/** A column that numbers the rows moves, but says nothing of the data. It has the spread of 1 to n, but for a few gaps. */
+function countsRows({ count, squares }: Moments): boolean {
+  return Math.abs((12 * squares) / (count ** 3 - count) - 1) < 0.1;
 }
 
 /** The fewest tokens that predict within `error`. */

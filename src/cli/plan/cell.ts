@@ -1,13 +1,15 @@
 import { LARGEST } from "../../stats/checks.js";
+import { POWERS } from "../../stats/wide.js";
 
 export type DecimalMark = "." | ",";
 
 /** How spreadsheets and data frames write that a cell has no value. */
 export const MISSING = /^(?:|-+|–|—|\?|\.|#?n\/?a|nan|null|none|nil|\\N)$/i;
 
-const POWERS = Array.from({ length: 16 }, (_, i) => Number(`1e${i}`));
 const DRESSED =
-  /^(\()?([+-])?\s?(?:[A-Z]{0,2}\p{Sc}|[A-Z]{3}\s)?\s?([+-])?([\d.,'’_\s]+(?:[eE][+-]?\d+)?)(%|\p{Sc}|(?<=\s)[A-Z]{3})?(-)?(\))?$/u;
+  /^(\()?([+-])?\s?(?:[A-Z]{0,2}\p{Sc}|[A-Z]{3}\s)?\s?([+-])?([\d.,'’_\s]+(?:[eE][+-]?\d+)?)(%|\p{Sc}|(?<=\s)(?:[A-Z]{3}|kr\.?|zł|Kč|Ft))?(-)?(\))?$/u;
+/** How the accounting format writes zero. */
+const NO_MONEY = /^(?:\p{Sc}\s*-|-\s+\p{Sc})$/u;
 const DIGITS = {
   ".": /^(?:\d*|[1-9]\d{0,2}(?:[,'’_\s]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?(?:[eE][+-]?\d+)?$/,
   ",": /^(?:\d*|[1-9]\d{0,2}(?:[.'’_\s]\d{3})+)(?:,\d*)?(?:[eE][+-]?\d+)?$/,
@@ -53,6 +55,7 @@ function dressedNumber(cell: string, mark: DecimalMark): number {
     .trim()
     .replace(/^'|^="(.*)"$/, "$1")
     .replaceAll("−", "-");
+  if (NO_MONEY.test(text)) return 0;
   const [, open, before, after, written = "", unit, trailing, close] = (text.length <= 64 && DRESSED.exec(text)) || [];
   const digits = written.trim();
   const signs = [open && "-", before, after, trailing].filter(Boolean);
@@ -76,5 +79,6 @@ export function decimalMarkOf(cells: readonly string[], delimiter: string): Deci
     if (Math.abs(dotted - comma) > 0 && (cell.includes(",") || delimiter === ";")) ambiguous ??= cell;
   }
   if (votes !== 0) return votes > 0 ? "." : ",";
-  return ambiguous === undefined ? "." : { ambiguous };
+  if (ambiguous !== undefined) return { ambiguous };
+  return delimiter === ";" ? "," : ".";
 }

@@ -20,6 +20,8 @@ const DELIMITERS = [",", "\t", ";", "|", " "];
 const PREAMBLE = 50;
 /** A blank line, a comment, or a Markdown fence. */
 const BESIDE_JSON = /^\s*(?:#|\/\/|```|$)/;
+/** The line under a Markdown or SQL table's header. */
+const RULE = /^[\s|:+]*---[\s|:+-]*$/;
 const LONGEST_CELL = 1024 * 1024;
 
 /** Names are the same whatever their case, spacing and Unicode form. */
@@ -95,7 +97,13 @@ function delimitedLayout(header: readonly string[], delimiter: string, headerLin
       const cells = split(record, delimiter) ?? [];
       const length = cells.findLastIndex((cell) => cell.trim() !== "") + 1;
       const repeatsHeader = names.every((column, i) => column === cells[i]?.trim().replace(/^\ufeff/, ""));
-      if (length === 0 || repeatsHeader || (/^#|^```/.test(record) && cells.length !== names.length)) return [];
+      if (
+        length === 0 ||
+        repeatsHeader ||
+        RULE.test(record) ||
+        (/^#|^```/.test(record) && cells.length !== names.length)
+      )
+        return [];
       if (length > names.length || cells.length < names.length) {
         return `has ${cells.length === 1 ? "1 cell" : `${cells.length} cells`}, where the header has ${names.length}`;
       }

@@ -1,8 +1,8 @@
 import { HeldoverError } from "../../error.js";
 import { loadTokenCounter } from "../../handoff/tokens.js";
 import type { Point } from "../../stats/curves.js";
-import { noiseOf } from "../../stats/factor.js";
 import { figure, formulaOf } from "../../stats/figure.js";
+import { noiseOf } from "../../stats/least-squares.js";
 import { meanOf } from "../../stats/moments.js";
 import { createTablePlanner, smallestWithin, type TablePlan } from "../../stats/table-plan.js";
 import { warn } from "../output.js";

@@ -40,6 +40,9 @@ test.each([
     "with quoted commas and line breaks",
     'city,area,price\n"Oslo, ""west""\nside",40.5,"$1,200"\n"x,1,2",62,"(1,850.25)"\n',
   ],
+  ["in kronor", "area;price\n40,5;1\u00a0200 kr\n62;-1\u00a0850,25 kr\n"],
+  ["in Markdown", "| area | price |\n|:---|---:|\n| 40.5 | 1200 |\n| 62 | -1850.25 |\n"],
+  ["beside a column that is mostly empty", "area,floor,price\n40.5,,1200\n62,3,-1850.25\n"],
   ["with a data frame's index", ",area,price\n0,40.5,1200\n1,62,-1.85025E+3\n"],
   ["as JSON Lines", '{"area":40.5,"price":1200}\n\n{"price":"-1850.25","area":62,"city":null}\n'],
   [
@@ -75,6 +78,35 @@ test("a row that cannot be read is left out and named, also far down", async () 
     'line 604, column "area": "0x1F" is not a number',
     'line 605 is a total, "Total"',
   ]);
+});
+
+test("a row of totals is left out whatever its label, but a series that doubles is not one", async () => {
+  const flats = "a,40,1200\nb,62,1850\nc,55,1400\nd,71,2100\ne,48,1300\n";
+  for (const label of ["", "Summe"]) {
+    expect(await read(`city,area,price\n${flats}${label},276,7850\n`)).toMatchObject({
+      rows: 5,
+      skips: ["line 7 is the total of the rows above it"],
+    });
+  }
+  const doubling = Array.from({ length: 30 }, (_, i) => [2 ** i, 3 * 2 ** i]);
+  expect((await read(`area,price\n0,0\n0,0\n${doubling.join("\n")}`)).skips).toEqual([]);
+});
+
+test("an accountant's dash is zero, and a bare one is no number", async () => {
+  const { values, skips } = await read("fee,price\n $-   ,5\n $2.00 ,6\n -   € ,7\n-,8\n");
+  expect(values.map(([fee]) => fee)).toEqual([0, 2, 0]);
+  expect(skips).toHaveLength(1);
+});
+
+test("a feature whose name holds a comma can be chosen", async () => {
+  const text = 'area,"area, m²",rooms,price\n1,2,3,4\n';
+  expect((await read(text, { features: ["rooms", "area", "m²"] })).features).toEqual(["rooms", "area, m²"]);
+});
+
+test("after many whole numbers, a semicolon decides the decimal mark, and a cell with the other says so", async () => {
+  const { values, skips } = await read(`area;price\n${"1;2\n".repeat(600)}55,5;1.250\n55.5;3\n`);
+  expect(values.at(-1)).toEqual([55.5, 1250]);
+  expect(skips).toEqual(['line 603, column "area": "55.5" is not a number when the decimal mark is ","']);
 });
 
 test("a number that reads two ways is asked about", async () => {

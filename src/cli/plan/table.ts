@@ -17,7 +17,7 @@ export interface TableOptions {
 export interface Columns {
   readonly features: readonly string[];
   readonly target: string;
-  /** Columns that hold no numbers, or have no name. */
+  /** Columns that have no number in most rows, or have no name. */
   readonly ignored: readonly string[];
 }
 
@@ -36,6 +36,8 @@ interface Choice extends Columns {
   /** The places of the features, then of the target. */
   readonly places: readonly number[];
   readonly mark: DecimalMark;
+  /** For each place, whether its numbers have up to 15 digits. Longer ones are doubles that a program printed. */
+  readonly decimal: boolean[];
 }
 
 /** How many records say which columns are numbers, and how those are written. */
@@ -48,7 +50,7 @@ const quoted = (text: string): string => JSON.stringify(mask(text).slice(0, 40))
 export async function readTable<Sink extends RowSink>(
   { source, name }: { readonly source: ByteSource; readonly name: string },
   options: TableOptions,
-  createSink: (features: number) => Sink,
+  createSink: (decimal: boolean[]) => Sink,
   onSkip: (reason: string) => void,
 ): Promise<Table<Sink>> {
   const first: [record: string, line: number][] = [];
@@ -63,11 +65,13 @@ export async function readTable<Sink extends RowSink>(
       options,
       name,
     );
-    const sink = createSink(choice.features.length);
+    const sink = createSink(choice.decimal);
     const values = new Float64Array(choice.places.length);
     const readPlain = plainReader(known, choice, values);
+    const isTotal = totalFinder(values.length);
     const read = (record: string, line: number): void => {
-      const fault = readPlain(record) || readCells(known, choice, record, values);
+      let fault = readPlain(record) || readCells(known, choice, record, values);
+      if (fault === true && isTotal(values)) fault = " is the total of the rows above it";
       if (fault === true) {
         counts.rows += 1;
         sink.add(values, line);
@@ -105,6 +109,18 @@ export async function readTable<Sink extends RowSink>(
   return { features, target, ignored, sink, rows: counts.rows, skipped: counts.skipped };
 }
 
+/** A list that was split at its commas, with the names that hold a comma put together again. */
+function rejoined(parts: readonly string[], names: readonly string[]): string[] {
+  if (parts.length === 0) return [];
+  const upTo = (last: number): string => parts.slice(0, last + 1).join(", ");
+  const withComma = names.filter((name) => name.includes(","));
+  const last = Math.max(
+    0,
+    parts.findLastIndex((_, i) => withComma.some((name) => sameName(name, upTo(i)))),
+  );
+  return [upTo(last), ...rejoined(parts.slice(last + 1), names)];
+}
+
 function choose(layout: Layout, records: ReturnType<Layout["cells"]>[], options: TableOptions, name: string): Choice {
   const { names } = layout;
   const rows = records.filter((cells) => typeof cells !== "string" && cells.length > 0) as (string | number)[][];
@@ -125,11 +141,13 @@ function choose(layout: Layout, records: ReturnType<Layout["cells"]>[], options:
     rows.map((cells) => cells[place] ?? "").filter((cell) => typeof cell === "number" || !MISSING.test(cell.trim()));
   const isNumber = (cell: string | number): boolean =>
     typeof cell === "number" || !Number.isNaN(numberOf(cell, ".")) || !Number.isNaN(numberOf(cell, ","));
-  // A data frame's index has no name, or one that says so.
+  // A data frame's index has no name, or one that says so. A column that is mostly empty would cost most of the rows.
   const holdsNumbers = (place: number): boolean =>
-    !/^(?:|Unnamed: \d+)$/.test(names[place] ?? "") && 2 * filled(place).filter(isNumber).length > filled(place).length;
+    !/^(?:|Unnamed: \d+)$/.test(names[place] ?? "") && 2 * filled(place).filter(isNumber).length > rows.length;
   const others = [...names.keys()].filter((place) => place !== target);
-  const features = options.features ? [...new Set(options.features.map(placeOf))] : others.filter(holdsNumbers);
+  const features = options.features
+    ? [...new Set(rejoined(options.features, names).map(placeOf))]
+    : others.filter(holdsNumbers);
   if (features.includes(target)) {
     throw new HeldoverError("usage", `${quoted(options.target)} is the target, so it cannot be a feature too.`);
   }
@@ -154,8 +172,39 @@ function choose(layout: Layout, records: ReturnType<Layout["cells"]>[], options:
     const own = names[place] ?? "";
     return mask(own !== "" && names.indexOf(own) === place ? own : `${own} (column ${place + 1})`.trim());
   };
+  const isShort = (cell: string | number): boolean => {
+    const value = typeof cell === "number" ? cell : numberOf(cell, mark);
+    return Object.is(Number(value.toPrecision(15)), value + 0);
+  };
+  const decimal = places.map((place) => filled(place).every(isShort));
   const ignored = options.features ? [] : others.filter((place) => !features.includes(place));
-  return { features: features.map(nameAt), target: nameAt(target), ignored: ignored.map(nameAt), places, mark };
+  return {
+    features: features.map(nameAt),
+    target: nameAt(target),
+    ignored: ignored.map(nameAt),
+    places,
+    mark,
+    decimal,
+  };
+}
+
+/** Knows a row of totals by its numbers, since its label may be missing or in any language. Takes each row in turn. */
+function totalFinder(width: number): (values: Float64Array) => boolean {
+  const [sums, largest] = [new Float64Array(width), new Float64Array(width)];
+  // Cells are saved as they are shown, so a total may be off by their rounding.
+  const isSum = (values: Float64Array, j: number): boolean =>
+    Math.abs((values[j] as number) - (sums[j] as number)) <= 1e-3 * Math.abs(sums[j] as number);
+  return (values) => {
+    if (isSum(values, 0) && values.every((_, j) => isSum(values, j))) {
+      // In a series that doubles, every row is nearly the sum of those before it. A total is further out.
+      if (values.some((value, j) => Math.abs(value) > 3 * (largest[j] as number))) return true;
+    }
+    for (let j = 0; j < width; j++) {
+      sums[j] = (sums[j] as number) + (values[j] as number);
+      largest[j] = Math.max(largest[j] as number, Math.abs(values[j] as number));
+    }
+    return false;
+  };
 }
 
 /** Reads an unquoted record in place. It says false for anything out of the ordinary, which is then split and looked at. */
@@ -229,7 +278,10 @@ function readCells(
       cell === ""
         ? "it is empty"
         : `${quoted(String(cell))} is not a number${typeof cell === "number" ? " in range" : ""}`;
-    faults.push(`column ${quoted(layout.names[places[slot] as number] ?? "")}: ${fault}`);
+    const hint = Number.isNaN(numberOf(String(cell), mark === "." ? "," : "."))
+      ? ""
+      : ` when the decimal mark is "${mark}"`;
+    faults.push(`column ${quoted(layout.names[places[slot] as number] ?? "")}: ${fault}${hint}`);
   }
   return faults.length === 0 || `, ${faults.join("; ")}`;
 }

@@ -1,8 +1,10 @@
 import { HeldoverError } from "../../error.js";
 import { MOST_FEATURES } from "../../stats/checks.js";
-import { type Factor, linearModel } from "../../stats/factor.js";
 import { formulaOf } from "../../stats/figure.js";
+import type { Gram } from "../../stats/gram.js";
+import { linearModel } from "../../stats/least-squares.js";
 import { addRow, emptyRegression, mergeRegressions, type Regression, readRegression } from "../../stats/regression.js";
+import { fromFactor, toFactor } from "../../stats/triangle.js";
 import type { Ref } from "../../transcript/event.js";
 import { mask } from "../../transcript/mask.js";
 import { code } from "./describe.js";
@@ -30,7 +32,7 @@ export interface LinearTask {
 
 export interface TaskEvidence extends LinearTask {
   ref?: Ref;
-  rows: Regression<Factor, { readonly ref: Ref; readonly text: string }>;
+  rows: Regression<Gram, { readonly ref: Ref; readonly text: string }>;
   /** Rows that had some of the fields, but no number for one of them. */
   unread: number;
   /** Whether an earlier handoff saw a drift. */
@@ -113,14 +115,14 @@ export function reportTask(task: TaskEvidence): Report {
   }
   const model = linearModel(features.length);
   const { total, fit, exceptions, drift } = readRegression(task.rows, model);
-  const formula = (factor: Factor): string => code(formulaOf(factor, features, target));
+  const formula = (gram: Gram): string => code(formulaOf(gram, features, target));
   const words = drift
     ? `drifts: ${formula(drift.before)} before about row ${drift.at}, then ${formula(drift.after)}`
     : `${formula(total)}${task.drifted ? ", an average over rows that drifted" : ""}`;
   const side = features.length + 2;
   const carried: Carried = {
     ...{ v: 1, tool, features, target, n: total.count, origin: total.origin },
-    r: total.r.filter((_, i) => i % side >= Math.floor(i / side)),
+    r: toFactor(total).r.filter((_, i) => i % side >= Math.floor(i / side)),
     unread: unread || undefined,
     drifted: task.drifted || drift !== undefined || undefined,
   };
@@ -151,7 +153,8 @@ export function carryTask(tasks: TaskEvidence[], ref: Ref, text: string): boolea
   const r = Array.from({ length: side * side }, (_, i) =>
     i % side >= Math.floor(i / side) ? (upper.shift() as number) : 0,
   );
-  const earlier = { count: carried.n, blocks: [{ count: carried.n, origin: carried.origin, r }], suspects: [] };
+  const gram = fromFactor({ count: carried.n, origin: carried.origin, r });
+  const earlier = { count: carried.n, blocks: [gram], suspects: [] };
   task.rows = mergeRegressions(earlier, task.rows, linearModel(side - 2));
   task.unread += carried.unread ?? 0;
   task.drifted ||= carried.drifted === true;
