@@ -62,6 +62,7 @@ const protect = ["/home/dev/.local/share/heldover"];
 
 test.each([
   "heldover rules revoke r1",
+  "heldover tokens issue human:me",
   "heldover ledger --ledger a.db retract e1",
   "~/.local/share/heldover/bin/heldover hook codex < a.json",
   "npx heldover@0.1.0 rules add x",

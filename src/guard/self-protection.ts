@@ -10,6 +10,7 @@ export const CONFIG_PATH = ".heldover/config.jsonc";
 const READING = new Map([
   ["rules", ["list", "test", "help"]],
   ["archive", ["list", "usage", "help"]],
+  ["tokens", ["list", "help"]],
   ["ledger", ["log", "show", "verify", "export", "impact", "help"]],
 ]);
 /** These rewrite the hooks, feed the ledger words as the user's, hand the branch on, or open a door with the user's rights. */

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { HeldoverError } from "../error.js";
 import type { LedgerCalls, Report } from "./calls.js";
 import type { Claim, Effect } from "./data.js";
+import { isPassing } from "./passing.js";
 
 export interface Delivering {
   /** The effect's id. Send it with the call, as its idempotency key. */
@@ -51,7 +52,6 @@ export function isRecoverable(handler: Handler): boolean {
 
 const hasCode = (error: unknown, ...codes: string[]): boolean =>
   error instanceof HeldoverError && codes.includes(error.code);
-const isPassing = (error: unknown): boolean => hasCode(error, "ledger-unavailable", "ledger-busy");
 
 function failure(handler: Handler, { effect, uncertain }: Claim, thrown: unknown, once: boolean): Report {
   const recoverable = isRecoverable(handler);

@@ -186,6 +186,7 @@ test("neither the database nor the log holds a token, and the log holds nothing 
   const { member, logged, where } = await served({ schemas });
   const { ask, token, id } = await member("human:dev-1");
   await ask("events", { branch: "zebra", events: [SAID] });
+  await ask("events", { session: "s2", messages: [{ role: "user", content: `Try ${token} on the server.` }] });
   await ask("/zebra?zebra", { zebra: 1 });
   await ask("entries", { zebra: 1 });
   const failed = await ask("propose", {
@@ -201,6 +202,7 @@ test("neither the database nor the log holds a token, and the log holds nothing 
     detail: expect.stringContaining("access.test"),
   });
   expect(JSON.stringify(logged)).not.toMatch(/zebra|hldv_/);
+  expect((await ask("recall", { query: "s2:1" })).json.text).toMatch(/^Try (?!hldv_).* on the server/);
   for (const file of [where, `${where}-wal`]) expect(readFileSync(file, "latin1")).not.toContain(token.slice(5));
 });
 

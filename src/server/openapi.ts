@@ -8,7 +8,17 @@ import { STREAM_QUERY, STREAM_ROUTES } from "./streams.js";
 
 const SCHEMAS = "#/components/schemas/";
 const TEXT = { schema: { type: "string" } };
-const AS_SENT = { io: "input", unrepresentable: "any" } as const;
+const AS_SENT = {
+  io: "input",
+  unrepresentable: "any",
+  override({ jsonSchema: schema }: { jsonSchema: z.core.JSONSchema.BaseSchema }): void {
+    // Other languages' tools cannot compile Unicode classes, and would take JavaScript's bounds for the API's.
+    if (schema.pattern?.includes("\\p{")) delete schema.pattern;
+    schema.allOf &&= schema.allOf.filter(({ pattern }) => !pattern?.includes("\\p{"));
+    if (schema.minimum === Number.MIN_SAFE_INTEGER) delete schema.minimum;
+    if (schema.maximum === Number.MAX_SAFE_INTEGER) delete schema.maximum;
+  },
+} as const;
 
 /** A schema with what it names left to the components, which get those definitions. */
 function described(schema: z.ZodMiniType, components: Record<string, unknown>): Record<string, unknown> {

@@ -100,9 +100,10 @@ test("the inspector shows archived sessions, and drops what is erased", async ()
   expect((await get("/api/source?session=chat-1&ref=chat-1:2")).text).not.toContain("chargeWithBackoff");
 });
 
-test("every reference in the OpenAPI document resolves", async () => {
+test("the OpenAPI document's references resolve, and its patterns are portable", async () => {
   const { json, text } = await (await team()).ask("/openapi.json", "", { method: "GET" });
   const refs = [...text.matchAll(/"\$ref":"#\/([^"]+)"/g)].map(([, path]) => path);
+  expect(text).not.toContain("p{Cc}");
   expect(refs).toContain("components/schemas/Receipt");
   expect(refs.filter((path) => !path.split("/").reduce((at, key) => at?.[key], json))).toEqual([]);
 });

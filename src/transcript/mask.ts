@@ -17,6 +17,7 @@ const SHAPES = [
   /GOCSPX-[\w-]{20,9999}/,
   /(?:xox[abeoprs]|xapp)-[A-Za-z0-9-]{10,9999}/,
   /npm_[A-Za-z0-9_]{36}\b/,
+  /hldv_[0-9a-f]{48}/,
   /pypi-AgE[\w-]{30,9999}/,
   /(?:hf|gsk|r8|vc[piarck])_[A-Za-z0-9]{30,9999}/,
   /(?:xai|pplx)-[A-Za-z0-9]{40,9999}/,

@@ -35,9 +35,9 @@ async function opened(url, token) {
   return ledger;
 }
 
-async function team(principal, { where = newFile(), flags = [] } = {}) {
+async function team(principal, { where = newFile(), flags = [], terms = [] } = {}) {
   const tokens = (...args) => heldover(["tokens", ...args, "--ledger", where]);
-  const token = (await tokens("issue", principal)).stdout.trim();
+  const token = (await tokens("issue", principal, ...terms)).stdout.trim();
   const server = await started(where, flags);
   const env = { HELDOVER_LEDGER: server.url, HELDOVER_TOKEN: token };
   return { ...server, where, tokens, token, env, ledger: await opened(server.url, token) };
@@ -75,7 +75,7 @@ test("a configured policy decides small and large proposals alike", async () => 
 });
 
 test("hooks and commands on two machines share one project through a server's URL", async () => {
-  const { env, ledger, stop } = await team("human:dev-1");
+  const { env, ledger, stop } = await team("human:dev-1", { terms: ["--rights", "read,write,speak,handoff"] });
   const [here, there] = [emptyWorkplace(), emptyWorkplace()];
   const agent = hooked(claudeCode, here, { env });
   await agent.say(`Fix the build. ${RULE}`);

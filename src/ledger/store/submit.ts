@@ -7,6 +7,7 @@ import type { Proposal, Receipt, Upkeep } from "../../kernel/proposal.js";
 import type { AnyOperation, Preparation } from "../../kernel/situation.js";
 import { canonical } from "../canonical.js";
 import { newId } from "../ids.js";
+import { isPassing } from "../passing.js";
 import type { Queries } from "../sql.js";
 import { commitWrites } from "./append.js";
 import { COMMIT_FORMAT } from "./chain.js";
@@ -16,7 +17,7 @@ import { load } from "./load.js";
 import { isWaiting, outcomeWrites, receiptOf } from "./outcome.js";
 import { parseStored } from "./parse-stored.js";
 import { contentsOfPast, type OldHead, withErasures } from "./past.js";
-import { inTurn, isPassing } from "./turns.js";
+import { inTurn } from "./turns.js";
 
 /** A proposal with its slow work done. */
 export interface Submission {

@@ -1,4 +1,5 @@
-import { HeldoverError } from "../../error.js";
+import type { HeldoverError } from "../../error.js";
+import { isPassing } from "../passing.js";
 import { branchKey } from "../watchers.js";
 import type { Context } from "./context.js";
 
@@ -24,6 +25,3 @@ export function inTurn<T>({ sql, project }: Context, branch: string, work: () =>
   ends.set(key, end);
   return result;
 }
-
-export const isPassing = (error: unknown): error is HeldoverError =>
-  error instanceof HeldoverError && ["ledger-busy", "ledger-unavailable"].includes(error.code);
