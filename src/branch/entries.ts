@@ -47,13 +47,22 @@ export const ruleId = ({ ref, span }: Pick<Rule, "ref" | "span">): string => `r$
 export const decisionId = ({ ref, span }: Decision): string => `d${digest(`${shortRef(ref)} ${span}`)}`;
 export const effectId = ({ ref, key }: Effect): string => `e${digest(`${shortRef(ref)} ${key}`)}`;
 
+const MOST_WORDINGS = 2000;
+/** Every rule in force is compared at every step. */
+const wordings = new Map<string, string>();
+
 /** Equal for two sayings of one rule. */
 export function wording(text: string): string {
-  return text
+  const known = wordings.get(text);
+  if (known !== undefined) return known;
+  if (wordings.size >= MOST_WORDINGS) wordings.clear();
+  const plain = text
     .toLowerCase()
     .replace(/\s+/g, " ")
     .trim()
     .replace(/[.!。！]$/, "");
+  wordings.set(text, plain);
+  return plain;
 }
 
 export function rulePut(rule: Rule): Put {

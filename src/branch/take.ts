@@ -14,6 +14,8 @@ import { advanceFolded, saveFolded } from "./folded.js";
 const STEP = { events: 1000, characters: 1_000_000 };
 /** A process that stays alive caches its fold this often. Another that reads the branch folds the rest itself. */
 const CACHE_EVERY = 200;
+/** Between those, it notes only how far the user's words have been weighed, since a long fold is slow to write. */
+const HEARD = "heard-1";
 
 /** One capture, and what it has done so far. */
 export interface Run {
@@ -71,9 +73,14 @@ export async function store(run: Run, branch: string, { session, events }: Batch
   let heardUpTo: number | undefined;
   const { generation } = await advanceFolded(ledger, branch, async (folded, steps, size) => {
     heardUpTo ??= folded.cachedAt ?? size - added;
+    const spoken = steps.some(isSpeech);
+    const mark = { branch, key: HEARD };
+    if (spoken) heardUpTo = Math.max(heardUpTo, Number(await ledger.archive.cached(mark)));
     run.receipts.push(...(await enter({ ledger, branch, user, heardUpTo }, folded, steps)));
-    const due = run.cacheAlways || steps.some(isSpeech) || folded.place - (folded.cachedAt ?? 0) >= CACHE_EVERY;
-    if (due) await saveFolded(ledger, branch, folded);
+    const first = spoken && folded.cachedAt === undefined;
+    if (run.cacheAlways || first || folded.place - (folded.cachedAt ?? 0) >= CACHE_EVERY)
+      await saveFolded(ledger, branch, folded);
+    else if (spoken) await ledger.archive.cache({ ...mark, value: folded.place, generation: folded.generation });
   });
   Object.assign(run, { added: run.added + added, generation, session: { id: session, branch } });
 }

@@ -46,6 +46,7 @@ export function openHistory(settings: Settings, trace: Trace): History {
   const { ledger, conversation, agent, session } = settings;
   const store = openContextStore(ledger.checkpoints, conversation, agent);
   const notes = new Set<string>();
+  let sifted: { all: readonly unknown[]; messages: readonly unknown[] } = { all: [], messages: [] };
   let context = EMPTY;
   let unarchived: Unarchived | undefined;
 
@@ -98,9 +99,14 @@ export function openHistory(settings: Settings, trace: Trace): History {
   }
 
   function givenOf(all: readonly unknown[]): Given {
-    const lengths = new Set([...notes].map((note) => note.length));
-    const isNote = (text: string) => lengths.has(text.length) && notes.has(text);
-    const messages = all.filter((message) => !isNote(noteText(message)));
+    // Most callers pass the same objects again, and a long history is slow to look through.
+    let same = 0;
+    while (same < all.length && same < sifted.all.length && all[same] === sifted.all[same]) same++;
+    const kept = same === sifted.all.length ? sifted : { all: [], messages: [] };
+    const messages = kept.messages.concat(
+      all.slice(kept.all.length).filter((message) => !notes.has(noteText(message))),
+    );
+    sifted = { all, messages };
     const digests: string[] = [];
     return { messages, digest: (i) => (digests[i] ??= messageDigest(messages[i])) };
   }
