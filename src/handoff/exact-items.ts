@@ -1,4 +1,4 @@
-import { LABELS, MOSTLY_RULES } from "../record/layout.js";
+import { LABELS, MAY_HOLD, MOSTLY_RULES } from "../record/layout.js";
 import { inQuotes } from "../record/markdown.js";
 import type { Decision, Rule, Said, WorkRecord } from "../record/record.js";
 import { headOf, leadOf, oneLine } from "../record/sentences.js";
@@ -129,7 +129,8 @@ function addMessage(page: Page, record: WorkRecord, said: Said, recency: number)
   const notes = noteUnder(record, said) + lifted;
   const current = page.isCurrent(ref);
   const name = messageName(said);
-  const section = (!lifted && mostlyRules(record, ref, passages)) || decided ? "rules" : "said";
+  const aside = rules.length === 0 && !decision && (gist?.strength ?? 0) >= MAY_HOLD ? "mentioned" : "said";
+  const section = (!lifted && mostlyRules(record, ref, passages)) || decided ? "rules" : aside;
   const covers = (shown: readonly string[]): string[] => [
     ...(section === "rules" ? coversOf(record, ref, shown) : [name]),
     ...(gist && shown.some((passage) => passage.includes(gist.text)) ? [`gist ${ref}`] : []),
@@ -139,7 +140,7 @@ function addMessage(page: Page, record: WorkRecord, said: Said, recency: number)
     const part = gist.text.length < length;
     const text = page.quote([gist.text], ref, part || abridged);
     page.add({
-      section: "said",
+      section: aside,
       order,
       priority: gistPriority(gist.strength) - gist.text.length / 40,
       text,

@@ -1,3 +1,4 @@
+import { MAY_HOLD } from "../record/layout.js";
 import type { Rule } from "../record/record.js";
 
 /** Who gets room first. The latest request, the rules and the resume state lead; the rest is ranked by what it saves the next agent. */
@@ -30,8 +31,9 @@ export const PRIORITY = {
 /** From 84 for a doubtful rule to 100 for a sure one, so the resume state falls among the doubtful ones. */
 export const rulePriority = ({ strength }: Rule): number => 84 + 32 * Math.max(0, strength - 0.5);
 
-/** A sentence that might be a rule. One with no cue either way ranks just under this session's messages. */
-export const gistPriority = (strength: number): number => 44 + 72 * strength;
+/** A sentence that might be a rule. One that may still hold ranks above this session's finished requests, and any other below. */
+export const gistPriority = (strength: number): number =>
+  strength >= MAY_HOLD ? 62 + 36 * strength : 44 + 72 * strength;
 
 /** Evidence and observations, by their weight. */
 export const weightPriority = (weight: number): number => 22 + 60 * weight;

@@ -35,6 +35,15 @@ test("rules, effects and exceptions survive twelve rounds under their first refs
   expect(text).toContain("up in 7731 ms");
 });
 
+test("a plain statement with no mark of a rule outlasts rounds of finished requests", async () => {
+  let { text } = await createHandoff(
+    chatter(nth(0), 0).run("ls").user("The warehouse printer lacks duplex support.").user("fix the footer"),
+  );
+  for (let round = 1; round <= 6; round++)
+    ({ text } = await createHandoff(chatter(nth(round).user(text), round), { budget: 600 }));
+  expect(text).toContain("## Also said, and may still hold\n> The warehouse printer lacks duplex support.");
+});
+
 test("a handoff that nothing has followed gives the same goal, next step and to-dos", async () => {
   const first = await createHandoff(
     nth(0).user("port the exporter to streams").todos(["Port CSV", "in_progress"], ["Port XML", "pending"]),

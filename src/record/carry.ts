@@ -6,7 +6,7 @@ import { keepDecision, keepMessage } from "./conversation.js";
 import type { Block, EarlierHandoff } from "./earlier.js";
 import { carryEvidence } from "./evidence/evidence.js";
 import { touchFile, USE, useNames } from "./files.js";
-import { LABELS, MOSTLY_RULES, type Section } from "./layout.js";
+import { LABELS, MAY_HOLD, MOSTLY_RULES, type Section } from "./layout.js";
 import { splitCode } from "./markdown.js";
 import { namesIn } from "./names.js";
 import type { Effect, Said } from "./record.js";
@@ -61,7 +61,7 @@ function carryQuotes(state: FoldState, blocks: readonly Block[]): void {
     ...quotes.filter((quote) => quote.section !== "goal"),
     ...quotes.filter((quote) => quote.section === "goal"),
   ]) {
-    if (!ref || !["goal", "rules", "said"].includes(section) || wasLifted(after)) continue;
+    if (!ref || !["goal", "rules", "mentioned", "said"].includes(section) || wasLifted(after)) continue;
     const passages = text
       .split(LABELS.gap)
       .map((passage) => passage.trim())
@@ -89,7 +89,7 @@ function carryQuotes(state: FoldState, blocks: readonly Block[]): void {
       for (const rule of found) addRule(state.rules, { ...rule, ref, author: "human" });
 
     const status = section === "goal" && !/, (?:done|answered):$/.test(before?.text ?? "") ? "open" : "answered";
-    const best = section === "said" ? (rules[0] ?? gist) : gist;
+    const best = section === "rules" ? gist : (rules[0] ?? gist);
     const intervention = interventionIn(note);
     const opensTask =
       section === "goal" && !conversation.messages.some((message) => message.opensTask) && own.length === 0;
@@ -101,7 +101,7 @@ function carryQuotes(state: FoldState, blocks: readonly Block[]): void {
       passages,
       opening: passages,
       abridged: text.includes(LABELS.gap),
-      gist: best && { text: best.text, strength: Math.min(best.strength, RULE_STRENGTH - 0.01) },
+      gist: best && { text: best.text, strength: placed(best.strength, section) },
       status,
       reply: "other",
       opensTask,
@@ -114,6 +114,13 @@ function carryQuotes(state: FoldState, blocks: readonly Block[]): void {
 /** A message that holds a lifted rule is not carried, or the rule would come back. */
 const wasLifted = (after: Block | undefined): boolean =>
   after?.quoted === false && after.text.startsWith(LABELS.lifted);
+
+/** The section that a message stood in bounds its strength, and its words rank it within that. */
+function placed(strength: number, section: Section): number {
+  const within = Math.min(strength, RULE_STRENGTH - 0.01) / RULE_STRENGTH;
+  const bounded = section === "mentioned" ? MAY_HOLD + within * (RULE_STRENGTH - MAY_HOLD) : within * MAY_HOLD;
+  return Math.floor(100 * bounded) / 100;
+}
 
 /** Any other rule in the goal or the request is printed again among the rules. */
 function isAllRule(rules: readonly { text: string }[], passages: readonly string[]): boolean {

@@ -12,6 +12,7 @@ export const SECTIONS = {
   rules: "Rules and decisions",
   operator: "The application's rules",
   facts: "Facts on record",
+  mentioned: "Also said, and may still hold",
   said: "Also said",
   claims: "The agent's notes (its claims)",
   effects: "Already done",
@@ -24,6 +25,9 @@ export type Section = keyof typeof SECTIONS;
 
 /** A message that is at least this much rule is printed once, whole. The rules in any other are printed apart from it. */
 export const MOSTLY_RULES = 0.6;
+
+/** A message with a sentence of this strength may still hold, though it has no rule in it. */
+export const MAY_HOLD = 0.33;
 
 export const LABELS = {
   request: "Latest request",

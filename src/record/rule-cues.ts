@@ -28,7 +28,7 @@ export const FORBIDS = cue(
     (?:you|we) (?:never|don'?t ever|do not)|(?:must|should|shall|(?:you|we|one|agents?) may) ?(?:not|never|n'?t)|(?:you|we) (?:can ?not|can'?t)|(?:can ?not|can'?t) (?:go away|change|move|break|exceed|be (?:changed|removed|renamed|touched|moved|deleted))|let'?s (?:not|avoid|never)|
     (?:are|is|'re|'s) not to|not (?:allowed|permitted|acceptable|an option|to be \w+)|forbidden|banned|prohibited|disallowed|
     off[- ]limits|off the table|out of (?:scope|bounds)|no-go|hands off|read[- ]only|frozen|under no|on no account|at no (?:point|time)|
-    (?:i|we) (?:don'?t|do not|never) want|(?:stay|keep|steer) (?:away|out|clear)|leave\b.{1,60}\b(?:alone|as[- ]is|untouched|unchanged|as (?:it is|they are)|to me|be)|
+    (?:i|we) (?:don'?t|do not|never) (?:want|like(?! (?:it|this|that|the|how))|use|do|allow|support)|(?:repo|project|codebase|team) (?:doesn'?t|does not|never) \\w+|(?:we'?re|we are) not \\w+ing|nowhere else|(?:stay|keep|steer) (?:away|out|clear)|leave\b.{1,60}\b(?:alone|as[- ]is|untouched|unchanged|(?:as|where|the way) (?:it is|they are)|to me|be)|
     ^no (?!(?:i|it|we|you|that|this|the|there|wait|worries|problem|idea|luck|change|difference|thanks|sorry|not|no|just|but|please|let'?s)\b)\S+|
     (?:so|and|but|^.{1,30},) no (?!one|longer|idea|matter)\S+|^(?:nothing|nobody|no one|none of)\b.{0,40}\b(?:gets?|goes|may|should|leaves|ships?|touches)`),
   anyOf(`niemals|nie|keine[nmrs]?|verboten|tabu|finger weg|auf keinen fall|(?:darf|darfst|dürfen|soll|sollst|bitte)\\b.{0,60}\\bnicht|nicht \\S+en[.!]?$|
@@ -62,7 +62,7 @@ export const CUES: readonly Cue[] = [
   // It covers every case of a kind.
   cue(
     1.7,
-    anyOf(`(?<!(?:it|that|this|is|was|'s) )always|whenever|(?:every|each|any) ?time|by default|everywhere|
+    anyOf(`(?<!(?:it|that|this|is|was|'s) )always|whenever|(?:every|each|any) ?time|by default|defaults? to|everywhere|
       ^(?:all|every|each|any|anything|everything)(?! (?:of (?:it|them|th[eo]se)|good|done|right|else|is (?:fine|ok|good|broken)|looks|works|tests? pass))|
       one \\S+ per|(?:for|on|in|to|with|after|before) (?:all|every|each|any|anything|everything)|ever|
       immer|stets|jede[rsmn]?|toujours|chaque|siempre|sempre|cada|ogni|altijd|zawsze|her zaman|selalu|luôn|всегда|кажд\\S+`),
@@ -87,7 +87,7 @@ export const CUES: readonly Cue[] = [
   cue(
     1.8,
     anyOf(`(?:${CLAUSE}|let'?s )(?:keep(?! (?:going|working|getting|seeing|on))|preserve|retain|maintain|stick (?:to|with)|follow|respect|treat|assume)|
-      stays?|remains?|(?:should|must|to) still|unchanged|intact|verbatim|word for word|backwards?[- ]compat\\w+|pinned|locked|bleib\\S+|beibehalten|reste|garde[rz]?|mant[eé]n\\S*|оставь|остаётся`),
+      stays?|remains?|(?:should|must|to) still|unchanged|intact|sacred|verbatim|word for word|backwards?[- ]compat\\w+|pinned|locked|bleib\\S+|beibehalten|reste|garde[rz]?|mant[eé]n\\S*|оставь|остаётся`),
     /保持|保留|维持|のまま|維持|유지/,
   ),
   // One thing is chosen over another.
@@ -148,7 +148,7 @@ export const CUES: readonly Cue[] = [
   cue(
     1.1,
     anyOf(
-      "(?:go|goes|live|lives|belong|belongs) (?:in|into|under|to|through|on)|follows?|(?:gets?|are|is) (?:named|written|stored|prefixed|formatted|reviewed|called|spelled)|spelling|naming|style|tone|(?:reply|respond|answer|write|speak)(?: to me)? in",
+      "(?:go|goes|live|lives|belong|belongs) (?:next to|beside|in|into|under|to|through|on)|follows?|(?:gets?|are|is) (?:named|written|stored|prefixed|formatted|reviewed|called|spelled)|in (?:english|snake_?case|camel ?case|lower ?case|upper ?case)|if (?:at all )?possible|(?:where|whenever) possible|spelling|naming|style|tone|(?:reply|respond|answer|write|speak)(?: to me)? in",
     ),
   ),
 
@@ -156,6 +156,13 @@ export const CUES: readonly Cue[] = [
   cue(
     0.5,
     /^(?!(?:the|it|this|that|these|those|there|here|i|you|we|now|what|he|she|they) )(?:\S+ ){1,3}(?:is|are|has|have|means|needs?|takes?|comes?|runs?) /,
+  ),
+
+  // It speaks of a kind of thing, or of the speaker, and not of one occasion.
+  cue(
+    0.6,
+    anyOf("(?<!^)(?:every|each)|^i(?:'m| am) (?!not|\\w+ing|sure|done|back|still|just|confused|good|ok|fine)\\w+"),
+    /ください|주세요/,
   ),
 
   // One piece of work.
@@ -175,9 +182,17 @@ export const CUES: readonly Cue[] = [
   cue(
     -0.7,
     anyOf(
-      "(?:this|these|those)(?! (?:repo|repository|project|codebase|team|box|machine|branch))|^(?:it|it'?s|that|that'?s|here|there)|currently|right now|above(?! \\d| that)|the following",
+      "(?:this|these|those)(?! (?:repo|repository|project|codebase|team|box|machine|server|branch|week|sprint|month|quarter|year|release))|^(?:it|it'?s|that|that'?s|here|there)|currently|right now|above(?! \\d| that)|the following",
     ),
     /这个|这里|那个|これ|この/,
+  ),
+  // It leans on words that came before it, so it will not be understood for long.
+  cue(-0.35, anyOf("(?<!^)(?:it|it'?s|that|them|again|there|now)")),
+  // A reaction.
+  cue(
+    -0.7,
+    anyOf("lol|ha(?:ha)+|wow|oops|whoops?|ugh|erm|hmm+|damn|shit|crap|fuck\\w*|sorry|thanks|nice|great|perfect|cool"),
+    /[\ud83d\ud83e]|\.{3}|!{2}/,
   ),
   // A report of what happened or what is wrong.
   cue(
