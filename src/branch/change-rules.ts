@@ -2,6 +2,7 @@ import { HeldoverError } from "../error.js";
 import type { Put } from "../kernel/proposal.js";
 import { PROJECT_BRANCH } from "../kernel/state.js";
 import type { Ledger } from "../ledger/ledger.js";
+import { isTemporary } from "../record/lift.js";
 import { digest } from "../transcript/digest.js";
 import type { Ref } from "../transcript/event.js";
 import { mask } from "../transcript/mask.js";
@@ -44,7 +45,11 @@ export async function addRule(ledger: Ledger, rule: NewRule): Promise<AddedRule>
     if (entry?.status === "current" && !entry.erased) return { id, status: "present" };
     if (entry && !again) return { id, status: "revoked" };
     if (entry) continue;
-    const data: EntryData = { ...(check && { check }), ...(topics?.length && { topics }) };
+    const data: EntryData = {
+      ...(!source && isTemporary(text) && { temporary: true }),
+      ...(check && { check }),
+      ...(topics?.length && { topics }),
+    };
     const put: Put = {
       op: "put",
       id,

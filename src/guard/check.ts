@@ -19,13 +19,17 @@ export interface CommandPattern {
   readonly flags: readonly (readonly string[])[];
   /** Git branches that the command must act on. */
   readonly branches?: readonly string[];
+  /** The git remote that the command must push to. */
+  readonly remote?: string;
+  /** The program's name as it must be typed, where a rule tells `pip3` from `pip`. */
+  readonly typed?: string;
   readonly pipedFrom?: readonly string[];
   /** Set when the command must name something after its words, as `npm install zod` does and `npm install` does not. */
   readonly withOperand?: boolean;
 }
 
-/** `change` is writing or deleting. `edit` leaves deleting out. `stage` is handing the path to git. */
-export type Access = "change" | "edit" | "remove" | "read" | "any" | "stage";
+/** `change` is writing or deleting. `edit` leaves deleting out. `create` is writing a whole file. `stage` is handing the path to git. */
+export type Access = "change" | "edit" | "create" | "remove" | "read" | "any" | "stage";
 
 export interface PathPattern {
   /** As the rule wrote it. */

@@ -1,5 +1,15 @@
 import { inEnglish } from "./languages.js";
-import { FILLER, FORBIDDING, HEDGE_AFTER, HEDGE_BEFORE, LEAD_IN, PHRASE_END, RIVALS } from "./wording.js";
+import {
+  FILLER,
+  FORBIDDING,
+  HEDGE_AFTER,
+  HEDGE_BEFORE,
+  LEAD_IN,
+  PHRASE_END,
+  RIVALS,
+  RUN_VERB,
+  USE_VERB,
+} from "./wording.js";
 
 /** Something that a rule turns down, as what would follow "never". */
 export interface Ban {
@@ -88,7 +98,7 @@ const TURNS: readonly (readonly [RegExp, (thing: string, word: string) => string
       (thing) => `touch ${thing}`,
     ],
     [
-      `${THING} (?:is|are) (?:strictly |completely )?(?:off[- ]limits|read[- ]?only|frozen|a no-go)(?=[,;:(—–]| - | for (?:you|now)| so |$)`,
+      `${THING} (?:is|are) (?:strictly |completely )?(?:off[- ]limits|read[- ]?only|frozen|a no-go)(?: (?:for|to) you)?(?=[,;:(—–]| - | for now| so |$)`,
       (thing) => `touch ${thing}`,
     ],
     [
@@ -110,7 +120,7 @@ const ASK_FIRST =
   /\b(?:ask|check with|confirm with|tell|get (?:my )?(?:approval|permission))(?: me)?(?: first)? before (?:you )?(.+)/i;
 /** "Files in gen/ are generated, so never edit them." */
 const PATH_AS_SUBJECT = new RegExp(
-  `^(?:${LEAD_IN},? ){0,4}(?:(?:the |all )?(?:files|everything|code) (?:in|under) )?(?:the )?(⟦\\d+⟧|[^\\s./]*[./]\\S*)(?: (?:files?|folder|directory|dir))? (?:is|are|belongs?|gets?|comes?) `,
+  `^(?:${LEAD_IN},? ){0,4}(?:(?:the |all )?(?:files|everything|code|\\w+s(?= \\w+ [^\\s.⟦]+ )) (?:in|under) )?(?:the )?(⟦\\d+⟧|[^\\s./]*[./]\\S*)(?: (?:files?|folder|directory|dir))? (?:is|are|belongs?|gets?|comes?) `,
   "i",
 );
 const PRONOUN_OBJECT =
@@ -147,6 +157,7 @@ export function clausesOf(text: string): Clauses {
         sentence.replace(/^[\s>]*(?:[-*+•]\s|\d+[.)]\s)?[^\w⟦.*~/\u00c0-\u1fff\u3040-\ud7af-]*|[.!。！\s]+$/g, ""),
       ),
     )
+    .map((sentence) => withPathsSpelledOut(/[a-z]/.test(sentence) ? sentence : lowered(sentence)))
     .filter(Boolean);
 
   const bans: Ban[] = [];
@@ -161,6 +172,19 @@ export function clausesOf(text: string): Clauses {
   }
   return { bans, chosen, sentences, spans };
 }
+
+/** A shouted sentence as it would be typed. Short flags, and files that are named in capitals, keep their case. */
+const lowered = (sentence: string): string =>
+  sentence.replace(/\S+/g, (word) =>
+    /^(?:-[A-Z]+$|README|LICENSE|CHANGELOG|CODEOWNERS)/.test(word) ? word.replace(/\.MD\b/, ".md") : word.toLowerCase(),
+  );
+
+const PATHS_IN_BRACKETS =
+  /(?<=^|\b(?:touch|edit|modify|change|delete) )(?:(?!(?:touch|edit|modify|change|delete|not|never)\b)[\w-]+ ){0,3}(?:files?|folders?|director(?:y|ies)|migrations|(?<=(?:generated|vendored) )\w+) \(((?:(?:⟦\d+⟧|[\w*-]*[./][^\s,()]*)(?:, | and | or |(?=\))))+)\)/i;
+
+/** In "don't edit the generated files (a/, b/)" the brackets say which. */
+const withPathsSpelledOut = (sentence: string): string =>
+  sentence.replace(PATHS_IN_BRACKETS, (_, paths: string) => paths.replaceAll(", ", " or "));
 
 function upToEnd(text: string): [phrase: string, tail: string] {
   const end = ` ${text} `.search(PHRASE_END);
@@ -215,7 +239,7 @@ function read(sentence: string, subject: string | undefined, bans: Ban[], chosen
   if (choice && contrasts && !/(?:\bdo|\bshould|\bmust|\bis|\bdoes|\bit'?s)$/i.test(contrast[1] ?? "")) {
     const scoped = / (?:in|on|for|when|if|inside|to) /i.test(withoutFiller(wanted));
     const rest = (contrast[3] ?? "").replace(/^(?:with|via) /i, "");
-    const forbidden = /^(?:us(?:e|ing)|run(?:ning)?) /i.test(rest) ? rest : `use ${rest}`;
+    const forbidden = USE_VERB.test(rest) || RUN_VERB.test(rest) ? rest : `use ${rest}`;
     if (!/^never$/i.test(contrast[2] ?? "") || bans.length === 0) ban(choice.index, forbidden, scoped);
   }
   const instead = INSTEAD_FIRST.exec(sentence);

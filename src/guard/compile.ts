@@ -21,7 +21,10 @@ export function compileRule({ id, text, strength = 1 }: GuardRule): Check[] {
   const rule = { id, text };
   const clauses = clausesOf(text);
   const { bans, chosen, spans } = clauses;
-  const allowed = chosen.flatMap((phrase) => phrase.split(/ or /)).flatMap((phrase) => allowedCommand(phrase, spans));
+  const allowed = chosen
+    .flatMap((phrase) => phrase.split(/ or /))
+    .filter((phrase) => !bans.some((ban) => `${ban.phrase} `.includes(` ${phrase} `)))
+    .flatMap((phrase) => allowedCommand(phrase, spans));
   const checks = new Map<string, Check>();
   const add = (check: Check): void => {
     const key = JSON.stringify(check.target);
@@ -48,7 +51,12 @@ export function compileRule({ id, text, strength = 1 }: GuardRule): Check[] {
         const unsure = doubtful || loose || rest !== "" || (spared.length > 0 && target.kind !== "path");
         const narrow: Target =
           target.kind === "command"
-            ? { ...target, except: [...allowed, ...LOOKING].filter((one) => isException(one, target.pattern)) }
+            ? {
+                ...target,
+                except: [...allowed, ...(target.pattern.programs.includes("git") ? LOOKING : [])].filter((one) =>
+                  isException(one, target.pattern),
+                ),
+              }
             : target.kind === "path"
               ? { ...target, except: [...target.except, ...sparedPaths] }
               : target;
@@ -85,13 +93,18 @@ function allowedCommand(phrase: string, spans: readonly string[]): CommandPatter
     .split(" ");
   const end = words.findIndex((word) => FUNCTION_WORD.test(word));
   const line = words.slice(0, end < 0 ? undefined : end).join(" ");
-  const pattern = commandPattern(commandsOf(line)[0]?.wrappers[0]?.program ?? line);
-  return pattern ? [pattern] : [];
+  const [command] = commandsOf(line);
+  const wrapper = command?.wrappers[0]?.program;
+  const pattern = commandPattern(wrapper ?? line);
+  return pattern
+    ? [{ ...pattern, ...(!wrapper && command && pattern.programs.length > 0 && { typed: command.program }) }]
+    : [];
 }
 
 /** An allowed command that covers the forbidden one, as `git push` does `git push --force`, is no exception to it. */
-function isException(allowed: CommandPattern, forbidden: CommandPattern): boolean {
-  if (LOOKING.includes(allowed) && !forbidden.programs.includes("git")) return false;
+function isException({ typed, ...allowed }: CommandPattern, forbidden: CommandPattern): boolean {
+  // "Use pip3, not pip" sets one spelling against another.
+  if (typed && JSON.stringify(allowed) === JSON.stringify(forbidden)) return true;
   const args = [...forbidden.words, ...forbidden.flags].map(([first = ""]) => first);
   return !fits(allowed, spell({ program: forbidden.programs[0] ?? allowed.programs[0] ?? "", args }));
 }
@@ -111,7 +124,9 @@ function listOf(phrase: string): Item[] {
 }
 
 /** Reads each item of "edit or delete a/, b/ or c/", up to the comma that starts another thought. */
-function readBan({ phrase }: Ban, spans: readonly string[]): Reading[] {
+function readBan(ban: Ban, spans: readonly string[]): Reading[] {
+  const phrase = ban.phrase.replace(/^install\w* (?:\w+ )?(?:with|using|via) (\S+)/i, "use $1 to install");
+  const purpose = /(?:to|for) (install|edit|read|test)/i.exec(phrase)?.[1]?.toLowerCase();
   const byHand = /\b(?:by hand|manually|directly|hand[- ]edit)/i.test(phrase);
   const items = listOf(
     phrase
@@ -143,7 +158,9 @@ function readBan({ phrase }: Ban, spans: readonly string[]): Reading[] {
     if (
       at > 0 &&
       item.joint === "," &&
-      (startsAnew || !(listGoesOn || isBareName) || /^(?:just|only|i|we|you|it|they)\b/i.test(item.text))
+      (startsAnew ||
+        !(listGoesOn || isBareName) ||
+        /^(?:just|only|i|we|you|it|they|\w+ (?:with|using|via))\b/i.test(item.text))
     )
       break;
 
@@ -175,7 +192,35 @@ function readBan({ phrase }: Ban, spans: readonly string[]): Reading[] {
     }
     previous = verb === undefined ? (phrases.at(-1) ?? text) : text;
   }
-  return readings;
+  return purpose ? readings.map((reading) => forPurpose(reading, purpose)) : readings;
+}
+
+/** What a program does when it is put to a purpose. An empty object says that it has no other. */
+const PURPOSES: Readonly<Record<string, readonly (readonly [RegExp, Partial<CommandPattern>])[]>> = {
+  install: [
+    [/^(?:npm|pnpm|yarn|bun|pip|brew|apt|conda|gem|cargo)$/, { words: [["install", "ci"]] }],
+    [/^(?:poetry|uv|pipenv)$/, { words: [["install", "add"]] }],
+  ],
+  edit: [
+    [/^sed$/, { flags: [["--in-place"]] }],
+    [/^perl$/, { flags: [["-i"]] }],
+    [/^(?:vim|nano)$/, {}],
+  ],
+  read: [[/^(?:cat|head|tail)$/, {}]],
+  test: [
+    [/^(?:npm|pnpm|yarn|bun|go|cargo|make)$/, { words: [["test"]] }],
+    [/^(?:jest|vitest|mocha|pytest|tox|unittest)$/, {}],
+  ],
+};
+
+/** "Don't use sed to edit files" leaves `sed -n` alone. Where the use cannot be told from the command, it reminds. */
+function forPurpose(reading: Reading, purpose: string): Reading {
+  const [target] = reading.targets;
+  if (target?.kind !== "command" || target.pattern.words.length + target.pattern.flags.length > 0) return reading;
+  const use = PURPOSES[purpose]?.find(([programs]) => programs.test(target.pattern.programs[0] ?? ""))?.[1];
+  if (!use) return { ...reading, loose: true };
+  const label = reading.label && `${reading.label} to ${purpose}`;
+  return { ...reading, label, targets: [{ ...target, pattern: { ...target.pattern, ...use } }] };
 }
 
 const isAlternative = (word: string): boolean => (PROGRAMS.has(word) && word !== "go") || verbOf(word) === word;

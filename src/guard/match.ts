@@ -39,6 +39,9 @@ const NO_SUBCOMMAND =
   /^(?:rm|cp|mv|chmod|chown|make|just|gradlew?|mvnw?|rake|kill|pkill|killall|pytest|curl|ssh|psql|cat)$/;
 /** Programs to which another program's flag is only text. */
 const QUOTING = /^(?:echo|printf|grep|rg|ag|man)$/;
+const CREATING = /^(?:touch|mkdir|cp)$/;
+/** People write `/docs` for a folder at the top of the project, but these mean the machine's own. */
+const SYSTEM_PATH = /^\/(?:etc|usr|var|tmp|opt|home|root|dev|mnt|Users)(?:\/|$)/;
 /** With these a command only says what it is or what it would do. */
 const HARMLESS_FLAGS = ["--help", "--version", "--dry-run"];
 
@@ -59,11 +62,16 @@ export function reachOf(call: ToolCall, place: Place): Reach {
 
   const remove = all((command) => command.removes);
   const change = action.kind === "edit" ? local(action.paths) : all((command) => command.writes);
-  if (action.kind === "edit") remove.push(...local(deletedByPatch(call.input)));
+  if (action.kind === "edit")
+    remove.push(...local(fileUse("apply_patch", [patchIn(call.input) ?? ""], "").removes ?? []));
   const opened = action.kind === "read" || action.kind === "search" ? action.path : undefined;
   const read = opened === undefined ? all((command) => command.reads) : local([opened]);
   const removed = new Set(remove);
   const edit = change.filter((path) => !removed.has(path));
+  const create =
+    action.kind === "edit"
+      ? edit.filter(() => action.removed === "" && patchIn(call.input) === undefined)
+      : all((command) => (CREATING.test(command.program) ? command.writes : []));
 
   let { gitBranch } = place;
   const runs = commands.map((command) => {
@@ -84,14 +92,13 @@ export function reachOf(call: ToolCall, place: Place): Reach {
     runs,
     programs,
     toolKey: toolKey(call.tool),
-    paths: { change, edit, remove, read, any: [...change, ...read], stage: all(staged) },
+    paths: { change, edit, create, remove, read, any: [...change, ...read], stage: all(staged) },
   };
 }
 
-function deletedByPatch(input: unknown): readonly string[] {
+function patchIn(input: unknown): string | undefined {
   const texts = typeof input === "object" && input !== null ? Object.values(input) : [input];
-  const patch = texts.find((text) => typeof text === "string" && text.startsWith("*** Begin Patch")) ?? "";
-  return fileUse("apply_patch", [String(patch)], "").removes ?? [];
+  return texts.find((text) => typeof text === "string" && text.startsWith("*** Begin Patch"));
 }
 
 function staged({ program, args, cwd }: ShellCommand): string[] {
@@ -112,6 +119,8 @@ function branchesActedOn({ words, flags }: Spelled, current: string | undefined)
 
 export function fits(pattern: CommandPattern, form: Spelled): boolean {
   if (pattern.programs.length > 0 ? !pattern.programs.includes(form.program) : QUOTING.test(form.program)) return false;
+  if (pattern.typed && pattern.typed !== form.typed) return false;
+  if (pattern.remote && pattern.remote !== (form.words[1]?.text ?? "origin")) return false;
   if (!pattern.flags.every((group) => group.some((flag) => form.flags.includes(flag)))) return false;
   let next = 0;
   let operands = 0;
@@ -135,7 +144,8 @@ function runFits(pattern: CommandPattern, { command, forms, gitBranch }: Run): b
 
 export function covers({ glob, regex }: PathPattern, path: string, place: Place): boolean {
   const spellings = [path];
-  if (glob.startsWith("/")) spellings.push(resolvePath(place.root, path), `/${path}`);
+  if (glob.startsWith("/"))
+    spellings.push(resolvePath(place.root, path), ...(SYSTEM_PATH.test(glob) ? [] : [`/${path}`]));
   else if (glob.startsWith("~") && place.home)
     spellings.push(`~/${projectPath(resolvePath(place.root, path), { root: place.home })}`);
   else if (!glob.startsWith("~") && isRooted(path)) return false;

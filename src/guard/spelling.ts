@@ -6,6 +6,7 @@ import { LEADING_VALUED } from "../shell/wrappers.js";
 /** A command in one spelling, so that a rule about `npm install -g` also meets `npm i --global`. */
 export interface Spelled {
   readonly program: string;
+  readonly typed: string;
   /** `afterFlag` marks a word that may be that flag's value, and so no subcommand. */
   readonly words: readonly { readonly text: string; readonly afterFlag: boolean }[];
   readonly flags: readonly string[];
@@ -70,7 +71,7 @@ export function spell(invocation: Invocation): Spelled {
   const flags = given.map((flag) => long?.[flag] ?? flag);
   if (scope === "git push" && words.some(({ text }) => text.startsWith("+"))) flags.push("--force");
   if (scope === "git push" && words.some(({ text }) => text.startsWith(":"))) flags.push("--delete");
-  return { program, words, flags };
+  return { program, typed: invocation.program, words, flags };
 }
 
 /** The script that an interpreter is given, or the installed program that `pnpm prisma` runs. */

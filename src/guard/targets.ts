@@ -63,6 +63,7 @@ const FILE_KINDS: readonly { phrase: RegExp; globs: string[]; except?: string[];
 const ACCESS_LABELS: Readonly<Record<Access, string>> = {
   change: "changing",
   edit: "editing",
+  create: "creating",
   remove: "deleting",
   read: "reading",
   any: "reading or changing",
@@ -150,18 +151,19 @@ const commandTarget = (pattern: CommandPattern): Target => ({ kind: "command", p
 const BRANCH = /^(?:directly |straight )?(?:to|on|onto|into|in|against) (?:the )?(?:origin[ /])?([\w./-]+)( branch)?$/i;
 const WELL_KNOWN_BRANCH = /^(?:main|master|trunk|develop|dev|development|staging|production|prod|release|stable)$|\//;
 
-/** Narrows a git command to the branch that the rest of its phrase names. */
+/** Narrows a git command to the branch or the remote that the rest of its phrase names. */
 function onBranch(reading: Reading, spans: Spans): Reading {
   const [, name, noun] = BRANCH.exec(unshield(reading.rest, spans)) ?? [];
   if (!name || FUNCTION_WORD.test(name)) return reading;
-  if (/^(?:origin|remote|github|gitlab)$/i.test(name) && !noun) return { ...reading, rest: "" };
-  if (!WELL_KNOWN_BRANCH.test(name) && !noun && !reading.rest.includes("⟦")) return reading;
+  if (/^(?:remote|github|gitlab)$/i.test(name) && !noun) return { ...reading, rest: "" };
+  const isRemote = /^(?:origin|upstream)$/.test(name) && !noun && /push/.test(reading.label ?? "");
+  if (!isRemote && !WELL_KNOWN_BRANCH.test(name) && !noun && !reading.rest.includes("⟦")) return reading;
   const targets = reading.targets.flatMap((target) =>
     target.kind === "command" && target.pattern.programs[0] === "git"
-      ? [commandTarget({ ...target.pattern, branches: [name] })]
+      ? [commandTarget({ ...target.pattern, ...(isRemote ? { remote: name } : { branches: [name] }) })]
       : [],
   );
-  return { targets, label: `${reading.label} on ${name}`, rest: "" };
+  return { targets, label: `${reading.label} ${isRemote ? "to" : "on"} ${name}`, rest: "" };
 }
 
 const GIT_VERBS = /^(push|commit|rebase|merge|reset|clean|stash|checkout)(?:t?ing|s)?$/i;

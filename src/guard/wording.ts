@@ -18,7 +18,7 @@ export const LEAD_IN = either(`
 export const FORBIDDING = either(`
   (?:we )?(?:do not|don'?t|do'nt|never)(?! (?:need|have|want) to)
   (?:(?:you|we|agents?|the (?:agent|assistant|model)|claude) )?(?:(?:must|should|shall|may|can|will) (?:not|never)|mustn'?t|shouldn'?t)
-  (?:you|we) (?:cannot|can'?t)
+  (?:you|we) (?:cannot|can'?t)|we no longer(?! (?:need|have) to)
   (?:you(?:'re| are)|we(?:'re| are)) (?:not|never) (?:allowed|permitted|supposed) to|you aren'?t allowed to|you are (?:not|never) to
   (?:you(?:'re| are)|it(?:'s| is)) (?:forbidden|prohibited) (?:to|from)
   (?:i|we) (?:do not|don'?t|never) (?:ever )?want (?:you|us)(?: to)?
@@ -62,7 +62,9 @@ export const USE_VERB = /^(?:us(?:e|ing)|pass(?:ing)?|rely(?:ing)? on|reach(?:in
 /** Verbs that take a path, by what they would do to it. */
 export const PATH_VERBS = {
   change:
-    /^(?:touch(?:ing)?|(?:hand[- ])?edit(?:ing|s)?|modif(?:y|ying|ications?)|chang(?:e|es|ing)|alter(?:ing)?|updat(?:e|es|ing)|(?:over|re)?writ(?:e|es|ing)|patch(?:ing)?|mess(?:ing)? (?:around )?with|tamper with|mak(?:e|ing) (?:any )?(?:changes?|edits?|modifications?)|(?:creat(?:e|ing)|add(?:ing)?|put(?:ting)?)(?= (?:any |new )*(?:files?|anything) (?:in|to|under|inside)\b))\b/i,
+    /^(?:touch(?:ing)?|(?:hand[- ])?edit(?:ing|s)?|modif(?:y|ying|ications?)|chang(?:e|es|ing)|alter(?:ing)?|updat(?:e|es|ing)|(?:over)?writ(?:e|es|ing)|patch(?:ing)?|mess(?:ing)? (?:around )?with|tamper with|mak(?:e|ing) (?:any )?(?:changes?|edits?|modifications?))\b/i,
+  create:
+    /^(?:creat(?:e|ing)|add(?:ing)?|put(?:ting)?)(?= (?:any |new )*(?:(?:files?|anything) (?:in|to|under|inside)|\S+ files)\b)/i,
   remove: /^(?:delet(?:e|ing)|remov(?:e|ing)|wip(?:e|ing)|eras(?:e|ing)|mov(?:e|ing)|renam(?:e|ing))\b/i,
   read: /^(?:read(?:ing)?|open(?:ing)?|view(?:ing)?|print(?:ing)?|cat|look(?:ing)?|peek(?:ing)?|inspect(?:ing)?)\b/i,
   any: /^(?:access(?:ing)?|go(?:ing)? (?:near|into))\b/i,

@@ -2,7 +2,7 @@ import type { Event, Ref } from "../transcript/event.js";
 import { fields, list, str } from "../transcript/json.js";
 import { mask } from "../transcript/mask.js";
 import { parseRef } from "../transcript/ref.js";
-import { lifts } from "./lift.js";
+import { liftedBy } from "./lift.js";
 import type { Observation, Quote, Rule, WorkRecord } from "./record.js";
 import { sentencesOf } from "./sentences.js";
 
@@ -87,7 +87,7 @@ function verified(findings: unknown, sources: readonly HelpSource[]): Helped {
       .slice(sources.indexOf(source) + 1)
       .flatMap(({ author, text }) => (author === "human" ? sentencesOf(text) : []));
     for (const { text, span } of sentences)
-      if (text.length <= QUOTE_LENGTH.most && !later.some((said) => lifts(said.text, { text })))
+      if (text.length <= QUOTE_LENGTH.most && !later.some((said) => liftedBy(said.text)({ text })))
         rules.push({ ref, text, span, author: "human", strength: CONFIDENCE });
   }
   return { rules: unheld(rules, []), observations: unheld(observations, []) };

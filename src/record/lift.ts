@@ -1,3 +1,4 @@
+import { type Request, requestsIn } from "./request.js";
 import { FILLER } from "./rule-cues.js";
 import { forbids, isQuestion, RULE_STRENGTH, ruleStrength } from "./rule-strength.js";
 import { anyOf, coverage, plain, topicWords } from "./words.js";
@@ -9,48 +10,63 @@ const TEMPORARY = [
   /先不|先别|暂时|暂不|まだ|아직/,
 ];
 
-/** Leave is given, or something said earlier is taken back. */
+/** Leave is given in a statement, where `requestsIn` finds no verb to go by. */
 const RELEASES = [
-  anyOf(`you (?:can|may|could)(?! ?not|'t| only| never)|(?:you'?re|you are) (?:now )?(?:free|allowed|welcome)|feel free|go ahead|
-    (?:is|are|'s) (?:now |totally |perfectly )?(?:ok|okay|fine|allowed|permitted|lifted|over|fair game)|(?:ok|okay|fine) to|i (?:allow|permit|lift|take back)|
+  anyOf(`(?:is|are|'s) (?:now |totally |perfectly )?(?:ok|okay|fine|allowed|permitted|lifted|over|fair game)(?! as)|i (?:allow|permit|lift|take back)|(?:i'?m|i am) lifting|
     (?:forget|ignore|disregard|scratch|scrap|drop|lift|revoke|cancel) (?:what i said|(?:my|the|that) (?:\\S+ ){0,4}(?:rule|restriction|instruction|ban))|never ?mind|changed my mind|
-    no longer (?:applies|apply|need|have to|holds?)|(?:don'?t|do not) (?:need|have) to \\S.{0,60} any ?more|
+    no longer (?:applies|apply|need|have to|holds?)|(?:don'?t|do not) (?:need|have) to \\S.{0,60} any ?more|you (?:can|may) \\S.{0,60} (?:again|any ?more)|
     du (?:darfst|kannst)|tu peux|vous pouvez|(?:ya )?puedes|(?:já )?pode|puoi|можешь|можно`),
   /(?<!不)可以|ても(?:いい|良い|大丈夫|構い)|해도 (?:돼|됩)/,
 ];
 const RELEASE_WORDS = new Set(
   topicWords(
-    "feel free ahead allowed welcome permitted lifted forget ignore disregard scratch scrap drop lift revoke cancel said rule restriction instruction ban earlier mind changed longer applies anymore anyway time today case",
+    "feel free ahead allowed welcome permitted lifted forget ignore disregard scratch scrap drop lift revoke cancel said rule restriction instruction ban earlier mind changed longer applies anymore anyway time today case allow override permission approve proceed",
   ),
 );
 
 /** Takes back whichever rule is at hand, without naming it. */
 const TAKES_BACK = anyOf(
-  `(?:forget|ignore|disregard|scratch|scrap|drop|lift|revoke|remove|override) (?:that|the|this|my)(?: last)? (?:rule|restriction)|scratch that|i take that back`,
+  `(?:forget|ignore|disregard|scratch|scrap|drop|lift|revoke|remove|override) (?:that|the|this|my)(?: last)? (?:rule|restriction)|scratch that|i take that back|(?:that|the|this) rule (?:no longer|is lifted)`,
 );
 /** Enough only straight after the guard has stopped a call. */
 const OVERRIDES = anyOf(
-  `anyway|go ahead|(?:i )?allow (?:it|that)|(?:it|that)(?:'s| is) (?:ok|okay|fine|allowed)|you (?:can|may)(?! ?not|'t)|^do it|lift it`,
+  `anyway|go ahead|proceed|(?:allow|lift|override) (?:it|that)|(?:it|that)(?:'s| is) (?:ok|okay|fine|allowed)|
+  you (?:can|may)(?! ?not|'t)|^do it|^(?:allowed|approved|i approve)|you have (?:my )?permission`,
 );
+const GIVES_UP = anyOf("stop|leave|wait|hold|avoid|keep|thank(?:s| you) anyway");
 const REVISES = anyOf(
   "actually|instead|now|from now on|after all|on second thought|correction|change of plans?|changed?|raised?|lowered|switch(?:ed|ing)?|make (?:that|it)|new",
 );
 
 const LIMITS = anyOf("over|above|below|under|than|exceed|beyond|past|limit");
 
-/** Verbs that take in the steps before them: whoever says "ship it" allows the commit and the push. */
+/** Requests that take in the steps before them: whoever says "ship it" allows the commit and the push. */
 const IMPLIED: readonly (readonly [RegExp, string])[] = [
-  [anyOf("ship|release|publish|land|send it|go live"), "commit push merge deploy release publish ship pr"],
-  [anyOf("(?:open|create|make|raise) (?:a|the) (?:pr|pull request)|merge"), "commit push pr pull request open create"],
-  [anyOf("push"), "commit"],
+  [anyOf("^(?:ship|release|publish|land|send it|go live)"), "commit push merge deploy release publish ship pr"],
   [
-    anyOf("implement|go ahead|proceed|do it|build it|apply|fix it"),
-    "code coding implement change edit write file modify touch start fix",
+    anyOf(`^(?:open|create|make|raise|submit|put up|send) (?:an?|the) (?:draft )?(?:pr|mr|pull request)|^merge(?:$| (?:it|this|the pr))|
+      ^(?:get|put|send) \\S+ (?:merged|up$|(?:up )?(?:on|to) (?:github|gitlab|the remote))`),
+    "commit push merge pr pull request open create",
   ],
+  [anyOf("^push"), "commit push"],
+  [anyOf("^commit"), "commit"],
 ];
+const CHANGING = "edit|modify|change|touch|patch|update|write|rewrite";
+const ASKS_FOR_CHANGE = anyOf(
+  `^(?:${CHANGING}|add|fix|implement|refactor|rename|remove|delete|replace|apply|create|make|build|start|go ahead|go for it|proceed|do it)`,
+);
+const NAMES_CHANGE = anyOf(`^(?:${CHANGING}) (?:the |files? |in )*\`?\\S*[/.]\\S*`);
+const FORBIDS_CHANGE = anyOf(
+  `(?:edit|modify|chang|touch|writ|implement|cod|fix)(?:e|es|s|ing)?|alone|hands off|off[- ]limits|read[- ]only|frozen|out of|untouched`,
+);
+const CHANGE_WORDS = topicWords("code coding implement change edit write file modify touch start fix");
+/** A verb that leaves the meaning to its object: "make a commit", "run the tests", "use npm". */
+const LIGHT_VERB = /^(?:(?:make|do|run|start|kick off|call) (?:an? |the |all (?:the )?)?|use )/;
+const ADDS = anyOf("^(?:add|install|include|use)");
+const FORBIDDEN_VERB = /\b(?:never|not|don'?t|no|avoid|stop|hold off on)(?: ever)? (\S+)/;
 const GENERAL_WORDS = new Set(
   topicWords(
-    "touch edit change modify run add file folder directory command avoid stop leave alone hold wait moment git keep",
+    "touch edit change modify run add file folder directory command avoid stop leave alone hold wait moment git keep new",
   ),
 );
 /** A ban with a condition or a limit ("unless I ask", "before 9am", "over 250") is followed, not lifted, by a plain order. */
@@ -94,10 +110,8 @@ function replaces(later: string, rule: string): boolean {
 }
 
 const QUALIFIED = anyOf("but|except|as long as");
-const POINTS_BACK = anyOf("said|rule|restriction|any ?more|no longer");
+const POINTS_BACK = anyOf("said|rule|restriction|ban|any ?more|no longer");
 const LOOKS = anyOf("read|look|see|check|find|view");
-const NO_PLAIN_ORDER = anyOf("not|never|don'?t|didn'?t|doesn'?t|later|after|once|when|if");
-const DESCRIBES = anyOf("^(?!thanks)\\w*[^s\\W]s|is|are|was|has|failed|fails");
 
 interface Standing {
   readonly text: string;
@@ -109,7 +123,12 @@ interface Reading {
   readonly words: ReadonlySet<string>;
   readonly subject: readonly string[];
   readonly bans: boolean;
+  /** The stem of the word after "never". */
+  readonly verb: string | undefined;
+  readonly bansChange: boolean;
 }
+
+const firstWord = (text: string): string | undefined => topicWords(text.split(" ")[0] ?? "")[0];
 
 /** Every sentence that the user says is tried against every rule, so each rule is read once. */
 const readings = new WeakMap<Standing, Reading>();
@@ -118,11 +137,15 @@ function readingOf(rule: Standing): Reading {
   const known = readings.get(rule);
   if (known) return known;
   const text = plain(rule.text);
+  const { chosen, refused } = preference(text);
+  const prefers = chosen !== undefined && refused !== undefined && !forbids(text);
   const reading = {
     text,
     words: new Set(topicWords(text)),
-    subject: subjectOf(text),
-    bans: forbids(text),
+    subject: prefers ? topicWords(refused) : subjectOf(text),
+    bans: prefers || forbids(text),
+    verb: prefers ? undefined : firstWord(FORBIDDEN_VERB.exec(text)?.[1] ?? text),
+    bansChange: FORBIDS_CHANGE.test(text),
   };
   readings.set(rule, reading);
   return reading;
@@ -136,44 +159,58 @@ function releases(later: string, words: readonly string[], rule: Reading): boole
   return rule.bans && !forbids(later) && !onlyLooks && coverage(rule.subject, new Set(words)) > 0.66;
 }
 
+/** Whether the request is for what a temporary rule put off. It need not use the rule's words. */
+function resumes({ text, words }: Request, rule: Reading): boolean {
+  const steps = IMPLIED.flatMap(([request, implied]) => (request.test(text) ? topicWords(implied) : []));
+  if (rule.subject.some((word) => steps.includes(word)))
+    return coverage(rule.subject, new Set([...words, ...steps])) >= 0.5 || steps.includes(rule.verb ?? "");
+  if (rule.bansChange && ASKS_FOR_CHANGE.test(text))
+    return coverage(rule.subject, new Set([...words, ...CHANGE_WORDS])) > 0.66;
+  // In other scripts the verb may stand anywhere.
+  if (/[\u0400-\uffff]/.test(rule.text.replace(/[\u2000-\u206f]/g, ""))) return coverage(rule.subject, words) >= 0.5;
+  const leads = [text, text.replace(LIGHT_VERB, "")].some((part) => rule.words.has(firstWord(part) ?? ""));
+  return leads && (coverage(rule.subject, words) > 0.5 || coverage([...words], rule.words) === 1);
+}
+
+/** Whether the request is for the very thing that a lasting rule forbids. */
+function overrules({ text, words, allows }: Request, rule: Reading): boolean {
+  const named = coverage(rule.subject, words);
+  if (allows ? named < 0.67 : named < 1 || CONDITIONAL.test(rule.text)) return false;
+  const verb = firstWord(text);
+  if (rule.bansChange && (allows ? ASKS_FOR_CHANGE : NAMES_CHANGE).test(text)) return true;
+  if (LIGHT_VERB.test(text) && rule.subject.includes(firstWord(text.replace(LIGHT_VERB, "")) ?? ""))
+    return !rule.bansChange;
+  if (allows) return rule.words.has(verb ?? "") || (ADDS.test(text) && !rule.bansChange);
+  // "Edit the vendor page" is not about vendor/.
+  return verb !== undefined && verb === rule.verb && !(rule.bansChange && rule.text.includes("/"));
+}
+
 /**
  * Says of an earlier rule whether the user's `sentence` lifts or replaces it.
  * A rule lifted by mistake is lost, so this wants the rule's own subject named.
  */
 export function liftedBy(sentence: string): (rule: Standing) => boolean {
   const later = plain(sentence);
-  const order = later
-    .replace(FILLER, "")
-    .replace(/^(?:can|could|would) (?:you|we) (?:please )?(.*?)\??$/, "$1")
-    .replace(/^(?:now|let'?s|go ahead and) /, "");
+  if (isQuestion(later.replace(FILLER, "").replace(/^(?:can|could|would) (?:you|we) (.*?)\??$/, "$1")))
+    return () => false;
   const words = topicWords(later);
-  const asks = isQuestion(order);
-  // In "this is fine, ship it", the order is the last clause.
-  const orders = !forbids(later) && !NO_PLAIN_ORDER.test(later) && !DESCRIBES.test(order.split(/, | - /).at(-1) ?? "");
-  const gives = RELEASES.some((pattern) => pattern.test(later)) && !QUALIFIED.test(later);
+  const qualified = QUALIFIED.test(later);
+  const gives = !qualified && RELEASES.some((pattern) => pattern.test(later));
   const revises = /\d|use|using|prefer| to /.test(later);
-  const implied = new Set([
-    ...words,
-    ...IMPLIED.flatMap(([verb, steps]) => (verb.test(later) ? topicWords(steps) : [])),
-  ]);
-  if (asks || !(orders || gives || revises)) return () => false;
+  let requests: Request[] | undefined;
   return (rule) => {
     const earlier = readingOf(rule);
-    const temporary = rule.temporary === true;
-    const related = words.some((word) => earlier.words.has(word)) || (temporary && implied.size > words.length);
-    if (!related || later === earlier.text) return false;
-    if ((revises && replaces(later, earlier.text)) || (gives && releases(later, words, earlier))) return true;
-    if (!earlier.bans || !orders) return false;
-    if (temporary) return coverage(earlier.subject, implied) >= 0.5 && ruleStrength(later) < RULE_STRENGTH;
-    // A plain order to do the very thing starts with a word of the rule, and names all of its subject.
-    const [verb = ""] = topicWords(order.split(" ")[0] ?? "");
-    return (
-      earlier.words.has(verb) && coverage(earlier.subject, new Set(words)) === 1 && !CONDITIONAL.test(earlier.text)
-    );
+    const related = words.some((word) => earlier.words.has(word));
+    if (!(related || rule.temporary) || later === earlier.text) return false;
+    if (related && ((revises && replaces(later, earlier.text)) || (gives && releases(later, words, earlier))))
+      return true;
+    if (!earlier.bans) return false;
+    requests ??= requestsIn(later).filter(({ text, allows }) => !forbids(text) && !(allows && qualified));
+    if (!rule.temporary) return requests.some((request) => overrules(request, earlier));
+    // "Always run the tests first" is another rule, and no request.
+    return requests.some((one) => resumes(one, earlier) && (one.allows || ruleStrength(one.text) < RULE_STRENGTH));
   };
 }
-
-export const lifts = (sentence: string, rule: Standing): boolean => liftedBy(sentence)(rule);
 
 /** Whether `sentence` lifts the rule at hand without naming it: the one last said, or the one that has just `blocked` a call. */
 export function liftsUnnamed(sentence: string, blocked: boolean): boolean {
@@ -182,5 +219,8 @@ export function liftsUnnamed(sentence: string, blocked: boolean): boolean {
   const aboutNothingElse = topicWords(text).every(
     (word) => RELEASE_WORDS.has(word) || GENERAL_WORDS.has(word) || word === "last",
   );
-  return aboutNothingElse && (TAKES_BACK.test(text) || (blocked && OVERRIDES.test(text.replace(FILLER, ""))));
+  return (
+    aboutNothingElse &&
+    (TAKES_BACK.test(text) || (blocked && OVERRIDES.test(text.replace(FILLER, "")) && !GIVES_UP.test(text)))
+  );
 }
