@@ -1,0 +1,113 @@
+// What users may rely on, as files that a reviewer can read. After a change that is meant, `npm run pin` rewrites them.
+import { join } from "node:path";
+import ts from "typescript";
+import { expect, test } from "vitest";
+import { archivePart } from "../../src/ledger/archive/part.js";
+import { checkpointsPart } from "../../src/ledger/checkpoints/sql-checkpoints.js";
+import { tokensPart } from "../../src/ledger/remote/token-table.js";
+import { openStore } from "../../src/ledger/store/store.js";
+import { kernelPart } from "../../src/ledger/store/tables.js";
+import { CLOSING, LABELS, OPENING, SECTIONS } from "../../src/record/layout.js";
+import { openApi } from "../../src/server/openapi.js";
+import { commandTree, compile, hasTypes, isOurs, ROOT, SUBPATHS } from "./built.js";
+
+const pinned = (name, lines) => expect(`${lines.join("\n")}\n`).toMatchFileSnapshot(`pins/${name}.txt`);
+const indented = (lines) => lines.map((line) => `  ${line}`);
+
+test.runIf(hasTypes())("the exports and their types", async () => {
+  const program = compile({ [join(ROOT, "all.ts")]: SUBPATHS.map((name) => `import "${name}";`).join("") });
+  const checker = program.getTypeChecker();
+  const exportsOf = ({ moduleSpecifier }) =>
+    checker.getExportsOfModule(checker.getSymbolAtLocation(moduleSpecifier)).map(({ name }) => name);
+  const listed = [];
+  for (const statement of program.getSourceFile(join(ROOT, "all.ts")).statements) {
+    const subpath = statement.moduleSpecifier.text;
+    const values = await import(join(ROOT, `dist/${subpath.split("/")[1] ?? "index"}.js`));
+    const names = exportsOf(statement).map((name) => (name in values ? name : `type ${name}`));
+    listed.push(subpath, ...indented(names.sort()));
+  }
+  await pinned("exports", listed);
+
+  // The build keeps only the declarations that an export reaches. Among them are the record and the trace's events.
+  const printer = ts.createPrinter({ removeComments: true });
+  const declarations = program
+    .getSourceFiles()
+    .filter(isOurs)
+    .flatMap((file) =>
+      file.statements
+        .filter((statement) => !ts.isImportDeclaration(statement) && !ts.isExportDeclaration(statement))
+        .map((statement) => printer.printNode(ts.EmitHint.Unspecified, statement, file).replace(/\b\$\d+\b/g, "")),
+    );
+  await pinned("types", declarations.sort());
+});
+
+test("the commands and their flags", async () => {
+  const withValues = (text, { argChoices, defaultValue }) =>
+    [text, argChoices?.join("|"), defaultValue !== undefined && `= ${JSON.stringify(defaultValue)}`]
+      .filter(Boolean)
+      .join(" ");
+  const argumentText = (each) =>
+    `${each.required ? "<" : "["}${each.name()}${each.variadic ? "..." : ""}${each.required ? ">" : "]"}`;
+  const linesOf = (command, path) => [
+    [path, ...command.registeredArguments.map((each) => withValues(argumentText(each), each))].join(" "),
+    ...indented(command.options.map((option) => withValues(option.flags, option)).sort()),
+    ...command.commands.flatMap((inner) => linesOf(inner, `${path} ${inner.name()}`)),
+  ];
+  await pinned("commands", linesOf(await commandTree(), "heldover"));
+});
+
+test("the server's routes", async () => {
+  const { paths, components } = openApi();
+  const nameOf = ({ $ref }) => $ref.split("/").at(-1);
+  function shape(schema) {
+    if (schema.$ref) return nameOf(schema);
+    if (schema.items) return `${shape(schema.items)}[]`;
+    if (schema.properties) {
+      const field = ([name, inner]) => `${name}${schema.required?.includes(name) ? "" : "?"}: ${shape(inner)}`;
+      return `{ ${Object.entries(schema.properties).map(field).join(", ")} }`;
+    }
+    const literals = "const" in schema ? [schema.const] : schema.enum;
+    const choices = (schema.anyOf ?? schema.oneOf)?.map(shape) ?? literals?.map((value) => JSON.stringify(value));
+    return choices?.length > 1 ? `(${choices.join(" | ")})` : (choices?.[0] ?? schema.type ?? "any");
+  }
+  const bodies = (label, content = {}) =>
+    Object.entries(content).map(
+      ([type, { schema }]) => `${label} ${type === "application/json" ? shape(schema) : type}`,
+    );
+  const routes = Object.entries(paths).flatMap(([path, methods]) =>
+    Object.entries(methods).flatMap(([method, { parameters, requestBody, responses }]) => [
+      `${method.toUpperCase()} ${path}`,
+      ...indented([
+        ...parameters.filter((each) => !each.$ref).map((each) => `${each.in} ${each.name}`),
+        ...bodies("takes", requestBody?.content),
+        ...bodies("gives", responses[200].content),
+      ]),
+    ]),
+  );
+  const named = Object.entries(components.schemas).map(([name, schema]) => `${name} = ${shape(schema)}`);
+  await pinned("routes", [...routes, "", ...named.sort()]);
+});
+
+test("the handoff's fixed words", async () => {
+  const headings = Object.values(SECTIONS).map((title) => `## ${title}`);
+  await pinned("handoff", [
+    OPENING,
+    ...headings,
+    ...Object.values(LABELS).map((label) => JSON.stringify(label)),
+    CLOSING,
+  ]);
+});
+
+test.each(["sqlite", "postgres"])("the ledger's migrations in %s", async (dialect) => {
+  const parts = [kernelPart, archivePart, checkpointsPart, tokensPart];
+  const { sql } = await openStore(":memory:", {});
+  const stored = await sql.transaction((tx) => tx.all("SELECT part FROM heldover_schema"));
+  await sql.close();
+  expect(stored.map(({ part }) => part).sort()).toEqual(parts.map(({ name }) => name).sort());
+  await pinned(
+    `ledger-${dialect}`,
+    parts.flatMap(({ name, migrations }) =>
+      migrations.map((each, n) => `-- ${name} ${n + 1}\n${each[dialect].trim()}\n`),
+    ),
+  );
+});
