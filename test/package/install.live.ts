@@ -1,5 +1,5 @@
 // Installs the package as a user would, outside the checkout, with no compiler: PATH has only node, npm, git and what git needs.
-import { execFile } from "node:child_process";
+import { execFile, execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -19,7 +19,13 @@ if (has("Node 24, named by HELDOVER_TEST_NODE_24", existsSync(NODE_24))) NODES.p
 const ADAPTERS = ["heldover/ai-sdk", "heldover/langgraph", "heldover/openai-agents"];
 const PEERS = Object.keys(manifest.peerDependencies);
 const RULE = "never touch anything under vendor/";
-const cache = scratch();
+const NPM = {
+  npm_config_cache: scratch(),
+  // npm looks for this beside the Node that runs it, so under Node 24 it would lose the machine's registry settings.
+  npm_config_globalconfig: execFileSync("npm", ["config", "get", "globalconfig"], { encoding: "utf8" }).trim(),
+  npm_config_audit: "false",
+  npm_config_update_notifier: "false",
+};
 
 const onPath = (name) =>
   process.env.PATH.split(delimiter)
@@ -33,8 +39,7 @@ function machine(node) {
   for (const name of ["npm", "git", "sh", "sed", "basename", "uname"])
     symlinkSync(realpathSync(onPath(name)), join(bin, name));
   writeFileSync(join(cwd, "package.json"), '{ "private": true, "type": "module" }');
-  const npm = { npm_config_cache: cache, npm_config_audit: "false", npm_config_update_notifier: "false" };
-  const env = { HOME: home, PATH: [bin, join(cwd, "node_modules/.bin")].join(delimiter), ...npm };
+  const env = { HOME: home, PATH: [bin, join(cwd, "node_modules/.bin")].join(delimiter), ...NPM };
   const run = (program, args, { input = "", ...options } = {}) => {
     const running = promisify(execFile)(program, args, { cwd, env, ...options });
     running.child.stdin.on("error", () => {}).end(input);
