@@ -93,7 +93,8 @@ export class Draft {
     const place = old?.place ?? row.place ?? this.#size + 1;
     this.#size = Math.max(this.#size, place);
     const previous = old?.seq === this.seq ? old.previous : old?.seq;
-    return { ...row, place, seq: this.seq, previous, time: this.situation.now };
+    // A spread followed by new fields would give each row a hidden class of its own, and slow all code that reads rows.
+    return Object.assign({}, row, { place, seq: this.seq, previous, time: this.situation.now });
   }
 
   /** Puts one item in doubt, and says whether that is news. What is downstream of an old doubt was reached then. */

@@ -53,9 +53,10 @@ export function put(draft: Draft, op: Put, prepared: Preparation): void {
     draft.doubtDownstream(`entry:${id}`, { on: `entry:${id}`, what: "replaced" });
   }
   const content = { text, data, refs, source, evidence };
-  const rest = draft.restOn(op.dependsOn ?? [], "entry", ownBasis(until, content));
+  const { dependsOn, basis } = draft.restOn(op.dependsOn ?? [], "entry", ownBasis(until, content));
   const { seq: version, by } = draft;
-  draft.setEntry({ id, kind, version, status: "current", author, by, schema, until, digest: seal(content), ...rest });
+  const digest = seal(content);
+  draft.setEntry({ id, kind, version, status: "current", author, by, schema, until, digest, dependsOn, basis });
 }
 
 function end(draft: Draft, row: EntryRow, reason: string | undefined, replacedBy?: string): void {

@@ -59,7 +59,7 @@ function applyDefault(draft: Draft, { principal, steps, affected }: PolicyInput)
 
 export function applyPolicy(draft: Draft, steps: readonly PolicyStep[]): void {
   const { principal, proposal, state, policy } = draft.situation;
-  const affected = [...draft.entries.keys()].flatMap((id) => state.entries.get(id) ?? []);
+  const affected = [...draft.entries.keys()].map((id) => state.entries.get(id)).filter((row) => row !== undefined);
   const input = { principal, branch: proposal.branch, steps, affected };
   const ruling = policy?.(input);
   if (ruling === undefined) applyDefault(draft, input);

@@ -68,6 +68,7 @@ export function lostAuthority(row: EffectRow, state: State, now: Time): Cause | 
 }
 
 export function mergeBases(bases: readonly (Basis | undefined)[]): Basis | undefined {
+  if (!bases.some((basis) => basis?.until ?? basis?.grants ?? basis?.files)) return undefined;
   const until = bases.flatMap((basis) => basis?.until ?? []).sort()[0];
   const grants = [...new Set(bases.flatMap((basis) => basis?.grants ?? []))];
   const files = bases.some((basis) => basis?.files);

@@ -55,7 +55,7 @@ describe("SQLite", () => {
     expect(statSync(`${where}-wal`).size).toBeGreaterThan(10e6);
     await reader.return();
     for (let n = 0; n < 3; n++) await main.fact("short");
-    expect(statSync(`${where}-wal`).size).toBeLessThan(3e6);
+    expect(statSync(`${where}-wal`).size).toBeLessThan(5e6);
   });
 
   test("when the disk takes no more, it says so, keeps what it acknowledged, and goes on once there is room", async () => {

@@ -200,11 +200,30 @@ function plain(value: unknown, depth: number, budget: { left: number }): unknown
     throw new Error(`it holds ${typeof value === "number" ? value : `a ${typeof value}`}, which is not JSON`);
   if (depth > LIMITS.depth) throw new Error(`it is circular, or nested over ${LIMITS.depth} deep`);
   if ("toJSON" in value && typeof value.toJSON === "function") return plain(value.toJSON(), depth + 1, budget);
-  if (Array.isArray(value)) return Array.from(value, (each) => plain(each, depth + 1, budget) ?? null);
+  if (Array.isArray(value)) {
+    const items: unknown[] = [];
+    for (const each of value) items.push(plain(each, depth + 1, budget) ?? null);
+    return items;
+  }
   const tag = Object.prototype.toString.call(value).slice(8, -1);
   if (tag !== "Object") throw new Error(`it holds a ${tag}, which is not JSON`);
-  const fields = Object.entries(value).filter(([, each]) => each !== undefined);
-  return Object.fromEntries(fields.map(([key, each]) => [plain(key, depth, budget), plain(each, depth + 1, budget)]));
+  const fields: [unknown, unknown][] = [];
+  for (const key of Object.keys(value)) {
+    const each = (value as Record<string, unknown>)[key];
+    if (each !== undefined) fields.push([plain(key, depth, budget), plain(each, depth + 1, budget)]);
+  }
+  return Object.fromEntries(fields);
+}
+
+/** Compiling a schema takes as long as many checks, so a short command never does it. */
+const COMPILED_AFTER = 25;
+const uses = new WeakMap<z.ZodMiniType, number | z.ZodMiniType>();
+
+function fastest(schema: z.ZodMiniType): z.ZodMiniType {
+  const known = uses.get(schema) ?? 0;
+  if (typeof known !== "number") return known;
+  uses.set(schema, known < COMPILED_AFTER ? known + 1 : z.compile(schema));
+  return schema;
 }
 
 /** Checks an argument, and returns a copy that its caller can no longer change. */
@@ -216,7 +235,7 @@ export function checked<T>(what: string, schema: z.ZodMiniType, value: T): T {
   } catch (error) {
     throw malformed((error as Error).message);
   }
-  const result = z.safeParse(schema, copy);
+  const result = z.safeParse(fastest(schema), copy);
   if (result.success) return result.data as T;
   const [issue] = z.safeParse(schema, copy, { error: en().localeError }).error?.issues ?? [];
   const path = z.core.toDotPath(issue?.path ?? []);

@@ -59,6 +59,9 @@ export async function patiently<T>(attempt: () => T): Promise<T> {
   }
 }
 
+const isSameList = (a: readonly string[], b: readonly string[]): boolean =>
+  a.length === b.length && a.every((each, i) => each === b[i]);
+
 const isSingle = (param: Param | undefined): boolean => Array.isArray(param) && param.length === 1;
 
 /** A list of one is compared directly, which saves building a table for it. */
@@ -93,7 +96,7 @@ function locationOf(path: string): string {
 export function connect(path: string) {
   const database = new (loadSqlite().DatabaseSync)(locationOf(path), { timeout: 0 });
   const prepared = new Map<string, Map<number, { statement: Statement; order: number[] }>>();
-  const inserts = new Map<string, { columns: string; onConflict: string | undefined; statement: Statement }[]>();
+  const inserts = new Map<string, { columns: string[]; onConflict: string | undefined; statement: Statement }[]>();
 
   function bind(sql: string, params: readonly Param[]): [Statement, Bound[]] {
     const shape = params.reduce<number>((bits, param, i) => (isSingle(param) ? bits + 2 ** i : bits), 0);
@@ -123,13 +126,12 @@ export function connect(path: string) {
   function insert({ into, rows, onConflict }: Exclude<Write, { sql: string }>): void {
     if (rows[0] === undefined) return;
     const columns = Object.keys(rows[0]);
-    const names = columns.join();
     const known = inserts.get(into) ?? [];
-    let found = known.find((each) => each.onConflict === onConflict && each.columns === names);
+    let found = known.find((each) => each.onConflict === onConflict && isSameList(each.columns, columns));
     if (found === undefined) {
-      const sql = `INSERT INTO ${into} (${names}) VALUES (${columns.map(() => "?")})`;
+      const sql = `INSERT INTO ${into} (${columns}) VALUES (${columns.map(() => "?")})`;
       found = {
-        columns: names,
+        columns,
         onConflict,
         statement: database.prepare(onConflict ? `${sql} ON CONFLICT ${onConflict}` : sql),
       };

@@ -9,6 +9,8 @@ import { type Connection, connect, explain, patiently } from "./connection.js";
 
 /** Overlapping writers can keep SQLite's own checkpoints from ever finishing. Past this size, one is forced. */
 const WAL_LIMIT = 8 << 20;
+/** Room for the 1,000 pages between SQLite's checkpoints: a sync costs more when the file has to grow. */
+const WAL_KEPT = 4_400_000;
 const COMMITS_BETWEEN_LOOKS = 32;
 
 /** A ledger holds what people said, so only its owner may read a new one. */
@@ -124,7 +126,7 @@ export async function openSqlite(path: string, parts: readonly Part[]): Promise<
     }
     const current = known && (await isCurrent(sql, parts));
     await sql.run(`PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;
-      PRAGMA wal_autocheckpoint = 500; PRAGMA journal_size_limit = 2200000`);
+      PRAGMA journal_size_limit = ${WAL_KEPT}`);
     // Asked every time, since a backup made with VACUUM INTO comes back in another mode. A read-only file stays as it is.
     await sql.all("PRAGMA journal_mode = WAL").catch((error) => {
       if (!(error instanceof HeldoverError && error.code === "ledger-read-only")) throw error;

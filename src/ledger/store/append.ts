@@ -1,8 +1,8 @@
 import { deliveryAfter } from "../../kernel/delivery.js";
 import { digestsOf } from "../../kernel/past-operations.js";
 import { branchAfter } from "../../kernel/replay.js";
-import type { Head, State } from "../../kernel/state.js";
-import type { Write } from "../sql.js";
+import type { Digest, Head, State } from "../../kernel/state.js";
+import type { Row, Write } from "../sql.js";
 import type { CommitBody } from "./chain.js";
 import { type Sealed, sha256 } from "./contents.js";
 import type { Context } from "./context.js";
@@ -22,8 +22,9 @@ const INHERIT_TOMBSTONES = `INSERT INTO heldover_erased (project, branch, finger
   SELECT project, $2, fingerprint FROM heldover_erased WHERE project = $1 AND branch = $3 ON CONFLICT DO NOTHING`;
 
 function outboxWrites(project: string, { branch, changes, time }: CommitBody, before: State): Write[] {
+  if (changes.effects === undefined) return [];
   const ended: string[] = [];
-  const rows = (changes.effects ?? []).flatMap((row) => {
+  const rows = changes.effects.flatMap((row) => {
     const { id, type, place } = row;
     const old = before.deliveries.get(id);
     const next = deliveryAfter(row, old, time);
@@ -46,29 +47,35 @@ export function commitWrites(
   before: Loaded,
   contents: readonly Sealed[],
 ): { readonly head: Head; readonly writes: Write[] } {
-  const { branch, seq, changes } = commit;
+  const { branch, seq, time, changes } = commit;
   const body = JSON.stringify(commit);
   const head = { seq, hash: sha256(body) };
   const signature = signingKey ? signatureOf(commitStatement(head.hash), signingKey) : null;
-  const state = JSON.stringify(branchAfter(before.branch, { ...commit, head }));
-  const rows = [...(changes.entries ?? []), ...(changes.effects ?? [])];
-  const links = rows.filter((row) => row.dependsOn !== rowAt(before, keyOfRow(row))?.dependsOn).flatMap(linksOf);
+  const state = JSON.stringify(branchAfter(before.branch, { branch, head, time, changes }));
   const here = <T extends object>(row: T) => Object.assign({ project, branch }, row);
-  const items = [...rows, ...(changes.grants ?? [])].map((row) => here(itemColumns(row)));
-  const used = new Set(rows.flatMap(digestsOf));
+  const items: Row[] = [];
+  const links: Row[] = [];
+  const used = new Set<Digest>();
+  for (const row of [...(changes.entries ?? []), ...(changes.effects ?? [])]) {
+    items.push(here(itemColumns(row)));
+    for (const digest of digestsOf(row)) used.add(digest);
+    if (row.dependsOn.length === 0 || row.dependsOn === rowAt(before, keyOfRow(row))?.dependsOn) continue;
+    for (const link of linksOf(row)) links.push(here(link));
+  }
+  for (const grant of changes.grants ?? []) items.push(here(itemColumns(grant)));
   const forked = commit.operations[0] === "fork" ? changes.source?.branch : undefined;
   return {
     head,
     writes: [
-      { into: "heldover_branches", rows: [here({ state })], onConflict: BRANCH },
-      { into: "heldover_commits", rows: [here({ ...head, body, signature })] },
+      { into: "heldover_branches", rows: [{ project, branch, state }], onConflict: BRANCH },
+      { into: "heldover_commits", rows: [{ project, branch, seq, hash: head.hash, body, signature }] },
       {
         into: "heldover_contents",
         rows: contents.filter(({ digest }) => used.has(digest)).map(here),
         onConflict: "DO NOTHING",
       },
       { into: "heldover_items", rows: items, onConflict: ITEM },
-      { into: "heldover_links", rows: links.map(here), onConflict: "DO NOTHING" },
+      { into: "heldover_links", rows: links, onConflict: "DO NOTHING" },
       ...outboxWrites(project, commit, before),
       ...(forked === undefined ? [] : [{ sql: INHERIT_TOMBSTONES, params: [project, branch, forked] }]),
     ],

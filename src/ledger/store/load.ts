@@ -169,6 +169,9 @@ export async function load(
   for (const grant of held) loaded.grants.set(grant.id, grant);
   if (needs.grants === "all") await loadAllGrants(place, loaded);
 
+  // Only new items, the usual case: nothing is upstream or downstream of them yet.
+  if (loaded.entries.size + loaded.effects.size === 0 && items.length === needs.keys.length) return loaded;
+
   const undone = [...loaded.effects.values()].flatMap((row) => (row.compensates ? `effect:${row.compensates}` : []));
   const upstream = needs.rejudged.flatMap((key) => rowAt(loaded, key)?.dependsOn.map(keyOf) ?? []);
   const roots = [...needs.changing.filter((key) => rowAt(loaded, key)), ...undone];

@@ -41,10 +41,8 @@ export function receiptOf(
     time,
     ...(decision.disposition === "commit" ? { disposition: "commit" } : { ...decision, reason: mask(decision.reason) }),
     head: decision.disposition === "commit" || readable() ? head : null,
-    entries: (changes.entries ?? []).flatMap(({ id, version, status }) =>
-      readable(id) ? { id, version, status } : [],
-    ),
-    effects: (changes.effects ?? []).flatMap(({ id, type, state }) => (readable(type) ? { id, state } : [])),
+    entries: (changes.entries ?? []).filter(({ id }) => readable(id)).map(({ id, version, status }) => ({ id, version, status })),
+    effects: (changes.effects ?? []).filter(({ type }) => readable(type)).map(({ id, state }) => ({ id, state })),
   };
   return signingKey ? { ...receipt, signature: signatureOf(receiptStatement(receipt), signingKey) } : receipt;
 }

@@ -74,7 +74,10 @@ export async function submit(context: Context, tx: Queries, submission: Submissi
     state: loaded,
     earlier: loaded.earlier && (loaded.earlier.digest === digest ? "same" : "other"),
     followable: follows && (await isWaiting(place, follows.id, follows.by)),
-    prepared: prints.map((print, i) => ({ ...submission.prepared?.[i], tombstoned: loaded.tombstones.has(print) })),
+    prepared: prints.map((print, i) => {
+      const { findings, misfit } = submission.prepared?.[i] ?? {};
+      return { findings, misfit, tombstoned: loaded.tombstones.has(print) };
+    }),
     past: submission.past && withErasures(submission.past, contents),
     policy,
     open: opener(loaded.bodies),
@@ -94,8 +97,9 @@ export async function submit(context: Context, tx: Queries, submission: Submissi
   if (changes && operations[0]?.op === "lapse" && !changes.entries && !changes.effects) return null;
   const names = [...new Set(operations.map(({ op }) => op))];
   const head = loaded.branch?.head ?? null;
-  const link = { format: COMMIT_FORMAT, branch, seq, parent: head?.hash ?? null, time, by, proposal: id, follows };
-  const made = changes && commitWrites(context, { ...link, operations: names, changes }, loaded, contents);
+  const parent = head?.hash ?? null;
+  const commit = changes && { format: COMMIT_FORMAT, branch, seq, parent, time, by, proposal: id, follows, operations: names, changes };
+  const made = commit && commitWrites(context, commit, loaded, contents);
   const receipt = receiptOf(context, proposal, decision, { loaded, head: made?.head ?? head, time });
   await tx.write([...(made?.writes ?? []), ...outcomeWrites(project, proposal, digest, receipt)]);
   // Apart from the rest, since it may touch the same rows of the outbox.
