@@ -3,7 +3,8 @@ import { HeldoverError } from "../error.js";
 import type { Evidence, Operation, Review, Schedule, WriterStep } from "../kernel/proposal.js";
 import type { Dependency, EntryKind, Writer } from "../kernel/state.js";
 import type { Branch, EffectOptions, EntryOptions, Support } from "./branch.js";
-import type { Entry, Outcome } from "./data.js";
+import type { Effect, Entry, Outcome } from "./data.js";
+import { handlerOf } from "./dispatch.js";
 import { hashFile } from "./hash-file.js";
 import { newId } from "./ids.js";
 import type { LedgerCore } from "./ledger.js";
@@ -12,12 +13,24 @@ import { ProposalError } from "./proposal-error.js";
 
 function dependency(on: Support): Dependency {
   if (typeof on === "string") return { entry: on };
-  if (!on || !("id" in on)) return on;
+  if (typeof on !== "object" || !on || !("id" in on)) return on;
   if ("rights" in on) return { grant: on.id };
   return "status" in on ? { entry: on.id, version: on.version } : { effect: on.id };
 }
 
-const idOf = (item: { readonly id: string } | string): string => (typeof item === "string" ? item : item.id);
+const malformed = (message: string) => new HeldoverError("malformed", message);
+
+/** `entry(id)` gives undefined for an unknown id, and that is easily passed on. */
+function idOf(item: { readonly id: string } | string): string {
+  const id = typeof item === "string" ? item : item?.id;
+  if (id === undefined) throw malformed(`An entry, an effect or an id is needed here, and this is ${typeof item}.`);
+  return id;
+}
+
+function listed<T>(option: string, list: readonly T[] | undefined): readonly T[] | undefined {
+  if (list === undefined || Array.isArray(list)) return list;
+  throw malformed(`${option} must be an array, even of one.`);
+}
 
 async function fileEvidence(given: string): Promise<Evidence> {
   const path = resolve(given);
@@ -27,7 +40,7 @@ async function fileEvidence(given: string): Promise<Evidence> {
 }
 
 function scheduling(type: string, payload: unknown, { id = newId(), dependsOn, ...rest }: EffectOptions): Schedule {
-  return { op: "schedule", id, type, payload, dependsOn: dependsOn?.map(dependency), ...rest };
+  return { op: "schedule", id, type, payload, dependsOn: listed("dependsOn", dependsOn)?.map(dependency), ...rest };
 }
 
 /** The steps from wherever a handoff stands to `to` being the writer. */
@@ -49,7 +62,11 @@ export function branchOver(ledger: LedgerCore, branch: string): Branch {
     (kind: EntryKind) =>
     async (text: string, options: EntryOptions = {}): Promise<Entry> => {
       const { replaces, dependsOn, files, until, evidence, ...rest } = options;
-      const id = options.id ?? (typeof replaces === "object" ? replaces.id : newId());
+      if (replaces !== undefined && typeof replaces !== "object" && options.id === undefined) {
+        throw malformed("replaces must be the entry as you read it, or its version together with id.");
+      }
+      const hashed = files && (await Promise.all(listed("files", files)?.map(fileEvidence) ?? []));
+      const id = options.id ?? (typeof replaces === "object" ? idOf(replaces) : newId());
       await self.commit([
         {
           ...rest,
@@ -57,16 +74,26 @@ export function branchOver(ledger: LedgerCore, branch: string): Branch {
           id,
           kind,
           text,
-          dependsOn: dependsOn?.map(dependency),
-          evidence: files ? [...(evidence ?? []), ...(await Promise.all(files.map(fileEvidence)))] : evidence,
-          until: until instanceof Date ? until.toISOString() : until,
+          dependsOn: listed("dependsOn", dependsOn)?.map(dependency),
+          evidence: hashed ? [...(listed("evidence", evidence) ?? []), ...hashed] : evidence,
+          until: until instanceof Date ? (until.toJSON() ?? "") : until,
           replaces: typeof replaces === "object" ? replaces.version : replaces,
         },
       ]);
       return written(await self.entry(id), id);
     };
 
-  const following = ({ receipt: { id, by } }: Outcome) => ({ follows: { id, by } });
+  /** A bare id is an entry's, unless only an effect has it. */
+  async function named(item: Entry | Effect | string): Promise<{ entry: string } | { effect: string }> {
+    const id = idOf(item);
+    const isEffect = typeof item === "string" ? !(await self.entry(id)) && (await self.effect(id)) : "state" in item;
+    return isEffect ? { effect: id } : { entry: id };
+  }
+
+  function following(outcome: Outcome) {
+    if (!outcome?.receipt) throw malformed("A proposal is needed here, as `branch.waiting()` lists them.");
+    return { follows: { id: outcome.receipt.id, by: outcome.receipt.by } };
+  }
 
   const self: Branch = {
     id: branch,
@@ -80,28 +107,32 @@ export function branchOver(ledger: LedgerCore, branch: string): Branch {
       return written(await self.effect(op.id), op.id);
     },
     async once({ type, payload, leaseMs, id = idFromArguments(branch, type, payload), ...options }, run) {
-      const handler = typeof run === "function" ? { run } : run;
+      const handler = handlerOf(type, run);
       return (await once(ledger, branch, scheduling(type, payload, { ...options, id }), handler, leaseMs)) as never;
     },
     async retract(entry, reason) {
+      const id = idOf(entry);
+      if (typeof entry !== "string" && "state" in entry) {
+        throw malformed(`${id} is an effect, which cannot be retracted. Review it, with "cancel" or "compensate".`);
+      }
       const version = typeof entry === "string" ? undefined : entry.version;
-      await self.commit([{ op: "retract", id: idOf(entry), version, reason }]);
+      await self.commit([{ op: "retract", id, version, reason }]);
       return self.impact(entry);
     },
-    review(item, verdict, options) {
-      const which = "status" in item ? { entry: item.id } : { effect: item.id };
-      return self.commit([{ op: "review", ...which, verdict, ...options } as Review]);
+    async review(item, verdict, options) {
+      return self.commit([{ op: "review", ...(await named(item)), verdict, ...options } as Review]);
     },
     async approve(outcome) {
+      const { follows } = following(outcome);
       const { receipt, proposal } = outcome;
       if (!proposal) throw new HeldoverError("not-waiting", `Proposal ${receipt.id} is not waiting for approval.`);
       const author = receipt.by.slice(0, receipt.by.indexOf(":")) as Entry["author"];
       // The approver's word takes the place of evidence that could not be had.
       const vouched = receipt.disposition === "defer" ? { evidence: undefined } : {};
       const operations = proposal.operations.map((op) => (op.op === "put" ? { author, ...op, ...vouched } : op));
-      return self.commit(operations, { ...following(outcome), expect: proposal.expect });
+      return self.commit(operations, { follows, expect: proposal.expect });
     },
-    dismiss: (outcome) => self.commit([], following(outcome)),
+    dismiss: async (outcome) => self.commit([], following(outcome)),
     async handOver(session) {
       for (;;) {
         const { writer, head } = (await self.state()) ?? {};
@@ -141,9 +172,8 @@ export function branchOver(ledger: LedgerCore, branch: string): Branch {
     entries: (query) => ledger.entries({ ...query, branch }),
     effects: (query) => ledger.effects({ ...query, branch }),
     waiting: () => ledger.outcomes({ branch, waiting: true }),
-    why: (item) =>
-      ledger.why({ branch, [typeof item !== "string" && "state" in item ? "effect" : "entry"]: idOf(item) }),
-    impact: (entry) => ledger.impact({ branch, id: idOf(entry) }),
+    why: async (item) => ledger.why({ branch, ...(await named(item)) }),
+    impact: async (entry) => ledger.impact({ branch, id: idOf(entry) }),
   };
   return self;
 }

@@ -48,8 +48,9 @@ export interface Branch {
     handler: Handler<Payload, Result> | Handler<Payload, Result>["run"],
   ): Promise<Result>;
   retract(entry: Entry | string, reason?: string): Promise<Impact>;
+  /** A bare id, here and in `why`, is an entry's unless only an effect has it. */
   review(
-    item: Entry | Effect,
+    item: Entry | Effect | string,
     verdict: Verdict,
     options?: { reason?: string; compensation?: Intent },
   ): Promise<Receipt>;

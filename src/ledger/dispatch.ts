@@ -46,6 +46,13 @@ export interface DispatchOptions {
 export const LEASE_MS = 30_000;
 const LONGEST_PAUSE_MS = 3_600_000;
 
+/** Checked before anything is claimed: a slip in the code must not be recorded as the effect's failure. */
+export function handlerOf<P, R>(type: string, given: Handler<P, R> | Handler<P, R>["run"]): Handler<P, R> {
+  const handler = typeof given === "function" ? { run: given } : given;
+  if (typeof handler?.run === "function") return handler;
+  throw new HeldoverError("malformed", `The handler for ${type} must be a function, or an object with one named run.`);
+}
+
 export function isRecoverable(handler: Handler): boolean {
   return handler.idempotent === true || handler.lookup !== undefined;
 }
@@ -132,9 +139,7 @@ export async function dispatch(
   given: Readonly<Record<string, Handler | Handler["run"]>>,
   { branch, concurrency = 1, leaseMs, signal, pollMs = 250, onEffect }: DispatchOptions = {},
 ): Promise<number> {
-  const handlers = new Map(
-    Object.entries(given).map(([type, run]) => [type, typeof run === "function" ? { run } : run]),
-  );
+  const handlers = new Map(Object.entries(given).map(([type, run]) => [type, handlerOf(type, run)]));
   const types = [...handlers.keys()];
   const recoverable = [...handlers].flatMap(([type, handler]) => (isRecoverable(handler) ? type : []));
   let attempts = 0;

@@ -36,7 +36,10 @@ const sha256 = z.string().check(z.regex(/^[0-9a-f]{64}$/, "it must be a SHA-256 
 
 const dependsOn = optional(
   array(
-    z.union([object({ entry: name, version: optional(count) }), object({ effect: name }), object({ grant: name })]),
+    z.union(
+      [object({ entry: name, version: optional(count) }), object({ effect: name }), object({ grant: name })],
+      "it must name an entry, an effect or a grant",
+    ),
   ),
 );
 const evidence = z.discriminatedUnion("kind", [

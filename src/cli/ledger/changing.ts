@@ -93,6 +93,26 @@ async function review(ledger: Ledger, branch: Branch, id: string, verdict: strin
   });
 }
 
+type RetractFlags = Flags & { readonly reason?: string; readonly dryRun?: boolean };
+
+async function retract(ledger: Ledger, branch: Branch, name: string, flags: RetractFlags): Promise<void> {
+  const entry = await branch.entry(name);
+  const found = entry ? { entry } : await find(ledger, branch, name);
+  if (!("entry" in found)) {
+    const what = "effect" in found ? "an effect" : "a proposal";
+    throw new HeldoverError("usage", `${name} is ${what}, not an entry. \`heldover ledger review\` settles those.`);
+  }
+  const { id, status } = found.entry;
+  const already = status === "retracted";
+  const impact = await (flags.dryRun || already ? branch.impact(id) : branch.retract(id, flags.reason));
+  const heading = already
+    ? `${id} was already retracted.`
+    : flags.dryRun
+      ? `If ${id} were retracted:`
+      : `Retracted ${id}.`;
+  report(flags.format, impact, [heading, ...impactLines(impact)]);
+}
+
 export function defineChanging(command: Command): void {
   subcommand(
     command,
@@ -122,14 +142,8 @@ export function defineChanging(command: Command): void {
   subcommand(command, "retract <id>", "withdraw an entry, and show what rested on it")
     .option("--reason <text>", "why")
     .addOption(new Option("--dry-run", "only show what it would do"))
-    .action((id: string, flags: Flags & { reason?: string; dryRun?: boolean }) =>
-      onBranch(flags, async (branch) => {
-        const impact = await (flags.dryRun ? branch.impact(id) : branch.retract(id, flags.reason));
-        report(flags.format, impact, [
-          flags.dryRun ? `If ${id} were retracted:` : `Retracted ${id}.`,
-          ...impactLines(impact),
-        ]);
-      }),
+    .action((id: string, flags: RetractFlags) =>
+      onBranch(flags, (branch, ledger) => retract(ledger, branch, id, flags)),
     );
 
   subcommand(command, "restore", "bring entries back from an earlier commit, in a new one")

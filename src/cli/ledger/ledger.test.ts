@@ -27,6 +27,8 @@ test("a person records, retracts, reviews and restores", async () => {
   );
   expect((await main.entry("damaged")).status).toBe("current");
   await run(["retract", "damaged", "--reason", "wrong parcel"]);
+  expect((await run(["retract", "entry:damaged"])).stdout).toMatch(/^damaged was already retracted/);
+  expect(await run(["retract", "pay"])).toMatchObject({ status: 2, stderr: expect.stringContaining("is an effect") });
   const queue = (await run(["review", "--format", "json"])).stdout;
   expect(JSON.parse(queue)).toMatchObject({
     proposals: [{ receipt: { id: "p1" } }],

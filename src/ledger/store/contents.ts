@@ -29,7 +29,9 @@ export function seal(seq: number, content: object): Sealed {
 /** What a tombstone keeps of a text: enough to know it again, whatever its case and spacing. */
 export function fingerprint(text: string): string {
   // Plain words with single spaces, the usual case, need neither of the slow steps.
-  const even = /[^ -~]| {2}/.test(text) ? text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ") : text.toLowerCase();
+  const even = /[^ -~]| {2}/.test(text)
+    ? text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ")
+    : text.toLowerCase();
   return sha256(even.trim());
 }
 

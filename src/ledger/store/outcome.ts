@@ -41,7 +41,9 @@ export function receiptOf(
     time,
     ...(decision.disposition === "commit" ? { disposition: "commit" } : { ...decision, reason: mask(decision.reason) }),
     head: decision.disposition === "commit" || readable() ? head : null,
-    entries: (changes.entries ?? []).filter(({ id }) => readable(id)).map(({ id, version, status }) => ({ id, version, status })),
+    entries: (changes.entries ?? [])
+      .filter(({ id }) => readable(id))
+      .map(({ id, version, status }) => ({ id, version, status })),
     effects: (changes.effects ?? []).filter(({ type }) => readable(type)).map(({ id, state }) => ({ id, state })),
   };
   return signingKey ? { ...receipt, signature: signatureOf(receiptStatement(receipt), signingKey) } : receipt;

@@ -1,3 +1,4 @@
+import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { HeldoverError } from "../../error.js";
 import { holderOf } from "../../kernel/authority.js";
@@ -103,7 +104,9 @@ async function openSql(where: string): Promise<Sql> {
       `${what} names no ledger. Give a file, ":memory:", a postgres:// URL or a server's URL.`,
     );
   }
-  return (await import("../sqlite/sqlite.js")).openSqlite(where === ":memory:" ? where : resolve(where), PARTS);
+  // No shell has expanded a name that came from code or a settings file, and a directory named ~ is a trap.
+  const path = where === ":memory:" ? where : resolve(where.replace(/^~(?=[\\/])/, homedir));
+  return (await import("../sqlite/sqlite.js")).openSqlite(path, PARTS);
 }
 
 /** Opens a database, creating or migrating it. A server opens one, and makes a handle with `coreOf` for each request. */

@@ -98,7 +98,18 @@ export async function submit(context: Context, tx: Queries, submission: Submissi
   const names = [...new Set(operations.map(({ op }) => op))];
   const head = loaded.branch?.head ?? null;
   const parent = head?.hash ?? null;
-  const commit = changes && { format: COMMIT_FORMAT, branch, seq, parent, time, by, proposal: id, follows, operations: names, changes };
+  const commit = changes && {
+    format: COMMIT_FORMAT,
+    branch,
+    seq,
+    parent,
+    time,
+    by,
+    proposal: id,
+    follows,
+    operations: names,
+    changes,
+  };
   const made = commit && commitWrites(context, commit, loaded, contents);
   const receipt = receiptOf(context, proposal, decision, { loaded, head: made?.head ?? head, time });
   await tx.write([...(made?.writes ?? []), ...outcomeWrites(project, proposal, digest, receipt)]);
