@@ -10,18 +10,20 @@ const ROWS = Number(process.env.HELDOVER_BENCH_ROWS ?? 1_000_000);
 const random = draws();
 const NAMES = [..."abcdefghiy"];
 
+// Making up every row would take longer than the runs, so a table repeats these.
+const BATCH = Array.from({ length: 50_000 }, () => {
+  const x = Array.from({ length: 9 }, () => 10 * random.uniform() - 5);
+  const y = x.reduce((sum, value, j) => sum + value * (j - 3.5), random.normal());
+  return [...x, y].map((value) => value.toFixed(6));
+});
+
 function table(rows, format = "csv") {
   const path = join(process.env.HOME, `${rows}.${format}`);
+  const lines = BATCH.map((cells) =>
+    format === "csv" ? `${cells}\n` : `{${cells.map((cell, j) => `"${NAMES[j]}":${cell}`)}}\n`,
+  );
   writeFileSync(path, format === "csv" ? `${NAMES}\n` : "");
-  for (let done = 0; done < rows; done += 10_000) {
-    const lines = Array.from({ length: Math.min(10_000, rows - done) }, () => {
-      const x = Array.from({ length: 9 }, () => 10 * random.uniform() - 5);
-      const y = x.reduce((sum, value, j) => sum + value * (j - 3.5), random.normal());
-      const cells = [...x, y].map((value) => value.toFixed(6));
-      return format === "csv" ? `${cells}\n` : `{${cells.map((cell, j) => `"${NAMES[j]}":${cell}`)}}\n`;
-    });
-    appendFileSync(path, lines.join(""));
-  }
+  for (let done = 0; done < rows; done += lines.length) appendFileSync(path, lines.slice(0, rows - done).join(""));
   return path;
 }
 

@@ -82,6 +82,7 @@ test("a transcript gets its budgets, and a table without a target gets a hint", 
   const path = join(scratch(), "flats.csv");
   writeFileSync(path, table(20, line));
   expect(await heldover(["plan", path])).toMatchObject({ status: 2, stderr: expect.stringContaining("--target") });
+  expect((await heldover(["plan", "-"], { input: '{"a":1,"y":2}\n' })).stderr).toContain("--target");
 });
 
 test("a declared task's statistics pass through ten handoffs and lose no row", async () => {

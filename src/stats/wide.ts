@@ -54,7 +54,17 @@ export function root(a: Wide): Wide {
 
 /** Over the length of `a`. */
 export function dot(a: readonly Wide[], b: readonly Wide[]): Wide {
-  return a.reduce((sum, value, i) => plus(sum, times(value, b[i] as Wide)), ZERO);
+  let high = 0;
+  let low = 0;
+  for (let i = 0; i < a.length; i++) {
+    const x = a[i] as Wide;
+    const y = b[i] as Wide;
+    const product = x[0] * y[0];
+    const sum = high + product;
+    low += sumError(high, product, sum) + productError(x[0], y[0], product) + x[0] * y[1] + x[1] * y[0];
+    high = sum;
+  }
+  return joined(high, low);
 }
 
 /** Every power of ten that a double holds exactly. */
@@ -62,7 +72,7 @@ export const POWERS = Array.from({ length: 23 }, (_, i) => Number(`1e${i}`));
 
 /** What reading it as a double took from a decimal of up to 15 digits. 0 when `value` is no such decimal. */
 export function decimalError(value: number): number {
-  let places = POWERS.length - 1;
+  let places = Math.abs(value) < 0.1 ? POWERS.length - 1 : 15;
   while (places > 0 && Math.abs(value) * (POWERS[places] as number) >= 1e15) places--;
   const scale = POWERS[places] as number;
   const scaled = value * scale;

@@ -25,7 +25,11 @@ function errorLimit(value: string): number {
   throw new InvalidArgumentError("Give a number in the target's units, such as 0.5.");
 }
 
-const listOf = (value: string): string[] => value.split(",").map((name) => name.trim());
+const listOf = (value: string): string[] =>
+  value
+    .split(",")
+    .map((name) => name.trim())
+    .filter(Boolean);
 
 export function define(command: Command): void {
   command
@@ -58,7 +62,11 @@ async function reportOn(file: string | undefined, options: Options): Promise<Pla
       throw new HeldoverError("usage", "a table needs the column to predict. Name it with --target.");
     }
     const { reportTranscript } = await import("../plan/transcript-report.js");
-    return reportTranscript(file, options);
+    return reportTranscript(file, options).catch((cause: unknown) => {
+      if (!(cause instanceof HeldoverError && cause.code === "unknown-format")) throw cause;
+      const hint = "If it is a table, name the column to predict with --target.";
+      throw new HeldoverError(cause.code, `${cause.message}\n${hint}`, { cause });
+    });
   }
   if (file === undefined)
     throw new HeldoverError("usage", "--target needs a table. Name its file, or `-` to pipe it in.");

@@ -1,5 +1,6 @@
 import { LARGEST } from "../../stats/checks.js";
 import { POWERS } from "../../stats/wide.js";
+import { mask } from "../../transcript/mask.js";
 
 export type DecimalMark = "." | ",";
 
@@ -15,6 +16,9 @@ const DIGITS = {
   ",": /^(?:\d*|[1-9]\d{0,2}(?:[.'’_\s]\d{3})+)(?:,\d*)?(?:[eE][+-]?\d+)?$/,
 };
 
+/** A cell as a message shows it. */
+export const quoted = (text: string): string => JSON.stringify(mask(text).slice(0, 40));
+
 /** The number that `text` has from `start` to `end`, or NaN. Plain decimals, which nearly all are, cost no copy. */
 export function numberAt(text: string, start: number, end: number, mark: DecimalMark): number {
   const point = mark === "." ? 46 : 44;
@@ -29,6 +33,7 @@ export function numberAt(text: string, start: number, end: number, mark: Decimal
       if (++digits > 15 && mark === ".") return longNumber(text.slice(start, end));
       if (decimals >= 0) decimals++;
     } else if (code === point && decimals < 0) decimals = 0;
+    else if ((code | 32) === 101 && digits > 0 && mark === ".") return longNumber(text.slice(start, end));
     else return dressedNumber(text.slice(start, end), mark);
   }
   if (digits === 0) return Number.NaN;
@@ -37,7 +42,7 @@ export function numberAt(text: string, start: number, end: number, mark: Decimal
   return dressedNumber(text.slice(start, end), mark);
 }
 
-/** `cell` starts with 16 digits, so none of the other things that `Number` reads can be mistaken for it. */
+/** `cell` starts with 16 digits, or with digits and an exponent, so none of the other things that `Number` reads can be mistaken for it. */
 function longNumber(cell: string): number {
   return usable(Number(cell)) || dressedNumber(cell, ".");
 }

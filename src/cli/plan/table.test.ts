@@ -92,6 +92,25 @@ test("a row of totals is left out whatever its label, but a series that doubles 
   expect((await read(`area,price\n0,0\n0,0\n${doubling.join("\n")}`)).skips).toEqual([]);
 });
 
+test("JSON lines give the same numbers whether or not they keep the first line's shape", async () => {
+  const lines = [
+    '{"price":1,"a (m²)":2e-3,"note":"x","b":3}',
+    '{"price": -4.5, "a (m²)": 0.30000000000000004, "note": null, "b": 6E+2}',
+    '{"price":7,"a (m²)":8,"note":"\\",\\"b\\":0}","b":9}',
+    '{"b":12,"price":10,"a (m²)":11}',
+    '{"price":1e999,"a (m²)":2,"note":"x","b":3}',
+  ];
+  expect(await read(lines.join("\n"))).toMatchObject({
+    values: [
+      [0.002, 3, 1],
+      [0.1 + 0.2, 600, -4.5],
+      [8, 9, 7],
+      [11, 12, 10],
+    ],
+    skipped: 1,
+  });
+});
+
 test("an accountant's dash is zero, and a bare one is no number", async () => {
   const { values, skips } = await read("fee,price\n $-   ,5\n $2.00 ,6\n -   € ,7\n-,8\n");
   expect(values.map(([fee]) => fee)).toEqual([0, 2, 0]);
