@@ -80,6 +80,8 @@ export function decimalMarkOf(cells: readonly string[], delimiter: string): Deci
   for (const cell of cells) {
     const [dotted, comma] = [numberOf(cell, "."), numberOf(cell, ",")];
     votes += Number(Number.isNaN(comma)) - Number(Number.isNaN(dotted));
+    // Dollars and pounds are not written with three decimals after a comma.
+    if (/^[\s(-]*[$£].*,/.test(cell) && !Number.isNaN(dotted)) votes += 1;
     // 1.250 is in doubt only where a semicolon hints at a country that writes thousands so.
     if (Math.abs(dotted - comma) > 0 && (cell.includes(",") || delimiter === ";")) ambiguous ??= cell;
   }

@@ -22,6 +22,8 @@ const PREAMBLE = 50;
 const BESIDE_JSON = /^\s*(?:#|\/\/|```|$)/;
 /** The line under a Markdown or SQL table's header. */
 const RULE = /^[\s|:+]*---[\s|:+-]*$/;
+/** Python writes these bare, which JSON does not allow. */
+const NOT_FINITE = /(?<=": ?)(?:NaN|-?Infinity)(?=[,}])/g;
 const LONGEST_CELL = 1024 * 1024;
 
 /** Names are the same whatever their case, spacing and Unicode form. */
@@ -135,7 +137,7 @@ function jsonLayout(first: string, name: string): Layout {
     if (BESIDE_JSON.test(record)) return [];
     const row: (string | number)[] = [];
     try {
-      gather(JSON.parse(record.trim().replace(/,$/, "")), "", row, 0);
+      gather(JSON.parse(record.trim().replace(/,$/, "").replace(NOT_FINITE, '"$&"')), "", row, 0);
     } catch {
       return "is not JSON";
     }

@@ -111,6 +111,18 @@ test("JSON lines give the same numbers whether or not they keep the first line's
   });
 });
 
+test("Python's NaN is named as a cell, and costs no row when its column is not used", async () => {
+  const lines = ['{"a": 1, "b": NaN, "price": 2}', '{"a": NaN, "b": 3, "price": 4}'];
+  expect(await read(lines.join("\n"), { features: ["a"] })).toMatchObject({
+    values: [[1, 2]],
+    skips: ['line 2, column "a": "NaN" is not a number'],
+  });
+});
+
+test("whole dollars need no question about their comma", async () => {
+  expect((await read('area,price\n40,"$1,250"\n')).values).toEqual([[40, 1250]]);
+});
+
 test("an accountant's dash is zero, and a bare one is no number", async () => {
   const { values, skips } = await read("fee,price\n $-   ,5\n $2.00 ,6\n -   € ,7\n-,8\n");
   expect(values.map(([fee]) => fee)).toEqual([0, 2, 0]);
