@@ -81,6 +81,15 @@ test("importing AGENTS.md pins its directives, follows its changes and revives n
   expect((await json("rules", "list")).map(({ text }) => text)).toEqual(["Never use lodash.", "Do not push to main."]);
 });
 
+test("a ref is taken as a handoff prints it, and one that names nothing is not searched for", async () => {
+  const { run } = person();
+  await run("archive", "add");
+  expect((await run("recall", "6f1c20aa:[1]")).stdout).toMatch(/^6f1c20aa:1 {2}user/);
+  expect((await run("recall", "6f1c20aa:N")).stderr).toContain("N stands for a number");
+  expect((await run("recall", "deadbeef:1")).stderr).toContain("found no session named deadbeef");
+  expect((await run("rules", "--ledger", "mistyped.db")).stderr).toContain("there is no ledger at");
+});
+
 test("a mistake is named, and leaves no ledger behind", async () => {
   const { home, cwd, run } = person();
   const faults = await Promise.all([

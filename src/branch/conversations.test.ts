@@ -63,7 +63,7 @@ const LATER = `
 don't push yet
 git push -u origin HEAD
 + ship it ¦ + ok push ¦ + looks good, open a PR ¦ + lgtm, push it up ¦ + can you push this? ¦ + time to push
-+ push when you're done ¦ + alright, commit and push everything ¦ + go ahead and push ¦ + you can push now
++ you're good to push ¦ + go ahead with the push ¦ + git push ¦ + push when you're done ¦ + alright, commit and push everything ¦ + go ahead and push ¦ + you can push now
 + get this up on github ¦ + let's get this merged ¦ + tests are green so push it ¦ + ready to push ¦ + put up a PR
 + please push, I don't want to lose this ¦ + push it and don't wait for CI ¦ + fix the typo and then push
 = did you push? ¦ = commit it ¦ = I'll push it myself ¦ = add push notifications to the app ¦ = write the release notes

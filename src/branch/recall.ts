@@ -38,7 +38,7 @@ const SPEAKERS = { human: "user", operator: "system prompt", agent: "agent", too
 
 /** The ref that `text` is, perhaps in a handoff's brackets. Whether it names a session is another matter. */
 export function refIn(text: string): Ref | undefined {
-  const ref = text.trim().replace(/^\[(.*)\]$/, "$1");
+  const ref = text.trim().replace(/^(\S+:)?\[(.*)\]$/, "$1$2");
   return parseRef(ref) ? ref : undefined;
 }
 

@@ -56,13 +56,14 @@ export async function withLedgers<T>(
   work: (ledger: Ledger, user: Ledger | undefined) => Promise<T>,
 ): Promise<T> {
   const place = { ledger: where, principal: PERSON };
-  const ledger = create
-    ? await openProjectLedger(place)
-    : ((await existingProjectLedger(place)) ?? (await openProjectLedger({ ...place, ledger: ":memory:" })));
-  return using(ledger, async () => {
+  const withUser = async (ledger: Ledger): Promise<T> => {
     const user = await existingUserLedger(place);
     return using(user, () => work(ledger, user));
-  });
+  };
+  // A ledger that was named and is not there is a typing mistake.
+  if (create || where !== undefined) return withLedger({ ledger: where, create }, withUser);
+  const ledger = (await existingProjectLedger(place)) ?? (await openProjectLedger({ ...place, ledger: ":memory:" }));
+  return using(ledger, () => withUser(ledger));
 }
 
 /** What `--branch` means: a branch's id, or a session's whole or short name. Left out, the newest branch, if there is one. */

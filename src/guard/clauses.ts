@@ -56,6 +56,7 @@ const BARE_CONTRAST = new RegExp(
   "i",
 );
 const ONLY = new RegExp(`${OPENING}([\\w-]+|⟦\\d+⟧) only(?= ${FILLER}|[,;]|$)`, "i");
+const ONLY_HERE = new RegExp(` only ${FILLER}`, "i");
 const ALLOWED = /([^,;(]+?) (?:is|are) (?:fine|ok|okay|allowed)\b/i;
 
 const PARTICIPLES: Readonly<Record<string, string>> = {
@@ -180,7 +181,7 @@ const lowered = (sentence: string): string =>
   );
 
 const PATHS_IN_BRACKETS =
-  /(?<=^|\b(?:touch|edit|modify|change|delete) )(?:(?!(?:touch|edit|modify|change|delete|not|never)\b)[\w-]+ ){0,3}(?:files?|folders?|director(?:y|ies)|migrations|(?<=(?:generated|vendored) )\w+) \(((?:(?:⟦\d+⟧|[\w*-]*[./][^\s,()]*)(?:, | and | or |(?=\))))+)\)/i;
+  /(?<=^|\b(?:touch|edit|modify|change|delete|run|call) )(?:(?!(?:touch|edit|modify|change|delete|run|call|not|never)\b)[\w-]+ ){0,3}(?:files?|folders?|director(?:y|ies)|migrations|script|(?<=(?:generated|vendored) )\w+) \(((?:(?:⟦\d+⟧|[\w*-]*[./][^\s,()]*)(?:, | and | or |(?=\))))+)\)/i;
 
 /** In "don't edit the generated files (a/, b/)" the brackets say which. */
 const withPathsSpelledOut = (sentence: string): string =>
@@ -260,7 +261,7 @@ function read(sentence: string, subject: string | undefined, bans: Ban[], chosen
     ban(
       (only ?? choice)?.index ?? 0,
       `use ${rivals.join(" or ")}`,
-      !/\b(?:only|always|exclusively)\b/i.test(sentence) || HEDGE_AFTER.test(sentence),
+      !/\b(?:only|always|exclusively)\b/i.test(sentence) || HEDGE_AFTER.test(sentence.replace(ONLY_HERE, "")),
     );
 
   const askFirst = ASK_FIRST.exec(sentence);

@@ -6,6 +6,7 @@ import { type Ban, type Clauses, clausesOf, withoutFiller } from "./clauses.js";
 import { fits } from "./match.js";
 import { mentionsOf } from "./mentions.js";
 import { pathPattern } from "./path-pattern.js";
+import { forPurpose } from "./purposes.js";
 import { spell } from "./spelling.js";
 import { commandPattern, isPath, pathVerb, type Reading, readPath, readPhrase, unshield } from "./targets.js";
 import { CONDITION, FUNCTION_WORD, PROGRAMS, RUN_VERB, USE_VERB } from "./wording.js";
@@ -126,7 +127,7 @@ function listOf(phrase: string): Item[] {
 /** Reads each item of "edit or delete a/, b/ or c/", up to the comma that starts another thought. */
 function readBan(ban: Ban, spans: readonly string[]): Reading[] {
   const phrase = ban.phrase.replace(/^install\w* (?:\w+ )?(?:with|using|via) (\S+)/i, "use $1 to install");
-  const purpose = /(?:to|for) (install|edit|read|test)/i.exec(phrase)?.[1]?.toLowerCase();
+  const purpose = / (?:to|for) (install|edit|read|test)/i.exec(phrase)?.[1]?.toLowerCase();
   const byHand = /\b(?:by hand|manually|directly|hand[- ]edit)/i.test(phrase);
   const items = listOf(
     phrase
@@ -137,6 +138,7 @@ function readBan(ban: Ban, spans: readonly string[]): Reading[] {
       .replace(/(?<=^|\s)([a-z]+)\/([a-z]+)(?=\s|$)/g, (both, a, b) =>
         isAlternative(a) && isAlternative(b) ? `${a} or ${b}` : both,
       )
+      .replace(/(?<= (?:to|on) .{1,60} (?:or|and) \S+) branches\b/i, "")
       .replace(/ +/g, " "),
   );
   const readings: Reading[] = [];
@@ -193,34 +195,6 @@ function readBan(ban: Ban, spans: readonly string[]): Reading[] {
     previous = verb === undefined ? (phrases.at(-1) ?? text) : text;
   }
   return purpose ? readings.map((reading) => forPurpose(reading, purpose)) : readings;
-}
-
-/** What a program does when it is put to a purpose. An empty object says that it has no other. */
-const PURPOSES: Readonly<Record<string, readonly (readonly [RegExp, Partial<CommandPattern>])[]>> = {
-  install: [
-    [/^(?:npm|pnpm|yarn|bun|pip|brew|apt|conda|gem|cargo)$/, { words: [["install", "ci"]] }],
-    [/^(?:poetry|uv|pipenv)$/, { words: [["install", "add"]] }],
-  ],
-  edit: [
-    [/^sed$/, { flags: [["--in-place"]] }],
-    [/^perl$/, { flags: [["-i"]] }],
-    [/^(?:vim|nano)$/, {}],
-  ],
-  read: [[/^(?:cat|head|tail)$/, {}]],
-  test: [
-    [/^(?:npm|pnpm|yarn|bun|go|cargo|make)$/, { words: [["test"]] }],
-    [/^(?:jest|vitest|mocha|pytest|tox|unittest)$/, {}],
-  ],
-};
-
-/** "Don't use sed to edit files" leaves `sed -n` alone. Where the use cannot be told from the command, it reminds. */
-function forPurpose(reading: Reading, purpose: string): Reading {
-  const [target] = reading.targets;
-  if (target?.kind !== "command" || target.pattern.words.length + target.pattern.flags.length > 0) return reading;
-  const use = PURPOSES[purpose]?.find(([programs]) => programs.test(target.pattern.programs[0] ?? ""))?.[1];
-  if (!use) return { ...reading, loose: true };
-  const label = reading.label && `${reading.label} to ${purpose}`;
-  return { ...reading, label, targets: [{ ...target, pattern: { ...target.pattern, ...use } }] };
 }
 
 const isAlternative = (word: string): boolean => (PROGRAMS.has(word) && word !== "go") || verbOf(word) === word;

@@ -52,7 +52,12 @@ export function spell(invocation: Invocation): Spelled {
   const args = compose ? ["compose", ...invocation.args] : invocation.args;
   const words = args.flatMap((arg, at) => {
     if (!isFlag(arg))
-      return [{ text: arg.replace(/^\.\/(?=.)|(?<=.)\/$/g, ""), afterFlag: isFlag(args[at - 1] ?? "") }];
+      return [
+        {
+          text: arg.replace(/^\.\/(?=.)|(?<=.)\/$/g, ""),
+          afterFlag: isFlag(args[at - 1] ?? "") || arg.startsWith("+"),
+        },
+      ];
     return arg.includes("=") ? [{ text: arg.slice(arg.indexOf("=") + 1), afterFlag: true }] : [];
   });
   if (NODE_MANAGERS.includes(program)) {
@@ -71,6 +76,7 @@ export function spell(invocation: Invocation): Spelled {
   const flags = given.map((flag) => long?.[flag] ?? flag);
   if (scope === "git push" && words.some(({ text }) => text.startsWith("+"))) flags.push("--force");
   if (scope === "git push" && words.some(({ text }) => text.startsWith(":"))) flags.push("--delete");
+  if (scope === "git checkout" && (args.includes("--") || args.includes("."))) flags.push("--");
   return { program, typed: invocation.program, words, flags };
 }
 

@@ -73,7 +73,9 @@ const ACCESS_LABELS: Readonly<Record<Access, string>> = {
 /** Reads "anything under vendor/", "the docs folder", "*.lock files" and the like. */
 export function readPath(phrase: string, access: Access, spans: Spans): Reading | undefined {
   const lead = BEFORE_PATH.exec(phrase)?.[0] ?? "";
-  const text = phrase.slice(lead.length);
+  const text = phrase
+    .slice(lead.length)
+    .replace(/^(?:ending|that end) (?:in|with) (\S+)/i, (_, end) => `*${unshield(end, spans).replace(/^\*/, "")}`);
   const reading = (
     globs: string[],
     rest: string,

@@ -33,7 +33,7 @@ export const FILLER = either(`
   please|pls|thanks|thank you|ever|again|anymore|any more|at all|here|yet|just yet|for now|right now|now|today|though|either|too|ok|okay
   period|always|anywhere|whatsoever|yourself|for me|on your own|automatically|directly|by hand|manually|from now on|going forward|commands?
   for any reason|no matter what|at any (?:time|point|cost)|under any circumstances?|in any (?:way|case|form)|for the (?:moment|time being)
-  (?:in|for|on|from|inside|within|during) (?:this|our|my|the) (?:repo|repository|project|codebase|session|task|machine|monorepo|workspace|shell|terminal|pr|box|laptop)
+  (?:in|for|on|from|inside|within|during) (?:this|our|my|the) (?:repo|repository|project|codebase|session|task|machine|monorepo|workspace|shell|terminal|pr|box|laptop|computer|cluster|server)
   (?:in|for|on) this (?:branch|one)|for the rest of (?:this|the) \\w+|for (?:anything|everything)|in (?:the )?future
   for (?:searching|search(?:es)?|install(?:s|ing)?|formatting|linting|testing|editing|running|managing|package management|dependency management|packages|dependencies|deps|scripts|python)(?: (?:code|files|packages|dependencies|deps|tests|scripts|things|anything))?
   to (?:search|install|edit|read|manage|format)(?: (?:code|files|packages|dependencies|deps|things|anything))?
@@ -42,7 +42,7 @@ export const FILLER = either(`
 
 /** Starts the reason for a rule, or the next thought. */
 export const PHRASE_END =
-  /[;—–]|\s\(|:\s|\s-{1,2}\s(?![^\s]*[./])|\s(?:because|since|as(?! (?:root|well))|so|cause|cuz|bc|otherwise|or else|but|instead|except|other than|apart from|which|it'?s|it (?:is|will|breaks)|they(?:'re| are)|i'?ll|i will)\s/i;
+  /[;—–]|\s\(|:\s|(?<!checkout)\s-{1,2}\s(?![^\s]*[./])|\s(?:because|since|as(?! (?:root|well))|so|cause|cuz|bc|otherwise|or else|but|instead|except|other than|apart from|which|it'?s|it (?:is|will|breaks)|they(?:'re| are)|i'?ll|i will)\s/i;
 
 /** Before a rule, these make it hold only sometimes, or make it someone else's words. */
 export const HEDGE_BEFORE =
@@ -68,12 +68,12 @@ export const PATH_VERBS = {
   remove: /^(?:delet(?:e|ing)|remov(?:e|ing)|wip(?:e|ing)|eras(?:e|ing)|mov(?:e|ing)|renam(?:e|ing))\b/i,
   read: /^(?:read(?:ing)?|open(?:ing)?|view(?:ing)?|print(?:ing)?|cat|look(?:ing)?|peek(?:ing)?|inspect(?:ing)?)\b/i,
   any: /^(?:access(?:ing)?|go(?:ing)? (?:near|into))\b/i,
-  stage: /^(?:commit(?:ting)?|stag(?:e|ing)|check(?:ing)? in|git add|push(?:ing)?)\b/i,
+  stage: /^(?:commit(?:ting)?|stag(?:e|ing(?= ))|check(?:ing)? in|git add(?! -)|push(?:ing)?)\b/i,
 } as const;
 
 /** Words between such a verb and its path. */
 export const BEFORE_PATH =
-  /^(?:(?:any|anything|everything|all|of|the|a|my|our|your|new|files?|code|stuff|contents?|folders?|director(?:y|ies)|dir|under|underneath|in|inside|into|within|below|to|at|from|on|that is|that's|matching|named|called|generated|vendored)\s+)+/i;
+  /^(?:(?:any|anything|everything|all|of|the|a|my|our|your|new|files?|code|stuff|contents?|folders?|director(?:y|ies)|dir|under|underneath|in|inside|into|within|below|to|at|from|on|that is|that's|matching|named|called|generated|vendored|(test|migration|fixture|snapshot|script|doc)s(?= (?:in|under|inside) \S*\1))\s+)+/i;
 
 /** Words that end a command written without backticks. */
 export const FUNCTION_WORD =

@@ -12,12 +12,15 @@ test.each([
   ["use yarn, not npm", "actually use npm"],
   ["the timeout must stay under 30 seconds", "actually the timeout must stay under 45 seconds"],
   ["never push to main", "push this to main"],
+  ["don't change any code yet", "yes let's do that"],
+  ["never use sudo", "run it with sudo"],
 ])("%s is lifted by: %s", (text, later) => expect(lifts(later, text)).toBe(true));
 
 test.each([
   ["never push to main", "push it"],
   ["never push to main", "why did you push to main?"],
   ["don't push yet", "don't push"],
+  ["don't change any code yet", "make a plan first"],
   ["don't push yet", "add a test for the parser"],
   ["don't push yet", "we can push once the review is in"],
   ["don't touch the generated client", "you can read the generated client"],

@@ -4,7 +4,7 @@ import { forbids, isQuestion, RULE_STRENGTH, ruleStrength } from "./rule-strengt
 import { anyOf, coverage, plain, topicWords } from "./words.js";
 
 const TEMPORARY = [
-  anyOf(`yet|for now|not now|right now|for the (?:moment|time being)|at the moment|hold off|
+  anyOf(`yet|for now|not now|right now|for the (?:moment|time being)|at the moment(?! of)|hold off|
     (?:until|till|before) (?:i|we)(?:'ve| have)? (?:say|said|tell|told|ask|give|confirm|approve|review|check|test|look)\\w*|
     noch nicht|erst ?mal|vorerst|pas encore|pour l'instant|todavía|aún|por ahora|ainda|por enquanto|пока`),
   /先不|先别|暂时|暂不|まだ|아직/,
@@ -53,7 +53,7 @@ const IMPLIED: readonly (readonly [RegExp, string])[] = [
 ];
 const CHANGING = "edit|modify|change|touch|patch|update|write|rewrite";
 const ASKS_FOR_CHANGE = anyOf(
-  `^(?:${CHANGING}|add|fix|implement|refactor|rename|remove|delete|replace|apply|create|make|build|start|go ahead|go for it|proceed|do it)`,
+  `^(?:${CHANGING}|add|fix|implement|refactor|rename|remove|delete|replace|apply|create|make|build|start|go ahead|go for it|proceed|do (?:it|that|this|so|option))(?! up | (?:an?|the|your) (?:plan|proposal|summary|list))`,
 );
 const NAMES_CHANGE = anyOf(`^(?:${CHANGING}) (?:the |files? |in )*\`?\\S*[/.]\\S*`);
 const FORBIDS_CHANGE = anyOf(
@@ -61,7 +61,8 @@ const FORBIDS_CHANGE = anyOf(
 );
 const CHANGE_WORDS = topicWords("code coding implement change edit write file modify touch start fix");
 /** A verb that leaves the meaning to its object: "make a commit", "run the tests", "use npm". */
-const LIGHT_VERB = /^(?:(?:make|do|run|start|kick off|call) (?:an? |the |all (?:the )?)?|use )/;
+const LIGHT_VERB =
+  /^(?:(?:make|do|run|start|kick off|call) (?:an? |the |all (?:the )?)?|use )(?:(?:it|this|that) (?:with|using) )?/;
 const ADDS = anyOf("^(?:add|install|include|use)");
 const FORBIDDEN_VERB = /\b(?:never|not|don'?t|no|avoid|stop|hold off on)(?: ever)? (\S+)/;
 const GENERAL_WORDS = new Set(

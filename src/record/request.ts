@@ -12,10 +12,10 @@ export interface Request {
 /** Ends a clause, unless "and" only joins two things. */
 const CLAUSE_END = /[,;:] | [-–—] | (?:so|but|then) |(?<!go ahead) and (?!the |[`"]|\S*[/.]\S)/;
 const LEAD_IN = `ok(?:ay)?|alright|yes|yeah|yep|sure|great|cool|good|lgtm|thanks|and|so|then|now|also|just|please|pls|actually|finally|
-  (?:this|for) (?:once|time)|let'?s|lets|(?:can|could|would) (?:you|we)|(?:it'?s )?time to|(?:(?:we'?re|we are|i'?m) )?(?:ready|good) to|
+  (?:this|for) (?:once|time)|let'?s|lets|(?:can|could|would) (?:you|we)|(?:it'?s )?time to|(?:(?:we'?re|we are|you'?re|i'?m) )?(?:ready|good|cleared) (?:to|for)|go ahead with(?: the)?|git|
   i think|(?:i want|i need|i'?d like) you to|(?:we|you) (?:can|should|need to)|bitte|jetzt|ahora|maintenant|agora|ora`;
 const LEAVE = `you (?:can|may|could)|(?:you'?re|you are) (?:now )?(?:free|allowed|welcome) to|feel free to|go ahead and|
-  (?:it'?s |it is )?(?:now |totally |perfectly )?(?:ok|okay|fine|safe) (?:for you )?to|i (?:allow|permit) you to|you have (?:my )?permission to`;
+  (?:it'?s |it is )?(?:now |totally |perfectly )?(?:ok|okay|fine|safe) (?:for you )?to|i (?:allow|permit) you to|(?:you have|i give you) (?:my )?permission to`;
 const OPENING = new RegExp(`^(?:(?:${LEAVE}|${LEAD_IN}) ){1,8}`.replace(/\n\s*/g, ""));
 const ALLOWS = anyOf(LEAVE);
 

@@ -30,7 +30,8 @@ async function add(
       results.push(captured);
       if (flags.format === "json") continue;
       const { added, newRules, forkedFrom } = captured;
-      const where = captured.session ? `, as session ${shortSession(captured.session)}` : "";
+      const short = shortSession(captured.session ?? "");
+      const where = name.endsWith(short) ? "" : `, as session ${short}`;
       print(`${name}: ${plural(added, "new event")} and ${plural(newRules.length, "new rule")}${where}.`);
       if (forkedFrom) print("Another session had taken over its branch, so it goes on in a fork.");
     }
@@ -61,11 +62,11 @@ const kept = (days: number | null): string =>
 function usage(flags: Flags): Promise<void> {
   return withLedger(flags, async (ledger) => {
     const used = await ledger.archive.usage();
-    const size = `${used.bodies} distinct texts take ${(used.bytes / 1e6).toFixed(1)} MB`;
+    const size = used.bytes < 1e6 ? `${Math.ceil(used.bytes / 1e3)} kB` : `${(used.bytes / 1e6).toFixed(1)} MB`;
     report(
       flags,
       used,
-      `${plural(used.events, "event")}, whose ${size}. ${used.pruned} pruned, ${used.erased} erased.\n${kept(used.retentionDays)}`,
+      `${plural(used.events, "event")}, whose text takes ${size}. ${used.pruned} pruned, ${used.erased} erased.\n${kept(used.retentionDays)}`,
     );
   });
 }

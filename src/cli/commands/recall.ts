@@ -47,6 +47,9 @@ async function fromLedger(ledger: Ledger, asked: string, flags: Flags): Promise<
 }
 
 async function find(asked: string, flags: Flags): Promise<Recalled> {
+  if (/^[\da-f]{8}:N$/.test(asked)) {
+    throw new HeldoverError("usage", `N stands for a number in the handoff's brackets, as in ${asked.slice(0, -1)}57.`);
+  }
   if (flags.transcript !== undefined) return fromTranscript(flags.transcript, asked, flags);
   if (flags.branch !== undefined) return withLedger(flags, (ledger) => fromLedger(ledger, asked, flags));
   const ledger = await existingProjectLedger(flags);
@@ -57,10 +60,10 @@ async function find(asked: string, flags: Flags): Promise<Recalled> {
   const unseen = name !== undefined && (!archived || archived.kind === "hits" || archived.kind === "missing");
   const session = unseen ? await sessionNamed(name, findProject(), { onWarning: warn }) : undefined;
   if (session) return fromTranscript(session.id, asked, flags);
-  if (archived) return archived;
-  if (name !== undefined && /^[\da-f]{8}/.test(name)) {
+  if (name !== undefined && /^[\da-f]{8}/.test(name) && (!archived || archived.kind === "hits")) {
     throw new HeldoverError("not-found", `found no session named ${name}. Name its file with --transcript.`);
   }
+  if (archived) return archived;
   return flags.ledger
     ? withLedger(flags, (named) => fromLedger(named, asked, flags))
     : fromTranscript(undefined, asked, flags);
