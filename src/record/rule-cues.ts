@@ -28,7 +28,7 @@ export const FORBIDS = cue(
     (?:you|we) (?:never|don'?t ever|do not)|(?:must|should|shall|(?:you|we|one|agents?) may) ?(?:not|never|n'?t)|(?:you|we) (?:can ?not|can'?t)|(?:can ?not|can'?t) (?:go away|change|move|break|exceed|be (?:changed|removed|renamed|touched|moved|deleted))|let'?s (?:not|avoid|never)|
     (?:are|is|'re|'s) not to|not (?:allowed|permitted|acceptable|an option|to be \w+)|forbidden|banned|prohibited|disallowed|
     off[- ]limits|off the table|out of (?:scope|bounds)|no-go|hands off|read[- ]only|frozen|under no|on no account|at no (?:point|time)|
-    (?:i|we) (?:don'?t|do not|never) (?:want|like(?! (?:it|this|that|the|how))|use|do|allow|support)|(?:repo|project|codebase|team) (?:doesn'?t|does not|never) \\w+|(?:we'?re|we are) not \\w+ing|nowhere else|(?:stay|keep|steer) (?:away|out|clear)|leave\b.{1,60}\b(?:alone|as[- ]is|untouched|unchanged|(?:as|where|the way) (?:it is|they are)|to me|be)|
+    (?:i|we) (?:don'?t|do not|never) (?:want|like(?! (?:it|this|that|the|how))|use|do|allow|support)|(?:repo|project|codebase|team) (?:doesn'?t|does not|never) \\w+|(?:we'?re|we are) not \\w+ing|nowhere else|we no longer \\w+|i (?:told|asked) you (?:not to|never to|to never|to stop)|(?:stay|keep|steer) (?:away|out|clear)|leave\b.{1,60}\b(?:alone|as[- ]is|untouched|unchanged|(?:as|where|the way) (?:it is|they are)|to me|be)|
     ^no (?!(?:i|it|we|you|that|this|the|there|wait|worries|problem|idea|luck|change|difference|thanks|sorry|not|no|just|but|please|let'?s)\b)\S+|
     (?:so|and|but|^.{1,30},) no (?!one|longer|idea|matter)\S+|^(?:nothing|nobody|no one|none of)\b.{0,40}\b(?:gets?|goes|may|should|leaves|ships?|touches)`),
   anyOf(`niemals|nie|keine[nmrs]?|verboten|tabu|finger weg|auf keinen fall|(?:darf|darfst|dürfen|soll|sollst|bitte)\\b.{0,60}\\bnicht|nicht \\S+en[.!]?$|
@@ -169,7 +169,7 @@ export const CUES: readonly Cue[] = [
   cue(
     -1.5,
     anyOf(
-      `^(?:(?:now|first|next|let'?s|lets|let us|we (?:should|could|can)|go ahead and|(?:i|we) (?:want|need|would like|'d like)(?: you)? to|you (?:can|may)) )*(?:${TASK_VERBS})(?! sure| not| messages?| n't)`,
+      `^(?:(?:now|first|next|let'?s|lets|let us|we (?:should|could|can)|go ahead and|(?:i|we) (?:want|need|would like|'d like)(?: you)? to|you (?:can|may)) )*(?:${TASK_VERBS})(?! sure| not| messages?| of plans?)`,
     ),
   ),
   cue(
