@@ -14,6 +14,8 @@ const RULES = [
   "check with me before you email a customer",
   "no mocks in the billing tests",
   "generated/ is read-only",
+  "this project doesn't use an ORM",
+  "we're not migrating the mailer this month",
   "we don't use bower anymore",
   "we no longer use grunt, the scripts are in package.json",
   "i told you not to edit the snapshots",
