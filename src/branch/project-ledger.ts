@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import type { Principal } from "../kernel/principal.js";
+import { ledgerFilePath } from "../ledger/file-path.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { defaultLedgerPath, findProject, userLedgerPath } from "../ledger/project.js";
 
@@ -17,7 +17,7 @@ export const isUrl = (location: string): boolean => /^[a-z][a-z\d+]+:\/\//i.test
 export function ledgerLocation({ cwd, ledger }: LedgerPlace = {}): string {
   const named = ledger || process.env.HELDOVER_LEDGER;
   if (!named) return defaultLedgerPath(findProject(cwd));
-  return isUrl(named) || named === ":memory:" ? named : resolve(cwd ?? "", named);
+  return isUrl(named) || named === ":memory:" ? named : ledgerFilePath(named, cwd);
 }
 
 async function open(location: string, { cwd, principal }: LedgerPlace): Promise<Ledger> {

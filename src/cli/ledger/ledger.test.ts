@@ -68,6 +68,12 @@ test("an export is imported however it was saved, and verify finds what was alte
   expect(await on(to)(["verify"])).toMatchObject({ status: 1, stdout: expect.stringContaining("has been altered") });
 });
 
+test("a ledger named with ~ is not put in a directory of that name", async () => {
+  const cwd = scratch();
+  expect((await on("~/named.db")(["propose", "--fact", "It arrived"], { cwd })).status).toBe(0);
+  expect(existsSync(join(cwd, "~"))).toBe(false);
+});
+
 test("the refund example pays, holds the follow-up, and takes the payment back", async () => {
   const { stdout } = await promisify(execFile)(process.execPath, [
     join(import.meta.dirname, "../../../examples/refund.mjs"),

@@ -80,7 +80,8 @@ function overPool(url: string): Sql {
     function query(config: pg.QueryConfig): Promise<pg.QueryResult> {
       stream.cork();
       process.nextTick(() => stream.uncork());
-      return client.query(config).catch((error) => {
+      // The driver copies a query's object, at some cost, and takes plain text as it is.
+      return client.query(config.name === undefined ? config.text : config).catch((error) => {
         // Once one has failed, the rest only say that the transaction is aborted.
         failure ??= error;
         return explain(failure);

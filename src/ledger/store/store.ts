@@ -1,4 +1,3 @@
-import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { HeldoverError } from "../../error.js";
 import { holderOf } from "../../kernel/authority.js";
@@ -9,6 +8,7 @@ import { archivePart } from "../archive/part.js";
 import type { LedgerCalls } from "../calls.js";
 import { checkpointsPart, openCheckpoints } from "../checkpoints/sql-checkpoints.js";
 import { citedRefs } from "../cited-refs.js";
+import { ledgerFilePath } from "../file-path.js";
 import type { LedgerCore } from "../ledger.js";
 import type { StoreOptions } from "../options.js";
 import type { Part } from "../part.js";
@@ -104,8 +104,7 @@ async function openSql(where: string): Promise<Sql> {
       `${what} names no ledger. Give a file, ":memory:", a postgres:// URL or a server's URL.`,
     );
   }
-  // No shell has expanded a name that came from code or a settings file, and a directory named ~ is a trap.
-  const path = where === ":memory:" ? where : resolve(where.replace(/^~(?=[\\/])/, homedir));
+  const path = where === ":memory:" ? where : ledgerFilePath(where);
   return (await import("../sqlite/sqlite.js")).openSqlite(path, PARTS);
 }
 
