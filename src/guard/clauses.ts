@@ -121,7 +121,7 @@ const ASK_FIRST =
   /\b(?:ask|check with|confirm with|tell|get (?:my )?(?:approval|permission))(?: me)?(?: first)? before (?:you )?(.+)/i;
 /** "Files in gen/ are generated, so never edit them." */
 const PATH_AS_SUBJECT = new RegExp(
-  `^(?:${LEAD_IN},? ){0,4}(?:(?:the |all )?(?:files|everything|code|\\w+s(?= \\w+ [^\\s.⟦]+ )) (?:in|under) )?(?:the )?(⟦\\d+⟧|[^\\s./]*[./]\\S*)(?: (?:files?|folder|directory|dir))? (?:is|are|belongs?|gets?|comes?) `,
+  `^(?:${LEAD_IN},? ){0,4}(?:(?:the |all )?(?:files|everything|code|\\w+s(?= \\w+ [^\\s.⟦]+ )) (?:in|under) )?(?:the )?(⟦\\d+⟧|[^\\s./]*[./]\\S*|(?<=the )[\\w-]+ (?:folder|directory|dir))(?: (?:files?|folder|directory|dir))? (?:is|are|belongs?|gets?|comes?) `,
   "i",
 );
 const PRONOUN_OBJECT =

@@ -51,3 +51,8 @@ test("any text compiles to checks that survive JSON", () => {
     { numRuns: 500 },
   );
 });
+
+test("a ban on /tmp spares a project that is there", () => {
+  const kindOf = (call) => verdictOn("don't write to /tmp", call, { root: "/tmp/shop" }).kind;
+  expect([kindOf("write:src/a.ts"), kindOf("write:/tmp/a.ts")]).toEqual(["allow", "deny"]);
+});

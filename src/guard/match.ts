@@ -143,6 +143,8 @@ function runFits(pattern: CommandPattern, { command, forms, gitBranch }: Run): b
 }
 
 export function covers({ glob, regex }: PathPattern, path: string, place: Place): boolean {
+  // "Don't write to /tmp" is not about a project that happens to be checked out there.
+  if (!isRooted(path) && SYSTEM_PATH.exec(glob)?.[0] === glob) return false;
   const spellings = [path];
   if (glob.startsWith("/"))
     spellings.push(resolvePath(place.root, path), ...(SYSTEM_PATH.test(glob) ? [] : [`/${path}`]));
