@@ -18,6 +18,7 @@ test.each([
 
 test.each([
   ["never push to main", "push it"],
+  ["never push to main", "you can push to main-menu-fix"],
   ["never push to main", "why did you push to main?"],
   ["don't push yet", "don't push"],
   ["don't change any code yet", "make a plan first"],

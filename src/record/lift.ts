@@ -186,6 +186,16 @@ function overrules({ text, words, allows }: Request, rule: Reading): boolean {
   return verb !== undefined && verb === rule.verb && !(rule.bansChange && rule.text.includes("/"));
 }
 
+/** "main-menu-fix" holds the word "main", and is another branch. */
+function namesAnother(later: string, rule: Reading): boolean {
+  const compounds = (later.match(/(?<![\w/.-])\w+(?:-\w+)+/g) ?? []).filter(
+    (name) => coverage(topicWords(name), rule.words) < 1,
+  );
+  if (compounds.length === 0) return false;
+  const elsewhere = new Set(topicWords(compounds.reduce((rest, name) => rest.replace(name, " "), later)));
+  return compounds.some((name) => topicWords(name).some((word) => rule.subject.includes(word) && !elsewhere.has(word)));
+}
+
 /**
  * Says of an earlier rule whether the user's `sentence` lifts or replaces it.
  * A rule lifted by mistake is lost, so this wants the rule's own subject named.
@@ -203,6 +213,7 @@ export function liftedBy(sentence: string): (rule: Standing) => boolean {
     const earlier = readingOf(rule);
     const related = words.some((word) => earlier.words.has(word));
     if (!(related || rule.temporary) || later === earlier.text) return false;
+    if (related && !rule.temporary && namesAnother(later, earlier)) return false;
     if (related && ((revises && replaces(later, earlier.text)) || (gives && releases(later, words, earlier))))
       return true;
     if (!earlier.bans) return false;
