@@ -10,7 +10,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { scratch } from "../cli.js";
 import { has } from "../needs.js";
 import { session } from "../session.js";
-import { ROOT, SUBPATHS, typeErrors } from "./built.js";
+import { commandTree, ROOT, SUBPATHS, typeErrors } from "./built.js";
 
 const NODE_24 = process.env.HELDOVER_TEST_NODE_24 ?? "";
 const NODES = [["this Node", process.execPath]];
@@ -82,7 +82,8 @@ describe.each(NODES)("on %s", (_, node) => {
     });
 
     test("every command loads", async () => {
-      expect((await run("heldover", ["--help"])).stdout).toMatch(/audit.*handoff.*mcp.*ui/s);
+      const { stdout } = await run("heldover", ["--help"]);
+      for (const command of (await commandTree()).commands) expect(stdout).toContain(`\n  ${command.name()} `);
     });
 
     test("the command keeps a rule in a ledger, and the hook enforces it", async () => {
