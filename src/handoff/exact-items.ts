@@ -1,6 +1,6 @@
 import { LABELS, MAY_HOLD, MOSTLY_RULES } from "../record/layout.js";
 import { inQuotes } from "../record/markdown.js";
-import type { Decision, Rule, Said, WorkRecord } from "../record/record.js";
+import { type Decision, inForce, type Rule, type Said, type WorkRecord } from "../record/record.js";
 import { headOf, leadOf, oneLine } from "../record/sentences.js";
 import { coverage, topicWords } from "../record/words.js";
 import type { Page } from "./page.js";
@@ -11,7 +11,6 @@ const SHORT = 400;
 
 export const ruleName = ({ ref, span, text }: Rule): string => `rule ${ref} ${span[0]} ${text}`;
 export const messageName = ({ ref }: { readonly ref: string }): string => `message ${ref}`;
-export const inForce = (rule: Rule): boolean => rule.author === "human" && !rule.liftedBy;
 
 const lengthOf = (passages: readonly string[]): number => passages.reduce((sum, passage) => sum + passage.length, 0);
 

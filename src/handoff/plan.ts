@@ -1,7 +1,7 @@
 import { HeldoverError } from "../error.js";
-import type { WorkRecord } from "../record/record.js";
+import { inForce, type WorkRecord } from "../record/record.js";
 import { coverage, topicWords } from "../record/words.js";
-import { inForce, opening } from "./exact-items.js";
+import { opening } from "./exact-items.js";
 import type { CountTokens } from "./tokens.js";
 import { writeHandoff } from "./write.js";
 

@@ -35,6 +35,9 @@ export interface Rule extends Quote {
   readonly liftedBy?: Quote;
 }
 
+/** A rule of the user's that nothing has lifted. */
+export const inForce = (rule: Rule): boolean => rule.author === "human" && !rule.liftedBy;
+
 export interface Decision extends Quote {
   readonly span: Span;
   /** The agent's question, or the item of its list, that the user's words answered. */

@@ -2,7 +2,7 @@ import type { Ref } from "../transcript/event.js";
 import { type Mutable, removeWhere, trim } from "./bounded.js";
 import { isTemporary, liftedBy, liftsUnnamed } from "./lift.js";
 import { memo } from "./memo.js";
-import type { Quote, Rule } from "./record.js";
+import { inForce, type Quote, type Rule } from "./record.js";
 import { ruleStrength } from "./rule-strength.js";
 import { detach, oneLine, type Sentence, sentencesOf } from "./sentences.js";
 import { plain } from "./words.js";
@@ -19,8 +19,6 @@ const LIMITS = { rules: 400, operatorRules: 200, operatorRule: 700, liftingSente
 const REPEATED = 0.1;
 
 const wording = memo(2 * LIMITS.rules, plain);
-
-const inForce = (rule: Rule): boolean => rule.author === "human" && !rule.liftedBy;
 
 export function addRule(state: RulesState, rule: Rule): void {
   const same = state.rules.find(
