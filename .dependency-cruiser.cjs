@@ -1,5 +1,6 @@
 /** A layer may import only the layers before it. */
 const layers = [
+  "text",
   "shell",
   "transcript",
   "stats",
@@ -17,7 +18,7 @@ const layers = [
   "server",
   "cli",
 ];
-const pure = ["shell", "stats", "kernel", "record", "handoff", "audit", "guard"];
+const pure = ["text", "shell", "stats", "kernel", "record", "handoff", "audit", "guard"];
 
 module.exports = {
   forbidden: [

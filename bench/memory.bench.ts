@@ -1,6 +1,6 @@
 // Replays the corpus's long sessions through each way of keeping a context small.
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
-import { namesIn } from "../src/record/names.js";
+import { namesIn } from "../src/record/work/names.js";
 import { PLANTED, type Step, sessions } from "./memory/sessions.js";
 import { STRATEGIES, textOf } from "./memory/strategies.js";
 

@@ -1,7 +1,7 @@
 import type { ComponentType } from "preact";
 import { useState } from "preact/hooks";
-import { plural } from "../src/record/markdown.js";
 import type { Action, LedgerView, Thing } from "../src/server/inspector/views.js";
+import { plural } from "../src/text/markdown.js";
 import { isReport, send } from "./api.js";
 import { Graph } from "./graph.js";
 import { Cite, Empty, Status, Time } from "./parts.js";

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { cited } from "../src/audit/wording.js";
-import { plural } from "../src/record/markdown.js";
 import { ROUTES, type SourceView } from "../src/server/inspector/views.js";
+import { plural } from "../src/text/markdown.js";
 import type { Ref } from "../src/transcript/event.js";
 import { isReport, useAnswer } from "./api.js";
 import { Loaded, Time } from "./parts.js";

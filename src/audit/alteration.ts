@@ -1,5 +1,5 @@
-import { isFileName } from "../record/names.js";
-import { anyOf, coverage, plain, topicWords } from "../record/words.js";
+import { isFileName } from "../record/work/names.js";
+import { anyOf, coverage, plain, topicWords } from "../text/words.js";
 import type { Passage } from "./match.js";
 
 export interface Alteration {

@@ -1,6 +1,6 @@
 import { createFold } from "../record/fold.js";
 import type { WorkRecord } from "../record/record.js";
-import { coverage, topicWords } from "../record/words.js";
+import { coverage, topicWords } from "../text/words.js";
 import type { CompactionEvent, Event, MessageEvent, Ref } from "../transcript/event.js";
 import { mask } from "../transcript/mask.js";
 import { parseRef } from "../transcript/ref.js";

@@ -1,7 +1,7 @@
-import { plural } from "../record/markdown.js";
-import { isFileName, namesIn } from "../record/names.js";
-import { clip } from "../record/sentences.js";
-import { anyOf, plain, topicWords } from "../record/words.js";
+import { isFileName, namesIn } from "../record/work/names.js";
+import { clip } from "../text/cut.js";
+import { plural } from "../text/markdown.js";
+import { anyOf, plain, topicWords } from "../text/words.js";
 import { mask } from "../transcript/mask.js";
 import { type Line, outline } from "./outline.js";
 

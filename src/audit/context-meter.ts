@@ -1,4 +1,4 @@
-import { clip, oneLine } from "../record/sentences.js";
+import { clip, oneLine } from "../text/cut.js";
 import type { CallEvent, Event, Ref } from "../transcript/event.js";
 import { eventText } from "../transcript/event-text.js";
 import { mask } from "../transcript/mask.js";

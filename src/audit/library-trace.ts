@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
 import { HeldoverError } from "../error.js";
-import { plural } from "../record/markdown.js";
 import type { Note } from "../record/record.js";
-import { clip, oneLine } from "../record/sentences.js";
+import { clip, oneLine } from "../text/cut.js";
+import { plural } from "../text/markdown.js";
 import { mask } from "../transcript/mask.js";
 import type { Repeat } from "./context-meter.js";
 import { holding, type Sighting } from "./find.js";

@@ -1,6 +1,6 @@
-import type { Span } from "../record/record.js";
-import { sentencesOf } from "../record/sentences.js";
-import { topicWords } from "../record/words.js";
+import type { Span } from "../text/sentences.js";
+import { sentencesOf } from "../text/sentences.js";
+import { topicWords } from "../text/words.js";
 import { alteration, denies } from "./alteration.js";
 import { outline } from "./outline.js";
 import type { Verdict } from "./verdict.js";

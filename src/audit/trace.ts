@@ -1,5 +1,5 @@
-import { plural } from "../record/markdown.js";
 import type { Note } from "../record/record.js";
+import { plural } from "../text/markdown.js";
 import type { Ref } from "../transcript/event.js";
 import type { Repeat } from "./context-meter.js";
 import { type Sizes, totalOf } from "./sizes.js";

@@ -1,4 +1,4 @@
-import { plural } from "../record/markdown.js";
+import { plural } from "../text/markdown.js";
 import type { Event } from "../transcript/event.js";
 import type { SummaryAudit } from "./auditor.js";
 import { createContextMeter, placeOf, type Repeat } from "./context-meter.js";

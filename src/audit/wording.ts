@@ -1,5 +1,5 @@
 // The words that the terminal and the inspector share. The browser loads this file, so it imports next to nothing.
-import { plural } from "../record/markdown.js";
+import { plural } from "../text/markdown.js";
 import type { Ref } from "../transcript/event.js";
 import type { SummaryAudit } from "./auditor.js";
 import type { Finding } from "./findings.js";

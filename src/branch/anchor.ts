@@ -2,7 +2,7 @@
 // topics comes when the work touches them.
 import { pathPattern } from "../guard/path-pattern.js";
 import { type Subjects, subjectsOf } from "../guard/subjects.js";
-import { topicWords } from "../record/words.js";
+import { topicWords } from "../text/words.js";
 import type { RuleInForce } from "./rules.js";
 
 /** What the agent is about to work on. */

@@ -4,7 +4,7 @@ import type { WriterStep } from "../kernel/proposal.js";
 import type { Writer } from "../kernel/state.js";
 import type { Session } from "../ledger/archive/archive.js";
 import type { Ledger } from "../ledger/ledger.js";
-import { carriedHandoff } from "../record/earlier.js";
+import { carriedHandoff } from "../record/rounds/earlier.js";
 import { digest } from "../transcript/digest.js";
 import type { Event, PlanEvent, SessionEvent } from "../transcript/event.js";
 import { mask } from "../transcript/mask.js";

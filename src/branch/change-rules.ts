@@ -2,7 +2,7 @@ import { HeldoverError } from "../error.js";
 import type { Put } from "../kernel/proposal.js";
 import { PROJECT_BRANCH } from "../kernel/state.js";
 import type { Ledger } from "../ledger/ledger.js";
-import { isTemporary } from "../record/lift.js";
+import { isTemporary } from "../record/exact/lift.js";
 import { digest } from "../transcript/digest.js";
 import type { Ref } from "../transcript/event.js";
 import { mask } from "../transcript/mask.js";

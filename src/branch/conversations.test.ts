@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { sessionId, workplace } from "../../test/branch.js";
 import { callFor, PLACE } from "../../test/guard.js";
 import { session } from "../../test/session.js";
-import { isTemporary, liftedBy, liftsUnnamed } from "../record/lift.js";
+import { isTemporary, liftedBy, liftsUnnamed } from "../record/exact/lift.js";
 import { addRule, pinRule, revokeRule } from "./change-rules.js";
 import { judgeCall } from "./guard.js";
 import { rulesInForce } from "./rules.js";

@@ -3,7 +3,7 @@ import { compileRule } from "../guard/compile.js";
 import { type ExactCheck, type ExactCheckSpec, loadExactChecks } from "../guard/exact.js";
 import { type GuardContext, judge } from "../guard/judge.js";
 import type { Ledger } from "../ledger/ledger.js";
-import { effectOf } from "../record/effects.js";
+import { effectOf } from "../record/work/effects.js";
 import { actionOf } from "../transcript/action.js";
 import { parseRef } from "../transcript/ref.js";
 import { readFolded } from "./folded.js";

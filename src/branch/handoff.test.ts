@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { sessionId, workplace } from "../../test/branch.js";
 import { session } from "../../test/session.js";
 import { createHandoff } from "../handoff/create-handoff.js";
-import { effectOf } from "../record/effects.js";
+import { effectOf } from "../record/work/effects.js";
 import { addRule } from "./change-rules.js";
 import { correct } from "./correct.js";
 

@@ -3,7 +3,7 @@ import type { Session } from "../ledger/archive/archive.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { findProject } from "../ledger/project.js";
 import type { Resume } from "../record/record.js";
-import { clip, oneLine } from "../record/sentences.js";
+import { clip, oneLine } from "../text/cut.js";
 import { shortSession } from "../transcript/ref.js";
 import { branchOfSession } from "./bind.js";
 import { branchRecord } from "./record.js";

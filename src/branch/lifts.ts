@@ -1,8 +1,9 @@
 // The fold knows which of its own rules the user lifted. The ledger has others too: added, pinned, or let go by the fold.
-import { earlierHandoff } from "../record/earlier.js";
-import { liftedBy, liftsUnnamed } from "../record/lift.js";
+
+import { liftedBy, liftsUnnamed } from "../record/exact/lift.js";
+import { readUtterance, type Utterance } from "../record/exact/utterance.js";
 import type { Quote, Rule } from "../record/record.js";
-import { readUtterance, type Utterance } from "../record/utterance.js";
+import { earlierHandoff } from "../record/rounds/earlier.js";
 import type { Ref } from "../transcript/event.js";
 import { ruleId, wording } from "./entries.js";
 import type { RuleInForce } from "./rules.js";

@@ -2,7 +2,7 @@
 import type { Cause } from "../kernel/state.js";
 import type { Entry, Effect as LedgerEffect, Outcome } from "../ledger/data.js";
 import type { Decision, Effect, Note, Quote, Resume, Rule, Said, WorkRecord } from "../record/record.js";
-import { clip, oneLine } from "../record/sentences.js";
+import { clip, oneLine } from "../text/cut.js";
 import { dataOf, decisionId, effectId, OBSERVED, ruleId, wording } from "./entries.js";
 import { isPending } from "./folded.js";
 import type { RuleInForce } from "./rules.js";

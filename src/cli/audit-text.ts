@@ -3,7 +3,7 @@ import type { SummaryAudit } from "../audit/auditor.js";
 import type { Finding } from "../audit/findings.js";
 import { isLoss, VERDICTS } from "../audit/verdict.js";
 import { cited, headline, QUESTIONS } from "../audit/wording.js";
-import { clip, oneLine } from "../record/sentences.js";
+import { clip, oneLine } from "../text/cut.js";
 
 /** Beyond rules and the open request, this many losses are shown for each summary. */
 const OTHER_LOSSES = 2;

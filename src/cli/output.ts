@@ -1,4 +1,4 @@
-import { CONTROL, neutralise } from "../neutralise.js";
+import { CONTROL, neutralise } from "../text/neutralise.js";
 
 export { neutralise };
 

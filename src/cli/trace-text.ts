@@ -2,8 +2,8 @@ import type { Sighting } from "../audit/find.js";
 import { CONTENTS, type Content, type Sizes, totalOf } from "../audit/sizes.js";
 import type { BoundarySpan, Trace } from "../audit/trace.js";
 import { CAUSE_TITLES, CONTENT_TITLES, cited, shortCount } from "../audit/wording.js";
-import { plural } from "../record/markdown.js";
-import { clip, oneLine } from "../record/sentences.js";
+import { clip, oneLine } from "../text/cut.js";
+import { plural } from "../text/markdown.js";
 
 const WIDTH = 68;
 const HEIGHT = 10;

@@ -1,4 +1,4 @@
-import { topicWords } from "../record/words.js";
+import { topicWords } from "../text/words.js";
 import { clausesOf } from "./clauses.js";
 import { type Mentions, mentionsOf } from "./mentions.js";
 

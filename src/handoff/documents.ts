@@ -1,6 +1,6 @@
-import { CLOSING, OPENING, SECTIONS } from "../record/layout.js";
-import { inQuotes } from "../record/markdown.js";
 import type { WorkRecord } from "../record/record.js";
+import { CLOSING, OPENING, SECTIONS } from "../record/rounds/layout.js";
+import { inQuotes } from "../text/markdown.js";
 import { addEvidence } from "./evidence-items.js";
 import { addExact, coversOf, noteUnder, opening } from "./exact-items.js";
 import type { Heading, Page } from "./page.js";

@@ -1,6 +1,6 @@
-import { code } from "../record/markdown.js";
 import type { Observation, WorkRecord } from "../record/record.js";
-import { clip } from "../record/sentences.js";
+import { clip } from "../text/cut.js";
+import { code } from "../text/markdown.js";
 import type { Page } from "./page.js";
 import { PRIORITY, SHARES, weightPriority } from "./priority.js";
 

@@ -1,8 +1,9 @@
-import { LABELS, MAY_HOLD, MOSTLY_RULES } from "../record/layout.js";
-import { inQuotes } from "../record/markdown.js";
 import { type Decision, inForce, type Rule, type Said, type WorkRecord } from "../record/record.js";
-import { headOf, leadOf, oneLine } from "../record/sentences.js";
-import { coverage, topicWords } from "../record/words.js";
+import { LABELS, MAY_HOLD, MOSTLY_RULES } from "../record/rounds/layout.js";
+import { headOf, oneLine } from "../text/cut.js";
+import { inQuotes } from "../text/markdown.js";
+import { leadOf } from "../text/sentences.js";
+import { coverage, topicWords } from "../text/words.js";
 import type { Page } from "./page.js";
 import { gistPriority, PRIORITY, rulePriority, SHARES } from "./priority.js";
 

@@ -1,6 +1,6 @@
-import { neutralise } from "../neutralise.js";
-import { LABELS } from "../record/layout.js";
 import type { Note, Source } from "../record/record.js";
+import { LABELS } from "../record/rounds/layout.js";
+import { neutralise } from "../text/neutralise.js";
 import type { Ref } from "../transcript/event.js";
 import { parseRef, shortSession } from "../transcript/ref.js";
 import type { Item } from "./pack.js";

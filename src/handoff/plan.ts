@@ -1,6 +1,6 @@
 import { HeldoverError } from "../error.js";
 import { inForce, type WorkRecord } from "../record/record.js";
-import { coverage, topicWords } from "../record/words.js";
+import { coverage, topicWords } from "../text/words.js";
 import { opening } from "./exact-items.js";
 import type { CountTokens } from "./tokens.js";
 import { writeHandoff } from "./write.js";

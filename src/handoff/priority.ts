@@ -1,5 +1,5 @@
-import { MAY_HOLD } from "../record/layout.js";
 import type { Rule } from "../record/record.js";
+import { MAY_HOLD } from "../record/rounds/layout.js";
 
 /** Who gets room first. The latest request, the rules and the resume state lead; the rest is ranked by what it saves the next agent. */
 export const PRIORITY = {

@@ -3,9 +3,9 @@ import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { marked } from "marked";
 import { expect, test } from "vitest";
 import { session } from "../../test/session.js";
-import { earlierHandoff } from "../record/earlier.js";
 import { createFold } from "../record/fold.js";
-import { LABELS, SECTIONS } from "../record/layout.js";
+import { earlierHandoff } from "../record/rounds/earlier.js";
+import { LABELS, SECTIONS } from "../record/rounds/layout.js";
 import { readTranscript } from "../transcript/read.js";
 import { createHandoff } from "./create-handoff.js";
 

@@ -1,5 +1,5 @@
-import { baseName } from "../record/names.js";
 import type { Resume, WorkFile } from "../record/record.js";
+import { baseName } from "../shell/paths.js";
 import type { CountTokens } from "./tokens.js";
 
 /** This many files get a line each. The rest are listed by directory. */

@@ -1,6 +1,6 @@
-import { LABELS } from "../record/layout.js";
-import { inQuotes } from "../record/markdown.js";
 import type { Effect, WorkRecord } from "../record/record.js";
+import { LABELS } from "../record/rounds/layout.js";
+import { inQuotes } from "../text/markdown.js";
 import { addPlan, coversOf, messageName, mostlyRules, noteUnder, opening } from "./exact-items.js";
 import type { Page } from "./page.js";
 import { NAME_TOKENS, PRIORITY, SHARES } from "./priority.js";

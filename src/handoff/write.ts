@@ -1,9 +1,9 @@
 import { HeldoverError } from "../error.js";
-import { neutralise } from "../neutralise.js";
-import { SECTIONS } from "../record/layout.js";
-import { plural } from "../record/markdown.js";
 import { inForce, type Source, type WorkRecord } from "../record/record.js";
-import { coverage, topicWords } from "../record/words.js";
+import { SECTIONS } from "../record/rounds/layout.js";
+import { plural } from "../text/markdown.js";
+import { neutralise } from "../text/neutralise.js";
+import { coverage, topicWords } from "../text/words.js";
 import { formatTitle } from "../transcript/formats.js";
 import { DOCUMENTS, type Document, type DocumentKind } from "./documents.js";
 import { observationName } from "./evidence-items.js";

@@ -5,7 +5,7 @@ import { isAbsolute, relative, resolve, sep } from "node:path";
 import { HeldoverError } from "../error.js";
 import type { Evidence } from "../kernel/proposal.js";
 import type { Ledger } from "../ledger/ledger.js";
-import { oneLine } from "../record/sentences.js";
+import { oneLine } from "../text/cut.js";
 import { decode } from "../transcript/decode.js";
 import { eventText } from "../transcript/event-text.js";
 import { mask } from "../transcript/mask.js";

@@ -11,7 +11,7 @@ import type { Put, Receipt } from "../kernel/proposal.js";
 import type { Effect, Entry } from "../ledger/data.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { modifiedAt } from "../modified-at.js";
-import { oneLine } from "../record/sentences.js";
+import { oneLine } from "../text/cut.js";
 import { digest } from "../transcript/digest.js";
 import { evidenceFor } from "./evidence.js";
 

@@ -1,4 +1,4 @@
-import { namesIn } from "../record/names.js";
+import { namesIn } from "../record/work/names.js";
 import { digest } from "../transcript/digest.js";
 import type { Event, ResultEvent } from "../transcript/event.js";
 import { eventText } from "../transcript/event-text.js";

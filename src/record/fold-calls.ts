@@ -1,17 +1,16 @@
 import type { CallEvent, ResultEvent } from "../transcript/event.js";
 import { mask } from "../transcript/mask.js";
-
-import { type Call, callDone, callNoun, namesInCall, namesWritten, readCall } from "./calls.js";
-import { reportsFailure } from "./checks.js";
-import { backClaims } from "./claims.js";
-import { noteChange } from "./conversation.js";
 import { foldRun } from "./evidence/evidence.js";
-import { forgetFile, touchFile, USE } from "./files.js";
-import { declaredIn, type Name, namesAtStart } from "./names.js";
-import { keepResult } from "./results.js";
-import { noteDenial } from "./rules.js";
+import { noteChange } from "./exact/conversation.js";
+import { noteDenial } from "./exact/rules.js";
 import { type FoldState, log, mention } from "./state.js";
-import { finishCall, startCall } from "./work.js";
+import { type Call, callDone, callNoun, namesInCall, namesWritten, readCall } from "./work/calls.js";
+import { reportsFailure } from "./work/checks.js";
+import { backClaims } from "./work/claims.js";
+import { forgetFile, touchFile, USE } from "./work/files.js";
+import { declaredIn, type Name, namesAtStart } from "./work/names.js";
+import { keepResult } from "./work/results.js";
+import { finishCall, startCall } from "./work/work.js";
 
 /** How much of a result is searched for names: a file that was read, a list of files, a subagent's report. */
 const LIMITS = { file: 60_000, listing: 2000, report: 30_000 };

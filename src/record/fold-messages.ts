@@ -1,16 +1,16 @@
 import type { MessageEvent, Ref } from "../transcript/event.js";
 import { mask } from "../transcript/mask.js";
 import { removeWhere } from "./bounded.js";
-import { carry } from "./carry.js";
-import { addClaims, checkClaimedActs } from "./claims.js";
-import { addAgent, addHuman, wordsInHand } from "./conversation.js";
-import { earlierHandoff } from "./earlier.js";
 import { foldRun } from "./evidence/evidence.js";
-import { USE } from "./files.js";
-import { namesAtStart, namesIn } from "./names.js";
-import { addOperatorRules, addRule, liftRules } from "./rules.js";
+import { addAgent, addHuman, wordsInHand } from "./exact/conversation.js";
+import { addOperatorRules, addRule, liftRules } from "./exact/rules.js";
+import { readUtterance } from "./exact/utterance.js";
+import { carry } from "./rounds/carry.js";
+import { earlierHandoff } from "./rounds/earlier.js";
 import { type FoldState, mention } from "./state.js";
-import { readUtterance } from "./utterance.js";
+import { addClaims, checkClaimedActs } from "./work/claims.js";
+import { USE } from "./work/files.js";
+import { namesAtStart, namesIn } from "./work/names.js";
 
 const SCANNED = 8000;
 

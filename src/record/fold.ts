@@ -1,21 +1,21 @@
+import { clip, oneLine } from "../text/cut.js";
+import { inQuotes } from "../text/markdown.js";
 import type { Event, Ref, SessionEvent, TodosEvent } from "../transcript/event.js";
 import { mask } from "../transcript/mask.js";
 import { parseRef } from "../transcript/ref.js";
 import { removeWhere, trim } from "./bounded.js";
-import { callNoun } from "./calls.js";
-import { addPlan, withdrawMessages } from "./conversation.js";
 import type { LinearTask } from "./evidence/evidence.js";
-import { USE } from "./files.js";
+import { addPlan, withdrawMessages } from "./exact/conversation.js";
+import { withdrawRules } from "./exact/rules.js";
 import { onCall, onResult } from "./fold-calls.js";
 import { onMessage } from "./fold-messages.js";
-import { inQuotes } from "./markdown.js";
-import { namesIn } from "./names.js";
 import type { Decision, Effect, Rule, WorkRecord } from "./record.js";
-import { maskedText } from "./results.js";
-import { withdrawRules } from "./rules.js";
-import { clip, oneLine } from "./sentences.js";
 import { emptyState, type FoldState, log, mention, STATE_VERSION } from "./state.js";
 import { exactOf, recordOf } from "./view.js";
+import { callNoun } from "./work/calls.js";
+import { USE } from "./work/files.js";
+import { namesIn } from "./work/names.js";
+import { maskedText } from "./work/results.js";
 
 export { type FoldState, STATE_VERSION } from "./state.js";
 

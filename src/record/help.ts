@@ -1,10 +1,10 @@
+import { sentencesOf } from "../text/sentences.js";
 import type { Event, Ref } from "../transcript/event.js";
 import { fields, list, str } from "../transcript/json.js";
 import { mask } from "../transcript/mask.js";
 import { parseRef } from "../transcript/ref.js";
-import { liftedBy } from "./lift.js";
+import { liftedBy } from "./exact/lift.js";
 import type { Observation, Quote, Rule, WorkRecord } from "./record.js";
-import { sentencesOf } from "./sentences.js";
 
 /** Masked text that a helper may point into. */
 export interface HelpSource {

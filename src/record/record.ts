@@ -1,3 +1,4 @@
+import type { Span } from "../text/sentences.js";
 import type { Outcome, Ref, Todo } from "../transcript/event.js";
 
 export const RECORD_VERSION = 1;
@@ -7,9 +8,6 @@ export interface Quote {
   readonly ref: Ref;
   readonly text: string;
 }
-
-/** Offsets into an event's masked text. With the ref, they identify a rule or decision for good. */
-export type Span = readonly [start: number, end: number];
 
 export interface Source {
   readonly session: string;
@@ -23,6 +21,7 @@ export interface Source {
 }
 
 export interface Rule extends Quote {
+  /** Where it stands in the event's masked text. With the ref, this identifies a rule or a decision for good. */
   readonly span: Span;
   readonly author: "human" | "operator";
   /** From 0 to 1: how surely this holds beyond the request that it came with. It decides what goes first when room runs out. */

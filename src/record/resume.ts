@@ -1,16 +1,16 @@
-import { callNoun } from "./calls.js";
-import { addClaims, rankClaims } from "./claims.js";
-import { type Message, promiseIn, turnEnded } from "./conversation.js";
-import { rankFiles } from "./files.js";
-import { LABELS } from "./layout.js";
-import { code, inQuotes } from "./markdown.js";
-import { baseName } from "./names.js";
+import { baseName } from "../shell/paths.js";
+import { clip } from "../text/cut.js";
+import { code, inQuotes } from "../text/markdown.js";
+import { topicWords } from "../text/words.js";
+import { type Message, promiseIn, turnEnded } from "./exact/conversation.js";
+import { closingQuestion, proposalIn } from "./exact/replies.js";
 import type { Note, Resume } from "./record.js";
-import { closingQuestion, proposalIn } from "./replies.js";
-import { clip } from "./sentences.js";
+import { LABELS } from "./rounds/layout.js";
 import type { FoldState } from "./state.js";
-import { topicWords } from "./words.js";
-import type { CheckRun, WorkState } from "./work.js";
+import { callNoun } from "./work/calls.js";
+import { addClaims, rankClaims } from "./work/claims.js";
+import { rankFiles } from "./work/files.js";
+import type { CheckRun, WorkState } from "./work/work.js";
 
 /** Editing these cannot break a check. */
 const PROSE = /\.(?:md|mdx|txt|rst)$|(?:^|\/)(?:LICENSE|\.gitignore)$/;

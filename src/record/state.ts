@@ -1,14 +1,14 @@
 import type { Ref, Todo } from "../transcript/event.js";
-import { relativePath, SCRATCH } from "./calls.js";
-import type { ClaimsState } from "./claims.js";
-import { type ConversationState, emptyConversation } from "./conversation.js";
 import { type EvidenceState, emptyEvidence, type LinearTask } from "./evidence/evidence.js";
-import { type FilesState, useNames } from "./files.js";
-import type { Name } from "./names.js";
+import { type ConversationState, emptyConversation } from "./exact/conversation.js";
+import type { RulesState } from "./exact/rules.js";
 import type { Note, Observation, Source } from "./record.js";
-import { leanOn, type ResultsState } from "./results.js";
-import type { RulesState } from "./rules.js";
-import { emptyWork, type WorkState } from "./work.js";
+import { relativePath, SCRATCH } from "./work/calls.js";
+import type { ClaimsState } from "./work/claims.js";
+import { type FilesState, useNames } from "./work/files.js";
+import type { Name } from "./work/names.js";
+import { leanOn, type ResultsState } from "./work/results.js";
+import { emptyWork, type WorkState } from "./work/work.js";
 
 /** A saved state of another version is not read: it is a cache, and folding the events again rebuilds it. */
 export const STATE_VERSION = 1;

@@ -1,13 +1,13 @@
 import { parseRef } from "../transcript/ref.js";
 import { freshness } from "./bounded.js";
-import { type Message, settled } from "./conversation.js";
 import { readEvidence } from "./evidence/evidence.js";
+import { type Message, settled } from "./exact/conversation.js";
 import type { Fold } from "./fold.js";
 import { RECORD_VERSION, type Said, type WorkRecord } from "./record.js";
-import { resultObservations } from "./results.js";
 import { resumeOf } from "./resume.js";
 import type { FoldState } from "./state.js";
-import { standingErrors } from "./work.js";
+import { resultObservations } from "./work/results.js";
+import { standingErrors } from "./work/work.js";
 
 export function exactOf({ rules, conversation, work }: FoldState): ReturnType<Fold["exact"]> {
   const unanswered = work.open.flatMap(({ ref, effect }) =>

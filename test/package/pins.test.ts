@@ -7,7 +7,7 @@ import { checkpointsPart } from "../../src/ledger/checkpoints/sql-checkpoints.js
 import { tokensPart } from "../../src/ledger/remote/token-table.js";
 import { openStore } from "../../src/ledger/store/store.js";
 import { kernelPart } from "../../src/ledger/store/tables.js";
-import { CLOSING, LABELS, OPENING, SECTIONS } from "../../src/record/layout.js";
+import { CLOSING, LABELS, OPENING, SECTIONS } from "../../src/record/rounds/layout.js";
 import { openApi } from "../../src/server/openapi.js";
 import { commandTree, compile, hasTypes, isOurs, ROOT, SUBPATHS } from "./built.js";
 

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { captureTranscript } from "../../branch/capture.js";
-import { plural } from "../../record/markdown.js";
+import { plural } from "../../text/markdown.js";
 import { formatTitle } from "../../transcript/read.js";
 import { shortSession } from "../../transcript/ref.js";
 import { branchNamed, branchOption, type LedgerFlags, withLedger, withLedgers } from "../open-ledger.js";

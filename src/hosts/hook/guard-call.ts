@@ -4,7 +4,7 @@ import type { ToolCall, Verdict } from "../../guard/check.js";
 import { loadExactChecks } from "../../guard/exact.js";
 import { judge } from "../../guard/judge.js";
 import { dataDirectory, findProject } from "../../ledger/project.js";
-import { effectOf } from "../../record/effects.js";
+import { effectOf } from "../../record/work/effects.js";
 import { actionOf } from "../../transcript/action.js";
 import { launcherPath } from "../commands.js";
 import type { Moment, Reply } from "../host.js";

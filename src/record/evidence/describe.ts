@@ -1,10 +1,11 @@
 import { figure } from "../../stats/figure.js";
 import { meanOf } from "../../stats/moments.js";
+import { cut } from "../../text/cut.js";
 import type { FieldReading } from "./exceptions.js";
 import { ABSENT, type Field, WORD } from "./field.js";
+import { wordsOf } from "./line.js";
 import type { Series } from "./series.js";
 import type { Shape } from "./shape.js";
-import { cut, wordsOf } from "./words.js";
 
 export interface ShapeReading {
   readonly shape: Shape;

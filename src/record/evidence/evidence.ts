@@ -1,7 +1,9 @@
+import { cut, detach } from "../../text/cut.js";
 import type { Action, Outcome, Ref } from "../../transcript/event.js";
 import { mask } from "../../transcript/mask.js";
-import { errorLine } from "../checks.js";
+import { errorLine } from "../work/checks.js";
 import { SAMPLE } from "./field.js";
+import { withoutIds, wordsOf } from "./line.js";
 import { type Report, reportSeries } from "./report.js";
 import { hasManyRows, MANY } from "./rows.js";
 import { addResult, type Result, type Series, startSeries } from "./series.js";
@@ -17,7 +19,6 @@ import {
   type TaskEvidence,
 } from "./task.js";
 import { weighCarried } from "./weights.js";
-import { cut, detach, withoutIds, wordsOf } from "./words.js";
 
 export type { LinearTask };
 

@@ -1,8 +1,8 @@
 import { type Reading, readNumbers } from "../../stats/outliers.js";
+import { cut } from "../../text/cut.js";
 import { ABSENT, type Field, type Form, NOTHING, numberIn, SAMPLE, type Sample, type Seen, WORD } from "./field.js";
 import { printsLogs, type Series } from "./series.js";
 import type { Shape } from "./shape.js";
-import { cut } from "./words.js";
 
 /** A row that its series does not explain. */
 export interface Odd {

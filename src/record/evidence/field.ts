@@ -1,6 +1,7 @@
 import { addNumber, emptyNumbers, heldIn, type Numbers } from "../../stats/numbers.js";
+import { cut, detach } from "../../text/cut.js";
 import type { Ref } from "../../transcript/event.js";
-import { cut, detach, hasDigit, isDigit, withoutIds } from "./words.js";
+import { hasDigit, isDigit, withoutIds } from "./line.js";
 
 /** A row kept raw, in case it turns out to be an exception. */
 export interface Sample {

@@ -1,4 +1,4 @@
-import { WORDS } from "./words.js";
+import { WORDS } from "./line.js";
 
 export interface Fields {
   readonly names: string[];

@@ -1,6 +1,7 @@
 import { splitRecord } from "../../stats/delimited.js";
+import { cut } from "../../text/cut.js";
 import { fieldsOf, longestList } from "./json-rows.js";
-import { cut, hasDigit, LINE, WORDS, type Words, wordsOf } from "./words.js";
+import { hasDigit, LINE, WORDS, type Words, wordsOf } from "./line.js";
 
 /** A line of a log, a row of a table, or a JSON object. */
 export interface Row {

@@ -1,9 +1,9 @@
+import { cut, detach } from "../../text/cut.js";
 import type { Outcome, Ref } from "../../transcript/event.js";
 import { SAMPLE, type Sample } from "./field.js";
 import { eachRow, MANY } from "./rows.js";
 import { addToShapes, emptyShapes, type Shapes, trimShapes } from "./shape.js";
 import { type Call, generalise, hashOf } from "./subject.js";
-import { cut, detach } from "./words.js";
 
 /** What the bucket needs of one run. Its text is masked. */
 export interface Result extends Call {

@@ -1,6 +1,7 @@
+import { cut, detach } from "../../text/cut.js";
 import { ABSENT, addValue, type Field, type Sample, startField, trimSamples, WORD, withText } from "./field.js";
+import { hasDigit, LINE, WORDS } from "./line.js";
 import type { Row } from "./rows.js";
-import { cut, detach, hasDigit, LINE, WORDS } from "./words.js";
 
 /** One kind of row, as a log's template is one kind of line. */
 export interface Shape {

@@ -1,7 +1,8 @@
+import { cut, detach } from "../../text/cut.js";
 import type { Action } from "../../transcript/event.js";
 import { mask } from "../../transcript/mask.js";
 import type { Run } from "./evidence.js";
-import { cut, detach, withoutIds } from "./words.js";
+import { withoutIds } from "./line.js";
 
 /** What was called, masked. */
 export interface Call {

@@ -5,6 +5,7 @@ import type { Gram } from "../../stats/gram.js";
 import { linearModel } from "../../stats/least-squares.js";
 import { addRow, emptyRegression, mergeRegressions, type Regression, readRegression } from "../../stats/regression.js";
 import { fromFactor, toFactor } from "../../stats/triangle.js";
+import { cut, detach } from "../../text/cut.js";
 import type { Ref } from "../../transcript/event.js";
 import { mask } from "../../transcript/mask.js";
 import { code } from "./describe.js";
@@ -13,7 +14,6 @@ import { numberIn, SAMPLE } from "./field.js";
 import { flatten } from "./json-rows.js";
 import type { Report } from "./report.js";
 import { eachRow, type Row } from "./rows.js";
-import { cut, detach } from "./words.js";
 
 /**
  * Says that in the rows which a tool returns, some numeric fields predict another. The handoff then carries that

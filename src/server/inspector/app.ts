@@ -1,7 +1,7 @@
 import { type Context, Hono, type MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { HeldoverError } from "../../error.js";
-import { clip, oneLine } from "../../record/sentences.js";
+import { clip, oneLine } from "../../text/cut.js";
 import { mask } from "../../transcript/mask.js";
 import { shortSession } from "../../transcript/ref.js";
 import { refusal } from "../admission.js";

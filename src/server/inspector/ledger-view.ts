@@ -6,7 +6,7 @@ import type { Operation } from "../../kernel/proposal.js";
 import { type Cause, type Grant, keyOf, PROJECT_BRANCH } from "../../kernel/state.js";
 import type { Effect, Entry, Outcome } from "../../ledger/data.js";
 import type { Ledger } from "../../ledger/ledger.js";
-import { clip } from "../../record/sentences.js";
+import { clip } from "../../text/cut.js";
 import { mask } from "../../transcript/mask.js";
 import { shortSession } from "../../transcript/ref.js";
 import type { Action, LedgerView, Thing, Waiting } from "./views.js";

@@ -7,7 +7,7 @@ import { HeldoverError } from "../../error.js";
 import { loadTokenCounter } from "../../handoff/tokens.js";
 import { writeHandoff } from "../../handoff/write.js";
 import type { WorkRecord } from "../../record/record.js";
-import { detach, headOf } from "../../record/sentences.js";
+import { detach, headOf } from "../../text/cut.js";
 import type { Event, Ref } from "../../transcript/event.js";
 import { eventText } from "../../transcript/event-text.js";
 import { formatTitle } from "../../transcript/formats.js";

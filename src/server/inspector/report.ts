@@ -1,5 +1,5 @@
 import { branchOfSession } from "../../branch/bind.js";
-import { headOf } from "../../record/sentences.js";
+import { headOf } from "../../text/cut.js";
 import type { Ref } from "../../transcript/event.js";
 import { sessionsView } from "./app.js";
 import { ledgerView } from "./ledger-view.js";

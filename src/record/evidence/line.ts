@@ -95,14 +95,3 @@ export function hasDigit(word: string, from = 0): boolean {
   for (let i = from; i < word.length; i++) if (isDigit(word.charCodeAt(i))) return true;
   return false;
 }
-
-/** A copy that does not keep alive the large string that it was cut from. */
-export function detach(text: string): string {
-  return text.length < 13 ? text : ` ${text}`.slice(1);
-}
-
-/** At most `length` characters from `start`, with no half of a surrogate pair at either end. */
-export function cut(text: string, length: number, start = 0): string {
-  if (start === 0 && text.length <= length) return text;
-  return text.slice(start, start + length).replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, "");
-}

@@ -1,6 +1,7 @@
+import { clip, oneLine } from "../../text/cut.js";
+import { sentencesOf } from "../../text/sentences.js";
+import { anyOf, plain, topicWords } from "../../text/words.js";
 import { FILLER } from "./rule-cues.js";
-import { clip, oneLine, sentencesOf } from "./sentences.js";
-import { anyOf, plain, topicWords } from "./words.js";
 
 /** How a message stands to what came just before it. */
 export type Reply =

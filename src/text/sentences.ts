@@ -1,4 +1,5 @@
-import type { Span } from "./record.js";
+/** Offsets into a text. */
+export type Span = readonly [start: number, end: number];
 
 export interface Sentence {
   readonly text: string;
@@ -41,38 +42,9 @@ export function sentencesOf(text: string, offset = 0): Sentence[] {
   return sentences;
 }
 
-/** `text` on one line. */
-export function oneLine(text: string): string {
-  return text.replace(/[\s\u0085]{2,}|[^\S ]|\u0085/g, " ").trim();
-}
-
-/** At most about `limit` characters of `text`, which must be masked already. An ellipsis shows the cut. */
-export function clip(text: string, limit: number): string {
-  return text.length <= limit ? text : `${headOf(text, limit)}…`;
-}
-
-/** The start of `text`, ended between words where it can be, and never inside a character. */
-export function headOf(text: string, limit: number): string {
-  if (text.length <= limit) return text;
-  const head = text.slice(0, limit).replace(/[\ud800-\udbff]$/, "");
-  const space = Math.max(head.lastIndexOf(" "), head.lastIndexOf("\n"));
-  return (space > limit * 0.7 ? head.slice(0, space) : head).trimEnd();
-}
-
 /** The whole sentences at the start of `text` that fit in `limit` characters; none if the first is longer. */
 export function leadOf(text: string, limit: number): string {
   if (text.length <= limit) return text;
   const last = sentencesOf(text.slice(0, limit + 2)).findLast(({ span }) => span[1] <= limit);
   return text.slice(0, last?.span[1] ?? 0);
 }
-
-/** The whole lines within the first `limit` characters. Text may be cut like this before it is masked: no credential is halved. */
-export function firstLines(text: string, limit: number): string {
-  return text.length <= limit ? text : text.slice(0, Math.max(0, text.lastIndexOf("\n", limit)));
-}
-
-export function lastLines(text: string, limit: number): string {
-  return text.length <= limit ? text : text.slice(text.indexOf("\n", text.length - limit) + 1 || text.length);
-}
-
-export { detach } from "./memo.js";

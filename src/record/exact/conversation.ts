@@ -1,14 +1,15 @@
-import type { MessageEvent, Ref } from "../transcript/event.js";
-import { mask } from "../transcript/mask.js";
-import { freshness, type Mutable, removeWhere, trim } from "./bounded.js";
-import { memo } from "./memo.js";
+import { clip, detach, oneLine } from "../../text/cut.js";
+import { memo } from "../../text/memo.js";
+import { sentencesOf } from "../../text/sentences.js";
+import { anyOf, coverage, plain, topicWords } from "../../text/words.js";
+import type { MessageEvent, Ref } from "../../transcript/event.js";
+import { mask } from "../../transcript/mask.js";
+import { freshness, type Mutable, removeWhere, trim } from "../bounded.js";
+import type { Decision, Quote, Said } from "../record.js";
 import { readPlan } from "./plan.js";
-import type { Decision, Quote, Said } from "./record.js";
 import { chosenItem, closingQuestion, proposalIn, type Reply, replyKind } from "./replies.js";
 import { FILLER } from "./rule-cues.js";
-import { clip, detach, oneLine, sentencesOf } from "./sentences.js";
 import type { Utterance } from "./utterance.js";
-import { anyOf, coverage, plain, topicWords } from "./words.js";
 
 export interface Message extends Mutable<Omit<Said, "intervention">> {
   readonly at: number;

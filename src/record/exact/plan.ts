@@ -1,5 +1,6 @@
+import { clip, oneLine } from "../../text/cut.js";
+import { sentencesOf } from "../../text/sentences.js";
 import { forbids, ruleStrength } from "./rule-strength.js";
-import { clip, oneLine, sentencesOf } from "./sentences.js";
 
 export interface Plan {
   readonly title: string;

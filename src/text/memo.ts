@@ -1,3 +1,5 @@
+import { detach } from "./cut.js";
+
 /** Remembers what a pure function gave for recent keys. A transcript uses the same words, names and commands over and over. */
 export function memo<T>(limit: number, compute: (key: string) => T): (key: string) => T {
   const known = new Map<string, T>();
@@ -10,9 +12,4 @@ export function memo<T>(limit: number, compute: (key: string) => T): (key: strin
     known.set(key, value);
     return value;
   };
-}
-
-/** A copy that does not keep alive the long string that it was cut from, as V8's slices do. */
-export function detach(text: string): string {
-  return text.length < 13 ? text : ` ${text}`.slice(1);
 }

@@ -1,9 +1,10 @@
-import type { Ref } from "../transcript/event.js";
-import { freshness, removeWhere, trim } from "./bounded.js";
-import { memo } from "./memo.js";
-import type { Effect, Quote } from "./record.js";
-import { detach, oneLine, sentencesOf } from "./sentences.js";
-import { anyOf, coverage, plain, topicWords } from "./words.js";
+import { detach, oneLine } from "../../text/cut.js";
+import { memo } from "../../text/memo.js";
+import { sentencesOf } from "../../text/sentences.js";
+import { anyOf, coverage, plain, topicWords } from "../../text/words.js";
+import type { Ref } from "../../transcript/event.js";
+import { freshness, removeWhere, trim } from "../bounded.js";
+import type { Effect, Quote } from "../record.js";
 
 interface Claim extends Quote {
   readonly at: number;

@@ -1,6 +1,6 @@
-import type { ShellCommand } from "../shell/commands.js";
-import { mask } from "../transcript/mask.js";
-import { clip, firstLines, lastLines, oneLine } from "./sentences.js";
+import type { ShellCommand } from "../../shell/commands.js";
+import { clip, firstLines, lastLines, oneLine } from "../../text/cut.js";
+import { mask } from "../../transcript/mask.js";
 
 /** A command whose result says whether the work is sound. */
 export interface Check {

@@ -1,8 +1,9 @@
-import type { Ref } from "../transcript/event.js";
-import { freshness, type Mutable, ranked, removeWhere, trim } from "./bounded.js";
-import { baseName, type Name } from "./names.js";
-import type { WorkFile } from "./record.js";
-import { detach } from "./sentences.js";
+import { baseName } from "../../shell/paths.js";
+import { detach } from "../../text/cut.js";
+import type { Ref } from "../../transcript/event.js";
+import { freshness, type Mutable, ranked, removeWhere, trim } from "../bounded.js";
+import type { WorkFile } from "../record.js";
+import type { Name } from "./names.js";
 
 /** How much something has been used, fading as the work moves on. */
 interface Heat {

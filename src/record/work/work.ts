@@ -1,11 +1,11 @@
-import type { Outcome, Ref, ResultEvent } from "../transcript/event.js";
-import { mask } from "../transcript/mask.js";
-import { freshness, removeWhere, trim } from "./bounded.js";
+import { clip, detach, firstLines, oneLine } from "../../text/cut.js";
+import { code } from "../../text/markdown.js";
+import type { Outcome, Ref, ResultEvent } from "../../transcript/event.js";
+import { mask } from "../../transcript/mask.js";
+import { freshness, removeWhere, trim } from "../bounded.js";
+import type { Effect, Note, Observation } from "../record.js";
 import { type Call, callDone } from "./calls.js";
 import { type Check, errorLine } from "./checks.js";
-import { code } from "./markdown.js";
-import type { Effect, Note, Observation } from "./record.js";
-import { clip, detach, firstLines, oneLine } from "./sentences.js";
 
 export interface CheckRun extends Check {
   readonly ref: Ref;

@@ -1,10 +1,10 @@
-import type { Ref } from "../transcript/event.js";
-import { mask } from "../transcript/mask.js";
-import { freshness, removeWhere, trim } from "./bounded.js";
-import type { Call } from "./calls.js";
+import { clip, detach, firstLines, oneLine } from "../../text/cut.js";
+import type { Ref } from "../../transcript/event.js";
+import { mask } from "../../transcript/mask.js";
+import { freshness, removeWhere, trim } from "../bounded.js";
 
-import type { Observation } from "./record.js";
-import { clip, detach, firstLines, oneLine } from "./sentences.js";
+import type { Observation } from "../record.js";
+import type { Call } from "./calls.js";
 
 interface Result {
   readonly ref: Ref;

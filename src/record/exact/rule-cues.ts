@@ -1,4 +1,4 @@
-import { anyOf } from "./words.js";
+import { anyOf } from "../../text/words.js";
 
 /** A mark of language, and what it adds to the log-odds that a sentence holds beyond the request that it came with. */
 export interface Cue {

@@ -1,8 +1,8 @@
-import { commandsOf, type ShellCommand } from "../shell/commands.js";
-import type { Action } from "../transcript/event.js";
-import { mask, maskValue } from "../transcript/mask.js";
-import { code } from "./markdown.js";
-import { clip, oneLine } from "./sentences.js";
+import { commandsOf, type ShellCommand } from "../../shell/commands.js";
+import { clip, oneLine } from "../../text/cut.js";
+import { code } from "../../text/markdown.js";
+import type { Action } from "../../transcript/event.js";
+import { mask, maskValue } from "../../transcript/mask.js";
 
 /** What a call would do to the outside world. Two calls with one key would do the same thing. */
 export interface Outside {

@@ -1,5 +1,5 @@
-import { HeldoverError } from "../error.js";
-import type { Event, Ref } from "../transcript/event.js";
+import { HeldoverError } from "../../error.js";
+import type { Event, Ref } from "../../transcript/event.js";
 import { CLOSING, SECTIONS, type Section } from "./layout.js";
 
 /** A quote of the user's words, or any other line. */

@@ -1,4 +1,4 @@
-import type { Span } from "./record.js";
+import type { Span } from "../../text/sentences.js";
 
 /** A stretch of a message: words that the user typed, or a log, code or file that they pasted. */
 export interface Stretch {

@@ -1,5 +1,5 @@
 // What a sentence asks for, clause by clause. "Pull main and push your branch" does not ask for a push to main.
-import { anyOf, topicWords } from "./words.js";
+import { anyOf, topicWords } from "../../text/words.js";
 
 export interface Request {
   /** From its verb on. */

@@ -1,9 +1,11 @@
+import { detach, headOf } from "../../text/cut.js";
+import type { Span } from "../../text/sentences.js";
+import { leadOf, type Sentence, sentencesOf } from "../../text/sentences.js";
+import { coverage, plain, topicWords } from "../../text/words.js";
+import type { Said } from "../record.js";
 import { stretchesOf } from "./pasted.js";
-import type { Said, Span } from "./record.js";
 import { FILLER } from "./rule-cues.js";
 import { isQuestion, RULE_STRENGTH, ruleStrength } from "./rule-strength.js";
-import { detach, headOf, leadOf, type Sentence, sentencesOf } from "./sentences.js";
-import { coverage, plain, topicWords } from "./words.js";
 
 /** What one message from the user holds. */
 export interface Utterance extends Pick<Said, "passages" | "abridged" | "gist"> {

@@ -1,7 +1,7 @@
+import { anyOf, coverage, plain, topicWords } from "../../text/words.js";
 import { type Request, requestsIn } from "./request.js";
 import { FILLER } from "./rule-cues.js";
 import { forbids, isQuestion, RULE_STRENGTH, ruleStrength } from "./rule-strength.js";
-import { anyOf, coverage, plain, topicWords } from "./words.js";
 
 const TEMPORARY = [
   anyOf(`yet|for now|not now|right now|for the (?:moment|time being)|at the moment(?! of)|hold off|

@@ -1,11 +1,12 @@
-import type { Ref } from "../transcript/event.js";
-import { type Mutable, removeWhere, trim } from "./bounded.js";
+import { detach, oneLine } from "../../text/cut.js";
+import { memo } from "../../text/memo.js";
+import { type Sentence, sentencesOf } from "../../text/sentences.js";
+import { plain } from "../../text/words.js";
+import type { Ref } from "../../transcript/event.js";
+import { type Mutable, removeWhere, trim } from "../bounded.js";
+import { inForce, type Quote, type Rule } from "../record.js";
 import { isTemporary, liftedBy, liftsUnnamed } from "./lift.js";
-import { memo } from "./memo.js";
-import { inForce, type Quote, type Rule } from "./record.js";
 import { ruleStrength } from "./rule-strength.js";
-import { detach, oneLine, type Sentence, sentencesOf } from "./sentences.js";
-import { plain } from "./words.js";
 
 export interface RulesState {
   readonly rules: Mutable<Rule>[];

@@ -1,4 +1,4 @@
-import { oneLine } from "./sentences.js";
+import { oneLine } from "./cut.js";
 
 /** A code span that nothing in `text` can close. */
 export function code(text: string): string {

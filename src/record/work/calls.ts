@@ -1,12 +1,13 @@
-import { commandsOf, type ShellCommand } from "../shell/commands.js";
-import type { Action, CallEvent, Ref } from "../transcript/event.js";
-import { mask, maskValue } from "../transcript/mask.js";
+import { commandsOf, type ShellCommand } from "../../shell/commands.js";
+import { baseName } from "../../shell/paths.js";
+import { clip, detach, oneLine } from "../../text/cut.js";
+import { code } from "../../text/markdown.js";
+import { memo } from "../../text/memo.js";
+import type { Action, CallEvent, Ref } from "../../transcript/event.js";
+import { mask, maskValue } from "../../transcript/mask.js";
 import { type Check, checkIn } from "./checks.js";
 import { callText, type Outside, shellEffect, toolEffect } from "./effects.js";
-import { code } from "./markdown.js";
-import { memo } from "./memo.js";
-import { baseName, declaredIn, isFileName, type Name, namesAtStart, namesIn } from "./names.js";
-import { clip, detach, oneLine } from "./sentences.js";
+import { declaredIn, isFileName, type Name, namesAtStart, namesIn } from "./names.js";
 
 /** What the record needs of a call while it waits for the result. Masked and small. */
 export interface Call {

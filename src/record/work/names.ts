@@ -1,6 +1,6 @@
-import { mask } from "../transcript/mask.js";
-import { memo } from "./memo.js";
-import { firstLines } from "./sentences.js";
+import { firstLines } from "../../text/cut.js";
+import { memo } from "../../text/memo.js";
+import { mask } from "../../transcript/mask.js";
 
 /** A run of the characters that names are made of, unless it is a plain word. */
 const TOKEN = /(?<![\w@~./*#-])(?![A-Za-z][a-z]*\.?(?![\w@./~*[\]-]))[\w@~./*#-][\w@./~*[\]-]{3,200}/g;
@@ -25,8 +25,6 @@ export interface Name {
 }
 
 export const isFileName = (text: string): boolean => FILE.test(text);
-
-export const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 
 const namesInToken = memo(20_000, (token): Name[] => {
   // Flags, colours and globs.
