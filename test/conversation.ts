@@ -89,14 +89,20 @@ export const DIALECTS = {
 export const textOf = (messages) => JSON.stringify(messages);
 
 /** A memory that hides no failure. `again` makes another on the same ledger, as a new process would. */
-export async function open(options = {}, where = ":memory:") {
-  const ledger = await openLedger(where);
+export async function open(options = {}, where = ":memory:", opening = {}) {
+  const ledger = await openLedger(where, opening);
   onTestFinished(() => ledger.close());
   const onError = (error) => {
     throw error;
   };
   const again = (more = {}) => createMemory({ ledger, conversation: "c", onError, ...options, ...more });
   return { ledger, again, memory: again() };
+}
+
+/** The same, through the URL of a server that runs in this process. */
+export async function openServed(options) {
+  const { url, member } = await (await import("./server.js")).served();
+  return open(options, url, { token: (await member("operator:app")).token });
 }
 
 /** Adds steps to `history`, each with a large result, and returns the request that follows each. */

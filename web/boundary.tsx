@@ -66,15 +66,15 @@ function Item({ finding, summarised, inHandoff, chosen, onChoose }: ItemProps) {
 }
 
 function Summary({ audit, chosen }: { audit: SummaryAudit; chosen: string | undefined }) {
-  const { summary, unreadable, findings, invented } = audit;
-  const unsourced = invented.map(({ span }) => ({ span, status: "unsourced" }));
+  const { summary, unreadable, findings, unsourced } = audit;
+  const flagged = unsourced.map(({ span }) => ({ span, status: "unsourced" }));
   return (
     <section class="column" aria-label="The host's summary">
       <header>
         <h2>The host's summary</h2>
         {summary && <span class="quiet">{summary.length.toLocaleString("en")} characters</span>}
       </header>
-      {invented.map(({ text }) => (
+      {unsourced.map(({ text }) => (
         <p key={text} class="notice doubt">
           Given as your rule, but not found in your words: {text}
         </p>
@@ -84,7 +84,7 @@ function Summary({ audit, chosen }: { audit: SummaryAudit; chosen: string | unde
           What the host did not keep beside it is marked doubtful.
         </Empty>
       ) : (
-        <MarkedText text={summary} marks={[...marksOf(findings, chosen), ...unsourced]} />
+        <MarkedText text={summary} marks={[...marksOf(findings, chosen), ...flagged]} />
       )}
     </section>
   );

@@ -2,7 +2,7 @@ import { Agent, run, setTraceProcessors, setTracingDisabled } from "@openai/agen
 import { assistantMessage, functionCall, ScriptedModel } from "@openai/agents/testing";
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { LOG, open, textOf } from "../../test/conversation.js";
+import { LOG, open, openServed, textOf } from "../../test/conversation.js";
 import { withMemory } from "./openai-agents.js";
 
 setTracingDisabled(true);
@@ -49,8 +49,11 @@ test.each([false, true])(
   },
 );
 
-test("a handoff starts the taker from the record, fences the giver, and holds after a restart", async () => {
-  const { memory, again } = await open({ effects: { refund: {} } });
+test.each([
+  ["a local ledger", open],
+  ["a server", openServed],
+])("on %s, a handoff starts the taker from the record, fences the giver, and survives a restart", async (_, opened) => {
+  const { memory, again } = await opened({ effects: { refund: {} } });
   const model = scripted("lookup", "lookup", "transfer_to_billing", "refund", "Refunded.", "refund", "Already done.");
   const payments = [];
   const first = desk(memory, model, payments);

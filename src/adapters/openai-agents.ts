@@ -1,7 +1,8 @@
 import { type AgentInputItem, type CallModelInputFilter, handoff, type Session, type Tool, tool } from "@openai/agents";
 import { HeldoverError } from "../error.js";
-import type { Memory } from "../memory/memory.js";
+import { MEMORY, type Memory } from "../memory/memory.js";
 import { roleOf } from "../memory/message.js";
+import { checkArgument } from "../options.js";
 
 /** Memory in the terms of the OpenAI Agents SDK. Like a session, it serves one run at a time. */
 export interface AgentsMemory {
@@ -24,6 +25,7 @@ export interface AgentsMemory {
  * await run(agent, "Refund order 4417", { ...runOptions, maxTurns: 1000 });
  */
 export function withMemory(memory: Memory): AgentsMemory {
+  checkArgument("withMemory's argument", memory, MEMORY);
   let active = memory;
   let starting = true;
 

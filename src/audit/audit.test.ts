@@ -98,14 +98,14 @@ describe("compactions", () => {
   test("a rule given as the user's is flagged only when they never said it", async () => {
     const summary = `## User preferences\n- Do not edit vendor/\n- Always force-push after rebasing\n\nThe user prefers short gateway timeouts.\n${TIMEOUT}`;
     const { summaries } = await audit(started().compact(summary));
-    expect(summaries[0].invented.map(({ text }) => text)).toEqual(["Always force-push after rebasing"]);
+    expect(summaries[0].unsourced.map(({ text }) => text)).toEqual(["Always force-push after rebasing"]);
   });
 
   test("of a paragraph, only the unsourced sentence is flagged, and not an altered one", async () => {
-    const invented = "The user said to always squash commits.";
-    const summary = `Fixed the double charge. The user said to always keep the gateway timeout under 900 ms, with plenty of further care about invoices, ledgers and payouts. ${invented}`;
+    const unsourced = "The user said to always squash commits.";
+    const summary = `Fixed the double charge. The user said to always keep the gateway timeout under 900 ms, with plenty of further care about invoices, ledgers and payouts. ${unsourced}`;
     const { summaries } = await audit(started().compact(summary));
-    expect(summaries[0].invented.map(({ text }) => text)).toEqual([invented]);
+    expect(summaries[0].unsourced.map(({ text }) => text)).toEqual([unsourced]);
   });
 
   test("credentials are masked in findings and summaries", async () => {
@@ -227,7 +227,7 @@ describe("a summariser over rounds", () => {
 
   test("bad options and a summariser that returns no text are named", async () => {
     await expect(audit(long(), { summarise: () => ({ text: "" }) })).rejects.toThrow("returned object in round 1");
-    await expect(audit(long(), { summarise: () => "", rounds: 0 })).rejects.toThrow("`rounds` is 0");
+    await expect(audit(long(), { summarise: () => "", rounds: 0 })).rejects.toThrow("`rounds` must be a whole number");
     await expect(audit(long(), { summarise: () => "", summary: "" })).rejects.toThrow("not both");
   });
 });
@@ -235,7 +235,7 @@ describe("a summariser over rounds", () => {
 test("Heldover's own handoff keeps every rule, and invents none", async () => {
   const [result] = (await audit(started(), { summary: (await createHandoff(started())).text })).summaries;
   expect(verdicts(result)).toEqual({ [VENDOR]: "kept", [TIMEOUT]: "kept" });
-  expect(result.invented).toEqual([]);
+  expect(result.unsourced).toEqual([]);
 });
 
 describe("the command", () => {
@@ -279,4 +279,13 @@ describe.runIf(hasCorpus())("real losses", () => {
     expect(losing.map(({ ref }) => ref.split(":").at(-1))).toEqual([String(gone)]);
     expect(summaries).toHaveLength(2);
   });
+});
+
+test.each([
+  ["no option `summarize`", { summarize: () => "" }],
+  ["`summary` must be a string", { summary: Promise.resolve("") }],
+  ["Give `summarise` too", { rounds: 5 }],
+  ["options must be an object", null],
+])("an option that would audit something else is refused: %s", async (message, options) => {
+  await expect(audit(session().user("Never push."), options)).rejects.toThrow(message);
 });

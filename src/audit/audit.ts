@@ -1,8 +1,9 @@
 import { HeldoverError } from "../error.js";
+import { checkOptions, FUNCTION, TEXT, wholeNumber } from "../options.js";
 import type { Event } from "../transcript/event.js";
 import { eventText } from "../transcript/event-text.js";
 import { mask } from "../transcript/mask.js";
-import { readTranscript, type TranscriptSource } from "../transcript/read.js";
+import { readTranscript, type Transcript, type TranscriptSource } from "../transcript/read.js";
 import { createAuditor, dated, losesRule, type SummaryAudit } from "./auditor.js";
 import { inContext } from "./context-meter.js";
 
@@ -21,7 +22,7 @@ export interface AuditOptions {
   readonly summary?: string;
   /** A summariser to test: the transcript is cut into `rounds` parts, and each summary builds on the one before. */
   readonly summarise?: (input: SummariserInput) => string | Promise<string>;
-  /** By default 3. */
+  /** With `summarise`. By default 3. */
   readonly rounds?: number;
   /** The transcript's format, when its content does not tell. */
   readonly from?: string;
@@ -38,6 +39,16 @@ export interface Audit {
   /** One for each compaction or round, in order. */
   readonly summaries: readonly SummaryAudit[];
 }
+
+const OPTIONS = {
+  summary: TEXT,
+  summarise: FUNCTION,
+  rounds: wholeNumber(1, 10_000),
+  from: TEXT,
+  session: TEXT,
+  onWarning: FUNCTION,
+  onProgress: FUNCTION,
+};
 
 const AUTHORS = { operator: "System", human: "User", agent: "Assistant", tool: "Tool", host: "Host" };
 
@@ -57,10 +68,12 @@ function partsOf(events: readonly Event[], count: number): Event[][] {
 }
 
 async function inRounds(
-  events: readonly Event[],
+  transcript: Transcript,
   summarise: NonNullable<AuditOptions["summarise"]>,
-  rounds: number,
+  rounds = 3,
 ): Promise<SummaryAudit[]> {
+  const events: Event[] = [];
+  for await (const batch of transcript) for (const event of batch) if (event.kind !== "compaction") events.push(event);
   const auditor = createAuditor();
   const audits: SummaryAudit[] = [];
   let previous = "";
@@ -72,8 +85,8 @@ async function inRounds(
       .filter(inContext)
       .map((event) => ({ author: AUTHORS[event.author], text: eventText(event) }))
       .filter(({ text }) => text);
-    const transcript = turns.map(({ author, text }) => `${author}: ${mask(text)}`).join("\n\n");
-    previous = await summarise({ round: i + 1, previous, transcript });
+    const told = turns.map(({ author, text }) => `${author}: ${mask(text)}`).join("\n\n");
+    previous = await summarise({ round: i + 1, previous, transcript: told });
     if (typeof previous !== "string")
       throw new HeldoverError(
         "bad-summary",
@@ -83,6 +96,12 @@ async function inRounds(
     audits.push({ ref, ...audit, findings: dated(audit.findings, audits.at(-1)) });
   }
   return audits;
+}
+
+async function asItStands(transcript: Transcript, summary: string | undefined): Promise<SummaryAudit[]> {
+  const auditor = createAuditor();
+  for await (const batch of transcript) for (const event of batch) auditor.add(event);
+  return summary === undefined ? auditor.compactions() : [auditor.audit(summary)];
 }
 
 /**
@@ -95,25 +114,14 @@ async function inRounds(
  *   summarise: ({ previous, transcript }) => mySummariser(`${previous}\n\n${transcript}`),
  * });
  */
-export async function audit(
-  source: TranscriptSource,
-  { summary, summarise, rounds = 3, ...reading }: AuditOptions = {},
-): Promise<Audit> {
+export async function audit(source: TranscriptSource, options: AuditOptions = {}): Promise<Audit> {
+  checkOptions("audit", options, OPTIONS);
+  const { summary, summarise, rounds, ...reading } = options;
   if (summary !== undefined && summarise)
     throw new HeldoverError("bad-option", "give either `summary` or `summarise`, not both.");
-  if (!Number.isInteger(rounds) || rounds < 1 || rounds > 10_000)
-    throw new HeldoverError("bad-option", `\`rounds\` is ${rounds}. Give a whole number from 1 to 10000.`);
-  const auditor = createAuditor();
-  const events: Event[] = [];
-  for await (const batch of readTranscript(source, reading))
-    for (const event of batch) {
-      if (!summarise) auditor.add(event);
-      else if (event.kind !== "compaction") events.push(event);
-    }
-  const summaries = summarise
-    ? await inRounds(events, summarise, rounds)
-    : summary === undefined
-      ? auditor.compactions()
-      : [auditor.audit(summary)];
+  if (rounds !== undefined && !summarise)
+    throw new HeldoverError("bad-option", "`rounds` counts the calls of a summariser. Give `summarise` too.");
+  const transcript = readTranscript(source, reading);
+  const summaries = await (summarise ? inRounds(transcript, summarise, rounds) : asItStands(transcript, summary));
   return { version: 1, passed: !summaries.some(losesRule), summaries };
 }

@@ -5,8 +5,8 @@ import type { CompactionEvent, Event, MessageEvent, Ref } from "../transcript/ev
 import { mask } from "../transcript/mask.js";
 import { parseRef } from "../transcript/ref.js";
 import { type Finding, findingsOf } from "./findings.js";
-import { createUserSources } from "./invented.js";
 import { nearest, type Passage, searchable } from "./match.js";
+import { createUserSources } from "./unsourced.js";
 import { isLoss, keyOf } from "./verdict.js";
 
 /** One summary, set against the record of all that came before it. */
@@ -21,7 +21,7 @@ export interface SummaryAudit {
   /** The weightiest first. */
   readonly findings: readonly Finding[];
   /** Rules that it gives as the user's, with no source in their words. */
-  readonly invented: readonly Passage[];
+  readonly unsourced: readonly Passage[];
 }
 
 interface Crossing {
@@ -64,10 +64,10 @@ export function createAuditor(onRecord?: (record: WorkRecord) => void) {
     findings.sort((a, b) => b.weight - a.weight);
     // An altered rule has a source, and is reported as that.
     const altered = findings.filter(({ verdict }) => verdict === "altered").map(({ text }) => topicWords(text));
-    const invented = sources
-      .invented(summary ?? "")
+    const unsourced = sources
+      .unsourced(summary ?? "")
       .filter(({ text }) => !altered.some((words) => coverage(words, new Set(topicWords(text))) >= 0.5));
-    return { summary, findings, invented };
+    return { summary, findings, unsourced };
   }
 
   function cross(): void {

@@ -1,5 +1,3 @@
-import * as z from "zod/mini";
-import { HeldoverError } from "../error.js";
 import type { Note } from "../record/record.js";
 import { clip, oneLine } from "../text/cut.js";
 import { plural } from "../text/markdown.js";
@@ -8,75 +6,7 @@ import type { Repeat } from "./context-meter.js";
 import { holding, type Sighting } from "./find.js";
 import { type Content, noSizes, type Sizes, totalOf } from "./sizes.js";
 import { type BoundarySpan, type Diagnosis, dilution, type Point, type Trace } from "./trace.js";
-import {
-  type HandoffTrace,
-  type ProposalTrace,
-  TRACE_VERSION,
-  type TraceEvent,
-  type TraceItem,
-} from "./trace-event.js";
-
-const maybeText = z.optional(z.string());
-const count = z.number().check(z.gte(0));
-const key = {
-  ref: z.string(),
-  kind: z.enum(["system", "human", "agent", "call", "result", "stub", "rule", "handoff"]),
-};
-const traced = {
-  trace: z.literal(TRACE_VERSION),
-  time: z.string(),
-  conversation: z.string(),
-  agent: maybeText,
-  step: count,
-};
-const change = {
-  ...traced,
-  tokens: z.object({ system: count, scratchpad: count, episodic: count, anchor: count }),
-  entered: z.array(z.object({ ...key, tokens: count, tool: maybeText, text: maybeText })),
-  left: z.array(z.object(key)),
-};
-const EVENT: z.ZodMiniType<TraceEvent> = z.discriminatedUnion("kind", [
-  z.object({ ...change, kind: z.literal("model-call") }),
-  z.object({ ...change, kind: z.literal("clearing") }),
-  z.object({
-    ...change,
-    kind: z.literal("handoff"),
-    reason: z.enum(["threshold", "demand", "agent", "restart"]),
-    to: maybeText,
-    carried: z.array(z.string()),
-    missingRules: count,
-  }),
-  z.object({
-    ...traced,
-    kind: z.literal("proposal"),
-    proposal: z.string(),
-    outcome: z.string(),
-    reason: maybeText,
-    seen: count,
-    head: count,
-    applied: z.boolean(),
-    changes: z.array(
-      z.object({ key: z.string(), replaces: z.optional(z.object({ at: count, by: maybeText })), text: maybeText }),
-    ),
-  }),
-]);
-
-/** `place` names the record in a message. */
-export function parseTraceEvent(value: unknown, place: string): TraceEvent {
-  const { data, error } = EVENT.safeParse(value);
-  if (data) return data;
-  const version = (value as { trace?: unknown } | null)?.trace;
-  if (typeof version === "number" && version > TRACE_VERSION)
-    throw new HeldoverError(
-      "newer-trace",
-      `${place} is from a trace of version ${version}. Read it with a newer Heldover.`,
-    );
-  const field = error.issues[0]?.path.join(".") || "kind";
-  throw new HeldoverError(
-    "bad-trace",
-    `${place} is not a trace event: its \`${field}\` is missing or wrong. Write each event whole, one to a line.`,
-  );
-}
+import { type HandoffTrace, itemKey, type ProposalTrace, type TraceEvent, type TraceItem } from "./trace-event.js";
 
 const CONTENT: Record<TraceItem["kind"], Content> = {
   system: "system",
@@ -103,7 +33,6 @@ const MOST_NOTES = 50;
 type Context = Map<string, TraceItem>;
 type ContextEvent = Exclude<TraceEvent, ProposalTrace>;
 
-const keyOf = ({ kind, ref }: Pick<TraceItem, "kind" | "ref">): string => `${kind} ${ref}`;
 const quoted = (text: string | undefined): string => (text ? `: ${clip(oneLine(mask(text)), 200)}` : "");
 
 /** A trace seldom has text, so a result counts as repeated when a later one from the same tool is in the context too. */
@@ -133,7 +62,10 @@ function measure(context: Context, system: number): { sizes: Sizes; repeats: Rep
 /** Builds the curve of one conversation in the library's trace, and follows `wanted` (text, or a ref) through it. */
 export function createLibraryTracer(wanted?: string) {
   const holds = wanted === undefined ? undefined : holding(wanted);
-  const contexts = new Map<string | undefined, Context>();
+  const contexts = new Map<string, Context>();
+  const steps = new Map<string, number>();
+  /** The model calls of all agents so far. Each agent counts its own, and starts again after an erasure. */
+  let at = 0;
   const points: Point[] = [];
   const boundaries: BoundarySpan[] = [];
   const sightings: Sighting[] = [];
@@ -146,15 +78,15 @@ export function createLibraryTracer(wanted?: string) {
   const isWanted = (item: TraceItem): boolean =>
     item.ref === wanted || (item.kind !== "stub" && holds?.(item.text ?? "") === true);
 
-  function onProposal({ step, agent = "an agent", applied, seen, head, changes }: ProposalTrace): void {
+  function onProposal({ agent, disposition, seen, head, changes }: ProposalTrace): void {
     const blind = changes.filter(({ replaces }) => replaces && replaces.at > seen);
-    if (!applied) refused += blind.length > 0 || head > seen ? 1 : 0;
+    if (disposition !== "commit") refused += blind.length > 0 || head > seen ? 1 : 0;
     else
       for (const { key, replaces, text } of blind)
         overwritten.push({
           text:
             mask(
-              `step ${step}: ${agent} had read up to ${seen}, and replaced ${key}, which ${replaces?.by ?? "another writer"} set at ${replaces?.at}`,
+              `step ${at}: ${agent} had read up to ${seen}, and replaced ${key}, which ${replaces?.by ?? "another writer"} set at ${replaces?.at}`,
             ) + quoted(text),
         });
   }
@@ -163,20 +95,17 @@ export function createLibraryTracer(wanted?: string) {
     const carried = new Set([...event.carried, ...[...context.values()].map(({ ref }) => ref)]);
     const rules = gone.filter(({ kind, ref }) => kind === "rule" && !carried.has(ref));
     if (event.missingRules > 0)
-      cut.push({ text: `step ${event.step}: ${plural(event.missingRules, "rule")} did not fit in the handoff` });
+      cut.push({ text: `step ${at}: ${plural(event.missingRules, "rule")} did not fit in the handoff` });
     else if (event.to)
       for (const { ref, text } of rules)
         overwritten.push({
           ref,
-          text:
-            mask(`step ${event.step}: a rule in ${event.agent ?? "the giver"}'s context did not reach ${event.to}`) +
-            quoted(text),
+          text: mask(`step ${at}: a rule in ${event.agent}'s context did not reach ${event.to}`) + quoted(text),
         });
   }
 
   function follow(event: ContextEvent, before: TraceItem | undefined, context: Context): void {
     const now = [...context.values()].find(isWanted);
-    const at = event.step;
     const by = event.kind === "model-call" ? "the next request" : `a ${event.kind}`;
     if (now && !before)
       sightings.push({
@@ -192,21 +121,25 @@ export function createLibraryTracer(wanted?: string) {
 
   function onChange(event: ContextEvent): void {
     const taker = event.kind === "handoff" ? event.to : undefined;
+    at += Math.max(0, event.step - (steps.get(event.agent) ?? 0));
+    steps.set(event.agent, event.step).set(taker ?? event.agent, event.step);
     const own: Context = contexts.get(event.agent) ?? new Map();
     const context = taker ? new Map(own) : own;
     contexts.set(taker ?? event.agent, context);
     const before = event.kind === "handoff" ? measure(context, event.tokens.system).sizes : undefined;
     const sought = holds && [...context.values()].find(isWanted);
-    const gone = event.left.flatMap((item) => context.get(keyOf(item)) ?? []);
-    for (const item of gone) context.delete(keyOf(item));
-    for (const item of event.entered) context.set(keyOf(item), item);
+    const gone = event.snapshot
+      ? [...context.values()]
+      : event.left.flatMap((item) => context.get(itemKey(item)) ?? []);
+    for (const item of gone) context.delete(itemKey(item));
+    for (const item of event.entered) context.set(itemKey(item), item);
     hasText ||= event.entered.some(({ text }) => text !== undefined);
 
     const now = measure(context, event.tokens.system);
     // The tiers' own counts take in what the items do not: the framing of messages, and the context at a trace's start.
     const { system, scratchpad, episodic, anchor } = event.tokens;
     now.sizes.system += Math.max(0, system + scratchpad + episodic + anchor - totalOf(now.sizes));
-    points.push({ at: event.step, tokens: now.sizes });
+    points.push({ at, tokens: now.sizes });
     if (now.sizes.repeated > worst.sizes.repeated) worst = now;
     if (holds) follow(event, sought, context);
     if (event.kind !== "handoff" || !before) return;
@@ -215,7 +148,7 @@ export function createLibraryTracer(wanted?: string) {
     boundaries.push({
       kind: "handoff",
       from: boundaries.at(-1)?.at ?? points[0]?.at ?? 0,
-      at: event.step,
+      at,
       time: event.time,
       trigger,
       before,

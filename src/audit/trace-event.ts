@@ -1,3 +1,4 @@
+import type { Receipt } from "../kernel/proposal.js";
 import type { Ref } from "../transcript/event.js";
 
 export const TRACE_VERSION = 1;
@@ -26,18 +27,22 @@ export interface TraceItem {
   readonly text?: string;
 }
 
+export const itemKey = ({ kind, ref }: Pick<TraceItem, "kind" | "ref">): string => `${kind} ${ref}`;
+
 interface Traced {
   readonly trace: typeof TRACE_VERSION;
   /** ISO 8601. */
   readonly time: string;
   readonly conversation: string;
-  /** The agent at work, where there are several. Each agent has a context of its own. */
-  readonly agent?: string;
-  /** How many model calls this conversation has begun. */
-  readonly step: number;
+  /** Each agent has a context of its own. */
+  readonly agent: string;
 }
 
 interface ContextChange extends Traced {
+  /** How many model calls this agent's context has been prepared for. */
+  readonly step: number;
+  /** The context was read back from the ledger. `entered` is then all of it, and anything else has gone. */
+  readonly snapshot?: true;
   /** The context after this event. */
   readonly tokens: TierTokens;
   /** What came into this agent's context since its previous event. */
@@ -59,7 +64,8 @@ export interface ClearingTrace extends ContextChange {
 /** Older messages gave way to a handoff, or another agent took over. */
 export interface HandoffTrace extends ContextChange {
   readonly kind: "handoff";
-  readonly reason: "threshold" | "demand" | "agent" | "restart";
+  /** `restart`: a call was left with no result. `stale`: the last handoff quoted what has since been withdrawn. */
+  readonly reason: "threshold" | "demand" | "agent" | "restart" | "stale";
   /** With `agent`: who takes over from `agent`. `entered` and `left` then turn the giver's context into the taker's. */
   readonly to?: string;
   /** The refs that the handoff cites: what left the context as a message and lives on in the handoff. */
@@ -72,15 +78,12 @@ export interface HandoffTrace extends ContextChange {
 export interface ProposalTrace extends Traced {
   readonly kind: "proposal";
   readonly proposal: string;
-  /** The receipt's word for what became of it, such as `committed` or `rejected`. */
-  readonly outcome: string;
-  /** Why it was not committed. */
-  readonly reason?: string;
+  /** As on its receipt. */
+  readonly disposition: Receipt["disposition"];
+  readonly code?: string;
   /** The branch's position that the agent had last read, and the position when the proposal was decided. */
   readonly seen: number;
   readonly head: number;
-  /** Whether the changes took effect. */
-  readonly applied: boolean;
   readonly changes: readonly {
     /** What is changed. It is the same for two proposals that set the same thing. */
     readonly key: string;

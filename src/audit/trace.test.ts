@@ -122,12 +122,10 @@ describe("the library's trace", () => {
   const proposal = (seen, applied) => ({
     ...base,
     kind: "proposal",
-    step: 3,
     proposal: "p",
-    outcome: "",
+    disposition: applied ? "commit" : "reject",
     seen,
     head: 5,
-    applied,
     changes: [{ key: "address", replaces: { at: 5, by: "billing" } }],
   });
   const traced = (events) => {
@@ -178,6 +176,25 @@ describe("the library's trace", () => {
     const { stdout } = await heldover(["trace", "-", "--find", "before 9am"], { input });
     expect(stdout.match(/was carried by a handoff/g)).toHaveLength(trace.boundaries.length);
     expect(stdout).toContain("still in the context");
+  });
+
+  test("a memory that is made anew for each request, or takes turns with another, leaves the same curve", async () => {
+    const curves = [];
+    for (const choose of [(_, first) => first, (again) => again(), (_, first, second, i) => (i % 3 ? first : second)]) {
+      const events = [];
+      const { memory, again } = await open({ budget: 2000, onTrace: (event) => events.push(event) });
+      const second = again();
+      let i = 0;
+      await talk({ prepare: (history) => choose(again, memory, second, i++).prepare(history) }, [user("Go.")], 25);
+      const { points } = traced(events);
+      curves.push(points.filter(({ at }, j) => at !== points[j + 1]?.at));
+    }
+    expect(curves.slice(1)).toEqual([curves[0], curves[0]]);
+  });
+
+  test("the steps of agents that work side by side add up, so the curve never runs backwards", () => {
+    const events = [call(1, []), call(2, []), call(3, []), { ...call(1, []), agent: "billing" }, call(4, [])];
+    expect(traced(events).points.map(({ at }) => at)).toEqual([1, 2, 3, 4, 5]);
   });
 
   test("the command tells it from a transcript, and follows a ref", async () => {

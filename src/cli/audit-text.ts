@@ -63,7 +63,7 @@ function isNews({ findings }: SummaryAudit, index: number, all: readonly Summary
   );
 }
 
-function summaryLines({ ref, unreadable, findings, invented }: SummaryAudit, index: number, all: boolean): string[] {
+function summaryLines({ ref, unreadable, findings, unsourced }: SummaryAudit, index: number, all: boolean): string[] {
   const fresh = findings.filter((finding) => isLoss(finding) && !finding.since);
   const doubts = unreadable ? [] : findings.filter((finding) => matters(finding) && finding.verdict === "doubtful");
   const leading = [
@@ -81,10 +81,10 @@ function summaryLines({ ref, unreadable, findings, invented }: SummaryAudit, ind
       : []),
     ...shown.flatMap(findingLines),
     ...(leading.length > shown.length ? [`  and ${leading.length - shown.length} more`] : []),
-    ...(all ? invented : invented.slice(0, LEAD)).map(
+    ...(all ? unsourced : unsourced.slice(0, LEAD)).map(
       ({ text }) => `  unsourced given as your rule, but not found in your words: ${short(text)}`,
     ),
-    ...(shown.length + invented.length > 0 ? [""] : []),
+    ...(shown.length + unsourced.length > 0 ? [""] : []),
     ...QUESTIONS.map(
       ([title, kinds]) => `  ${title.padEnd(21)} ${tally(findings.filter(({ kind }) => kinds.includes(kind)))}`,
     ),

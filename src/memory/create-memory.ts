@@ -1,6 +1,8 @@
+import { checkArgument, checkOptions, FUNCTION, TEXT } from "../options.js";
+import { fields } from "../transcript/json.js";
 import type { Memory } from "./memory.js";
 import { recallToolOf } from "./recall-tool.js";
-import { type MemoryOptions, settingsOf } from "./settings.js";
+import { type MemoryOptions, NAME, settingsOf } from "./settings.js";
 
 /**
  * Keeps an agent's context flat over any number of steps, and its rules, effects and place safe across a crash.
@@ -18,8 +20,7 @@ export function createMemory(options: MemoryOptions): Memory {
   const settings = settingsOf(options);
   // The tokenizer, the guard and the tracer are slow to load, and `import "heldover"` should not be.
   let opening: ReturnType<typeof import("./tiers.js").openTiers> | undefined;
-  const tiers = () =>
-    (opening ??= import("./tiers.js").then(({ openTiers }) => openTiers(settings, options.countTokens)));
+  const tiers = () => (opening ??= import("./tiers.js").then(({ openTiers }) => openTiers(settings)));
   const others = new Map<string, Memory>();
 
   function memoryOf(agent = settings.agent): Memory {
@@ -33,18 +34,31 @@ export function createMemory(options: MemoryOptions): Memory {
     conversation: settings.conversation,
     agent: settings.agent,
     recallTool: recallToolOf(settings),
-    prepare: async (messages, options) => (await tiers()).prepare(messages, options),
+    prepare: async (messages, apart) => (await tiers()).prepare(messages, apart?.system),
     record: async (messages) => (await tiers()).record(messages),
     messages: async () => (await tiers()).messages(),
     pop: async () => (await tiers()).pop(),
-    run: async (call, execute) => (await tiers()).run(call, execute),
-    remember: async (text, options) => (await tiers()).remember(text, options),
     facts: async () => (await tiers()).facts(),
-    handoff: async (options) => (await tiers()).handoff(options),
     forget: async () => (await tiers()).forget(),
     current: async () => memoryOf(await (await tiers()).holder()),
-    async handOver(agent, task) {
-      await (await tiers()).handOver(settingsOf({ ...options, agent }), task);
+    async run(call, execute) {
+      checkArgument("memory.run's `tool`", fields(call).tool, TEXT);
+      checkArgument("memory.run's `execute`", execute, FUNCTION);
+      return (await tiers()).run(call, execute);
+    },
+    async remember(text, about = {}) {
+      checkArgument("memory.remember's text", text, TEXT);
+      checkOptions("memory.remember", about, { key: TEXT });
+      return (await tiers()).remember(text, about.key);
+    },
+    async handoff(task = {}) {
+      checkOptions("memory.handoff", task, { for: TEXT });
+      return (await tiers()).handoff(task.for);
+    },
+    async handOver(agent, task = {}) {
+      checkArgument("memory.handOver's agent", agent, NAME);
+      checkOptions("memory.handOver", task, { for: TEXT });
+      await (await tiers()).handOver(settingsOf({ ...options, agent }), task.for);
       return memoryOf(agent);
     },
   };

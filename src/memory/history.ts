@@ -6,17 +6,15 @@ import { makeRef } from "../transcript/ref.js";
 import { chainsOf, countSeen, findParting, type Given, isHistory, lostTheRun, searchSeen } from "./align.js";
 import { type Context, EMPTY, extend, isTurn, type Slot, TAIL, type Turn } from "./context.js";
 import { openContextStore, type Unarchived } from "./context-store.js";
-import { noteText, roleOf } from "./message.js";
+import { roleOf } from "./message.js";
 import { lastReply } from "./scratchpad.js";
 import type { Settings } from "./settings.js";
+import { createSieve } from "./sieve.js";
 import type { Trace } from "./trace.js";
-import { makeTurn, messageDigest, refreshed } from "./turn.js";
+import { makeTurn, refreshed } from "./turn.js";
 
 /** How often to start a step again when another process has stored one first. */
 const ATTEMPTS = 20;
-
-/** How many of its own notes memory still knows after they have left the context. */
-const NOTES_KNOWN = 256;
 
 export interface Taken {
   readonly context: Context;
@@ -34,19 +32,33 @@ export interface History {
   load(): Promise<Context>;
   /** Stores those of the messages that are new, and returns the context with them. */
   take(messages: readonly unknown[], as: "request" | "reply"): Promise<Taken>;
-  /** Goes on from a reshaped context. With `durably` it is a checkpoint now, and otherwise part of the next. */
-  keep(context: Context, durably: boolean): Promise<void>;
+  /** Goes on from the context that `take` gave, as it was reshaped for the request. */
+  keep(context: Context): Promise<void>;
+  /** Stores a context in place of the one that `load` gave. */
+  replace(context: Context): Promise<void>;
   /** The slots that come before the given messages and that they do not hold. */
   slotsBefore(context: Context, messages: readonly unknown[]): readonly Slot[];
   /** Withdraws the last turn, if there is one, and returns it. */
   pop(): Promise<Turn[]>;
 }
 
+/** Takes the caller's own objects for the turns that it still holds. */
+function refresh(slots: readonly Slot[], given: Given, seen: number, settings: Settings): Slot[] {
+  const fresh = [...slots];
+  for (let i = fresh.length - 1, at = seen - 1; i >= 0 && at >= 0; i--) {
+    const slot = fresh[i];
+    if (!slot || !isTurn(slot)) continue;
+    const turn = refreshed(slot, given.messages[at--], settings);
+    if (!turn) break;
+    fresh[i] = turn;
+  }
+  return fresh;
+}
+
 export function openHistory(settings: Settings, trace: Trace): History {
   const { ledger, conversation, agent, session } = settings;
-  const store = openContextStore(ledger.checkpoints, conversation, agent);
-  const notes = new Set<string>();
-  let sifted: { all: readonly unknown[]; messages: readonly unknown[] } = { all: [], messages: [] };
+  const checkpoints = openContextStore(ledger.checkpoints, conversation, agent);
+  const sieve = createSieve();
   let context = EMPTY;
   let unarchived: Unarchived | undefined;
 
@@ -58,8 +70,7 @@ export function openHistory(settings: Settings, trace: Trace): History {
 
   function adopt(next: Context): void {
     context = next;
-    for (const slot of next.slots) if (!isTurn(slot)) notes.add(slot.text);
-    for (const note of notes) if (notes.size > NOTES_KNOWN) notes.delete(note);
+    sieve.learn(next.slots);
   }
 
   async function archive(): Promise<void> {
@@ -77,14 +88,13 @@ export function openHistory(settings: Settings, trace: Trace): History {
         ref: makeRef(session, from - 1),
         to: makeRef(session, rewindTo),
       });
-    const { receipts } =
-      events.length > 0 ? await captureEvents(ledger, events, { branch: conversation }) : { receipts: [] };
+    const captured = events.length > 0 ? await captureEvents(ledger, events, { branch: conversation }) : undefined;
     unarchived = undefined;
-    for (const receipt of receipts) trace.receipt(receipt);
+    for (const receipt of captured?.receipts ?? []) trace.receipt(receipt);
   }
 
   async function load(): Promise<Context> {
-    const stored = await store.newer();
+    const stored = await checkpoints.newer();
     if (stored === null) {
       // The refs of a conversation that was erased stay used.
       const [known] = await ledger.archive.sessions({ name: session });
@@ -94,21 +104,18 @@ export function openHistory(settings: Settings, trace: Trace): History {
       adopt(stored.context);
       unarchived = stored.unarchived;
     }
+    if (stored !== undefined) trace.resume(context.slots);
     await archive();
     return context;
   }
 
-  function givenOf(all: readonly unknown[]): Given {
-    // Most callers pass the same objects again, and a long history is slow to look through.
-    let same = 0;
-    while (same < all.length && same < sifted.all.length && all[same] === sifted.all[same]) same++;
-    const kept = same === sifted.all.length ? sifted : { all: [], messages: [] };
-    const messages = kept.messages.concat(
-      all.slice(kept.all.length).filter((message) => !notes.has(noteText(message))),
-    );
-    sifted = { all, messages };
-    const digests: string[] = [];
-    return { messages, digest: (i) => (digests[i] ??= messageDigest(messages[i])) };
+  /** False, with nothing changed, if another process has stored a checkpoint first. */
+  async function store(next: Context, fresh: Unarchived = { from: next.next }): Promise<boolean> {
+    if (!(await checkpoints.save(next, fresh))) return false;
+    adopt(next);
+    unarchived = fresh;
+    await archive();
+    return true;
   }
 
   /** The context to go on from, and how many of the given messages it holds. */
@@ -119,7 +126,7 @@ export function openHistory(settings: Settings, trace: Trace): History {
     const startsAlike = mayRewind && context.earlier.first === given.digest(0);
     let from: Context | undefined = context;
     if (startsAlike && !findParting(context, given, chains))
-      from = await store.find(({ length, chain }) => chains[length] === chain);
+      from = await checkpoints.find(({ length, chain }) => chains[length] === chain);
     const parting = mayRewind && from && findParting(from, given, chains);
     if (!from || !parting) return { from: context, seen: searchSeen(context, given, 1) ?? 0 };
     if (lostTheRun(context, from, given, parting)) return { from: context, seen: parting.seen };
@@ -129,27 +136,16 @@ export function openHistory(settings: Settings, trace: Trace): History {
     return { from: rewound, seen: parting.seen, rewindTo: withdrawn?.n ?? from.next };
   }
 
-  /** Takes the caller's own objects for the turns that it still holds. */
-  function refresh(slots: readonly Slot[], given: Given, seen: number): Slot[] {
-    const fresh = [...slots];
-    for (let i = fresh.length - 1, at = seen - 1; i >= 0 && at >= 0; i--) {
-      const slot = fresh[i];
-      if (!slot || !isTurn(slot)) continue;
-      const turn = refreshed(slot, given.messages[at--], settings);
-      if (!turn) break;
-      fresh[i] = turn;
-    }
-    return fresh;
-  }
-
   async function take(messages: readonly unknown[], as: "request" | "reply") {
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       await load();
-      const given = givenOf(messages);
+      const given = sieve.sift(messages);
       const { from, seen, rewindTo } = await align(given, as === "request");
       const lastTurn = from.slots.findLast(isTurn);
       const old =
-        seen > 0 && lastTurn?.digest === given.digest(seen - 1) ? refresh(from.slots, given, seen) : from.slots;
+        seen > 0 && lastTurn?.digest === given.digest(seen - 1)
+          ? refresh(from.slots, given, seen, settings)
+          : from.slots;
       const tools = lastReply(old).awaited;
       const unanswered = seen === 0 && tools.size > 0 && roleOf(given.messages[0]) === "human";
       const turns = given.messages.slice(seen).map((message, i) => makeTurn(message, from.next + i, tools, settings));
@@ -162,11 +158,8 @@ export function openHistory(settings: Settings, trace: Trace): History {
         slots: [...old, ...turns],
         held: as === "request" ? { length, tail } : extend(from.held, turns),
       };
-      const changed = turns.length > 0 || rewindTo !== undefined;
-      if (changed && !(await store.save(next, { from: from.next, rewindTo }))) continue;
-      adopt(next);
-      if (changed) unarchived = { from: from.next, rewindTo };
-      await archive();
+      if (turns.length === 0 && rewindTo === undefined) adopt(next);
+      else if (!(await store(next, { from: from.next, rewindTo }))) continue;
       return { context, rewound: rewindTo !== undefined, unanswered: unanswered ? old.length : 0 };
     }
     throw contended();
@@ -178,24 +171,26 @@ export function openHistory(settings: Settings, trace: Trace): History {
     },
     load,
     take,
-    async keep(next, durably) {
+    async keep(next) {
+      // Stubs can be worked out again after a crash. Notes cannot, and a caller may hand them back.
+      const hasNewNote = next.slots.some((slot) => !isTurn(slot) && !context.slots.includes(slot));
       // If another process got there first, its checkpoint stands, and the next step starts from that.
-      if (durably) await store.save(next, { from: next.next });
+      if (hasNewNote) await store(next);
       adopt(next);
+    },
+    async replace(next) {
+      if (!(await store(next))) throw contended();
     },
     async pop() {
       const { slots, next } = await load();
       const last = slots.findLast(isTurn);
       if (!last) return [];
       const rest = { ...context, slots: slots.slice(0, slots.indexOf(last)), next: next + 1, held: EMPTY.held };
-      if (!(await store.save(rest, { from: rest.next, rewindTo: last.n }))) throw contended();
-      adopt(rest);
-      unarchived = { from: rest.next, rewindTo: last.n };
-      await archive();
+      if (!(await store(rest, { from: rest.next, rewindTo: last.n }))) throw contended();
       return [last];
     },
     slotsBefore({ slots, earlier }, messages) {
-      const given = givenOf(messages);
+      const given = sieve.sift(messages);
       const turns = slots.filter(isTurn);
       if (given.messages.length < messages.length) return [];
       if (isHistory(given) && given.digest(0) === (earlier.first ?? turns[0]?.digest)) return [];

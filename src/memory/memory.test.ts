@@ -330,16 +330,48 @@ describe("conversations", () => {
     expect(exported).not.toMatch(/9am|depot/);
     expect(await rulesOf(ledger, "other")).toEqual(["Never email on Sundays."]);
   });
+});
 
+describe("a slip in plain JavaScript", () => {
   test.each([
-    [{ conversation: undefined }, /needs `conversation`/],
-    [{ conversation: "@project" }, /needs `conversation`/],
+    [{ conversation: undefined }, /`conversation` must be/],
+    [{ conversation: "@project" }, /`conversation` must be/],
     [{ ledger: Promise.resolve() }, /await openLedger/],
     [{ budget: "8k" }, /`budget` must be a number/],
-    [{ effects: { refund: true } }, /`effects.refund` must be an object/],
-  ])("bad options are named: %o", async (options, message) => {
+    [{ keepTools: "lookup" }, /`keepTools` must be an array/],
+    [{ effect: { refund: {} } }, /no option `effect`/],
+    [{ effects: { refund: true } }, /effects.refund's options must be an object/],
+    [{ effects: { refund: { id: () => 1 } } }, /effects.refund has no option `id`/],
+  ])("in the options is named: %o", async (options, message) => {
     const { ledger } = await open();
     expect(() => createMemory({ ledger, conversation: "c", ...options })).toThrow(message);
+  });
+
+  test.each([
+    ["prepare", ["Hello"], "must be an array"],
+    ["prepare", [[user("Hi."), "Hello"]], "messages[1] has no `role`"],
+    ["record", [[{ text: "Hello" }]], "messages[0] has no `role`"],
+    ["run", [{ name: "pay" }, () => 1], "`tool` must be a string"],
+    ["run", [{ tool: "pay" }], "`execute` must be a function"],
+    ["run", [{ tool: "pay", input: { order: Number.NaN } }, () => 1], "gave NaN"],
+    ["run", [{ tool: "pay", input: new Map([["order", 1]]) }, () => 1], "must be JSON"],
+    ["remember", [], "text must be a string"],
+    ["remember", ["Lyon", "address"], "options must be an object"],
+    ["handoff", ["refund it"], "options must be an object"],
+    ["handOver", [], "agent must be a string"],
+  ])("in a call is named: %s of %j", async (method, values, message) => {
+    const { memory } = await open({ effects: { pay: {} } });
+    await expect(memory[method](...values)).rejects.toMatchObject({
+      name: "HeldoverError",
+      message: expect.stringContaining(message),
+    });
+  });
+
+  test("recall takes its arguments as the JSON text that a provider sends, and asks for a query", async () => {
+    const { memory } = await open();
+    await memory.prepare([user(RULE)]);
+    expect(await memory.recallTool.execute('{"query":"email"}')).toContain(RULE);
+    expect(await memory.recallTool.execute({})).toContain("Give `query`");
   });
 });
 

@@ -1,4 +1,6 @@
 import type { Entry } from "../ledger/data.js";
+import { expected, FUNCTION } from "../options.js";
+import { fields } from "../transcript/json.js";
 
 /** A tool as most APIs describe one, with the function that answers it. */
 export interface RecallTool {
@@ -41,7 +43,7 @@ export interface Memory {
   /** The context as it was last stored, without a system prompt. */
   messages<Message = unknown>(): Promise<Message[]>;
 
-  /** Withdraws the last message, with any rule in it, and returns it. What was done stays done. */
+  /** Withdraws the last message since the handoff, with any rule in it, and returns it. What was done stays done. */
   pop<Message = unknown>(): Promise<Message | undefined>;
 
   /**
@@ -89,3 +91,5 @@ export interface Memory {
   /** Erases the conversation for every agent: its archive, rules, facts, effects' contents and checkpoints. */
   forget(): Promise<void>;
 }
+
+export const MEMORY = expected("what `createMemory` gives", (value) => FUNCTION.accepts(fields(value).prepare));

@@ -1,8 +1,8 @@
 import { recall, recalledText } from "../branch/recall.js";
 import { HeldoverError } from "../error.js";
-import { fields, num, str } from "../transcript/json.js";
+import { fields, num, str, unpacked } from "../transcript/json.js";
 import type { RecallTool } from "./memory.js";
-import type { Settings } from "./settings.js";
+import type { EarlySettings } from "./settings.js";
 
 /** A page takes about a fifth of the budget, at three characters to a token, and never more than this. */
 const LONGEST_PAGE = 16_000;
@@ -22,7 +22,7 @@ export const RECALL_TOOL: Omit<RecallTool, "execute"> = {
   },
 };
 
-export function recallToolOf({ ledger, conversation, budget }: Omit<Settings, "countTokens">): RecallTool {
+export function recallToolOf({ ledger, conversation, budget }: EarlySettings): RecallTool {
   /** A handoff cites an event by its number alone. With one agent, there is no doubt whose it is. */
   async function spelledOut(query: string): Promise<string> {
     const number = /^\[(\d+(?:\.\d+)?)\]$/.exec(query)?.[1];
@@ -33,7 +33,8 @@ export function recallToolOf({ ledger, conversation, budget }: Omit<Settings, "c
   return {
     ...RECALL_TOOL,
     async execute(input) {
-      const { query, offset } = fields(input);
+      const { query, offset } = fields(unpacked(input));
+      if (str(query).trim() === "") return "Give `query`: a ref, or words to search for.";
       const maxChars = Math.min(LONGEST_PAGE, Math.floor((budget * 3) / 5));
       try {
         return recalledText(

@@ -1,9 +1,10 @@
 import type { TraceEvent } from "../audit/trace-event.js";
-import { HeldoverError } from "../error.js";
+import type { ExactCheckSpec } from "../guard/exact.js";
 import type { Ledger } from "../ledger/ledger.js";
+import { atLeast, checkOptions, expected, FLAG, FUNCTION, LIST, OBJECT, required, TEXT } from "../options.js";
 import type { Help } from "../record/help.js";
 import { digest } from "../transcript/digest.js";
-import { isFields } from "../transcript/json.js";
+import { fields } from "../transcript/json.js";
 
 /** A tool that acts on the outside world. Its input is whatever the tool takes, which memory does not know. */
 // biome-ignore lint/suspicious/noExplicitAny: lets a caller annotate the input, or destructure it with no cast.
@@ -14,15 +15,6 @@ export interface EffectOptions<Input = any> {
   readonly idempotent?: boolean;
   /** Finds the result of a call whose outcome was lost in a crash. Undefined means that it did not happen. */
   lookup?(input: Input): unknown;
-}
-
-/** A limit on tool calls that holds whatever the model remembers. */
-export interface ToolCheck {
-  /** What the model is told when a call is refused. */
-  readonly rule: string;
-  readonly tool?: string;
-  /** A CEL expression over `tool` and `input`. The call is refused when it is true. */
-  readonly when?: string;
 }
 
 export interface MemoryOptions {
@@ -43,7 +35,8 @@ export interface MemoryOptions {
   readonly keepTools?: readonly string[];
   /** Tools that act on the outside world, by name. A call that is issued again gets the stored result. */
   readonly effects?: Readonly<Record<string, EffectOptions>>;
-  readonly checks?: readonly ToolCheck[];
+  /** Limits on tool calls, which hold whatever the model remembers. */
+  readonly checks?: readonly Omit<ExactCheckSpec, "action">[];
   /** A model that may point at rules and observations before each handoff: see `modelHelp` in `heldover/ai-sdk`. */
   readonly help?: Help;
   /** By default, o200k_base. */
@@ -58,63 +51,59 @@ export interface MemoryOptions {
 type Optional = "help" | "onTrace" | "traceText";
 
 export interface Settings extends Required<Omit<MemoryOptions, Optional>>, Pick<MemoryOptions, Optional> {
-  /** Names this agent's events in refs, and its turn as the conversation's writer. */
+  /** Names this agent's events in refs. */
   readonly session: string;
 }
 
-export const DEFAULT_AGENT = "main";
+/** The settings before the default token counter has loaded, which takes a while. */
+export type EarlySettings = Omit<Settings, "countTokens"> & Pick<MemoryOptions, "countTokens">;
 
 /** Room for a short handoff and one exchange. */
 const SMALLEST_BUDGET = 500;
 const SMALLEST_HANDOFF = 180;
 
-export const sessionOf = (conversation: string, agent: string): string => digest(JSON.stringify([conversation, agent]));
+export const LEDGER = expected("what `await openLedger(path)` gives", (value) => "checkpoints" in fields(value));
 
-function requireName(option: string, value: unknown, why: string): void {
-  if (typeof value === "string" && /^[^@*\s\p{Cc}\p{Cs}][^*\p{Cc}\p{Cs}]{0,199}$/u.test(value)) return;
-  const form = "up to 200 characters, without * or a leading @";
-  throw new HeldoverError(
-    "bad-option",
-    `createMemory needs \`${option}\`, ${why}: ${form}. It got ${JSON.stringify(value)}.`,
-  );
-}
+/** Of a conversation or an agent. Each becomes part of a name in the ledger, where * and a leading @ are taken. */
+export const NAME = expected(
+  "a string of 1 to 200 characters, without * or a leading @",
+  (value) => typeof value === "string" && /^[^@*\s\p{Cc}\p{Cs}][^*\p{Cc}\p{Cs}]{0,199}$/u.test(value),
+);
 
-function requireCount(option: string, value: unknown, least: number): void {
-  if (value === undefined || (typeof value === "number" && value >= least)) return;
-  throw new HeldoverError(
-    "bad-option",
-    `createMemory's \`${option}\` must be a number, at least ${least}. It got ${String(value)}.`,
-  );
-}
+const OPTIONS = {
+  ledger: required(LEDGER),
+  conversation: required(NAME),
+  agent: NAME,
+  budget: atLeast(SMALLEST_BUDGET),
+  handoffBudget: atLeast(SMALLEST_HANDOFF),
+  keepTurns: atLeast(1),
+  smallResult: atLeast(0),
+  keepTools: expected("an array of tools' names", (value) => Array.isArray(value) && value.every(TEXT.accepts)),
+  effects: OBJECT,
+  checks: LIST,
+  help: expected("what `modelHelp(model)` gives", (value) => FUNCTION.accepts(fields(value).find)),
+  countTokens: FUNCTION,
+  onTrace: FUNCTION,
+  traceText: FLAG,
+  onError: FUNCTION,
+};
 
-/** Checks the options, and fills in all defaults but the token counter, which takes a while to load. */
-export function settingsOf(options: MemoryOptions): Omit<Settings, "countTokens"> {
-  if (!options?.ledger?.checkpoints)
-    throw new HeldoverError("bad-option", "createMemory needs `ledger`: pass what `await openLedger(path)` gives.");
-  const { conversation, agent = DEFAULT_AGENT, budget = 32_000, keepTurns = 1, smallResult = 200 } = options;
-  requireName("conversation", conversation, "an id that keeps one user's memory apart from another's");
-  requireName("agent", agent, "the agent's name");
-  requireCount("budget", budget, SMALLEST_BUDGET);
-  requireCount("handoffBudget", options.handoffBudget, SMALLEST_HANDOFF);
-  requireCount("keepTurns", keepTurns, 1);
-  requireCount("smallResult", smallResult, 0);
-  for (const [tool, effect] of Object.entries(options.effects ?? {})) {
-    if (isFields(effect as unknown) && ["function", "undefined"].includes(typeof effect.key)) continue;
-    throw new HeldoverError(
-      "bad-option",
-      `createMemory's \`effects.${tool}\` must be an object, such as { key: (input) => input.order }.`,
-    );
-  }
+/** Checks the options that `owner` was given, and fills in the defaults. */
+export function settingsOf(options: MemoryOptions, owner = "createMemory"): EarlySettings {
+  checkOptions(owner, options, OPTIONS);
+  const { conversation, agent = "main", budget = 32_000, keepTurns = 1, smallResult = 200, effects = {} } = options;
+  for (const [tool, effect] of Object.entries(effects))
+    checkOptions(`effects.${tool}`, effect, { key: FUNCTION, idempotent: FLAG, lookup: FUNCTION });
   return {
     ...options,
     agent,
-    session: sessionOf(conversation, agent),
+    session: digest(JSON.stringify([conversation, agent])),
     budget,
     handoffBudget: options.handoffBudget ?? Math.min(3000, Math.max(SMALLEST_HANDOFF, Math.floor(budget / 4))),
     keepTurns,
     smallResult,
     keepTools: options.keepTools ?? [],
-    effects: options.effects ?? {},
+    effects,
     checks: options.checks ?? [],
     onError: options.onError ?? ((error) => process.emitWarning(String(error), "HeldoverWarning")),
   };

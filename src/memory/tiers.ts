@@ -1,34 +1,30 @@
-import { trace as telemetry } from "@opentelemetry/api";
 import { HeldoverError } from "../error.js";
 import { loadExactChecks } from "../guard/exact.js";
 import { loadTokenCounter } from "../handoff/tokens.js";
 import { isTurn, messageOf, type Slot, withHandoff } from "./context.js";
 import { openHistory } from "./history.js";
-import { messageTokens, noteMessage, roleOf, stringify } from "./message.js";
+import { checkMessages, messageTokens, noteMessage, roleOf, stringify } from "./message.js";
 import { cutKeeping, lastReply } from "./scratchpad.js";
-import type { Settings } from "./settings.js";
+import type { EarlySettings, Settings } from "./settings.js";
 import { openCalls } from "./tool-calls.js";
 import { createTrace } from "./trace.js";
 import { shape, writeNote } from "./window.js";
 import { holder, openFacts, transfer } from "./writer.js";
-
-type Task = { readonly for?: string } | undefined;
 
 const sent = <Message>(slots: readonly Slot[]): Message[] =>
   slots.map((slot) => (isTurn(slot) ? messageOf(slot) : noteMessage(slot.text)) as Message);
 
 /** The system prompt is the caller's: it is neither stored nor moved. */
 function withoutSystem<Message>(messages: readonly Message[]): [system: Message[], rest: Message[]] {
-  if (!Array.isArray(messages))
-    throw new HeldoverError("bad-messages", `Memory takes an array of messages, and got ${typeof messages}.`);
+  checkMessages(messages);
   const start = messages.findIndex((message) => roleOf(message) !== "system");
   return start < 0 ? [[...messages], []] : [messages.slice(0, start), messages.slice(start)];
 }
 
 /** What `Memory` does, once its libraries have loaded. */
-export async function openTiers(options: Omit<Settings, "countTokens">, countTokens?: Settings["countTokens"]) {
-  const settings: Settings = { ...options, countTokens: countTokens ?? (await loadTokenCounter()) };
-  const trace = createTrace(telemetry.getTracer("heldover"), settings);
+export async function openTiers(early: EarlySettings) {
+  const settings: Settings = { ...early, countTokens: early.countTokens ?? (await loadTokenCounter()) };
+  const trace = createTrace(settings);
   const history = openHistory(settings, trace);
   let system = { text: "", tokens: 0 };
   let queue: Promise<unknown> = Promise.resolve();
@@ -48,20 +44,15 @@ export async function openTiers(options: Omit<Settings, "countTokens">, countTok
     };
   }
 
-  async function prepare<Message>(messages: readonly Message[], apart?: { readonly system?: unknown }) {
+  async function prepare<Message>(messages: readonly Message[], apart: unknown) {
     const [prompts, rest] = withoutSystem(messages);
     return inTurn(async (): Promise<Message[]> => {
       const before = history.context;
       try {
-        countSystem(apart?.system ? [...prompts, apart.system] : prompts);
+        countSystem(apart ? [...prompts, apart] : prompts);
         const taken = await history.take(rest, "request");
         const context = await shape(taken, system.tokens, settings, trace);
-        // Stubs can be worked out again after a crash. Notes cannot, and a caller may hand them back.
-        const known = new Set(taken.context.slots);
-        await history.keep(
-          context,
-          context.slots.some((slot) => !isTurn(slot) && !known.has(slot)),
-        );
+        await history.keep(context);
         trace.context({ kind: "model-call" }, context, system.tokens);
         return [...prompts, ...sent<Message>(context.slots)];
       } catch (error) {
@@ -72,30 +63,33 @@ export async function openTiers(options: Omit<Settings, "countTokens">, countTok
     });
   }
 
-  const handoff = (task: Task) =>
+  const handoff = (task: string | undefined) =>
     inTurn(async () => {
       const before = await history.load();
-      const { note, change } = await writeNote(before, settings.budget - system.tokens, settings, trace, task?.for);
+      const { note, change } = await writeNote(before, settings.budget - system.tokens, settings, trace, task);
       const context = withHandoff(before, cutKeeping(before.slots, 0), note);
-      await history.keep(context, true);
+      await history.replace(context);
       trace.context({ ...change, reason: "demand" }, context, system.tokens);
       return note.text;
     });
 
-  const handOver = (taker: Omit<Settings, "countTokens">, task: Task) =>
+  const handOver = (to: EarlySettings, task: string | undefined) =>
     inTurn(async () => {
       const before = await history.load();
-      const { note, change } = await writeNote(before, settings.budget - system.tokens, settings, trace, task?.for);
+      const { note, change } = await writeNote(before, settings.budget - system.tokens, settings, trace, task);
       // A call that is still running goes with the conversation, so that its result finds it there.
       const { start, awaited } = lastReply(before.slots);
       const context = withHandoff(before, awaited.size > 0 ? start : before.slots.length, note);
-      await transfer(settings, trace, taker.agent, async () => {
-        const theirs = openHistory({ ...taker, countTokens: settings.countTokens }, trace);
+      await transfer(settings, trace, to.agent, async () => {
+        const taker = { ...to, countTokens: settings.countTokens };
+        const theirs = openHistory(taker, createTrace(taker));
         const { next } = await theirs.load();
+        // These turns are archived under the giver's refs, so they take no number in the taker's.
         const slots = context.slots.map((slot) => (isTurn(slot) ? { ...slot, n: 0 } : slot));
-        await theirs.keep({ ...context, slots, next }, true);
+        await theirs.replace({ ...context, slots, next });
       });
-      trace.context({ ...change, reason: "agent", to: taker.agent }, context, system.tokens);
+      trace.context({ ...change, reason: "agent", to: to.agent }, context, system.tokens);
+      trace.resume(before.slots);
     });
 
   return {

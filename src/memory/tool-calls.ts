@@ -34,6 +34,24 @@ const textOf = (tool: string, input: unknown): string =>
 
 const asJson = (value: unknown): unknown => JSON.parse(JSON.stringify(value) ?? "null");
 
+/** JSON writes NaN and a function as null, and a Map as {}, which would make different actions one. */
+function keyAsJson(tool: string, key: unknown): unknown {
+  const refuse = (value: unknown): never => {
+    throw new HeldoverError(
+      "bad-key",
+      `The key of effect ${tool} gave ${String(value)} for this input, so it was not run. A key must be JSON, and not null.`,
+    );
+  };
+  const json = JSON.stringify(key ?? refuse(key), (_, value) => (isLostInJson(value) ? refuse(value) : value));
+  return JSON.parse(json);
+}
+
+const isLostInJson = (value: unknown): boolean =>
+  ["function", "symbol", "bigint"].includes(typeof value) ||
+  (typeof value === "number" && !Number.isFinite(value)) ||
+  value instanceof Map ||
+  value instanceof Set;
+
 /** The guard, and effects that run once. */
 export function openCalls(settings: Settings, trace: Trace, exact: readonly ExactCheck[]): Memory["run"] {
   const { ledger, conversation: branch, agent, effects } = settings;
@@ -63,9 +81,7 @@ export function openCalls(settings: Settings, trace: Trace, exact: readonly Exac
     execute: (effect: { key: string }) => unknown,
   ) {
     const key = options.key ? await options.key(input) : (input ?? {});
-    if (key === undefined || key === null)
-      throw new HeldoverError("no-key", `The key of effect ${tool} gave ${key} for this input, so it was not run.`);
-    const id = idFromArguments(branch, tool, asJson(key));
+    const id = idFromArguments(branch, tool, keyAsJson(tool, key));
     const intent: Schedule = { op: "schedule", id, type: tool, payload: asJson(input), text: textOf(tool, input) };
     let own: { result: unknown } | undefined;
     const handler: Handler = {

@@ -1,6 +1,7 @@
-import type { Attributes, Tracer } from "@opentelemetry/api";
+import { type Attributes, trace as telemetry } from "@opentelemetry/api";
 import {
   type HandoffTrace,
+  itemKey,
   type ProposalTrace,
   type TierTokens,
   TRACE_VERSION,
@@ -21,11 +22,12 @@ export type Change =
 /** Tells one agent's story, as JSON events and as spans. It costs nothing while nobody listens. */
 export interface Trace {
   context(change: Change, context: Context, system: number): void;
+  /** Says that the context was read from the ledger, so what a listener last heard of it may be out of date. */
+  resume(slots: readonly Slot[]): void;
   /** By default the proposer is taken to have read the head that it wrote on, and the changes are the receipt's. */
   receipt(receipt: Receipt, known?: Partial<Pick<ProposalTrace, "seen" | "changes">>): void;
 }
 
-const OUTCOMES = { commit: "committed", reject: "rejected", quarantine: "quarantined", defer: "deferred" };
 const TIERS = { turn: "scratchpad", handoff: "episodic", anchor: "anchor" } as const;
 
 function tierTokens(slots: readonly Slot[], system: number): TierTokens {
@@ -34,40 +36,41 @@ function tierTokens(slots: readonly Slot[], system: number): TierTokens {
   return tokens;
 }
 
-const keyOf = ({ ref, kind }: Pick<Item, "ref" | "kind">): string => `${kind} ${ref}`;
-
 function attributesOf(event: TraceEvent): Attributes {
   const common = { "gen_ai.conversation.id": event.conversation, "gen_ai.agent.name": event.agent };
   const own: Attributes =
     event.kind === "proposal"
       ? {
           proposal: event.proposal,
-          outcome: event.outcome,
-          reason: event.reason,
+          disposition: event.disposition,
+          code: event.code,
           keys: event.changes.map(({ key }) => key),
         }
       : {
           ...Object.fromEntries(Object.entries(event.tokens).map(([tier, tokens]) => [`tokens.${tier}`, tokens])),
-          entered: event.entered.map(keyOf),
-          left: event.left.map(keyOf),
+          step: event.step,
+          snapshot: event.snapshot,
+          entered: event.entered.map(itemKey),
+          left: event.left.map(itemKey),
           ...(event.kind === "handoff" && { reason: event.reason, to: event.to, missing_rules: event.missingRules }),
         };
   const texts = (event.kind === "proposal" ? event.changes : event.entered).flatMap(({ text }) => text ?? []);
-  const named = Object.entries({ ...own, step: event.step, text: texts.length > 0 ? texts : undefined });
+  const named = Object.entries({ ...own, text: texts.length > 0 ? texts : undefined });
   return { ...common, ...Object.fromEntries(named.map(([name, value]) => [`heldover.${name}`, value])) };
 }
 
-export function createTrace(tracer: Tracer, settings: Settings): Trace {
+export function createTrace(settings: Settings): Trace {
+  const tracer = telemetry.getTracer("heldover");
   const { conversation, agent, session, onTrace, traceText } = settings;
   let previous: readonly Slot[] = [];
-  let step = 0;
+  let snapshot = true;
 
   function emit(kind: TraceEvent["kind"], details: () => object): void {
     const span = tracer.startSpan(`heldover.${kind}`);
     try {
       if (!onTrace && !span.isRecording()) return;
       const time = new Date().toISOString();
-      const event = { trace: TRACE_VERSION, kind, time, conversation, agent, step, ...details() } as TraceEvent;
+      const event = { trace: TRACE_VERSION, kind, time, conversation, agent, ...details() } as TraceEvent;
       span.setAttributes(attributesOf(event));
       onTrace?.(event);
     } catch (error) {
@@ -88,14 +91,15 @@ export function createTrace(tracer: Tracer, settings: Settings): Trace {
   function itemsOnlyIn(slots: readonly Slot[], others: readonly Slot[]): Map<string, [Slot, Item]> {
     const shared = new Set(others);
     const own = slots.filter((slot) => !shared.has(slot));
-    return new Map(own.flatMap((slot) => slot.items.map((item) => [keyOf(item), [slot, item]])));
+    return new Map(own.flatMap((slot) => slot.items.map((item) => [itemKey(item), [slot, item]])));
   }
 
   function difference(slots: readonly Slot[]) {
     const [before, after] = [itemsOnlyIn(previous, slots), itemsOnlyIn(slots, previous)];
     const only = (these: typeof before, those: typeof before) => [...these].filter(([key]) => !those.has(key));
     return {
-      entered: only(after, before).map(([, [slot, item]]): TraceItem => {
+      ...(snapshot && { snapshot }),
+      entered: [...(snapshot ? itemsOnlyIn(slots, []) : only(after, before))].map(([, [slot, item]]): TraceItem => {
         const { ref, kind, tokens, tool } = item;
         return { ref, kind, tokens, ...(tool && { tool }), ...(traceText && { text: textOf(slot, item) }) };
       }),
@@ -104,23 +108,23 @@ export function createTrace(tracer: Tracer, settings: Settings): Trace {
   }
 
   return {
-    context(change, { slots, step: now }, system) {
-      step = now;
-      emit(change.kind, () => ({ ...change, tokens: tierTokens(slots, system), ...difference(slots) }));
-      previous = slots;
+    context(change, { slots, step }, system) {
+      emit(change.kind, () => ({ step, ...change, tokens: tierTokens(slots, system), ...difference(slots) }));
+      [previous, snapshot] = [slots, false];
+    },
+    resume(slots) {
+      [previous, snapshot] = [slots, true];
     },
     receipt({ id, disposition, code, head: after, entries, effects }, known = {}) {
-      const applied = disposition === "commit";
-      const head = (after?.seq ?? 0) - (applied ? 1 : 0);
+      const head = (after?.seq ?? 0) - (disposition === "commit" ? 1 : 0);
       const changes: ProposalTrace["changes"] =
         known.changes ?? [...entries, ...effects].map(({ id }) => ({ key: id }));
       emit("proposal", () => ({
         proposal: id,
-        outcome: OUTCOMES[disposition],
-        reason: code,
+        disposition,
+        code,
         seen: known.seen ?? head,
         head,
-        applied,
         changes: changes.map(({ text, ...change }) => (traceText && text ? { ...change, text: mask(text) } : change)),
       }));
     },

@@ -21,15 +21,11 @@ export const eventsOf = (message: unknown, session: string, n: number): Event[] 
 
 /** Calls and results count by their ids alone: a stub changes a result's text, and a database may reorder an input's keys. */
 export function messageDigest(message: unknown): string {
-  const marks = eventsOf(message, "-", 2).flatMap((event) =>
-    event.kind === "call"
-      ? event.id
-      : event.kind === "result"
-        ? event.call
-        : event.kind === "message"
-          ? event.text
-          : [],
-  );
+  const marks = eventsOf(message, "-", 2).flatMap((event) => {
+    if (event.kind === "call") return event.id;
+    if (event.kind === "result") return event.call;
+    return event.kind === "message" ? event.text : [];
+  });
   return digest(JSON.stringify([roleOf(message), marks]));
 }
 

@@ -1,6 +1,6 @@
 import type { HandoffTrace } from "../audit/trace-event.js";
 import { branchHandoff } from "../branch/handoff.js";
-import { type RuleInForce, rulesInForce } from "../branch/rules.js";
+import { rulesInForce } from "../branch/rules.js";
 import { HeldoverError } from "../error.js";
 import { makeRef } from "../transcript/ref.js";
 import { isStale, makeNote, ruleItem, withAnchor } from "./anchor.js";
@@ -80,7 +80,7 @@ export async function writeNote(
 export async function shape(taken: Taken, system: number, settings: Settings, trace: Trace): Promise<Context> {
   const room = settings.budget - system;
   if (room < LEAST_ROOM) throw overBudget(system, settings);
-  const rules: readonly RuleInForce[] = await rulesInForce(settings.ledger, { branch: settings.conversation });
+  const rules = await rulesInForce(settings.ledger, { branch: settings.conversation });
   let { context } = taken;
   const fits = () => tokensOf(context.slots) <= room;
 
@@ -91,8 +91,7 @@ export async function shape(taken: Taken, system: number, settings: Settings, tr
   }
 
   function anchor(): void {
-    const slots = withAnchor(context.slots, rules, room * SHARE.anchor, settings);
-    if (slots !== context.slots) context = { ...context, slots };
+    context = { ...context, slots: withAnchor(context.slots, rules, room * SHARE.anchor, settings) };
   }
 
   async function handOff(cut: number, reason: HandoffTrace["reason"]): Promise<void> {
@@ -105,7 +104,7 @@ export async function shape(taken: Taken, system: number, settings: Settings, tr
   stub(clear(context.slots, settings));
   const [first] = context.slots;
   if (taken.unanswered > 0) await handOff(taken.unanswered, "restart");
-  else if (first?.kind === "handoff" && (taken.rewound || isStale(first, rules))) await handOff(1, "demand");
+  else if (first?.kind === "handoff" && (taken.rewound || isStale(first, rules))) await handOff(1, "stale");
   else anchor();
 
   if (!fits()) stub(shortenLatest(context.slots, room * SHARE.latest, settings));

@@ -69,12 +69,14 @@ export function openFacts(settings: Settings, trace: Trace) {
   return {
     async facts(): Promise<Entry[]> {
       const entries = await ledger.entries({ branch, kinds: ["fact"] });
-      for (const { id, version } of entries) read.set(id, version);
-      position = Math.max(position, ...entries.map(({ version }) => version));
+      for (const { id, version } of entries) {
+        read.set(id, version);
+        position = Math.max(position, version);
+      }
       return entries;
     },
 
-    async remember(text: string, { key }: { readonly key?: string } = {}): Promise<void> {
+    async remember(text: string, key: string | undefined): Promise<void> {
       const id = key ?? `fact-${digest(text)}`;
       const [old] = await ledger.entries({ branch, ids: [id] });
       const replaces = old && { at: old.version, by: old.by.replace(/^tool:/, "") };

@@ -1,15 +1,17 @@
 import { HeldoverError } from "../error.js";
+import { checkArgument, checkOptions, LIST, required, wholeNumber } from "../options.js";
 import { type Axis, type Cells, cellModel } from "./cells.js";
 import {
   allFinite,
-  checkCount,
   checkFilled,
   checkNumber,
+  checkPeer,
   checkVector,
-  countsAgree,
   restored,
+  rowsAreSound,
   type Stored,
   stored,
+  USABLE,
 } from "./checks.js";
 import {
   addRow,
@@ -30,7 +32,7 @@ interface State {
   readonly rows: Regression<Cells, null>;
 }
 
-const MOST_CELLS = 2 ** 20;
+const CELLS = wholeNumber(1, 2 ** 20);
 
 /**
  * A count and a mean in each cell of a grid, for a target that is smooth in its features but of no known form.
@@ -48,14 +50,15 @@ export class CellEvidence {
 
   /** One axis for each feature. */
   constructor(axes: readonly Axis[]) {
-    for (const [j, { min, max, cells }] of axes.entries()) {
-      checkVector([min, max], 2, `The range of axis ${j}`);
-      checkCount(cells, `The number of cells on axis ${j}`, 1, MOST_CELLS);
+    checkArgument("CellEvidence's axes", axes, LIST);
+    for (const [j, axis] of axes.entries()) {
+      checkOptions(`Axis ${j}`, axis, { min: required(USABLE), max: required(USABLE), cells: required(CELLS) });
+      const { min, max } = axis;
       if (min >= max)
-        throw new HeldoverError("invalid-number", `Axis ${j} runs from ${min} to ${max}. Give a max above its min.`);
+        throw new HeldoverError("bad-option", `Axis ${j} runs from ${min} to ${max}. Give a max above its min.`);
     }
     const total = axes.reduce((product, { cells }) => product * cells, 1);
-    checkCount(total, "The number of cells in all", 1, MOST_CELLS);
+    checkArgument("The number of cells in all", total, CELLS);
     this.#axes = axes.map(({ min, max, cells }) => ({ min, max, cells }));
     this.#model = cellModel(this.#axes);
   }
@@ -63,9 +66,8 @@ export class CellEvidence {
   /** Opens what `toJSON` returned. */
   static fromJSON(json: unknown): CellEvidence {
     const { axes, rows } = restored<State>("cells", json, (state) => {
-      const sums = state.rows.blocks.flatMap(({ cells }) => Object.values(cells).flatMap(Object.values));
-      const raw = state.rows.suspects.flatMap(({ values }) => values);
-      return Array.isArray(state.axes) && countsAgree(state.rows) && allFinite(sums) && allFinite(raw);
+      const isSound = ({ cells }: Cells) => allFinite(Object.values(cells).flatMap(Object.values));
+      return Array.isArray(state.axes) && rowsAreSound(state.rows, state.axes.length, isSound);
     });
     const evidence = new CellEvidence(axes);
     evidence.#rows = rows;
@@ -86,6 +88,7 @@ export class CellEvidence {
 
   /** New evidence of these rows followed by those of `later`. Only drift and row numbers depend on the order. */
   merge(later: CellEvidence): CellEvidence {
+    checkPeer(later, CellEvidence, "CellEvidence");
     if (JSON.stringify(later.#axes) !== JSON.stringify(this.#axes)) {
       throw new HeldoverError("cannot-merge", "Cell evidence merges only with the same axes.");
     }

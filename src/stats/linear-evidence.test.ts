@@ -131,11 +131,12 @@ test("a slope that changes is a drift, and steady data has neither drift nor exc
 
 test("bad input is refused by name, and changes nothing", () => {
   const evidence = new LinearEvidence({ features: 2 }).add([1, 2], 3);
+  const zeros = new Array(3).fill([0, 0, 0]);
   expect(() => evidence.add([1], 3)).toThrow("x has 1 numbers, where 2 are needed");
-  expect(() => evidence.add([1, Number.NaN], 3)).toThrow("x[1] is NaN");
+  expect(() => evidence.add([1, Number.NaN], 3)).toThrow(/x\[1\] must be a number.*It is NaN/);
   expect(() => evidence.merge(new LinearEvidence({ features: 3 }))).toThrow("same features");
   expect(() => evidence.round(10)).toThrow(/need at least \d+ bits/);
-  expect(() => evidence.posterior({ noiseVariance: 1, covariance: -1 })).toThrow("positive definite");
+  expect(() => evidence.posterior({ noiseVariance: 1, covariance: zeros })).toThrow("positive definite");
   expect(() => LinearEvidence.fromJSON({ ...evidence.toJSON(), state: {} })).toThrow("damaged");
   expect(() => LinearEvidence.fromJSON({ ...evidence.toJSON(), version: 2 })).toThrow("Upgrade");
   expect(evidence.count).toBe(1);

@@ -1,13 +1,14 @@
 import { HeldoverError } from "../error.js";
+import { checkOptions, FLAG, required, wholeNumber } from "../options.js";
 import {
   allFinite,
-  checkCount,
   checkFilled,
   checkNumber,
+  checkPeer,
   checkVector,
-  countsAgree,
   MOST_FEATURES,
   restored,
+  rowsAreSound,
   type Stored,
   stored,
 } from "./checks.js";
@@ -61,8 +62,10 @@ export class LinearEvidence {
   readonly #model: Model<Gram, LeastSquares>;
   #rows: State["rows"] = emptyRegression();
 
-  constructor({ features, intercept = true }: { features: number; intercept?: boolean }) {
-    checkCount(features, "The number of features", intercept ? 0 : 1, MOST_FEATURES);
+  constructor(options: { readonly features: number; readonly intercept?: boolean }) {
+    const count = wholeNumber(options?.intercept === false ? 1 : 0, MOST_FEATURES);
+    checkOptions("LinearEvidence", options, { features: required(count), intercept: FLAG });
+    const { features, intercept = true } = options;
     this.#features = features;
     this.#intercept = intercept;
     this.#model = linearModel(features, { intercept });
@@ -70,18 +73,16 @@ export class LinearEvidence {
 
   /** Opens what `toJSON` returned. */
   static fromJSON(json: unknown): LinearEvidence {
-    const state = restored<State>("linear", json, ({ features, rows }) => {
-      const sums = ((features + 2) * (features + 3)) / 2;
-      const sound = rows.blocks.every(
-        ({ origin, high, low }) =>
-          origin.length === features + 1 &&
-          high.length === sums &&
-          low.length === sums &&
-          allFinite([...origin, ...high, ...low]),
-      );
-      return sound && countsAgree(rows) && rows.suspects.every(({ values }) => allFinite(values));
+    const { rows, ...options } = restored<State>("linear", json, (state) => {
+      const sums = ((state.features + 2) * (state.features + 3)) / 2;
+      const isSound = ({ origin, high, low }: Gram) =>
+        origin.length === state.features + 1 &&
+        high.length === sums &&
+        low.length === sums &&
+        allFinite([...origin, ...high, ...low]);
+      return rowsAreSound(state.rows, state.features, isSound);
     });
-    return new LinearEvidence(state).#with(state.rows);
+    return new LinearEvidence(options).#with(rows);
   }
 
   get count(): number {
@@ -97,6 +98,7 @@ export class LinearEvidence {
 
   /** New evidence of these rows followed by those of `later`. Only drift and row numbers depend on the order. */
   merge(later: LinearEvidence): LinearEvidence {
+    checkPeer(later, LinearEvidence, "LinearEvidence");
     if (later.#features !== this.#features || later.#intercept !== this.#intercept) {
       throw new HeldoverError("cannot-merge", "Linear evidence merges only with the same features and intercept.");
     }

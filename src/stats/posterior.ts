@@ -1,6 +1,7 @@
 import { CholeskyDecomposition, inverse, Matrix, SingularValueDecomposition } from "ml-matrix";
 import { HeldoverError } from "../error.js";
-import { checkCount, checkVector } from "./checks.js";
+import { checkOptions, expected, LIST, required } from "../options.js";
+import { checkVector } from "./checks.js";
 import { type Gram, zeros } from "./gram.js";
 import { isRedundant, rotateIn, solve, triangleAboutZero, whiten } from "./triangle.js";
 import { dot, times, wide } from "./wide.js";
@@ -33,22 +34,23 @@ export function equivalentRows(gram: Gram, intercept: boolean): number[][] {
   return r.slice(0, -1).flatMap((row, i) => (isRedundant(r, i) ? [] : [row.map(([high]) => high)]));
 }
 
-function readPrior(
-  { noiseVariance, covariance, mean }: Prior,
-  size: number,
-): { spread: Matrix; centre: Matrix; root: Matrix } {
-  if (!(noiseVariance > 0 && Number.isFinite(noiseVariance))) {
-    throw new HeldoverError("invalid-prior", `The noise variance is ${noiseVariance}. Give a number above 0.`);
-  }
+const VARIANCE = expected("a number above 0", (value) => Number.isFinite(value) && Number(value) > 0);
+
+function readPrior(prior: Prior, size: number): { spread: Matrix; centre: Matrix; root: Matrix } {
+  const square = expected(
+    `a variance above 0, or a matrix of ${size} rows`,
+    (value) => VARIANCE.accepts(value) || (Array.isArray(value) && value.length === size),
+  );
+  checkOptions("The prior", prior, { noiseVariance: required(VARIANCE), covariance: required(square), mean: LIST });
+  const { covariance, mean } = prior;
   const rows = typeof covariance === "number" ? Matrix.eye(size, size, covariance).to2DArray() : covariance;
-  checkCount(rows?.length, "The number of rows in the prior's covariance", size, size);
   for (const [i, row] of rows.entries()) checkVector(row, size, `The prior's covariance[${i}]`);
   if (mean) checkVector(mean, size, "The prior's mean");
   const given = new Matrix(rows as number[][]);
   const spread = Matrix.add(given, given.transpose()).div(2);
   const cholesky = new CholeskyDecomposition(spread);
   if (!cholesky.isPositiveDefinite() || Matrix.sub(given, spread).norm() > 1e-9 * spread.norm()) {
-    throw new HeldoverError("invalid-prior", "The prior's covariance must be symmetric and positive definite.");
+    throw new HeldoverError("bad-option", "The prior's covariance must be symmetric and positive definite.");
   }
   return {
     spread,

@@ -62,7 +62,8 @@ test("a shift of one deviation is a drift, and steady noise is not", () => {
 });
 
 test("what is not a number is refused, and an empty summary has no mean", () => {
-  expect(() => new Summary().add("3")).toThrow('The value is "3"');
+  expect(() => new Summary().add("3")).toThrow('It is "3"');
   expect(() => new Summary().mean).toThrow("no observations");
+  expect([new Summary().exceptions(), new Summary().drift()]).toEqual([[], undefined]);
   expect(() => Summary.fromJSON({})).toThrow("toJSON");
 });

@@ -1,14 +1,25 @@
-import { HeldoverError } from "../error.js";
-import { allFinite, checkFilled, checkNumber, countsAgree, restored, type Stored, stored } from "./checks.js";
+import { checkArgument, expected } from "../options.js";
+import {
+  allFinite,
+  checkFilled,
+  checkNumber,
+  checkPeer,
+  countsAgree,
+  restored,
+  type Stored,
+  stored,
+} from "./checks.js";
 import { emptyMoments, type Moments, meanOf, mergeMoments } from "./moments.js";
 import { addNumber, emptyNumbers, heldIn, mergeNumbers, type Numbers } from "./numbers.js";
 import { readNumbers } from "./outliers.js";
 import { quantileOf } from "./quantiles.js";
 import type { Drift } from "./timeline.js";
 
+const SHARE = expected("a number from 0 to 1", (value) => typeof value === "number" && value >= 0 && value <= 1);
+
 /**
  * The count, moments and quantiles of a series of numbers, in bounded space. The statistics cover every value, the
- * exceptions too. All but `count` throw while it is empty.
+ * exceptions too. `mean`, `variance` and `quantile` throw while it is empty.
  *
  * @example
  * const latency = new Summary<string>();
@@ -40,6 +51,7 @@ export class Summary<Item = undefined> {
 
   /** A new summary of these values followed by those of `later`. */
   merge(later: Summary<Item>): Summary<Item> {
+    checkPeer(later, Summary, "Summary");
     const merged = new Summary<Item>();
     merged.#numbers = mergeNumbers(this.#numbers, later.#numbers);
     return merged;
@@ -61,21 +73,20 @@ export class Summary<Item = undefined> {
   /** 0 gives the least value and 1 the greatest. Exact up to 128 distinct values, and within 1% in rank after that. */
   quantile(q: number): number {
     checkFilled(this.count);
-    if (!(q >= 0 && q <= 1)) throw new HeldoverError("invalid-number", `The quantile is ${q}. Give one from 0 to 1.`);
+    checkArgument("The quantile", q, SHARE);
     const { low, high, quantiles } = this.#numbers;
     return (q === 0 ? low[0] : q === 1 ? high[0] : undefined)?.value ?? quantileOf(quantiles, q);
   }
 
   /** The values that stand apart from the rest, or from the trend. Rows count from 0. */
   exceptions(): { row: number; value: number; item?: Item }[] {
-    checkFilled(this.count);
+    if (this.count === 0) return [];
     return readNumbers(this.#numbers).outliers.map(({ row, value, item }) => ({ row, value, item }));
   }
 
   /** Set when the mean has moved, so that no one mean describes the series. */
   drift(): Drift | undefined {
-    checkFilled(this.count);
-    const { drift } = readNumbers(this.#numbers);
+    const drift = this.count === 0 ? undefined : readNumbers(this.#numbers).drift;
     return drift && { at: drift.at, share: drift.share };
   }
 

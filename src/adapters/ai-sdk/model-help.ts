@@ -1,4 +1,5 @@
 import { generateText, jsonSchema, type LanguageModel, Output } from "ai";
+import { checkArgument, checkOptions, expected, OBJECT, TEXT, wholeNumber } from "../../options.js";
 import type { Help } from "../../record/help.js";
 
 type Findings = { findings: Awaited<ReturnType<Help["find"]>> };
@@ -8,6 +9,10 @@ Point at what the notes must not lose, at most 20 things:
 - rule: a user's constraint or preference that still holds after the request that it came with. Skip one that the user later took back.
 - observation: a line from a tool that is unusual, or that later work will depend on.
 Copy each quote character for character from the text at its ref, and keep it under 400 characters. Anything else is discarded.`;
+
+const MODEL = expected("an AI SDK model, or its id", (value) => TEXT.accepts(value) || OBJECT.accepts(value));
+/** A timer takes no longer delay. */
+const LONGEST_MS = 2 ** 31 - 1;
 
 const FINDINGS = {
   type: "object",
@@ -38,9 +43,11 @@ const FINDINGS = {
  * createMemory({ ledger, conversation, help: modelHelp(model) });
  * await createHandoff("session.jsonl", { help: modelHelp(model) });
  */
-export function modelHelp(model: LanguageModel, { timeoutMs = 20_000 }: { readonly timeoutMs?: number } = {}): Help {
+export function modelHelp(model: LanguageModel, options: { readonly timeoutMs?: number } = {}): Help {
+  checkArgument("modelHelp's model", model, MODEL);
+  checkOptions("modelHelp", options, { timeoutMs: wholeNumber(1, LONGEST_MS) });
   return {
-    timeoutMs,
+    timeoutMs: options.timeoutMs ?? 20_000,
     async find(sources, abortSignal) {
       const { output } = await generateText({
         model,

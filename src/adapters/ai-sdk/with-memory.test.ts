@@ -3,7 +3,7 @@ import { MockLanguageModelV3 } from "ai/test";
 import * as v6 from "ai-v6";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
-import { LOG, open, textOf } from "../../../test/conversation.js";
+import { LOG, open, openServed, textOf } from "../../../test/conversation.js";
 import { withMemory } from "./with-memory.js";
 
 /** Each move is closing words, or `[tool, input]`, or a function of the prompt that gives one of those. */
@@ -75,6 +75,18 @@ describe.each([
       expect(prompts[4].at(-2).content[0].text).toBe("It left on time.");
     },
   );
+
+  test("on a server's ledger, a later run has the rule, the stubs and the effect's result", async () => {
+    const { again } = await openServed({ effects: { refund: {} } });
+    const paid = [];
+    const tools = { lookup, refund: { inputSchema, execute: ({ order }) => `paid ${paid.push(order)}` } };
+    const refund = ["refund", { order: "A" }];
+    const { model, prompts } = scripted(["lookup", {}], refund, "Done.", refund, "Done before.");
+    for (const prompt of ["Refund A. Never email before 9am.", "Did you?"])
+      await generateText({ model, prompt, stopWhen, ...withMemory(again(), { tools }) });
+    expect(paid).toEqual(["A"]);
+    expect(textOf(prompts[4])).toMatch(/before 9am.*\[Cleared.*Did you\?.*paid 1/);
+  });
 
   test("a chat that sends its whole history each turn gets each message once", async () => {
     const { again } = await open();
@@ -166,4 +178,10 @@ describe.each([
     expect(lastOutput(prompts[1]).value).toBe(LOG);
     expect((await memory.messages()).map(({ role }) => role[0]).join("")).toBe("uatta");
   });
+});
+
+test("settings in the place of the memory, and a list of tools, are refused by name", async () => {
+  const { memory } = await open();
+  expect(() => withMemory({ tools: { lookup } })).toThrow("what `createMemory` gives");
+  expect(() => withMemory(memory, { tools: [lookup] })).toThrow("`tools` must be an object");
 });

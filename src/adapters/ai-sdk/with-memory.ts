@@ -1,6 +1,7 @@
 import { PassThrough } from "node:stream";
 import { jsonSchema, type ModelMessage, type Tool, type ToolSet } from "ai";
-import type { Memory } from "../../memory/memory.js";
+import { MEMORY, type Memory } from "../../memory/memory.js";
+import { checkArgument, OBJECT } from "../../options.js";
 
 // Versions 6 and 7 name and type their callbacks differently, so these say only what both have and memory needs.
 
@@ -58,6 +59,7 @@ async function* runStreaming(memory: Memory, tool: string, input: unknown, start
 }
 
 function guarded(memory: Memory, name: string, tool: ToolSet[string]): ToolSet[string] {
+  checkArgument(`withMemory's \`tools.${name}\``, tool, OBJECT);
   const execute = tool.execute?.bind(tool) as ((input: unknown, options: unknown) => unknown) | undefined;
   if (!execute) return tool;
   const streams = Object.prototype.toString.call(tool.execute) === "[object AsyncGeneratorFunction]";
@@ -82,7 +84,10 @@ function guarded(memory: Memory, name: string, tool: ToolSet[string]): ToolSet[s
 export function withMemory<Given extends Settings>(memory: Memory, settings: Given): WithMemory<Given>;
 export function withMemory(memory: Memory): WithMemory<Record<never, never>>;
 export function withMemory(memory: Memory, settings: Settings = {}): WithMemory<Settings> {
+  checkArgument("withMemory's first argument", memory, MEMORY);
+  checkArgument("withMemory's settings", settings, OBJECT);
   const { tools = {}, prepareStep, onFinish, onEnd, ...rest } = settings;
+  checkArgument("withMemory's `tools`", tools, OBJECT);
   const { description, parameters, execute } = memory.recallTool;
   return {
     ...rest,

@@ -3,7 +3,7 @@ import { Command, MessagesAnnotation, START, StateGraph } from "@langchain/langg
 import { AIMessage, createAgent, humanInTheLoopMiddleware, tool } from "langchain";
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { LOG, open, textOf } from "../../../test/conversation.js";
+import { LOG, open, openServed, textOf } from "../../../test/conversation.js";
 import { memoryMiddleware } from "./middleware.js";
 import { LedgerSaver } from "./saver.js";
 
@@ -53,6 +53,27 @@ test("a run with no thread, or another conversation's, is refused", async () => 
   await expect(ask(agentWith(memory), "other", "Hi.")).rejects.toThrow(
     /conversation c, and the run is of thread other/,
   );
+});
+
+test("bad options are refused at once, and not in the first run", async () => {
+  const { ledger } = await open();
+  expect(() => memoryMiddleware()).toThrow("must be an object");
+  expect(() => memoryMiddleware({ ledger, effect: {} })).toThrow("memoryMiddleware has no option `effect`");
+  expect(() => memoryMiddleware({ ledger, conversation: "c" })).toThrow("takes no `conversation`");
+});
+
+test("on a server's ledger, a new agent goes on with the thread, its stubs and its effect's result", async () => {
+  const { ledger } = await openServed();
+  const paid = [];
+  const tools = [lookup, tool(({ order }) => `paid ${paid.push(order)}`, { name: "refund", schema })];
+  const refund = ["refund", { order: "A" }];
+  const { model, requests } = scripted(["lookup", {}], refund, "Done.", refund, "Done before.");
+  for (const prompt of ["Refund A. Never email before 9am.", "Did you?"]) {
+    const middleware = [memoryMiddleware({ ledger, onError, effects: { refund: {} } })];
+    await ask(createAgent({ model, tools, middleware, checkpointer: new LedgerSaver(ledger) }), "t", prompt);
+  }
+  expect(paid).toEqual(["A"]);
+  expect(textOf(requests[4])).toMatch(/before 9am.*\[Cleared.*Did you\?.*paid 1/);
 });
 
 test("an effect that a person edits before it runs is keyed, and remembered, as edited", async () => {

@@ -11,10 +11,9 @@ import { HeldoverError } from "../../error.js";
 import { createMemory } from "../../memory/create-memory.js";
 import type { Memory } from "../../memory/memory.js";
 import { RECALL_TOOL } from "../../memory/recall-tool.js";
-import type { MemoryOptions } from "../../memory/settings.js";
-
-/** How many threads' memories stay in this process. Another is read back from its last checkpoint. */
-const WARM_THREADS = 256;
+import { type MemoryOptions, settingsOf } from "../../memory/settings.js";
+import { checkArgument, OBJECT } from "../../options.js";
+import { keepWarm } from "./warm.js";
 
 interface Configured {
   readonly configurable?: Readonly<Record<string, unknown>>;
@@ -23,23 +22,33 @@ interface Configured {
 /** An interrupt, bad input for a tool, or another middleware's error. Each has its own way up. */
 const isLangChainsOwn = (error: unknown): boolean => isGraphBubbleUp(error as Error) || "~brand" in Object(error);
 
-function memoryByThread(source: Memory | Omit<MemoryOptions, "conversation">): (run: Configured) => Memory {
+const threadOf = ({ configurable }: Configured): string | undefined => configurable?.thread_id?.toString();
+
+function oneConversation(memory: Memory): (run: Configured) => Memory {
+  return (run) => {
+    const thread = threadOf(run) ?? memory.conversation;
+    if (thread === memory.conversation) return memory;
+    throw new HeldoverError(
+      "wrong-thread",
+      `This memory is of conversation ${memory.conversation}, and the run is of thread ${thread}. To serve many threads, pass memoryMiddleware the options instead.`,
+    );
+  };
+}
+
+function conversationPerThread(options: Omit<MemoryOptions, "conversation">): (run: Configured) => Memory {
+  if ("conversation" in options)
+    throw new HeldoverError(
+      "bad-option",
+      "memoryMiddleware makes each thread a conversation, so it takes no `conversation`. For just one, pass it `createMemory(options)`.",
+    );
+  settingsOf({ ...options, conversation: "any" }, "memoryMiddleware");
   const warm = new Map<string, Memory>();
-  return ({ configurable }) => {
-    const thread = configurable?.thread_id == null ? undefined : String(configurable.thread_id);
-    if ("prepare" in source) {
-      if (thread === undefined || thread === source.conversation) return source;
-      throw new HeldoverError(
-        "wrong-thread",
-        `This memory is of conversation ${source.conversation}, and the run is of thread ${thread}. To serve many threads, pass memoryMiddleware the options instead.`,
-      );
-    }
+  return (run) => {
+    const thread = threadOf(run);
     if (thread === undefined)
       throw new HeldoverError("no-thread", 'Memory needs a thread: pass { configurable: { thread_id: "…" } }.');
-    const memory = warm.get(thread) ?? createMemory({ ...source, conversation: thread });
-    warm.delete(thread);
-    warm.set(thread, memory);
-    if (warm.size > WARM_THREADS) warm.delete(warm.keys().next().value ?? thread);
+    const memory = warm.get(thread) ?? createMemory({ ...options, conversation: thread });
+    keepWarm(warm, thread, memory);
     return memory;
   };
 }
@@ -52,7 +61,8 @@ function memoryByThread(source: Memory | Omit<MemoryOptions, "conversation">): (
  * createAgent({ model, tools, checkpointer: new LedgerSaver(ledger), middleware: [memoryMiddleware({ ledger })] });
  */
 export function memoryMiddleware(source: Memory | Omit<MemoryOptions, "conversation">): AgentMiddleware {
-  const memoryOf = memoryByThread(source);
+  checkArgument("memoryMiddleware's argument", source, OBJECT);
+  const memoryOf = "prepare" in source ? oneConversation(source) : conversationPerThread(source);
   const { name, description, parameters } = RECALL_TOOL;
   return {
     name: "HeldoverMemory",

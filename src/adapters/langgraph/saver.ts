@@ -26,14 +26,14 @@ import {
   type Unpacker,
 } from "../../ledger/checkpoints/pieces.js";
 import type { Ledger } from "../../ledger/ledger.js";
+import { LEDGER } from "../../memory/settings.js";
+import { checkArgument } from "../../options.js";
 import { createValues, type Packed } from "./values.js";
+import { keepWarm } from "./warm.js";
 
 const OWNER = "langgraph";
 const FORMAT = 1;
 const PAGE = 50;
-
-/** How many threads' latest hashes are remembered. Another thread's next checkpoint just sends all its pieces. */
-const WARM_THREADS = 256;
 
 interface Body {
   readonly format: typeof FORMAT;
@@ -70,11 +70,7 @@ export class LedgerSaver extends BaseCheckpointSaver {
 
   constructor(ledger: Ledger, serde?: SerializerProtocol) {
     super(serde);
-    if (!ledger?.checkpoints)
-      throw new HeldoverError(
-        "no-ledger",
-        "LedgerSaver needs an open ledger: new LedgerSaver(await openLedger(path)).",
-      );
+    checkArgument("LedgerSaver's ledger", ledger, LEDGER);
     this.#checkpoints = ledger.checkpoints;
   }
 
@@ -85,7 +81,7 @@ export class LedgerSaver extends BaseCheckpointSaver {
     if (!stored) return undefined;
     const unpacker = createUnpacker(this.#checkpoints, line);
     const tuple = await this.#tuple(stored, unpacker);
-    this.#remember(line, unpacker.base(stored.id));
+    keepWarm(this.#bases, JSON.stringify(line), unpacker.base(stored.id));
     return tuple;
   }
 
@@ -142,7 +138,7 @@ export class LedgerSaver extends BaseCheckpointSaver {
       ]);
       return JSON.stringify({ format: FORMAT, checkpoint: head, metadata: about, values } satisfies Body);
     });
-    if (stored) this.#remember(line, stored);
+    if (stored) keepWarm(this.#bases, JSON.stringify(line), stored);
     return configOf(key, key.id);
   }
 
@@ -163,13 +159,6 @@ export class LedgerSaver extends BaseCheckpointSaver {
 
   async deleteThread(thread: string): Promise<void> {
     await this.#checkpoints.delete({ owner: OWNER, thread: String(thread) });
-  }
-
-  #remember(line: Omit<CheckpointKey, "id">, base: Base): void {
-    const key = JSON.stringify(line);
-    this.#bases.delete(key);
-    this.#bases.set(key, base);
-    if (this.#bases.size > WARM_THREADS) this.#bases.delete(this.#bases.keys().next().value ?? key);
   }
 
   /** In the order in which the graph applied them: by task path, then as stored, by task and slot. */

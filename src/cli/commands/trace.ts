@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import type { Command } from "commander";
 import { createAuditor } from "../../audit/auditor.js";
 import { createFinder, type Sighting } from "../../audit/find.js";
+import { createLibraryTracer } from "../../audit/library-trace.js";
 import type { Trace } from "../../audit/trace.js";
 import { createTracer } from "../../audit/tracer.js";
 import { HeldoverError } from "../../error.js";
@@ -47,7 +48,7 @@ async function traceLibrary(
   name: string,
   { find, session: conversation }: Options,
 ): Promise<Traced> {
-  const { createLibraryTracer, parseTraceEvent } = await import("../../audit/library-trace.js");
+  const { parseTraceEvent } = await import("../../audit/parse-trace-event.js");
   const tracer = createLibraryTracer(find);
   const splitter = new Splitter(layoutOf(head));
   const conversations = new Set<string>();

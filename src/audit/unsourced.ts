@@ -44,7 +44,7 @@ export function createUserSources() {
     },
 
     /** The rules that `summary` gives as the user's, and that nothing they said supports. */
-    invented(summary: string): Passage[] {
+    unsourced(summary: string): Passage[] {
       // A transcript that opens with a summary does not hold what was said before it.
       if (sources.length === 0) sources.push(new Set(topicWords(summary)));
       return outline(summary).flatMap((line) =>
