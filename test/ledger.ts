@@ -33,6 +33,12 @@ export async function standing(branch) {
   );
 }
 
+export async function exported(ledger) {
+  const lines = [];
+  for await (const line of ledger.export()) lines.push(line);
+  return lines;
+}
+
 /** Runs a statement behind the ledger's back. */
 export async function behind(where, sql) {
   if (where.startsWith("postgres://")) return query(where, sql);

@@ -116,21 +116,21 @@ describe.each(STORES)("$name", ({ create }) => {
       effects: [{ branch }, { branch, ids: ["pay"] }, { branch, at: 4 }],
       grants: [{}],
       log: [{ branch }, { branch: "@project" }],
-      history: [{ branch, id: "hidden" }],
+      history: [{ branch, entry: "hidden" }],
       why: [
         { branch, entry: "open-1" },
         { branch, effect: "pay" },
       ],
       impact: [
-        { branch, id: "open-1" },
-        { branch, id: "hidden" },
+        { branch, entry: "open-1" },
+        { branch, entry: "hidden" },
       ],
       refresh: [{ branch }],
       claim: [{ types: ["pay"] }],
       complete: [{ branch, id: "pay", lease: "1.x", outcome: "done" }],
       verify: [{}, { branch }],
       forget: [{ branch, everything: true }],
-      prune: [{ before: inMs(1) }],
+      pruneOutcomes: [{ before: inMs(1) }],
     };
     expect(Object.keys(requests)).toEqual(Object.keys(REQUESTS));
     const before = await ledger.branches();

@@ -173,7 +173,7 @@ export function branchOver(ledger: LedgerCore, branch: string): Branch {
     effects: (query) => ledger.effects({ ...query, branch }),
     waiting: () => ledger.outcomes({ branch, waiting: true }),
     why: async (item) => ledger.why({ branch, ...(await named(item)) }),
-    impact: async (entry) => ledger.impact({ branch, id: idOf(entry) }),
+    impact: async (entry) => ledger.impact({ branch, entry: idOf(entry) }),
   };
   return self;
 }

@@ -100,11 +100,11 @@ export interface LedgerCalls {
   grants(query?: { readonly to?: string }): Promise<Grant[]>;
   log(query: LogQuery): Promise<Commit[]>;
   /** Every state that an entry has been in. */
-  history(query: { readonly branch: string; readonly id: string }): Promise<Entry[]>;
+  history(query: { readonly branch: string; readonly entry: string }): Promise<Entry[]>;
   /** An entry or an effect, then all that it rests on, at the versions that it named. */
   why(query: { readonly branch: string; readonly entry?: string; readonly effect?: string }): Promise<Graph>;
   /** What retracting an entry would do. Changes nothing. */
-  impact(query: { readonly branch: string; readonly id: string }): Promise<Impact>;
+  impact(query: { readonly branch: string; readonly entry: string }): Promise<Impact>;
   /**
    * Commits what has lapsed: expired entries, fallen grants and changed files. Null when nothing has.
    * `files` gives each path's SHA-256 (null: it is gone) to a ledger that cannot read them itself.
@@ -121,5 +121,5 @@ export interface LedgerCalls {
   /** Erases content for good, here and in the forks that copied it. The chain still verifies. */
   forget(request: ForgetRequest): Promise<Forgotten>;
   /** Drops the detail of outcomes older than `before`. Their ids stay used. */
-  prune(request: { readonly before: Time }): Promise<{ readonly pruned: number }>;
+  pruneOutcomes(request: { readonly before: Time }): Promise<{ readonly pruned: number }>;
 }

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { HeldoverError } from "../error.js";
 import type { LedgerCalls, Report } from "./calls.js";
 import type { Claim, Effect } from "./data.js";
-import { isPassing } from "./passing.js";
+import { hasCode, isPassing } from "./error-codes.js";
 
 export interface Delivering {
   /** The effect's id. Send it with the call, as its idempotency key. */
@@ -56,9 +56,6 @@ export function handlerOf<P, R>(type: string, given: Handler<P, R> | Handler<P, 
 export function isRecoverable(handler: Handler): boolean {
   return handler.idempotent === true || handler.lookup !== undefined;
 }
-
-const hasCode = (error: unknown, ...codes: string[]): boolean =>
-  error instanceof HeldoverError && codes.includes(error.code);
 
 function failure(handler: Handler, { effect, uncertain }: Claim, thrown: unknown, once: boolean): Report {
   const recoverable = isRecoverable(handler);

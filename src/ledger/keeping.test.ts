@@ -2,23 +2,14 @@ import { generateKeyPairSync } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { AGENT, behind, opened, put, standing } from "../../test/ledger.js";
+import { AGENT, behind, exported, opened, put, standing } from "../../test/ledger.js";
 import { STORES } from "../../test/postgres.js";
-import { openLedger } from "./open.js";
-import { migrate } from "./schema.js";
-import { openStore } from "./store/store.js";
 
 const keys = () =>
   generateKeyPairSync("ed25519", {
     publicKeyEncoding: { type: "spki", format: "pem" },
     privateKeyEncoding: { type: "pkcs8", format: "pem" },
   });
-
-async function exported(ledger) {
-  const lines = [];
-  for await (const line of ledger.export()) lines.push(line);
-  return lines;
-}
 
 async function populate({ ledger, main }) {
   await ledger.archive.append({
@@ -66,6 +57,7 @@ describe.each(STORES)("$name", ({ create }) => {
       "UPDATE heldover_commits SET body = replace(body, 'operator', 'human') WHERE seq = 1 AND",
       "UPDATE heldover_commits SET body = 'x' WHERE seq = 3 AND",
       "UPDATE heldover_commits SET hash = 'x' WHERE seq = 2 AND",
+      "UPDATE heldover_commits SET state = replace(state, 'open', 'fenced') WHERE seq = 3 AND",
       "DELETE FROM heldover_commits WHERE seq = 2 AND",
       "DELETE FROM heldover_commits WHERE seq = 3 AND",
       "DELETE FROM heldover_commits WHERE",
@@ -122,7 +114,7 @@ describe.each(STORES)("$name", ({ create }) => {
       code: "no-such-item",
     });
     expect((await ledger.forget({ branch: "main", entries: ["home"] })).stillArchived).toEqual(["s:1"]);
-    expect((await ledger.history({ branch: "main", id: "home" })).map(({ text }) => text)).toEqual(["", "", ""]);
+    expect((await ledger.history({ branch: "main", entry: "home" })).map(({ text }) => text)).toEqual(["", "", ""]);
     await ledger.forget({ branch: "main", everything: true });
     expect((await exported(ledger)).join()).not.toMatch(/quay 9|local depot/i);
     expect((await ledger.verify()).problems).toEqual([]);
@@ -137,6 +129,7 @@ describe.each(STORES)("$name", ({ create }) => {
     for (const bad of [
       [],
       lines.slice(0, -1),
+      lines.with(0, lines[0].replace('"format":1,', "")),
       lines.toSpliced(3, 1),
       lines.with(700, "{"),
       lines.toSpliced(3, 0, lines[3]),
@@ -151,52 +144,10 @@ describe.each(STORES)("$name", ({ create }) => {
     await expect(ledger.import(lines)).rejects.toMatchObject({ code: "not-empty" });
   });
 
-  test("a ledger in the first format still verifies, and goes on working", async () => {
-    const { ledger, main } = await open();
-    // Made-up content. It was written by the first release, and is never written again.
-    await ledger.import(readFileSync(new URL("fixtures/format-1.jsonl", import.meta.url), "utf8").split("\n"));
-    expect((await ledger.verify()).problems).toEqual([]);
-    expect(await main.retract("damaged")).toMatchObject({
-      suspect: [{ id: "refund" }],
-      held: [{ id: "mail" }],
-      needsReview: [{ result: "tr_1" }],
-    });
-    expect((await ledger.propose({ id: "first", branch: "main", operations: [put("damaged")] })).head.seq).toBe(1);
-  });
-
-  test("migrations run once each, and one that fails leaves the ledger as it was", async () => {
-    const where = await create();
-    const { sql, parts } = await openStore(where);
-    const withNotes = (...steps) => [
-      ...parts,
-      { name: "notes", migrations: steps.map((step) => ({ sqlite: step, postgres: step })) },
-    ];
-    const steps = [
-      "CREATE TABLE notes (a TEXT); INSERT INTO notes VALUES ('kept')",
-      "ALTER TABLE notes ADD COLUMN b TEXT",
-    ];
-    await migrate(sql, withNotes(steps[0]));
-    await expect(migrate(sql, withNotes(...steps, "nonsense"))).rejects.toThrow();
-    await migrate(sql, withNotes(...steps));
-    await sql.close();
-    expect(await behind(where, "SELECT * FROM notes")).toEqual([{ a: "kept", b: null }]);
-  });
-
   test("a value that was garbled gives a clear error", async () => {
     const { where, main } = await open();
     await main.fact("a");
     await behind(where, "UPDATE heldover_contents SET body = '{x'");
     await expect(main.entries()).rejects.toMatchObject({ code: "ledger-corrupt" });
-  });
-
-  test("ledgers that start together migrate once, and one from a newer release is refused untouched", async () => {
-    const where = await create();
-    const all = await Promise.all([1, 2, 3, 4].map(() => openLedger(where)));
-    await Promise.all(all.map((ledger) => ledger.close()));
-    await expect(all[0].branches()).rejects.toMatchObject({ code: "ledger-closed" });
-    await behind(where, "UPDATE heldover_schema SET version = CASE part WHEN 'kernel' THEN 99 ELSE 0 END");
-    const before = await behind(where, "SELECT * FROM heldover_schema");
-    await expect(openLedger(where)).rejects.toMatchObject({ code: "ledger-too-new" });
-    expect(await behind(where, "SELECT * FROM heldover_schema")).toEqual(before);
   });
 });

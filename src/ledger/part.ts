@@ -1,12 +1,32 @@
 import type { Principal } from "../kernel/principal.js";
 import type { Right, Time } from "../kernel/state.js";
-import type { Author, Ref } from "../transcript/event.js";
+import type { Ref } from "../transcript/event.js";
 import type { Queries, Sql } from "./sql.js";
 
-/** Statements separated by semicolons. A released migration is never edited: add another. */
+/** A released migration is never edited: add another. */
 export interface Migration {
+  /** Statements separated by semicolons. */
   readonly sqlite: string;
   readonly postgres: string;
+  /** Does to a row of an older export what the statements do to its table. Needed when they change exported columns. */
+  upgrade?(exported: ExportedRow): ExportedRow;
+}
+
+export interface ExportedRow {
+  readonly table: string;
+  readonly row: Readonly<Record<string, unknown>>;
+}
+
+/** How each store spells what the other spells differently. Text keys compare as bytes in both. */
+const WORDS = {
+  sqlite: { text: "TEXT", bytes: "BLOB", serial: "INTEGER", clustered: "WITHOUT ROWID" },
+  postgres: { text: 'TEXT COLLATE "C"', bytes: "BYTEA", serial: "BIGINT GENERATED ALWAYS AS IDENTITY", clustered: "" },
+};
+
+/** A migration that is written once for both stores. `key` is the type of a column that rows are found or sorted by. */
+export function inBothStores(statements: (words: typeof WORDS.sqlite & { readonly key: string }) => string): Migration {
+  const written = (words: typeof WORDS.sqlite): string => statements({ ...words, key: `${words.text} NOT NULL` });
+  return { sqlite: written(WORDS.sqlite), postgres: written(WORDS.postgres) };
 }
 
 /** A table that export and import copy. It has a `project` column, and the same columns in both stores. */
@@ -48,10 +68,3 @@ export interface PartContext {
   /** For reads that span branches. Undefined when the principal may read them all. */
   readable(): Promise<((branch: string) => boolean) | undefined>;
 }
-
-/** The archived event at a ref, as masked text. Undefined when the principal has none there: not yet archived, or pruned. */
-export type CitedEvent = (
-  context: PartContext,
-  branch: string,
-  ref: Ref,
-) => Promise<{ readonly author: Author; readonly text: string } | undefined>;

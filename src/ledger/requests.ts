@@ -156,9 +156,9 @@ export const REQUESTS = {
   }),
   grants: object({ to: optional(holder) }),
   log: object({ branch: name, after: optional(count), limit: optional(upTo(1)), waitMs: optional(count) }),
-  history: object({ branch: name, id: name }),
+  history: object({ branch: name, entry: name }),
   why: object({ branch: name, entry: optional(name), effect: optional(name) }),
-  impact: object({ branch: name, id: name }),
+  impact: object({ branch: name, entry: name }),
   refresh: object({ branch: name, files: optional(z.record(z.string(), z.nullable(sha256))) }),
   claim: object({
     types: array(name),
@@ -179,7 +179,7 @@ export const REQUESTS = {
     receipt: optional(z.looseObject({ id: name, branch: name, by: holder })),
   }),
   forget: object({ branch: name, entries: names, effects: names, refs: names, everything: flag }),
-  prune: object({ before: time }),
+  pruneOutcomes: object({ before: time }),
 } satisfies Record<keyof LedgerCalls, z.ZodMiniType>;
 
 export const IDENTITY = object({

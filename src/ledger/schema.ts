@@ -5,14 +5,17 @@ import type { Queries, Sql } from "./sql.js";
 /** "held" in ASCII. It keeps servers that start together from migrating at once. */
 const MIGRATION_LOCK = 0x68656c64;
 
+export function tooNew(what: string, whose: string, version: number, known: number): HeldoverError {
+  return new HeldoverError(
+    "ledger-too-new",
+    `This ${what} is from a newer Heldover (its ${whose} is ${version}, and this release knows ${known}). Nothing was changed. Upgrade Heldover to use it.`,
+  );
+}
+
 export function refuseNewer(versions: ReadonlyMap<string, number>, parts: readonly Part[], what: string): void {
   for (const [name, version] of versions) {
     const known = parts.find((part) => part.name === name)?.migrations.length ?? 0;
-    if (version <= known) continue;
-    throw new HeldoverError(
-      "ledger-too-new",
-      `This ${what} is from a newer Heldover (its ${name} schema is ${version}, and this release knows ${known}). Nothing was changed. Upgrade Heldover to use it.`,
-    );
+    if (version > known) throw tooNew(what, `${name} schema`, version, known);
   }
 }
 

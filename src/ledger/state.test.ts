@@ -29,7 +29,7 @@ describe.each(STORES)("$name", ({ create }) => {
     const refused = { id: "q", branch: "main", operations: [put("c", { dependsOn: [{ entry: "b" }] })] };
     expect(await ledger.propose(refused)).toMatchObject({ disposition: "reject", check: "freshness" });
     await main.commit([put("b")]);
-    expect(await ledger.prune({ before: inMs(1) })).toEqual({ pruned: 4 });
+    expect(await ledger.pruneOutcomes({ before: inMs(1) })).toEqual({ pruned: 4 });
     expect(await ledger.propose(refused)).toMatchObject({ disposition: "reject", code: "pruned" });
     expect(await standing(main)).toEqual({ a: "current", b: "current" });
     expect((await ledger.verify({ receipt: first })).ok).toBe(true);
@@ -81,7 +81,7 @@ describe.each(STORES)("$name", ({ create }) => {
       { status: "suspect", cause: { on: "entry:limit", what: "replaced" } },
       { status: "superseded", source: "contract" },
     ]);
-    expect(await ledger.history({ branch: "main", id: "limit" })).toMatchObject([
+    expect(await ledger.history({ branch: "main", entry: "limit" })).toMatchObject([
       { status: "superseded" },
       { status: "current" },
     ]);

@@ -209,7 +209,7 @@ export function createMcpServer(viewOf: ViewOf): McpServer {
           listed("The newest facts and decisions:", entries.slice(-50)).join("\n") || "No fact or decision is recorded."
         );
       }
-      const { suspect, held, needsReview, unaffected } = await view.ledger.impact({ branch, id });
+      const { suspect, held, needsReview, unaffected } = await view.ledger.impact({ branch, entry: id });
       const affected = [
         ...listed("Would be in doubt:", suspect),
         ...listed("Pending actions that would be held:", held),

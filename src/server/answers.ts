@@ -212,7 +212,7 @@ export const ANSWERS: Readonly<Record<OperationName | "import", z.ZodMiniType>> 
     problems: array(object({ level, branch: text, message: text })),
   }),
   forget: object({ ...counts("entries", "effects", "proposals", "records").shape, stillArchived: texts }),
-  prune: counts("pruned"),
+  pruneOutcomes: counts("pruned"),
   import: counts("rows"),
   "archive/append": counts("added"),
   "archive/get": nullable(archived),

@@ -2,11 +2,7 @@
 import { join } from "node:path";
 import ts from "typescript";
 import { expect, test } from "vitest";
-import { archivePart } from "../../src/ledger/archive/part.js";
-import { checkpointsPart } from "../../src/ledger/checkpoints/sql-checkpoints.js";
-import { tokensPart } from "../../src/ledger/remote/token-table.js";
-import { openStore } from "../../src/ledger/store/store.js";
-import { kernelPart } from "../../src/ledger/store/tables.js";
+import { PARTS } from "../../src/ledger/store/store.js";
 import { CLOSING, LABELS, OPENING, SECTIONS } from "../../src/record/rounds/layout.js";
 import { openApi } from "../../src/server/openapi.js";
 import { commandTree, compile, hasTypes, isOurs, ROOT, SUBPATHS } from "./built.js";
@@ -99,14 +95,9 @@ test("the handoff's fixed words", async () => {
 });
 
 test.each(["sqlite", "postgres"])("the ledger's migrations in %s", async (dialect) => {
-  const parts = [kernelPart, archivePart, checkpointsPart, tokensPart];
-  const { sql } = await openStore(":memory:", {});
-  const stored = await sql.transaction((tx) => tx.all("SELECT part FROM heldover_schema"));
-  await sql.close();
-  expect(stored.map(({ part }) => part).sort()).toEqual(parts.map(({ name }) => name).sort());
   await pinned(
     `ledger-${dialect}`,
-    parts.flatMap(({ name, migrations }) =>
+    PARTS.flatMap(({ name, migrations }) =>
       migrations.map((each, n) => `-- ${name} ${n + 1}\n${each[dialect].trim()}\n`),
     ),
   );

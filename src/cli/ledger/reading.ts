@@ -36,7 +36,7 @@ async function showBranch(branch: Branch, { format, at, all }: Flags & { at?: nu
 async function showItem(ledger: Ledger, branch: Branch, item: Entry | Effect, { format }: Flags): Promise<void> {
   const graph = await branch.why(item);
   const isEntry = "status" in item;
-  const history = isEntry ? await ledger.history({ branch: branch.id, id: item.id }) : [];
+  const history = isEntry ? await ledger.history({ branch: branch.id, entry: item.id }) : [];
   const why = {
     ...graph,
     entries: graph.entries.slice(isEntry ? 1 : 0),

@@ -1,10 +1,8 @@
 import { HeldoverError } from "../../error.js";
 import { isMachine } from "../../kernel/principal.js";
-import { PROJECT_BRANCH, type Time } from "../../kernel/state.js";
-import type { Ref } from "../../transcript/event.js";
-import { eventText } from "../../transcript/event-text.js";
-import type { CitedEvent, PartContext } from "../part.js";
-import type { Queries } from "../sql.js";
+import type { Time } from "../../kernel/state.js";
+import { citedRefs } from "../cited-refs.js";
+import type { PartContext } from "../part.js";
 import { append } from "./append.js";
 import type { Archive, Usage } from "./archive.js";
 import { timeOf } from "./event-row.js";
@@ -53,11 +51,7 @@ async function usage(context: PartContext): Promise<Usage> {
   };
 }
 
-/** `citedRefs` names what pruning must spare. */
-export function openArchive(
-  context: PartContext,
-  citedRefs: (tx: Queries, project: string) => Promise<ReadonlySet<Ref>>,
-): Archive {
+export function openArchive(context: PartContext): Archive {
   const { sql, project } = context;
   /** Whoever writes here says what people and tools said, which an agent must not do on its own word. */
   async function requireWriter(branch: string): Promise<void> {
@@ -100,29 +94,23 @@ export function openArchive(
       });
     },
     async retain({ days }) {
-      await context.require("admin", PROJECT_BRANCH);
+      await context.require("admin", "*");
       if (days === null) return void (await sql.run("DELETE FROM heldover_retention WHERE project = $1", [project]));
       if (!Number.isInteger(days) || days < 1 || days > MOST_DAYS) {
         throw new HeldoverError("bad-retention", `Retention is a whole number of days from 1 to ${MOST_DAYS}.`);
       }
-      const onConflict = "(project, setting) DO UPDATE SET days = excluded.days";
-      await sql.write([{ into: "heldover_retention", rows: [{ project, setting: "events", days }], onConflict }]);
+      const onConflict = "(project) DO UPDATE SET days = excluded.days";
+      await sql.write([{ into: "heldover_retention", rows: [{ project, days }], onConflict }]);
     },
     async prune({ before } = {}) {
-      await context.require("admin", PROJECT_BRANCH);
+      await context.require("admin", "*");
       const time = await pruningTime(context, before);
       if (time === undefined) return { pruned: 0 };
       return { pruned: await sql.transaction(async (tx) => prune(tx, project, time, await citedRefs(tx, project))) };
     },
     async usage() {
-      await context.require("admin", PROJECT_BRANCH);
+      await context.require("admin", "*");
       return usage(context);
     },
   };
 }
-
-export const citedEvent: CitedEvent = async (context, branch, ref) => {
-  // A project's own entries rest on what was said on any of its branches.
-  const found = await get(context, ref, branch === PROJECT_BRANCH ? undefined : branch);
-  return found?.state === "kept" ? { author: found.event.author, text: eventText(found.event) } : undefined;
-};

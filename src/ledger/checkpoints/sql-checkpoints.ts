@@ -1,29 +1,31 @@
 import { HeldoverError } from "../../error.js";
-import type { Part, PartContext } from "../part.js";
+import { inBothStores, type Part, type PartContext } from "../part.js";
 import { byKeys, type Param, type Queries, type Write } from "../sql.js";
 import type { Checkpoint, CheckpointQuery, Checkpoints, PendingWrite, Pieces, Thread } from "./checkpoints.js";
 
-const schema = (name: string, compact: string) => `
+const first = inBothStores(
+  ({ key, clustered }) => `
   CREATE TABLE heldover_checkpoints (
-    project ${name}, thread ${name}, owner ${name}, space ${name}, id ${name}, parent TEXT, body TEXT NOT NULL,
+    project ${key}, thread ${key}, owner ${key}, space ${key}, id ${key}, parent TEXT, body TEXT NOT NULL,
     PRIMARY KEY (project, thread, owner, space, id)
   );
   CREATE TABLE heldover_checkpoint_writes (
-    project ${name}, thread ${name}, owner ${name}, space ${name}, id ${name}, task ${name},
+    project ${key}, thread ${key}, owner ${key}, space ${key}, id ${key}, task ${key},
     slot INTEGER NOT NULL, body TEXT NOT NULL,
     PRIMARY KEY (project, thread, owner, space, id, task, slot)
-  ) ${compact};
+  ) ${clustered};
   CREATE TABLE heldover_checkpoint_pieces (
-    project ${name}, thread ${name}, owner ${name}, hash ${name}, body TEXT NOT NULL,
+    project ${key}, thread ${key}, owner ${key}, hash ${key}, body TEXT NOT NULL,
     PRIMARY KEY (project, thread, owner, hash)
-  )`;
+  )`,
+);
 
 const THREAD = "project = $1 AND thread = $2 AND owner = $3";
 
 /** The tables of `ledger.checkpoints`. A thread is read, written and erased with the branch of the same name. */
 export const checkpointsPart: Part = {
   name: "checkpoints",
-  migrations: [{ sqlite: schema("TEXT NOT NULL", "WITHOUT ROWID"), postgres: schema('TEXT COLLATE "C" NOT NULL', "") }],
+  migrations: [first],
   tables: [
     { name: "heldover_checkpoints", key: ["thread", "owner", "space", "id"], columns: ["parent", "body"] },
     { name: "heldover_checkpoint_writes", key: ["thread", "owner", "space", "id", "task", "slot"], columns: ["body"] },

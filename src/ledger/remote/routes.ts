@@ -32,7 +32,7 @@ export const LEDGER_ROUTES: Readonly<Record<LedgerCall, Route>> = {
   complete: { summary: "Report on a claimed effect, or extend its lease" },
   verify: { summary: "Check the hash chains, and replay them", heavy: true },
   forget: { summary: "Erase content for good", people: true, heavy: true },
-  prune: { summary: "Drop the detail of old outcomes", people: true, heavy: true },
+  pruneOutcomes: { summary: "Drop the detail of old outcomes", people: true, heavy: true },
   "archive/append": { summary: "Archive events, without entering their rules", people: true },
   "archive/get": { summary: "The archived event at a ref" },
   "archive/read": { summary: "A page of a branch's events" },

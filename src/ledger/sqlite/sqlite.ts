@@ -1,6 +1,7 @@
 import { closeSync, mkdirSync, openSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { HeldoverError } from "../../error.js";
+import { hasCode } from "../error-codes.js";
 import type { Part } from "../part.js";
 import { isCurrent, migrate } from "../schema.js";
 import type { Queries, Sql } from "../sql.js";
@@ -129,7 +130,7 @@ export async function openSqlite(path: string, parts: readonly Part[]): Promise<
       PRAGMA journal_size_limit = ${WAL_KEPT}`);
     // Asked every time, since a backup made with VACUUM INTO comes back in another mode. A read-only file stays as it is.
     await sql.all("PRAGMA journal_mode = WAL").catch((error) => {
-      if (!(error instanceof HeldoverError && error.code === "ledger-read-only")) throw error;
+      if (!hasCode(error, "ledger-read-only")) throw error;
     });
     if (!current) await migrate(sql, parts);
     return sql;

@@ -6,15 +6,13 @@ import type { Row, Write } from "../sql.js";
 import type { CommitBody } from "./chain.js";
 import { type Sealed, sha256 } from "./contents.js";
 import type { Context } from "./context.js";
-import type { Loaded } from "./load.js";
-import { rowAt } from "./load.js";
+import { type Loaded, rowAt } from "./load.js";
 import { itemColumns, keyOfRow, linksOf } from "./rows.js";
 import { commitStatement, signatureOf } from "./signing.js";
 
 const overwrite = (key: string, columns: readonly string[]): string =>
   `(project, ${key}) DO UPDATE SET ${columns.map((column) => `${column} = excluded.${column}`)}`;
 
-const BRANCH = overwrite("branch", ["state"]);
 const ITEM = overwrite("branch, key", ["kind", "status", "until", "watch", "digest", "item"]);
 const DELIVERY = overwrite("branch, id", ["due", "attempts", "lease", "error", "waits_for"]);
 
@@ -67,8 +65,8 @@ export function commitWrites(
   return {
     head,
     writes: [
-      { into: "heldover_branches", rows: [{ project, branch, state }], onConflict: BRANCH },
-      { into: "heldover_commits", rows: [{ project, branch, seq, hash: head.hash, body, signature }] },
+      { into: "heldover_branches", rows: seq === 1 ? [{ project, branch }] : [], onConflict: "DO NOTHING" },
+      { into: "heldover_commits", rows: [{ project, branch, seq, hash: head.hash, state, signature, body }] },
       {
         into: "heldover_contents",
         rows: contents.filter(({ digest }) => used.has(digest)).map(here),

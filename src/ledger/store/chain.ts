@@ -23,9 +23,15 @@ export interface CommitBody {
 export interface StoredCommit {
   readonly seq: number;
   readonly hash: string;
+  /** The branch after it, as JSON. */
+  readonly state: string;
   readonly body: string;
   readonly signature: string | null;
 }
+
+/** The present `state` of the branch that an SQL expression names, or NULL. A branch's head is its last commit. */
+export const stateOf = (branch: string): string =>
+  `(SELECT c.state FROM heldover_commits c WHERE c.project = $1 AND c.branch = ${branch} ORDER BY c.seq DESC LIMIT 1)`;
 
 export function bodyOf(commit: StoredCommit): CommitBody {
   return parseStored(commit.body);
@@ -33,7 +39,7 @@ export function bodyOf(commit: StoredCommit): CommitBody {
 
 export function readCommits({ q, project, branch }: Place, after: number, limit: number): Promise<StoredCommit[]> {
   return q.all<StoredCommit>(
-    `SELECT seq, hash, body, signature FROM heldover_commits
+    `SELECT seq, hash, state, body, signature FROM heldover_commits
      WHERE project = $1 AND branch = $2 AND seq > $3 ORDER BY seq LIMIT $4`,
     [project, branch, after, limit],
   );

@@ -4,7 +4,7 @@ import { allowance, hasStanding, holderOf } from "../../kernel/authority.js";
 import { type Principal, principalName } from "../../kernel/principal.js";
 import type { Grant, Right } from "../../kernel/state.js";
 import type { StoreOptions } from "../options.js";
-import type { CitedEvent, Part, PartContext } from "../part.js";
+import type { Part, PartContext } from "../part.js";
 import type { Queries, Sql } from "../sql.js";
 import { parseStored } from "./parse-stored.js";
 
@@ -12,7 +12,6 @@ import { parseStored } from "./parse-stored.js";
 export interface Store extends Pick<StoreOptions, "policy" | "schemas" | "verifiers"> {
   readonly sql: Sql;
   readonly parts: readonly Part[];
-  readonly citedEvent: CitedEvent;
   /** Null when the ledger may not read files. */
   readonly root: string | null;
   readonly signingKey: KeyObject | undefined;

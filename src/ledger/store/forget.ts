@@ -1,7 +1,7 @@
 import { HeldoverError } from "../../error.js";
 import { digestsOf } from "../../kernel/past-operations.js";
-import type { Operation, Proposal, Receipt } from "../../kernel/proposal.js";
-import type { Digest, EffectRow, EntryRow, Time } from "../../kernel/state.js";
+import type { Operation, Proposal } from "../../kernel/proposal.js";
+import type { Digest, EffectRow, EntryRow } from "../../kernel/state.js";
 import type { Ref } from "../../transcript/event.js";
 import { namesSession, parseRef } from "../../transcript/ref.js";
 import type { ForgetRequest } from "../calls.js";
@@ -12,7 +12,7 @@ import { allCommits, bodyOf } from "./chain.js";
 import { fingerprint, type Sealed } from "./contents.js";
 import { type Context, type Place, placeOf } from "./context.js";
 import { lockBranch } from "./load.js";
-import { endWait, ONE_OUTCOME } from "./outcome.js";
+import { endWait } from "./outcome.js";
 import { parseStored } from "./parse-stored.js";
 import { keyOfRow } from "./rows.js";
 import { submit, transact, upkeep } from "./submit.js";
@@ -146,40 +146,4 @@ export async function forget(context: Context, request: ForgetRequest): Promise<
     records: total("records"),
     stillArchived: [...new Set(results.flatMap(({ cited }) => cited))],
   };
-}
-
-/** Keeps each old outcome's id, digest, disposition and head, so that a retry is still answered and never runs again. */
-export async function prune(context: Context, { before }: { before: Time }): Promise<{ pruned: number }> {
-  await context.require("admin", "*");
-  let pruned = 0;
-  for (let after = ["", "", ""]; ; ) {
-    const rows = await context.sql.all<{ branch: string; id: string; proposer: string; receipt: string }>(
-      `SELECT branch, id, proposer, receipt FROM heldover_outcomes WHERE project = $1 AND time < $2 AND candidate IS NULL
-       AND (branch, id, proposer) > ($3, $4, $5) ORDER BY branch, id, proposer LIMIT 1000`,
-      [context.project, before, ...after],
-    );
-    const last = rows.at(-1);
-    if (last === undefined) return { pruned };
-    after = [last.branch, last.id, last.proposer];
-    const whole = rows.map(({ receipt }): Receipt => parseStored(receipt)).filter(({ code }) => code !== "pruned");
-    await transact(context, async (tx) => {
-      for (const { id, branch, by, time, disposition, check, head } of whole) {
-        const bare: Receipt = {
-          id,
-          branch,
-          by,
-          time,
-          disposition,
-          check,
-          code: "pruned",
-          head,
-          entries: [],
-          effects: [],
-        };
-        const sql = `UPDATE heldover_outcomes SET receipt = $5 ${ONE_OUTCOME}`;
-        await tx.write([{ sql, params: [context.project, branch, id, by, JSON.stringify(bare)] }]);
-      }
-    });
-    pruned += whole.length;
-  }
 }

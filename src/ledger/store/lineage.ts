@@ -40,7 +40,10 @@ async function rowsOver(place: Place, latest: Item): Promise<Item[]> {
   return rows.reverse();
 }
 
-export async function history(context: Context, { branch, id }: { branch: string; id: string }): Promise<Entry[]> {
+export async function history(
+  context: Context,
+  { branch, entry: id }: { branch: string; entry: string },
+): Promise<Entry[]> {
   const place = placeOf(context, branch);
   if (!(await whereAllowed(context, "read"))(branch, id)) return [];
   const latest = (await loadItems(place, [`entry:${id}`], emptyLoad())).entries.get(id);
@@ -91,7 +94,10 @@ export async function why(
 }
 
 /** Drafts the retraction with the kernel's own code. For an entry that is already retracted, shows what is still in doubt. */
-export async function impact(context: Context, { branch, id }: { branch: string; id: string }): Promise<Impact> {
+export async function impact(
+  context: Context,
+  { branch, entry: id }: { branch: string; entry: string },
+): Promise<Impact> {
   const { principal } = context;
   const place = placeOf(context, branch);
   const readable = await whereAllowed(context, "read");

@@ -12,6 +12,7 @@ import {
   PROJECT_BRANCH,
 } from "../../kernel/state.js";
 import { byKeys, type Queries } from "../sql.js";
+import { stateOf } from "./chain.js";
 import { grantsHeld, type Place } from "./context.js";
 import { parseStored } from "./parse-stored.js";
 
@@ -24,12 +25,14 @@ export interface Loaded {
   readonly deliveries: Map<string, Delivery>;
   readonly bodies: Map<Digest, string>;
   readonly tombstones: Set<string>;
-  earlier?: { readonly receipt: string; readonly digest: string };
+  /** The digest of the proposal that has already had this id. */
+  earlier?: string;
 }
 
 export interface ItemRow {
   readonly key: string;
-  readonly item: string;
+  /** Null for a branch with no commit. */
+  readonly item: string | null;
   readonly body?: string | null;
   /** Its due time, attempts, lease and last error, a line each. */
   readonly delivery?: string | null;
@@ -49,7 +52,8 @@ export function emptyLoad(): Loaded {
 export function absorb(into: Loaded, rows: readonly ItemRow[]): Loaded {
   for (const { key, item, body, delivery } of rows) {
     const [kind, id] = splitKey(key);
-    if (kind === "outcome") into.earlier = { receipt: item, digest: id };
+    if (item === null) continue;
+    if (kind === "outcome") into.earlier = item;
     else if (kind === "tombstone") into.tombstones.add(item);
     else if (kind === "branch") into.branch = parseStored(item);
     else {
@@ -99,9 +103,8 @@ function statements(dialect: Queries["dialect"]) {
     items,
     /** All that an ordinary commit reads. */
     opening: `${items} UNION ALL ${tombstones}
-      UNION ALL SELECT 'branch:', state, NULL, NULL FROM heldover_branches WHERE ${HERE} AND state IS NOT NULL
-      UNION ALL SELECT 'outcome:' || digest, receipt, NULL, NULL FROM heldover_outcomes
-        WHERE ${HERE} AND id = $4 AND proposer = $5`,
+      UNION ALL SELECT 'branch:', ${stateOf("$2")}, NULL, NULL
+      UNION ALL SELECT 'outcome:', digest, NULL, NULL FROM heldover_outcomes WHERE ${HERE} AND id = $4 AND proposer = $5`,
     downstream: `WITH RECURSIVE down(reached) AS (
         ${byKeys(dialect, "$3", (matches) => `SELECT key FROM heldover_links WHERE ${HERE} AND upstream ${matches}`)}
         UNION ${forEachDown("key", `heldover_links WHERE ${HERE} AND upstream = reached`)})
@@ -116,7 +119,7 @@ export async function lockBranch({ q, project, branch }: Place): Promise<void> {
   if (q.dialect === "sqlite") return;
   await q.run(
     `INSERT INTO heldover_branches (project, branch) VALUES ($1, $2)
-     ON CONFLICT (project, branch) DO UPDATE SET state = NULL WHERE false`,
+     ON CONFLICT (project, branch) DO UPDATE SET branch = excluded.branch WHERE false`,
     [project, branch],
   );
 }

@@ -5,16 +5,33 @@ import type { Proposal, Receipt } from "../../kernel/proposal.js";
 import type { AnyOperation } from "../../kernel/situation.js";
 import type { Changes, Head, Time } from "../../kernel/state.js";
 import { mask } from "../../transcript/mask.js";
+import type { Outcome } from "../data.js";
 import type { Write } from "../sql.js";
 import type { Context, Place } from "./context.js";
 import type { Loaded } from "./load.js";
+import { parseStored } from "./parse-stored.js";
 import { receiptStatement, signatureOf } from "./signing.js";
 
-export const ONE_OUTCOME = "WHERE project = $1 AND branch = $2 AND id = $3 AND proposer = $4";
+const ONE_OUTCOME = "WHERE project = $1 AND branch = $2 AND id = $3 AND proposer = $4";
+export const SELECT_OUTCOME =
+  "SELECT id, branch, proposer, time, disposition, detail, candidate FROM heldover_outcomes";
 
-export async function isWaiting({ q, project, branch }: Place, id: string, by: string): Promise<boolean> {
-  const sql = `SELECT id FROM heldover_outcomes ${ONE_OUTCOME} AND candidate IS NOT NULL`;
-  return (await q.all(sql, [project, branch, id, by])).length > 0;
+export interface OutcomeRow extends Pick<Receipt, "id" | "branch" | "time" | "disposition"> {
+  readonly proposer: string;
+  /** The rest of the receipt, as JSON. */
+  readonly detail: string;
+  /** The proposal, while it waits. */
+  readonly candidate: string | null;
+}
+
+export function outcomeFrom({ id, branch, proposer: by, time, disposition, detail, candidate }: OutcomeRow): Outcome {
+  const receipt = { id, branch, by, time, disposition, ...parseStored<Omit<Receipt, keyof OutcomeRow | "by">>(detail) };
+  return candidate === null ? { receipt } : { receipt, proposal: parseStored(candidate) };
+}
+
+export async function readOutcome({ q, project, branch }: Place, id: string, by: string): Promise<Outcome | undefined> {
+  const [row] = await q.all<OutcomeRow>(`${SELECT_OUTCOME} ${ONE_OUTCOME}`, [project, branch, id, by]);
+  return row && outcomeFrom(row);
 }
 
 /** Drops a waiting proposal's content. Its id stays used. */
@@ -55,20 +72,35 @@ export function outcomeWrites(
   digest: string,
   receipt: Receipt,
 ): Write[] {
-  const { id, branch, by, time, disposition } = receipt;
+  const { id, branch, by, time, disposition, ...rest } = receipt;
   const { follows } = proposal;
   const candidate = disposition === "quarantine" || disposition === "defer" ? JSON.stringify(proposal) : null;
-  const row = {
-    project,
-    branch,
-    id,
-    proposer: by,
-    digest,
-    disposition,
-    time,
-    receipt: JSON.stringify(receipt),
-    candidate,
-  };
+  const row = { project, branch, id, proposer: by, digest, disposition, time, detail: JSON.stringify(rest), candidate };
   const followed = follows && disposition !== "reject" ? [endWait(project, branch, follows.id, follows.by ?? by)] : [];
   return [{ into: "heldover_outcomes", rows: [row] }, ...followed];
+}
+
+/** Keeps each old outcome's id, digest, disposition and head, so that a retry is still answered and never runs again. */
+export async function pruneOutcomes(context: Context, { before }: { before: Time }): Promise<{ pruned: number }> {
+  const { sql, project } = context;
+  await context.require("admin", "*");
+  let pruned = 0;
+  for (let after = ["", "", ""]; ; ) {
+    const rows = await sql.all<OutcomeRow>(
+      `${SELECT_OUTCOME} WHERE project = $1 AND time < $2 AND candidate IS NULL
+       AND (branch, id, proposer) > ($3, $4, $5) ORDER BY branch, id, proposer LIMIT 1000`,
+      [project, before, ...after],
+    );
+    const last = rows.at(-1);
+    if (last === undefined) return { pruned };
+    after = [last.branch, last.id, last.proposer];
+    const whole = rows.map((row) => outcomeFrom(row).receipt).filter(({ code }) => code !== "pruned");
+    await sql.transaction(async (tx) => {
+      for (const { id, branch, by, check, head } of whole) {
+        const detail = JSON.stringify({ check, code: "pruned", head, entries: [], effects: [] });
+        await tx.run(`UPDATE heldover_outcomes SET detail = $5 ${ONE_OUTCOME}`, [project, branch, id, by, detail]);
+      }
+    });
+    pruned += whole.length;
+  }
 }

@@ -1,8 +1,12 @@
 import { resolve } from "node:path";
-import { HeldoverError } from "../../error.js";
 import type { Evidence, Operation, Proposal, Put } from "../../kernel/proposal.js";
 import type { Finding, Preparation } from "../../kernel/situation.js";
+import { PROJECT_BRANCH } from "../../kernel/state.js";
+import type { Event, Ref } from "../../transcript/event.js";
+import { eventText } from "../../transcript/event-text.js";
 import { mask, maskValue } from "../../transcript/mask.js";
+import { get } from "../archive/read.js";
+import { hasCode } from "../error-codes.js";
 import { hashFile } from "../hash-file.js";
 import { type Context, placeOf } from "./context.js";
 import { readOldHead } from "./past.js";
@@ -25,16 +29,23 @@ function admitted({ root }: Context, op: Operation): Operation {
   return { ...result, evidence: result.evidence.map(placed) };
 }
 
+/** Undefined when the proposer has no event there: it is not archived yet, was pruned, or is out of their scope. */
+async function citedEvent(context: Context, branch: string, ref: Ref): Promise<Event | undefined> {
+  // A project's own entries rest on what was said on any of its branches.
+  const found = await get(context, ref, branch === PROJECT_BRANCH ? undefined : branch).catch((error) => {
+    if (!hasCode(error, "forbidden")) throw error;
+  });
+  return found?.state === "kept" ? found.event : undefined;
+}
+
 const squeezed = (text: string): string => text.replace(/\s+/g, " ").trim();
 
 async function check(context: Context, branch: string, op: Put, evidence: Evidence): Promise<Finding> {
   const found = (kind: Finding["kind"], detail: string): Finding => ({ kind, detail: `entry ${op.id}: ${detail}` });
   if (evidence.kind === "quote") {
-    const event = await context.citedEvent(context, branch, evidence.ref).catch((error) => {
-      if (!(error instanceof HeldoverError && error.code === "forbidden")) throw error;
-    });
+    const event = await citedEvent(context, branch, evidence.ref);
     if (!event) return found("unavailable", `${evidence.ref} is not in the archive`);
-    if (!squeezed(event.text).includes(squeezed(evidence.quote))) {
+    if (!squeezed(eventText(event)).includes(squeezed(evidence.quote))) {
       return found("refuted", `the quoted words are not in ${evidence.ref}`);
     }
     // An agent quoting itself, or a summary, proves nothing.

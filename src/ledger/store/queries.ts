@@ -1,14 +1,14 @@
 import { HeldoverError } from "../../error.js";
 import { holderOf, inForce } from "../../kernel/authority.js";
-import type { Proposal, Receipt } from "../../kernel/proposal.js";
 import { type BranchState, type EffectRow, type EntryRow, type Grant, PROJECT_BRANCH } from "../../kernel/state.js";
 import { stateAt, statusAt } from "../../kernel/validity.js";
 import type { EffectsQuery, EntriesQuery, LogQuery, OutcomesQuery } from "../calls.js";
 import type { Commit, Effect, Entry, Outcome } from "../data.js";
 import { byKeys } from "../sql.js";
-import { bodyOf, readCommits, replayTo } from "./chain.js";
+import { bodyOf, readCommits, replayTo, stateOf } from "./chain.js";
 import { type Context, type Place, placeOf, whereAllowed } from "./context.js";
 import { absorb, emptyLoad, ITEM, type ItemRow, type Loaded, loadAllGrants } from "./load.js";
+import { type OutcomeRow, outcomeFrom, SELECT_OUTCOME } from "./outcome.js";
 import { parseStored } from "./parse-stored.js";
 import { AS_STORED, viewer } from "./views.js";
 
@@ -17,15 +17,14 @@ const NO_LIMIT = 2 ** 31 - 1;
 export async function branches(context: Context, { ids }: { ids?: readonly string[] } = {}): Promise<BranchState[]> {
   const readable = await whereAllowed(context, "read");
   const { sql, project } = context;
-  const select = "SELECT state FROM heldover_branches WHERE project = $1 AND state IS NOT NULL";
-  const rows = await (ids
-    ? sql.all<{ state: string }>(
-        byKeys(sql.dialect, "$2", (matches) => `${select} AND branch ${matches}`),
-        [project, [...new Set(ids)]],
-      )
-    : sql.all<{ state: string }>(select, [project]));
+  const select = `SELECT ${stateOf("b.branch")} AS state FROM heldover_branches b WHERE project = $1`;
+  const named = byKeys(sql.dialect, "$2", (matches) => `${select} AND branch ${matches}`);
+  const rows = await sql.all<{ state: string | null }>(
+    ids ? named : select,
+    ids ? [project, [...new Set(ids)]] : [project],
+  );
   return rows
-    .map(({ state }): BranchState => parseStored(state))
+    .flatMap(({ state }) => (state === null ? [] : parseStored<BranchState>(state)))
     .filter(({ id }) => readable(id))
     .sort((a, b) => (a.time + a.id < b.time + b.id ? -1 : 1));
 }
@@ -124,16 +123,13 @@ export async function outcomes(context: Context, query: OutcomesQuery): Promise<
   const { branch, id, waiting, dispositions = ["commit", "reject", "quarantine", "defer"], limit = NO_LIMIT } = query;
   await context.require("read", branch);
   const params = [context.project, branch, dispositions, limit];
-  const rows = await context.sql.all<{ receipt: string; candidate: string | null }>(
-    `SELECT receipt, candidate FROM heldover_outcomes WHERE project = $1 AND branch = $2 AND disposition = ANY($3)
+  const rows = await context.sql.all<OutcomeRow>(
+    `${SELECT_OUTCOME} WHERE project = $1 AND branch = $2 AND disposition = ANY($3)
      ${waiting ? "AND candidate IS NOT NULL" : ""} ${id === undefined ? "" : "AND id = $5"}
      ORDER BY time DESC, id DESC LIMIT $4`,
     id === undefined ? params : [...params, id],
   );
-  return rows.reverse().map(({ receipt, candidate }) => ({
-    receipt: parseStored<Receipt>(receipt),
-    ...(candidate !== null && { proposal: parseStored<Proposal>(candidate) }),
-  }));
+  return rows.reverse().map(outcomeFrom);
 }
 
 async function logPage(context: Context, { branch, after = 0, limit = 1000 }: LogQuery): Promise<Commit[]> {

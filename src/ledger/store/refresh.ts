@@ -3,6 +3,7 @@ import type { EntryContent, Receipt, Upkeep } from "../../kernel/proposal.js";
 import type { EntryRow } from "../../kernel/state.js";
 import { lapseOf, lostAuthority } from "../../kernel/validity.js";
 import { hashFile } from "../hash-file.js";
+import { stateOf } from "./chain.js";
 import { readContents } from "./contents.js";
 import { type Context, type Place, placeOf } from "./context.js";
 import { absorb, emptyLoad, type ItemRow, loadItems } from "./load.js";
@@ -44,7 +45,7 @@ export async function refresh(context: Context, branch: string, hashOf?: FileHas
   const place = placeOf(context, branch);
   const watched = await context.sql.all<ItemRow>(
     `SELECT key, item FROM heldover_items WHERE project = $1 AND branch = $2 AND watch > 0 AND watch = ANY($3)
-     UNION ALL SELECT 'branch:', state FROM heldover_branches WHERE project = $1 AND branch = $2 AND state IS NOT NULL`,
+     UNION ALL SELECT 'branch:', ${stateOf("$2")}`,
     [context.project, branch, [WATCH.other, WATCH.grants]],
   );
   const state = absorb(emptyLoad(), watched);

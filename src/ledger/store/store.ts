@@ -3,32 +3,33 @@ import { HeldoverError } from "../../error.js";
 import { holderOf } from "../../kernel/authority.js";
 import { type Principal, principalName } from "../../kernel/principal.js";
 import type { Proposal, Receipt } from "../../kernel/proposal.js";
-import { citedEvent, openArchive } from "../archive/open.js";
+import { openArchive } from "../archive/open.js";
 import { archivePart } from "../archive/part.js";
 import type { LedgerCalls } from "../calls.js";
 import { checkpointsPart, openCheckpoints } from "../checkpoints/sql-checkpoints.js";
-import { citedRefs } from "../cited-refs.js";
 import { ledgerFilePath } from "../file-path.js";
 import type { LedgerCore } from "../ledger.js";
 import type { StoreOptions } from "../options.js";
 import type { Part } from "../part.js";
-import { tokensPart } from "../remote/token-table.js";
 import { checked, IDENTITY, REQUESTS } from "../requests.js";
 import type { Sql } from "../sql.js";
 import { type Context, createContext, type Store } from "./context.js";
-import { forget, prune } from "./forget.js";
+import { exportProject } from "./export.js";
+import { forget } from "./forget.js";
+import { importProject } from "./import.js";
 import { history, impact, why } from "./lineage.js";
 import { claim, complete } from "./outbox.js";
+import { pruneOutcomes } from "./outcome.js";
 import { prepare } from "./prepare.js";
 import { branches, effects, entries, grants, log, outcomes } from "./queries.js";
 import { fileHashes, refresh, refreshAfterRevocation } from "./refresh.js";
 import { readKey } from "./signing.js";
 import { submitAlone } from "./submit.js";
 import { kernelPart } from "./tables.js";
-import { exportProject, importProject } from "./transfer.js";
+import { tokensPart } from "./token-table.js";
 import { verify } from "./verify.js";
 
-const PARTS: readonly Part[] = [kernelPart, archivePart, checkpointsPart, tokensPart];
+export const PARTS: readonly Part[] = [kernelPart, archivePart, checkpointsPart, tokensPart];
 
 async function propose(context: Context, proposal: Proposal): Promise<Receipt> {
   const { principal } = context;
@@ -68,7 +69,7 @@ const CALLS: {
   complete,
   verify,
   forget,
-  prune,
+  pruneOutcomes,
 };
 
 /** One project of a store, seen by one principal. Making one reads nothing. */
@@ -84,7 +85,7 @@ export function coreOf(store: Store, identity: { project: string; principal: Pri
     ...(Object.fromEntries(calls) as LedgerCalls),
     project,
     principal,
-    archive: openArchive(context, citedRefs),
+    archive: openArchive(context),
     checkpoints: openCheckpoints(context),
     export: () => exportProject(context),
     import: (lines) => importProject(context, lines),
@@ -94,8 +95,8 @@ export function coreOf(store: Store, identity: { project: string; principal: Pri
   };
 }
 
-async function openSql(where: string): Promise<Sql> {
-  if (/^postgres(ql)?:\/\//i.test(where)) return (await import("../postgres/postgres.js")).openPostgres(where, PARTS);
+async function openSql(where: string, parts: readonly Part[]): Promise<Sql> {
+  if (/^postgres(ql)?:\/\//i.test(where)) return (await import("../postgres/postgres.js")).openPostgres(where, parts);
   const scheme = /^[a-z][a-z\d+.-]+(?=:\/\/)/i.exec(where)?.[0];
   if (scheme !== undefined || where.trim() === "") {
     const what = scheme ? `A ${scheme}:// URL` : "An empty name";
@@ -105,13 +106,13 @@ async function openSql(where: string): Promise<Sql> {
     );
   }
   const path = where === ":memory:" ? where : ledgerFilePath(where);
-  return (await import("../sqlite/sqlite.js")).openSqlite(path, PARTS);
+  return (await import("../sqlite/sqlite.js")).openSqlite(path, parts);
 }
 
 /** Opens a database, creating or migrating it. A server opens one, and makes a handle with `coreOf` for each request. */
-export async function openStore(where: string, options: StoreOptions = {}): Promise<Store> {
+export async function openStore(where: string, options: StoreOptions = {}, parts = PARTS): Promise<Store> {
   const { policy, schemas, verifiers, clock = Date.now } = options;
   const signingKey = options.signingKey === undefined ? undefined : readKey(options.signingKey, "private");
   const root = options.root === null ? null : resolve(options.root ?? ".");
-  return { sql: await openSql(where), parts: PARTS, citedEvent, policy, schemas, verifiers, signingKey, root, clock };
+  return { sql: await openSql(where, parts), parts, policy, schemas, verifiers, signingKey, root, clock };
 }

@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { HeldoverError } from "../../error.js";
 import { decide } from "../../kernel/decide.js";
@@ -6,16 +7,15 @@ import { principalName } from "../../kernel/principal.js";
 import type { Proposal, Receipt, Upkeep } from "../../kernel/proposal.js";
 import type { AnyOperation, Preparation } from "../../kernel/situation.js";
 import { canonical } from "../canonical.js";
+import { isPassing } from "../error-codes.js";
 import { newId } from "../ids.js";
-import { isPassing } from "../passing.js";
 import type { Queries } from "../sql.js";
 import { commitWrites } from "./append.js";
 import { COMMIT_FORMAT } from "./chain.js";
-import { fingerprint, opener, seal, sha256 } from "./contents.js";
+import { fingerprint, opener, seal } from "./contents.js";
 import { type Context, placeOf } from "./context.js";
 import { load } from "./load.js";
-import { isWaiting, outcomeWrites, receiptOf } from "./outcome.js";
-import { parseStored } from "./parse-stored.js";
+import { outcomeWrites, readOutcome, receiptOf } from "./outcome.js";
 import { contentsOfPast, type OldHead, withErasures } from "./past.js";
 import { inTurn } from "./turns.js";
 
@@ -64,7 +64,7 @@ export async function submit(context: Context, tx: Queries, submission: Submissi
   const contents = inherited.flatMap(({ print, ...sealed }) => (loaded.tombstones.has(print) ? [] : sealed));
   for (const { digest, body } of contents) loaded.bodies.set(digest, body);
 
-  const digest = sha256(canonical(proposal));
+  const digest = hash("sha256", canonical(proposal), "base64url");
   const time = context.now();
   const seq = (loaded.branch?.head.seq ?? 0) + 1;
   const decision = decide({
@@ -72,8 +72,8 @@ export async function submit(context: Context, tx: Queries, submission: Submissi
     proposal,
     now: time,
     state: loaded,
-    earlier: loaded.earlier && (loaded.earlier.digest === digest ? "same" : "other"),
-    followable: follows && (await isWaiting(place, follows.id, follows.by)),
+    earlier: loaded.earlier === undefined ? undefined : loaded.earlier === digest ? "same" : "other",
+    followable: follows && (await readOutcome(place, follows.id, follows.by))?.proposal !== undefined,
     prepared: prints.map((print, i) => {
       const { findings, misfit } = submission.prepared?.[i] ?? {};
       return { findings, misfit, tombstoned: loaded.tombstones.has(print) };
@@ -88,7 +88,7 @@ export async function submit(context: Context, tx: Queries, submission: Submissi
       return made.digest;
     },
   });
-  if (decision.disposition === "repeat") return parseStored(loaded.earlier?.receipt ?? "null");
+  if (decision.disposition === "repeat") return (await readOutcome(place, id, by))?.receipt ?? null;
   if (decision.disposition === "conflict") {
     throw new HeldoverError("id-conflict", `Proposal id ${id} was already used for other content. Choose a new id.`);
   }

@@ -1,5 +1,5 @@
 import type { HeldoverError } from "../../error.js";
-import { isPassing } from "../passing.js";
+import { isPassing } from "../error-codes.js";
 import { branchKey } from "../watchers.js";
 import type { Context } from "./context.js";
 

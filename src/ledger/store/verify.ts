@@ -10,8 +10,7 @@ import type { Level, Verification } from "../data.js";
 import { allCommits, bodyOf, COMMIT_FORMAT, readCommits } from "./chain.js";
 import { digestOf, readSealed, sha256 } from "./contents.js";
 import { type Context, type Place, placeOf, whereAllowed } from "./context.js";
-import { ONE_OUTCOME } from "./outcome.js";
-import { parseStored } from "./parse-stored.js";
+import { readOutcome } from "./outcome.js";
 import { itemColumns, linksOf } from "./rows.js";
 import { commitStatement, isSigned, readKey, receiptStatement } from "./signing.js";
 
@@ -44,6 +43,8 @@ async function checkChain(place: Place, key: KeyObject | undefined, anchor: stri
         report("well-formed", `commit ${seq} does not follow the one before it`);
       }
       apply(state, { ...body, head: last });
+      if (commit.state !== JSON.stringify(state.branch))
+        report("replayed", `the head at commit ${seq} is not as the log has it`);
       proposals.add(`${body.by}\n${body.proposal}`);
       for (const row of [...(body.changes.entries ?? []), ...(body.changes.effects ?? [])]) {
         for (const digest of digestsOf(row)) digests.add(digest);
@@ -89,9 +90,7 @@ async function checkPresent(place: Place, state: Replayed, proposals: ReadonlySe
       report("replayed", `${what} ${String(key).replace("\n", " ")} is not as the log has it`);
     }
   };
-  const [branch] = await read("state", "branches");
-  if ((branch?.state ?? undefined) !== JSON.stringify(state.branch))
-    report("replayed", "its head is not as the log has it");
+  if (state.branch && (await read("branch", "branches")).length === 0) report("replayed", "it is not listed");
 
   const rows = [...state.entries.values(), ...state.effects.values()];
   const whole = (row: Record<string, unknown>) => [row.key, Object.values(row).join("\n")] as const;
@@ -124,13 +123,7 @@ async function checkReceipt(place: Place, receipt: Receipt, key: KeyObject | und
   const { id, by, head } = receipt;
   if (key && !isSigned(receiptStatement(receipt), receipt.signature, key))
     report("signed", "the receipt is not signed by that key");
-  const [row] = await place.q.all<{ receipt: string }>(`SELECT receipt FROM heldover_outcomes ${ONE_OUTCOME}`, [
-    place.project,
-    place.branch,
-    id,
-    by,
-  ]);
-  const stored: Receipt | undefined = row && parseStored(row.receipt);
+  const stored = (await readOutcome(place, id, by))?.receipt;
   const pruned = stored?.code === "pruned";
   const same = pruned
     ? stored.disposition === receipt.disposition && canonical(stored.head) === canonical(head)
