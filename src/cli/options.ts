@@ -1,9 +1,21 @@
-import { InvalidArgumentError, Option } from "commander";
+import { Argument, InvalidArgumentError, Option } from "commander";
 
 export type OutputFormat = "text" | "json";
 
 export function formatOption(): Option {
   return new Option("--format <format>", "how to print the result").choices(["text", "json"]).default("text");
+}
+
+/** `resolveTranscript` gives it its meaning. */
+export function transcriptArgument(): Argument {
+  return new Argument(
+    "[transcript]",
+    "a file, a session's id, or - for standard input (default: this project's newest session)",
+  );
+}
+
+export function sessionOption(): Option {
+  return new Option("--session <id>", "which conversation to read, in a database or file that holds several");
 }
 
 export function fromOption(): Option {
@@ -14,6 +26,11 @@ export function ledgerOption(): Option {
   return new Option("--ledger <where>", "a file, a postgres:// URL or a server's URL (default: this project's)").env(
     "HELDOVER_LEDGER",
   );
+}
+
+/** `--ledger`, for the commands that need the database itself and cannot work through a server. */
+export function databaseOption(): Option {
+  return new Option("--ledger <where>", "a file or a postgres:// URL (default: this project's)").env("HELDOVER_LEDGER");
 }
 
 export function positiveInteger(value: string): number {

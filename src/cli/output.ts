@@ -1,6 +1,5 @@
 import { CONTROL, neutralise } from "../text/neutralise.js";
-
-export { neutralise };
+import type { OutputFormat } from "./options.js";
 
 /** A result, to stdout. */
 export function print(text: string): void {
@@ -10,6 +9,12 @@ export function print(text: string): void {
 export function printJson(value: unknown): void {
   const escaped = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
   process.stdout.write(`${JSON.stringify(value, null, 2).replace(CONTROL, escaped)}\n`);
+}
+
+/** Prints a result in the format that was asked for. */
+export function report({ format }: { readonly format: OutputFormat }, value: unknown, text: string): void {
+  if (format === "json") printJson(value);
+  else print(text);
 }
 
 /** A message, to stderr. */

@@ -36,11 +36,19 @@ const GROUPS: Record<string, Record<string, Load>> = {
   },
 };
 
-async function program(wanted: string | undefined): Promise<Command> {
+/** A usage error ends with the way out. */
+function pointAtHelp(command: Command, path: string): void {
+  command.showHelpAfterError(`See \`${path} --help\`.`);
+  for (const inner of command.commands) pointAtHelp(inner, `${path} ${inner.name()}`);
+}
+
+/** The tree of commands: only the `wanted` one, if it is one of them. */
+export async function program(wanted?: string): Promise<Command> {
   const root = new Command("heldover")
     .description("Carries an agent's rules, evidence and state across compactions, restarts and handovers.")
     .version(manifest.version)
     .exitOverride()
+    .addHelpText("after", "\nStart with `heldover audit`, in a project where you have used a coding agent.")
     .configureOutput({ outputError: (text) => warn(text.replace(/^error: /, "").trimEnd()) });
   const all = Object.entries(GROUPS).flatMap(([group, loads]) =>
     Object.entries(loads).map(([name, load]) => ({ group, name, load })),
@@ -48,6 +56,9 @@ async function program(wanted: string | undefined): Promise<Command> {
   const named = all.filter(({ name }) => name === wanted);
   for (const { group, name, load } of named.length > 0 ? named : all)
     (await load()).define(root.command(name).helpGroup(group));
+  pointAtHelp(root, root.name());
+  // Set last, or the commands would inherit it.
+  root.configureHelp({ subcommandTerm: (command) => command.name() });
   return root;
 }
 

@@ -1,4 +1,4 @@
-import { neutralise } from "./output.js";
+import { neutralise } from "../text/neutralise.js";
 
 /** Work that is over sooner than this needs no sign of life. */
 const QUIET_MS = 700;

@@ -1,8 +1,7 @@
 // The built package, as its users' tools see it.
 import { existsSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { Command } from "commander";
 import ts from "typescript";
 import manifest from "../../package.json" with { type: "json" };
 import { has } from "../needs.js";
@@ -45,12 +44,4 @@ export function typeErrors(modules) {
       const line = file.getLineAndCharacterOfPosition(start).line + 1;
       return `${file.fileName.replace(ROOT, "")}:${line}: ${ts.flattenDiagnosticMessageText(messageText, " ")}`;
     });
-}
-
-/** The command line's whole tree of commands. */
-export async function commandTree() {
-  const root = new Command("heldover").version(manifest.version);
-  const files = import.meta.glob(["../../src/cli/commands/*.ts", "!**/*.test.ts"]);
-  for (const [path, load] of Object.entries(files)) (await load()).define(root.command(basename(path, ".ts")));
-  return root;
 }

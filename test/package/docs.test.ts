@@ -3,8 +3,9 @@ import { dirname, join } from "node:path";
 import { marked } from "marked";
 import { describe, expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
+import { program } from "../../src/cli/program.js";
 import { commandsOf } from "../../src/shell/commands.js";
-import { commandTree, hasTypes, ROOT, typeErrors } from "./built.js";
+import { hasTypes, ROOT, typeErrors } from "./built.js";
 
 const PAGES = [...readdirSync(ROOT), ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)].filter((path) =>
   path.endsWith(".md"),
@@ -28,7 +29,7 @@ const anchorsOf = (page) =>
       .replaceAll(" ", "-"),
   );
 
-const tree = await commandTree();
+const tree = await program();
 
 /** What is wrong with the words after `heldover`, if anything. */
 function misuse(words) {

@@ -7,10 +7,11 @@ import { promisify } from "node:util";
 import { publint } from "publint";
 import { beforeAll, describe, expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
+import { program } from "../../src/cli/program.js";
 import { scratch } from "../cli.js";
 import { has } from "../needs.js";
 import { session } from "../session.js";
-import { commandTree, ROOT, SUBPATHS, typeErrors } from "./built.js";
+import { ROOT, SUBPATHS, typeErrors } from "./built.js";
 
 const NODE_24 = process.env.HELDOVER_TEST_NODE_24 ?? "";
 const NODES = [["this Node", process.execPath]];
@@ -40,8 +41,8 @@ function machine(node) {
     symlinkSync(realpathSync(onPath(name)), join(bin, name));
   writeFileSync(join(cwd, "package.json"), '{ "private": true, "type": "module" }');
   const env = { HOME: home, PATH: [bin, join(cwd, "node_modules/.bin")].join(delimiter), ...NPM };
-  const run = (program, args, { input = "", ...options } = {}) => {
-    const running = promisify(execFile)(program, args, { cwd, env, ...options });
+  const run = (name, args, { input = "", ...options } = {}) => {
+    const running = promisify(execFile)(name, args, { cwd, env, ...options });
     running.child.stdin.on("error", () => {}).end(input);
     return running;
   };
@@ -83,7 +84,7 @@ describe.each(NODES)("on %s", (_, node) => {
 
     test("every command loads", async () => {
       const { stdout } = await run("heldover", ["--help"]);
-      for (const command of (await commandTree()).commands) expect(stdout).toContain(`\n  ${command.name()} `);
+      for (const command of (await program()).commands) expect(stdout).toContain(`\n  ${command.name()} `);
     });
 
     test("the command keeps a rule in a ledger, and the hook enforces it", async () => {

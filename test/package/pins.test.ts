@@ -2,21 +2,22 @@
 import { join } from "node:path";
 import ts from "typescript";
 import { expect, test } from "vitest";
+import { program } from "../../src/cli/program.js";
 import { PARTS } from "../../src/ledger/store/store.js";
 import { CLOSING, LABELS, OPENING, SECTIONS } from "../../src/record/rounds/layout.js";
 import { openApi } from "../../src/server/openapi.js";
-import { commandTree, compile, hasTypes, isOurs, ROOT, SUBPATHS } from "./built.js";
+import { compile, hasTypes, isOurs, ROOT, SUBPATHS } from "./built.js";
 
 const pinned = (name, lines) => expect(`${lines.join("\n")}\n`).toMatchFileSnapshot(`pins/${name}.txt`);
 const indented = (lines) => lines.map((line) => `  ${line}`);
 
 test.runIf(hasTypes())("the exports and their types", async () => {
-  const program = compile({ [join(ROOT, "all.ts")]: SUBPATHS.map((name) => `import "${name}";`).join("") });
-  const checker = program.getTypeChecker();
+  const compiled = compile({ [join(ROOT, "all.ts")]: SUBPATHS.map((name) => `import "${name}";`).join("") });
+  const checker = compiled.getTypeChecker();
   const exportsOf = ({ moduleSpecifier }) =>
     checker.getExportsOfModule(checker.getSymbolAtLocation(moduleSpecifier)).map(({ name }) => name);
   const listed = [];
-  for (const statement of program.getSourceFile(join(ROOT, "all.ts")).statements) {
+  for (const statement of compiled.getSourceFile(join(ROOT, "all.ts")).statements) {
     const subpath = statement.moduleSpecifier.text;
     const values = await import(join(ROOT, `dist/${subpath.split("/")[1] ?? "index"}.js`));
     const names = exportsOf(statement).map((name) => (name in values ? name : `type ${name}`));
@@ -26,7 +27,7 @@ test.runIf(hasTypes())("the exports and their types", async () => {
 
   // The build keeps only the declarations that an export reaches. Among them are the record and the trace's events.
   const printer = ts.createPrinter({ removeComments: true });
-  const declarations = program
+  const declarations = compiled
     .getSourceFiles()
     .filter(isOurs)
     .flatMap((file) =>
@@ -49,7 +50,10 @@ test("the commands and their flags", async () => {
     ...indented(command.options.map((option) => withValues(option.flags, option)).sort()),
     ...command.commands.flatMap((inner) => linesOf(inner, `${path} ${inner.name()}`)),
   ];
-  await pinned("commands", linesOf(await commandTree(), "heldover"));
+  const root = await program();
+  // The order of the help is no promise.
+  root.commands.sort((a, b) => a.name().localeCompare(b.name()));
+  await pinned("commands", linesOf(root, "heldover"));
 });
 
 test("the server's routes", async () => {

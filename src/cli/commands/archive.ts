@@ -4,9 +4,15 @@ import { plural } from "../../text/markdown.js";
 import { formatTitle } from "../../transcript/read.js";
 import { shortSession } from "../../transcript/ref.js";
 import { branchNamed, branchOption, type LedgerFlags, withLedger, withLedgers } from "../open-ledger.js";
-import { formatOption, fromOption, ledgerOption, type OutputFormat, positiveInteger } from "../options.js";
-import { print, printJson, warn } from "../output.js";
-import { report } from "../report.js";
+import {
+  formatOption,
+  fromOption,
+  ledgerOption,
+  type OutputFormat,
+  positiveInteger,
+  sessionOption,
+} from "../options.js";
+import { print, printJson, report, warn } from "../output.js";
 import { resolveTranscript } from "../transcript-argument.js";
 
 interface Flags extends LedgerFlags {
@@ -85,7 +91,7 @@ export function define(command: Command): void {
   sub("add", "capture what is new in transcripts, as the hooks would")
     .argument("[transcripts...]", "paths, - or session ids (default: this project's newest session)")
     .addOption(branchOption("continue this branch, named by its id or one of its sessions"))
-    .option("--session <id>", "which conversation, in a file that holds several")
+    .addOption(sessionOption())
     .addOption(fromOption())
     .action(add);
   sub("list", "the sessions in the archive, and their branches")

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { audit } from "../../audit/audit.js";
 import { HeldoverError } from "../../error.js";
 import { auditText } from "../audit-text.js";
-import { formatOption, fromOption, type OutputFormat } from "../options.js";
+import { formatOption, fromOption, type OutputFormat, sessionOption, transcriptArgument } from "../options.js";
 import { print, printJson, warn } from "../output.js";
 import { progressLine } from "../progress.js";
 import { readTextArgument } from "../text-argument.js";
@@ -19,10 +19,10 @@ interface Options {
 export function define(command: Command): void {
   command
     .description("show what each summary of a session kept, reworded, altered, lost or invented")
-    .argument("[transcript]", "a path, - or a session id (default: this project's newest session)")
+    .addArgument(transcriptArgument())
     .option("--summary <file>", "audit this summary of the whole transcript, in place of its compactions")
     .option("--all", "list every verdict, not only the losses that matter")
-    .option("--session <id>", "which conversation to read, in a database or file that holds several")
+    .addOption(sessionOption())
     .addOption(fromOption())
     .addOption(formatOption())
     .action(async (argument: string | undefined, { summary: file, all, from, format, ...options }: Options) => {

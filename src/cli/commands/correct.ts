@@ -3,7 +3,7 @@ import { correct } from "../../branch/correct.js";
 import { shortSession } from "../../transcript/ref.js";
 import { branchOption, type LedgerFlags, requireBranch, withLedger } from "../open-ledger.js";
 import { formatOption, ledgerOption, type OutputFormat } from "../options.js";
-import { report } from "../report.js";
+import { report } from "../output.js";
 
 const LASTS = { goal: "you start another task", next: "your next request" } as const;
 

@@ -7,7 +7,15 @@ import { DEFAULT_BUDGET, type Handoff, writeHandoff } from "../../handoff/write.
 import { modifiedAt } from "../../modified-at.js";
 import type { WorkRecord } from "../../record/record.js";
 import { plural } from "../../text/markdown.js";
-import { formatOption, fromOption, ledgerOption, type OutputFormat, positiveInteger } from "../options.js";
+import {
+  formatOption,
+  fromOption,
+  ledgerOption,
+  type OutputFormat,
+  positiveInteger,
+  sessionOption,
+  transcriptArgument,
+} from "../options.js";
 import { print, printJson, warn } from "../output.js";
 import { progressLine } from "../progress.js";
 import { resolveTranscript } from "../transcript-argument.js";
@@ -45,8 +53,8 @@ async function ofTranscript(argument: string | undefined, options: Options): Pro
 
 export function define(command: Command): void {
   command
-    .summary("write the handoff that the next agent starts from")
-    .argument("[transcript]", "a file, - for standard input, or a session id (default: this project's newest session)")
+    .description("write the handoff that the next agent starts from")
+    .addArgument(transcriptArgument())
     .option("--budget <tokens>", "the most tokens to write", positiveInteger, DEFAULT_BUDGET)
     .option("--max-bytes <bytes>", "the most bytes to write", positiveInteger)
     .option("--for <task>", "spend the spare room on what this task needs")
@@ -55,7 +63,7 @@ export function define(command: Command): void {
     )
     .option("--strict", "exit 1 when a rule does not fit")
     .option("--system-resent", "leave out the system prompt's rules, because the application will send them again")
-    .option("--session <id>", "which conversation to read, in a database or file that holds several")
+    .addOption(sessionOption())
     .option("--branch [name]", "write it from the ledger, for this branch or session (default: the newest)")
     .addOption(ledgerOption())
     .addOption(fromOption())

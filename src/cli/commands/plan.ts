@@ -33,7 +33,7 @@ const listOf = (value: string): string[] =>
 
 export function define(command: Command): void {
   command
-    .summary("show what each budget buys, for a transcript or a table of examples")
+    .description("show what each budget buys, for a transcript or a table of examples")
     .argument("[file]", "a transcript, a session id or -; with --target, a CSV, TSV or JSON Lines table")
     .option("--target <column>", "table: the column to predict")
     .option("--features <columns>", "table: the columns to predict from (default: all that hold numbers)", listOf)

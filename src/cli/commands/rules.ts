@@ -25,7 +25,7 @@ import {
   withLedgers,
 } from "../open-ledger.js";
 import { formatOption, ledgerOption, type OutputFormat } from "../options.js";
-import { report } from "../report.js";
+import { report } from "../output.js";
 import { defineRulesTest } from "../rules-test.js";
 
 interface Flags extends LedgerFlags {

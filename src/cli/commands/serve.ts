@@ -3,8 +3,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { ledgerLocation } from "../../branch/project-ledger.js";
 import type { Log } from "../../server/app.js";
 import { LIMITS } from "../../server/limits.js";
-import { databaseOption } from "../database-option.js";
-import { positiveInteger } from "../options.js";
+import { databaseOption, positiveInteger } from "../options.js";
 import { print } from "../output.js";
 
 interface Flags {

@@ -8,8 +8,7 @@ import type { Grant, Right } from "../../kernel/state.js";
 import type { Store } from "../../ledger/store/context.js";
 import { openServedStore } from "../../server/served-store.js";
 import { grantOf, issueToken, listTokens, operatorOf, revokeToken, type Token } from "../../server/tokens.js";
-import { databaseOption } from "../database-option.js";
-import { formatOption, type OutputFormat, positiveInteger } from "../options.js";
+import { databaseOption, formatOption, type OutputFormat, positiveInteger } from "../options.js";
 import { print, printJson, warn } from "../output.js";
 
 interface Flags {

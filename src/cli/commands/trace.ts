@@ -9,7 +9,7 @@ import { HeldoverError } from "../../error.js";
 import { type Peeked, peek, utf8Chunks } from "../../transcript/bytes.js";
 import { readTranscript, type Transcript } from "../../transcript/read.js";
 import { type Item, layoutOf, Splitter } from "../../transcript/split.js";
-import { formatOption, fromOption, type OutputFormat } from "../options.js";
+import { formatOption, fromOption, type OutputFormat, sessionOption } from "../options.js";
 import { print, printJson, warn } from "../output.js";
 import { progressLine } from "../progress.js";
 import { sightingsText, traceText } from "../trace-text.js";
@@ -90,7 +90,7 @@ export function define(command: Command): void {
       "a transcript or the library's JSON trace: a path, - or a session id (default: the newest session)",
     )
     .option("--find <text>", "say where this text entered the context, and where it left")
-    .option("--session <id>", "which conversation to read, in a database or file that holds several")
+    .addOption(sessionOption())
     .addOption(fromOption())
     .addOption(formatOption())
     .action(async (argument: string | undefined, options: Options) => {

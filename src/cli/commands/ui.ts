@@ -5,7 +5,7 @@ import type { AddressInfo } from "node:net";
 import { type Command, InvalidArgumentError } from "commander";
 import { HeldoverError } from "../../error.js";
 import type { InspectedSession, Workspace } from "../../server/inspector/workspace.js";
-import { fromOption, ledgerOption } from "../options.js";
+import { fromOption, ledgerOption, sessionOption } from "../options.js";
 import { print, warn } from "../output.js";
 import { resolveTranscript } from "../transcript-argument.js";
 
@@ -74,7 +74,7 @@ export function define(command: Command): void {
     .argument("[transcript]", "a path, - or a session id to open first")
     .option("--out <file>", "write one session (default: the newest) as a read-only HTML report, and serve nothing")
     .option("--port <port>", "the loopback port (default: any free one)", portNumber)
-    .option("--session <id>", "which conversation to read, in a database or file that holds several")
+    .addOption(sessionOption())
     .addOption(fromOption())
     .addOption(ledgerOption())
     .action(async (argument: string | undefined, { out, port = 0, from, session, ledger }: Options) => {

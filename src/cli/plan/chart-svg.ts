@@ -1,4 +1,4 @@
-import { neutralise } from "../output.js";
+import { neutralise } from "../../text/neutralise.js";
 import { type Chart, rulersOf, tickText } from "./chart.js";
 
 /** Okabe and Ito's colours, which colour-blind readers can tell apart. */
