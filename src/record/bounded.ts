@@ -17,10 +17,11 @@ export function ranked<T>(items: readonly T[], worth: (item: T) => number): T[] 
 }
 
 export function removeWhere<T>(items: T[], goes: (item: T) => boolean): void {
-  let kept = 0;
-  for (const item of items) if (!goes(item)) items[kept++] = item;
-  // Setting a length is slow even when it changes nothing.
-  if (kept < items.length) items.length = kept;
+  let kept = items.findIndex(goes);
+  if (kept < 0) return;
+  for (let i = kept + 1; i < items.length; i++) if (!goes(items[i] as T)) items[kept++] = items[i] as T;
+  // Setting the length would cost more.
+  while (items.length > kept) items.pop();
 }
 
 /** From 1 now, down to a half after `halfLife` events. */

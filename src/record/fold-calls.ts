@@ -6,10 +6,10 @@ import { noteDenial } from "./exact/rules.js";
 import { type FoldState, log, mention } from "./state.js";
 import { type Call, callDone, callNoun, namesInCall, namesWritten, readCall } from "./work/calls.js";
 import { reportsFailure } from "./work/checks.js";
-import { backClaims } from "./work/claims.js";
 import { forgetFile, touchFile, USE } from "./work/files.js";
 import { declaredIn, type Name, namesAtStart } from "./work/names.js";
 import { keepResult } from "./work/results.js";
+import { noteBacked } from "./work/unbacked.js";
 import { finishCall, startCall } from "./work/work.js";
 
 /** How much of a result is searched for names: a file that was read, a list of files, a subagent's report. */
@@ -56,7 +56,7 @@ export function onResult(state: FoldState, result: ResultEvent): void {
   }
   noteNames(state, call, result);
   keepResult(state.results, call, ref, at, text);
-  if (effect) backClaims(state.claims, effect.key);
+  if (effect) noteBacked(state.unbacked, effect.key);
   if (changes) noteChange(conversation, callDone(call), effect !== undefined);
 }
 
@@ -69,7 +69,7 @@ function noteNames(state: FoldState, call: Call, { ref, text, time }: ResultEven
   for (const path of call.reads) touchFile(state.files, path, { ref, time, kind: "read", declares }, state.at);
   for (const path of call.edits)
     touchFile(state.files, path, { ref, time, kind: "edited", declares: call.names }, state.at);
-  for (const path of call.removes ?? []) forgetFile(state.files, path);
+  for (const path of call.removes) forgetFile(state.files, path);
   mention(state, call.names.map(identifier), USE.aimedAt, ref);
   mention(state, declares.map(identifier), USE.listed, ref);
 

@@ -8,9 +8,10 @@ import { readUtterance } from "./exact/utterance.js";
 import { carry } from "./rounds/carry.js";
 import { earlierHandoff } from "./rounds/earlier.js";
 import { type FoldState, mention } from "./state.js";
-import { addClaims, checkClaimedActs } from "./work/claims.js";
+import { addRemark } from "./work/claims.js";
 import { USE } from "./work/files.js";
 import { namesAtStart, namesIn } from "./work/names.js";
+import { noteUnbacked } from "./work/unbacked.js";
 
 const SCANNED = 8000;
 
@@ -32,8 +33,8 @@ export function onMessage(state: FoldState, event: MessageEvent): void {
 
 function onAgent(state: FoldState, ref: Ref, text: string): void {
   addAgent(state.conversation, ref, state.at, text);
-  addClaims(state.claims, ref, state.at, text, false);
-  checkClaimedActs(state.claims, ref, text, state.work.effects, state.files.files.length > 0);
+  addRemark(state.claims, { ref, at: state.at, text, answers: false });
+  noteUnbacked(state.unbacked, { ref, text }, state.work.effects, state.files.files.length > 0);
   mention(state, namesIn(text.slice(0, SCANNED)), USE.spokenOf, ref);
   state.halt = undefined;
 }
@@ -44,8 +45,9 @@ function onHuman(state: FoldState, event: MessageEvent, text: string): void {
   const { agent } = conversation;
   // The agent's message is known to have ended its turn only now that the user speaks.
   if (agent?.final && agent.at > (conversation.messages.at(-1)?.at ?? 0))
-    addClaims(state.claims, agent.ref, agent.at, agent.text, true);
-  const utterance = readUtterance(text, wordsInHand(conversation));
+    addRemark(state.claims, { ...agent, answers: true });
+  const inHand = wordsInHand(conversation);
+  const utterance = readUtterance(text, inHand);
   liftRules(state.rules, ref, utterance.sentences, conversation.messages.at(-1)?.ref);
   const lifts = (text: string): boolean =>
     state.rules.rules.some(({ liftedBy }) => liftedBy?.ref === ref && liftedBy.text === text);
@@ -54,7 +56,7 @@ function onHuman(state: FoldState, event: MessageEvent, text: string): void {
     if (!(lifts(rule.text) && /\b(?:rule|said|restriction)\b/.test(rule.text)))
       addRule(state.rules, { ...rule, ref, author: "human" });
   }
-  addHuman(conversation, event, at, utterance);
+  addHuman(conversation, event, at, utterance, inHand);
   mention(state, namesIn(utterance.opening.join("\n")), USE.askedFor, ref);
   for (const paste of utterance.pastes.slice(0, 8)) {
     mention(

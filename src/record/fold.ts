@@ -13,6 +13,7 @@ import type { Decision, Effect, Rule, WorkRecord } from "./record.js";
 import { emptyState, type FoldState, log, mention, STATE_VERSION } from "./state.js";
 import { exactOf, recordOf } from "./view.js";
 import { callNoun } from "./work/calls.js";
+import { readRemarks, withdrawClaims } from "./work/claims.js";
 import { USE } from "./work/files.js";
 import { namesIn } from "./work/names.js";
 import { maskedText } from "./work/results.js";
@@ -45,6 +46,7 @@ export function createFold({ state, tasks }: { state?: FoldState; tasks?: readon
     exact: () => exactOf(current),
     state() {
       current.results.recent.forEach(maskedText);
+      readRemarks(current.claims, current.at);
       return current;
     },
   };
@@ -141,6 +143,7 @@ function onRewind(state: FoldState, ref: Ref, to: Ref): void {
   };
   withdrawMessages(state.conversation, withdrawn);
   withdrawRules(state.rules, withdrawn);
-  removeWhere(state.claims.claims, (claim) => withdrawn(claim.ref));
+  withdrawClaims(state.claims, withdrawn, state.at);
+  removeWhere(state.unbacked, (claim) => withdrawn(claim.ref));
   log(state, ref, "The user rewound the conversation");
 }

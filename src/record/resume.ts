@@ -8,7 +8,7 @@ import type { Note, Resume } from "./record.js";
 import { LABELS } from "./rounds/layout.js";
 import type { FoldState } from "./state.js";
 import { callNoun } from "./work/calls.js";
-import { addClaims, rankClaims } from "./work/claims.js";
+import { rankClaims } from "./work/claims.js";
 import { rankFiles } from "./work/files.js";
 import type { CheckRun, WorkState } from "./work/work.js";
 
@@ -94,7 +94,7 @@ function nextOf(state: FoldState, standing: Standing): Note {
     todos.items.find(({ status }) => status === "active") ?? todos.items.find(({ status }) => status === "pending");
   const doTodo =
     todo && `Do to-do ${todos.items.indexOf(todo) + 1} of ${todos.items.length}, ${inQuotes(todo.text)}${thenCheck}`;
-  const unbacked = state.claims.unbacked.at(-1);
+  const unbacked = state.unbacked.at(-1);
 
   if (!state.begun && state.carried.next) return state.carried.next;
   if (cut)
@@ -137,7 +137,7 @@ function nextOf(state: FoldState, standing: Standing): Note {
 
 function unverifiedOf(state: FoldState, { failing, main, unchecked }: Standing): Note[] {
   const { work } = state;
-  const notes: Note[] = state.claims.unbacked.map(({ ref, text }) => ({
+  const notes: Note[] = state.unbacked.map(({ ref, text }) => ({
     ref,
     text: `The agent said ${inQuotes(text)} but no call did that`,
   }));
@@ -191,10 +191,10 @@ export function resumeOf(state: FoldState, messages: readonly Message[]): Omit<R
     intervention: latest.intervention && { ...latest.intervention },
   };
 
-  const claims = { claims: [...state.claims.claims], unbacked: state.claims.unbacked };
-  if (standing.ended && agent) addClaims(claims, agent.ref, agent.at, agent.text, true);
   const inHand = new Set(topicWords([goal?.text, ...(latest?.passages ?? [])].join(" ")));
   const since = (plan ?? opener)?.at ?? 0;
+  const answer = standing.ended && agent ? { ...agent, answers: true } : undefined;
+  const claims = rankClaims(state.claims, { now: at, answer, inHand, since, asks: messages.map((said) => said.at) });
   const stale = state.todos.items.every(({ status }) => status === "done");
   return {
     goal,
@@ -210,12 +210,6 @@ export function resumeOf(state: FoldState, messages: readonly Message[]): Omit<R
       .slice(-2)
       .map(({ ref, command }) => ({ ref, text: `${code(command)} ${LABELS.verified}` })),
     ...rankFiles(state.files, at),
-    claims: rankClaims(
-      claims,
-      inHand,
-      since,
-      messages.map((message) => message.at),
-      at,
-    ),
+    claims: claims.filter((claim) => !state.unbacked.some(({ text }) => claim.text.includes(text))),
   };
 }

@@ -8,6 +8,7 @@ import type { ClaimsState } from "./work/claims.js";
 import { type FilesState, useNames } from "./work/files.js";
 import type { Name } from "./work/names.js";
 import { leanOn, type ResultsState } from "./work/results.js";
+import type { Unbacked } from "./work/unbacked.js";
 import { emptyWork, type WorkState } from "./work/work.js";
 
 /** A saved state of another version is not read: it is a cache, and folding the events again rebuilds it. */
@@ -28,6 +29,7 @@ export interface FoldState {
   readonly files: FilesState;
   readonly results: ResultsState;
   readonly claims: ClaimsState;
+  readonly unbacked: Unbacked[];
   readonly evidence: EvidenceState;
   todos: { readonly at: number; readonly items: readonly Todo[] };
   /** A compaction or a fault that nothing has followed yet. */
@@ -48,7 +50,8 @@ export function emptyState(tasks?: readonly LinearTask[]): FoldState {
     work: emptyWork(),
     files: { files: [], names: [] },
     results: { recent: [], leaned: [], dropped: 0 },
-    claims: { claims: [], unbacked: [] },
+    claims: { found: [], unread: [] },
+    unbacked: [],
     evidence: emptyEvidence(tasks),
     todos: { at: 0, items: [] },
     timeline: [],
@@ -68,13 +71,13 @@ export function log(state: FoldState, ref: Ref, text: string): void {
 export function mention(state: FoldState, names: readonly Name[], amount: number, ref: Ref): void {
   if (names.length === 0) return;
   const cwd = state.sources.at(-1)?.cwd;
-  const placed = names
-    .filter(({ kind, text }) => kind !== "file" || !SCRATCH.test(text))
-    .map((name) => (name.kind === "file" ? { kind: name.kind, text: relativePath(name.text, cwd) } : name));
-  useNames(state.files, placed, amount, ref, state.at);
-  leanOn(
-    state.results,
-    names.filter(({ kind }) => kind === "id").map(({ text }) => text),
-    state.at,
-  );
+  const used: Name[] = [];
+  const ids: string[] = [];
+  for (const name of names) {
+    if (name.kind !== "file") used.push(name);
+    else if (!SCRATCH.test(name.text)) used.push({ kind: "file", text: relativePath(name.text, cwd) });
+    if (name.kind === "id") ids.push(name.text);
+  }
+  useNames(state.files, used, amount, ref, state.at);
+  leanOn(state.results, ids, state.at);
 }

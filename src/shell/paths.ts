@@ -6,11 +6,13 @@ const MAX_PATH = 4096;
 /** Whether a path says where it starts: at the root, a drive, the home directory, or a variable's unknown value. */
 export const isRooted = (path: string): boolean => /^(?:[/~$`]|[a-z]:[/\\])/i.test(path);
 
+const ROUNDABOUT = /(?:^|\/)\.\.?(?:\/|$)|\/\//;
+
 /** `path` as seen from `directory`, with forward slashes and no `.`, `..` or final slash. Touches no disk. */
 export function resolvePath(directory: string, path: string): string {
   const joined = (isRooted(path) ? path : `${directory}/${path}`).slice(0, MAX_PATH);
   const slashed = /^[a-z]:/i.test(joined) ? joined.replaceAll("\\", "/") : joined;
-  const normal = posix.normalize(slashed);
+  const normal = ROUNDABOUT.test(slashed) ? posix.normalize(slashed) : slashed;
   return normal.length > 1 && normal.endsWith("/") ? normal.slice(0, -1) : normal;
 }
 

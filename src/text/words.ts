@@ -56,7 +56,9 @@ export function topicWords(text: string): string[] {
 
 /** The share of `words` that are among `known`. */
 export function coverage(words: readonly string[], known: ReadonlySet<string>): number {
-  return words.length === 0 ? 0 : words.filter((word) => known.has(word)).length / words.length;
+  let shared = 0;
+  for (const word of words) if (known.has(word)) shared++;
+  return shared / (words.length || 1);
 }
 
 /** Matches any of the `|`-separated patterns as whole words, in lower-case text. Line breaks in `patterns` only lay it out. */
@@ -68,8 +70,9 @@ export function anyOf(patterns: string): RegExp {
 
 /** Lower case, with plain apostrophes and single spaces: what `anyOf` patterns are written against. */
 export function plain(text: string): string {
-  return text
-    .toLowerCase()
+  const lower = text.toLowerCase().trim();
+  if (!/[’*]|[^\S ]| {2}/.test(lower)) return lower;
+  return lower
     .replaceAll("’", "'")
     .replaceAll("**", "")
     .replace(/\s{2,}|[^\S ]/g, " ")

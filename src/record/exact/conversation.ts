@@ -1,5 +1,4 @@
 import { clip, detach, oneLine } from "../../text/cut.js";
-import { memo } from "../../text/memo.js";
 import { sentencesOf } from "../../text/sentences.js";
 import { anyOf, coverage, plain, topicWords } from "../../text/words.js";
 import type { MessageEvent, Ref } from "../../transcript/event.js";
@@ -44,10 +43,9 @@ export function emptyConversation(): ConversationState {
   return { messages: [], decisions: [], activeAt: 0, taskWords: [], shipped: false, dropped: 0 };
 }
 
-const wordsOfReply = memo(1, topicWords);
-
+/** What the work was about when the user spoke: the words of the current task, and of the agent's last message. */
 export function wordsInHand(state: ConversationState): Set<string> {
-  return new Set([...state.taskWords, ...wordsOfReply(state.agent?.text.slice(-LIMITS.inHand) ?? "")]);
+  return new Set(state.taskWords.concat(topicWords(state.agent?.text.slice(-LIMITS.inHand) ?? "")));
 }
 
 const PROMISES = anyOf(
@@ -81,7 +79,13 @@ const LEANS_BACK = anyOf(
 
 const SENDS = anyOf("commit|push|pr|pull request|merge|deploy|tag|reply");
 
-function opensTask(state: ConversationState, text: string, reply: Reply, via: MessageEvent["via"]): boolean {
+function opensTask(
+  state: ConversationState,
+  text: string,
+  reply: Reply,
+  via: MessageEvent["via"],
+  inHand: ReadonlySet<string>,
+): boolean {
   const started = state.messages.some((message) => message.opensTask) || state.decisions.some(({ plan }) => plan);
   const words = topicWords(text);
   if (!started) return words.length > 0;
@@ -91,7 +95,7 @@ function opensTask(state: ConversationState, text: string, reply: Reply, via: Me
   if (LEANS_BACK.test(plain(text.slice(0, 80)).replace(FILLER, "")) && words.length < 12) return false;
   // A short question is about what has just happened.
   if (text.endsWith("?") && words.length < 5) return false;
-  const overlap = coverage(words, wordsInHand(state));
+  const overlap = coverage(words, inHand);
   if (state.shipped) return overlap < 0.8;
   return words.length >= 5 && overlap < (closingQuestion(state.agent?.text ?? "") ? 0.15 : 0.3);
 }
@@ -138,7 +142,13 @@ export function keepDecision(state: ConversationState, decision: Decision & { re
   state.dropped += trim(state.decisions, LIMITS.decisions);
 }
 
-export function addHuman(state: ConversationState, event: MessageEvent, at: number, utterance: Utterance): void {
+export function addHuman(
+  state: ConversationState,
+  event: MessageEvent,
+  at: number,
+  utterance: Utterance,
+  inHand: ReadonlySet<string>,
+): void {
   const { ref } = event;
   const { passages, opening, abridged, gist } = utterance;
   const text = (passages.length > 0 ? passages : opening).join("\n");
@@ -159,7 +169,7 @@ export function addHuman(state: ConversationState, event: MessageEvent, at: numb
     !event.question &&
     reply !== "correction" &&
     !SENDS.test(plain(`${text} ${answers.slice(-80)}`));
-  const opens = takesUp || opensTask(state, asked, reply, event.via);
+  const opens = takesUp || opensTask(state, asked, reply, event.via, inHand);
   settle(state, event.via === undefined);
   const previous = state.messages.at(-1);
   if (reply === "complaint" && previous?.status === "done") previous.status = "open";

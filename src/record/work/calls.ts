@@ -1,9 +1,11 @@
-import { commandsOf, type ShellCommand } from "../../shell/commands.js";
+import { commandsOf } from "../../shell/commands.js";
+import { onlyLooksAround } from "../../shell/looks-around.js";
 import { baseName } from "../../shell/paths.js";
 import { clip, detach, oneLine } from "../../text/cut.js";
 import { code } from "../../text/markdown.js";
 import { memo } from "../../text/memo.js";
 import type { Action, CallEvent, Ref } from "../../transcript/event.js";
+import { printed } from "../../transcript/json.js";
 import { mask, maskValue } from "../../transcript/mask.js";
 import { type Check, checkIn } from "./checks.js";
 import { callText, type Outside, shellEffect, toolEffect } from "./effects.js";
@@ -20,15 +22,15 @@ export interface Call {
   readonly subject: string;
   readonly reads: readonly string[];
   readonly edits: readonly string[];
-  readonly removes?: readonly string[];
+  readonly removes: readonly string[];
   /** The functions and types that an edit touches. */
   readonly names: readonly string[];
   readonly check?: Check;
   readonly effect?: Outside;
-  running?: boolean;
+  running: boolean;
 }
 
-const LIMITS = { command: 1500, input: 2000, subject: 120, code: 20_000, written: 2000, paths: 40 };
+const LIMITS = { command: 1500, input: 2000, subject: 120, code: 20_000, written: 2000, paths: 40, names: 6 };
 export const SCRATCH = /^\/(?:private\/)?(?:tmp|dev|var\/folders)\/|[*$?{]|\.\.\./;
 
 /** `path` as the project's people write it. */
@@ -39,111 +41,101 @@ export function relativePath(path: string, cwd: string | undefined): string {
   return clip(oneLine(inside ? unix.slice(root.length + 1) : unix.startsWith("./") ? unix.slice(2) : unix), 300);
 }
 
-const commandsOfKnown = memo(500, commandsOf);
-/** Many of an agent's commands only look around: they open no one file, check nothing and change nothing. */
-const LOOKS_AROUND =
-  /^(?:git (?:status|diff|log|show|rev-parse|ls-tree|ls-files|fetch)|gh (?:pr|issue|run) (?:view|list|diff|checks)|ls|pwd|echo|wc|cd|which|sort|(?:head|tail) -(?:n )?\d+$)(?: [^<>`$\n]*)?$/;
+/** What reading a call's action adds to its id and tool. */
+type Particulars = Partial<Call> & Pick<Call, "action" | "subject">;
 
-/** Parsing is the dearest part of reading a call, so it is spared where it can be. */
-function commandsIn(line: string, cwd: string | undefined): readonly ShellCommand[] {
-  if (line.length > 300) return commandsOf(line, cwd);
-  const parts = line.replace(/ 2>(?:&1|\/dev\/null)/g, "").split(/[;&|]+/);
-  if (parts.every((part) => LOOKS_AROUND.test(part.trim()))) return [];
-  return cwd ? commandsOf(line, cwd) : commandsOfKnown(line);
+const NONE: readonly string[] = [];
+const brief = (text: string): string => detach(clip(oneLine(text), LIMITS.subject));
+const place = (path: string, cwd: string | undefined): string => relativePath(mask(path), cwd);
+
+/** The project's own files among `paths`, each once. */
+function places(paths: readonly string[], cwd: string | undefined): readonly string[] {
+  if (paths.length === 0) return NONE;
+  const placed = paths.slice(0, LIMITS.paths).map((path) => place(path, cwd));
+  return placed.filter((path, i) => path !== "" && !SCRATCH.test(path) && placed.indexOf(path) === i);
 }
 
-export function readCall(event: CallEvent, cwd: string | undefined): Call {
-  const tool = clip(mask(event.tool), 100);
-  const {
-    input,
-    action,
-    subject,
-    reads = [],
-    edits = [],
-    removes,
-    names = [],
-    check,
-    effect,
-  } = particulars(event, tool, cwd);
-  // Every call has the same fields in the same order, which keeps the code that reads them quick.
-  return { id: event.id, ref: event.ref, tool, input, action, subject, reads, edits, removes, names, check, effect };
+function readShell(action: Extract<Action, { kind: "shell" }>, cwd: string | undefined): Particulars {
+  const commands = onlyLooksAround(action.command) ? [] : commandsOf(action.command, action.cwd);
+  const command = detach(clip(mask(action.command), LIMITS.command));
+  const [reads, edits, removes]: [string[], string[], string[]] = [[], [], []];
+  for (const found of commands) {
+    removes.push(...found.removes);
+    if (found.program === "git") continue;
+    const stays = (path: string): boolean => isFileName(path) && !found.removes.includes(path);
+    reads.push(...found.reads.filter(stays));
+    edits.push(...found.writes.filter(stays));
+  }
+  return {
+    input: { command },
+    action: { kind: "shell", command },
+    subject: brief(command.replace(/^cd \S+ *(?:&&|;) *| 2>&1/g, "")),
+    reads: places(reads, cwd),
+    edits: places(edits, cwd),
+    removes: places(removes, cwd),
+    check: checkIn(commands),
+    effect: shellEffect(commands),
+  };
 }
 
-function particulars(
-  event: CallEvent,
-  tool: string,
-  cwd: string | undefined,
-): Partial<Call> & Pick<Call, "action" | "subject"> {
-  const { action } = event;
-  const place = (path: string): string => relativePath(mask(path), cwd);
-  const places = (paths: readonly string[]): string[] =>
-    paths.length === 0
-      ? []
-      : [...new Set(paths.slice(0, LIMITS.paths).map(place))].filter((path) => path !== "" && !SCRATCH.test(path));
-  const brief = (text: string): string => detach(clip(oneLine(text), LIMITS.subject));
+function readEdit({ paths, added, removed }: Extract<Action, { kind: "edit" }>, cwd: string | undefined): Particulars {
+  const edits = places(paths, cwd);
+  const touched = `${added.slice(0, LIMITS.code)}\n${removed.slice(0, LIMITS.code)}`;
+  const names = declaredIn(touched)
+    .slice(0, LIMITS.names)
+    .filter((name) => mask(name) === name)
+    .map(detach);
+  const subject = brief(
+    paths
+      .slice(0, 3)
+      .map((path) => place(path, cwd))
+      .join(", "),
+  );
+  return { action: { kind: "edit", paths: edits, added: "", removed: "" }, subject, edits, names };
+}
+
+function particularsOf({ action, tool, input }: CallEvent, cwd: string | undefined): Particulars {
   switch (action.kind) {
-    case "shell": {
-      const commands = commandsIn(action.command, action.cwd);
-      const command = detach(clip(mask(action.command), LIMITS.command));
-      const files = (use: "reads" | "writes"): string[] =>
-        places(
-          commands
-            .filter(({ program }) => program !== "git")
-            .flatMap((found) => found[use].filter((path) => !found.removes.includes(path)))
-            .filter(isFileName),
-        );
-      return {
-        input: { command },
-        action: { kind: "shell", command },
-        subject: brief(command.replace(/^cd \S+ *(?:&&|;) */, "").replace(/ 2>&1/g, "")),
-        reads: files("reads"),
-        edits: files("writes"),
-        removes: places(commands.flatMap(({ removes }) => removes)),
-        check: checkIn(commands),
-        effect: shellEffect(commands),
-      };
-    }
+    case "shell":
+      return readShell(action, cwd);
+    case "edit":
+      return readEdit(action, cwd);
     case "read": {
-      const path = place(action.path);
-      const reads = /\.\w+$|file$/.test(path) && !SCRATCH.test(path) ? [path] : [];
+      const path = place(action.path, cwd);
+      const reads = /\.\w+$|file$/.test(path) && !SCRATCH.test(path) ? [path] : NONE;
       return { action: { kind: "read", path }, subject: path, reads };
-    }
-    case "edit": {
-      const edits = places(action.paths);
-      const touched = `${action.added.slice(0, LIMITS.code)}\n${action.removed.slice(0, LIMITS.code)}`;
-      const names = declaredIn(touched)
-        .slice(0, 6)
-        .filter((name) => mask(name) === name)
-        .map(detach);
-      const subject = brief(action.paths.slice(0, 3).map(place).join(", "));
-      return { action: { kind: "edit", paths: edits, added: "", removed: "" }, subject, edits, names };
     }
     case "search": {
       const pattern = clip(mask(action.pattern), 300);
-      const reads = action.path && isFileName(action.path) ? places([action.path]) : [];
+      const reads = action.path && isFileName(action.path) ? places([action.path], cwd) : NONE;
       return { action: { kind: "search", pattern }, subject: brief(pattern), reads };
     }
-    case "fetch":
-      return {
-        action: { kind: "fetch", target: brief(mask(action.target)) },
-        subject: brief(mask(action.target)),
-      };
-    case "delegate":
-      return {
-        action: { kind: "delegate", task: clip(mask(action.task), LIMITS.command) },
-        subject: brief(mask(action.task)),
-      };
-    default: {
-      const small = (JSON.stringify(event.input) ?? "").length <= LIMITS.input;
-      const other = action.kind === "other";
-      return {
-        input: small && other ? maskValue(event.input) : undefined,
-        action,
-        subject: other ? callText(event.tool, event.input, 90) : tool,
-        effect: other ? toolEffect(event.tool, event.input) : undefined,
-      };
+    case "fetch": {
+      const target = brief(mask(action.target));
+      return { action: { kind: "fetch", target }, subject: target };
+    }
+    case "delegate": {
+      const task = detach(clip(mask(action.task), LIMITS.command));
+      return { action: { kind: "delegate", task }, subject: brief(task) };
+    }
+    case "housekeeping":
+      return { action, subject: toolName(tool) };
+    case "other": {
+      const kept = printed(input).length <= LIMITS.input ? maskValue(input) : undefined;
+      return { input: kept, action, subject: callText(tool, input, 90), effect: toolEffect(tool, input) };
     }
   }
+}
+
+const toolName = memo(200, (tool) => clip(mask(tool), 100));
+
+export function readCall(event: CallEvent, cwd: string | undefined): Call {
+  const { id, ref } = event;
+  const tool = toolName(event.tool);
+  const read = particularsOf(event, cwd);
+  const { input, action, subject, reads = NONE, edits = NONE, removes = NONE, names = NONE, check, effect } = read;
+  // Every call has the same fields in the same order, which keeps the code that reads them quick.
+  return { id, ref, tool, input, action, subject, reads, edits, removes, names, check, effect, running: false };
 }
 
 const WORDING: Record<Action["kind"], readonly [noun: string, past: string]> = {
@@ -181,5 +173,5 @@ export function namesInCall({ action, input }: Call): Name[] {
   if (action.kind === "shell") return namesIn(action.command.split("\n", 1)[0] ?? "");
   if (action.kind === "search") return namesIn(action.pattern.replace(/\\[a-zA-Z]/g, " ").replaceAll("\\", ""));
   if (action.kind === "delegate") return namesIn(action.task);
-  return action.kind === "other" ? namesIn((JSON.stringify(input) ?? "").replace(/"\w+":|\\[nt]/g, " ")) : [];
+  return action.kind === "other" ? namesIn(printed(input).replace(/"\w+":|\\[nt]/g, " ")) : [];
 }

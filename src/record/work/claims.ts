@@ -1,10 +1,10 @@
+// The agent's findings and doubts. Only recent ones are ever quoted, so a message is not read until a record is asked for.
 import { detach, oneLine } from "../../text/cut.js";
-import { memo } from "../../text/memo.js";
-import { sentencesOf } from "../../text/sentences.js";
+import { type Sentence, sentencesOf } from "../../text/sentences.js";
 import { anyOf, coverage, plain, topicWords } from "../../text/words.js";
 import type { Ref } from "../../transcript/event.js";
-import { freshness, removeWhere, trim } from "../bounded.js";
-import type { Effect, Quote } from "../record.js";
+import { freshness, ranked, removeWhere } from "../bounded.js";
+import type { Quote } from "../record.js";
 
 interface Claim extends Quote {
   readonly at: number;
@@ -12,13 +12,21 @@ interface Claim extends Quote {
   readonly weight: number;
 }
 
-export interface ClaimsState {
-  readonly claims: Claim[];
-  /** Actions that the agent said it had taken, with no call to show for them. */
-  readonly unbacked: (Quote & { readonly words: readonly string[] })[];
+/** A masked message of the agent's. */
+export interface Remark extends Quote {
+  readonly at: number;
+  /** It ended the agent's turn. */
+  readonly answers: boolean;
 }
 
-const LIMITS = { claims: 40, perMessage: 3, shortest: 30, longest: 320, text: 3500, unbacked: 4 };
+export interface ClaimsState {
+  /** The claims of each recent message that had any, oldest first. */
+  readonly found: (readonly Claim[])[];
+  /** Later than all of those. */
+  readonly unread: Remark[];
+}
+
+const LIMITS = { messages: 30, events: 1500, perMessage: 3, shortest: 30, longest: 320, text: 3500, quoted: 12 };
 
 /** What makes a sentence of the agent's worth passing on. */
 const MARKS: readonly (readonly [weight: number, pattern: RegExp])[] = [
@@ -56,125 +64,84 @@ const NARRATES = anyOf(
   "^(?:now |first,? |next,? |ok(?:ay)?,? )?(?:let me|let's|i'll|i will|i'm going|i need to|you're (?:absolutely )?(?:right|correct)|i understand|thank|i apologi[sz]e|if you|please|here(?:'s| is| are))",
 );
 
-function prose(markdown: string): string {
+/** The start of a message, without its code, tables and headings. */
+export function proseOf(markdown: string): string {
   return markdown.slice(0, LIMITS.text).replace(/```[\s\S]*?(?:```|$)|^[|#].*/gm, "");
 }
 
-function keep(state: ClaimsState, claim: Claim): void {
-  const words = new Set(claim.words);
-  // The newest word on a subject wins.
-  removeWhere(
-    state.claims,
-    (old) => old.text === claim.text || (old.ref !== claim.ref && coverage(old.words, words) >= 0.6),
-  );
-  state.claims.push(claim);
-  trim(state.claims, LIMITS.claims, (old) => old.weight * freshness(old.at, claim.at, 200));
+const markOf = (said: string): number => MARKS.find(([, pattern]) => pattern.test(said))?.[0] ?? 0;
+
+/** "Found it." and "The cause is this:" only announce the sentence that follows. */
+function announces({ text, span }: Sentence, next: Sentence): boolean {
+  const leads = text.length < 60 || /:\**$/.test(text);
+  return leads && next.span[0] - span[1] < 6 && !NARRATES.test(plain(next.text)) && !/[:?]\**$/.test(next.text);
 }
 
-export function carryClaim(state: ClaimsState, quote: Quote, at: number): void {
-  keep(state, { ...quote, at, words: topicWords(quote.text), weight: 0.5 });
-}
-
-/** Keeps the findings and doubts in a masked message. `answers` says that it ended the agent's turn. */
-export function addClaims(state: ClaimsState, ref: Ref, at: number, message: string, answers: boolean): void {
-  const lower = answers ? "" : message.slice(0, LIMITS.text).toLowerCase().replaceAll("’", "'");
-  if (!answers && !MARKS.some(([, pattern]) => pattern.test(lower))) return;
-  const text = prose(message);
+function claimsIn({ ref, at, text: message, answers }: Remark): Claim[] {
+  if (!answers && markOf(plain(message)) === 0) return [];
+  const text = proseOf(message);
   const sentences = sentencesOf(text);
   const found: Claim[] = [];
   for (let i = 0; i < sentences.length; i++) {
-    const { text: sentence, span } = sentences[i] as (typeof sentences)[number];
-    const said = plain(sentence);
+    const [sentence, next] = [sentences[i] as Sentence, sentences[i + 1]];
+    const said = plain(sentence.text);
     if (NARRATES.test(said) || /[?？]$/.test(said)) continue;
-    const marked = MARKS.find(([, pattern]) => pattern.test(said))?.[0] ?? 0;
-    const weight = Math.max(marked, answers && i < 3 && found.length === 0 ? ANSWER : 0);
+    const weight = Math.max(markOf(said), answers && i < 3 && found.length === 0 ? ANSWER : 0);
     if (weight === 0) continue;
-    // "Found it." and "The cause is this:" only announce the sentence that follows.
-    const next = sentences[i + 1];
-    const announces = sentence.length < 60 || said.endsWith(":");
-    const joined =
-      announces &&
-      next &&
-      next.span[0] - span[1] < 6 &&
-      !NARRATES.test(plain(next.text)) &&
-      !/[:?]\**$/.test(next.text);
-    const quoted = oneLine(text.slice(span[0], joined ? next.span[1] : span[1]));
-    if (joined) i++;
+    const last = next && announces(sentence, next) ? next : sentence;
+    if (last === next) i++;
+    const quoted = oneLine(text.slice(sentence.span[0], last.span[1]));
     const words = topicWords(quoted);
     const whole = quoted.length >= LIMITS.shortest && quoted.length <= LIMITS.longest && !/:\**$/.test(quoted);
     if (whole && words.length >= 4) found.push({ ref, at, text: detach(quoted), words, weight });
   }
-  const best = found.toSorted((a, b) => b.weight - a.weight).slice(0, LIMITS.perMessage);
-  for (const claim of found) if (best.includes(claim)) keep(state, claim);
+  const best = ranked(found, ({ weight }) => weight).slice(0, LIMITS.perMessage);
+  return found.filter((claim) => best.includes(claim));
 }
 
-const DONE =
-  "added|booked|cancell?ed|charged|refunded|sent|emailed|issued|updated|changed|removed|applied|processed|scheduled|transferred|submitted|upgraded|created|deleted";
-/** "One bag has been added", "I have refunded the fee": the thing acted on is in the first group that matches. */
-const CLAIMED_ACT = new RegExp(
-  `([^,.]{3,60}) (?:has|have) (?:now |also |already |all )?been (?:successfully )?(${DONE})\\b|\\bi(?:'ve| have) (?:now |also |successfully )?(${DONE}) ([^,.]{3,40})`,
-);
-const CLAIMED_SHIPPING =
-  /^(?:done[.,!:—– ]+)?(?:i(?:'ve| have)? )?(?:(?:also|now|successfully|committed and) )*(pushed|committed|deployed|published)\b/;
+export function addRemark({ unread }: ClaimsState, { ref, at, text, answers }: Remark): void {
+  unread.push({ ref, at, text: text.length > LIMITS.text ? detach(text.slice(0, LIMITS.text)) : text, answers });
+  while (at - (unread[0] as Remark).at > LIMITS.events) unread.shift();
+}
 
-const wordsOfKey = memo(200, topicWords);
-
-/** Notes each outside action that `message` reports and that no call among `effects` could have been. */
-export function checkClaimedActs(
-  state: ClaimsState,
-  ref: Ref,
-  message: string,
-  effects: readonly Effect[],
-  editsFiles: boolean,
-): void {
-  if (editsFiles && !/\b(?:[pP]ushed|[cC]ommitted|[dD]eployed|[pP]ublished)\b/.test(message)) return;
-  const done = (): Set<string> =>
-    new Set(
-      effects
-        .filter((effect) => effect.state !== "failed")
-        .slice(-40)
-        .flatMap(({ key }) => wordsOfKey(key)),
-    );
-  for (const { text } of sentencesOf(prose(message)).slice(0, 40)) {
-    if (text.length > LIMITS.longest) continue;
-    if (!text.includes("ed") && !text.includes("sent")) continue;
-    const said = plain(text);
-    // Among files, "has been added" is an edit, and the edits are on record.
-    const act = editsFiles ? null : CLAIMED_ACT.exec(said);
-    const words = topicWords(act ? (act[1] ?? act[4] ?? "") : (CLAIMED_SHIPPING.exec(said)?.[1] ?? ""));
-    const verb = topicWords(act?.[2] ?? act?.[3] ?? "");
-    if (
-      words.length === 0 ||
-      /\b(?:not|no|once|if|when|after|until)\b/.test(said) ||
-      backs(done(), [...words, ...verb])
-    )
-      continue;
-    state.unbacked.push({ ref, text: detach(oneLine(text)), words });
-    trim(state.unbacked, LIMITS.unbacked);
+/** Reads the waiting messages, newest first, until there are enough. When this is done makes no difference to the result. */
+export function readRemarks({ found, unread }: ClaimsState, now: number): void {
+  const newest: Claim[][] = [];
+  for (const remark of unread.splice(0).reverse()) {
+    const claims = newest.length < LIMITS.messages ? claimsIn(remark) : [];
+    if (claims.length > 0) newest.unshift(claims);
   }
+  found.push(...newest);
+  found.splice(0, found.length - LIMITS.messages);
+  removeWhere(found, ([first]) => now - (first?.at ?? 0) > LIMITS.events);
 }
 
-/** "bag" is backed by `update_baggages`. */
-function backs(done: ReadonlySet<string>, words: readonly string[]): boolean {
-  return words.some(
-    (word) => done.has(word) || (word.length >= 3 && [...done].some((other) => other.startsWith(word))),
-  );
+export function carryClaim(state: ClaimsState, quote: Quote, at: number): void {
+  readRemarks(state, at);
+  state.found.push([{ ...quote, at, words: topicWords(quote.text), weight: 0.5 }]);
 }
 
-export function backClaims(state: ClaimsState, effectKey: string): void {
-  if (state.unbacked.length === 0) return;
-  const done = new Set(topicWords(effectKey));
-  removeWhere(state.unbacked, ({ words }) => backs(done, words));
+export function withdrawClaims(state: ClaimsState, withdrawn: (ref: Ref) => boolean, now: number): void {
+  readRemarks(state, now);
+  removeWhere(state.found, (claims) => claims.some(({ ref }) => withdrawn(ref)));
 }
 
-/** The claims that bear on the work in hand, the most telling first. Those from before `since` must share its words. */
-export function rankClaims(
-  state: ClaimsState,
-  inHand: ReadonlySet<string>,
-  since: number,
-  asks: readonly number[],
-  now: number,
-): Quote[] {
+/** Where the work stands, as far as claims are judged by it. */
+interface Present {
+  readonly now: number;
+  /** The message that has just ended the agent's turn, if one has. */
+  readonly answer: Remark | undefined;
+  /** The words of the current task, and when it began. Claims from before then must share them. */
+  readonly inHand: ReadonlySet<string>;
+  readonly since: number;
+  /** When the user spoke. */
+  readonly asks: readonly number[];
+}
+
+/** The claims that bear on the work in hand, the most telling first. */
+export function rankClaims(state: ClaimsState, { now, answer, inHand, since, asks }: Present): Quote[] {
+  readRemarks(state, now);
+  const claims = [...state.found.flat(), ...(answer ? claimsIn(answer) : [])];
   // Each time that the user speaks again, what the agent said before is more likely to have been overtaken.
   const overtaken = (at: number): number => 0.75 ** Math.min(6, asks.filter((asked) => asked > at).length);
   const worth = ({ weight, words, at }: Claim): number =>
@@ -182,9 +149,13 @@ export function rankClaims(
     overtaken(at) *
     (0.3 + freshness(at, now, 60)) *
     (at >= since ? 1 + coverage(words, inHand) : 1.5 * coverage(words, inHand));
-  return state.claims
-    .filter((claim) => worth(claim) >= 0.2 && !state.unbacked.some(({ text }) => claim.text.includes(text)))
-    .sort((a, b) => worth(b) - worth(a))
-    .slice(0, 12)
+  // The newest word on a subject wins.
+  const replaces = (later: Claim, old: Claim): boolean =>
+    later.text === old.text || (later.ref !== old.ref && coverage(old.words, new Set(later.words)) >= 0.6);
+  const standing = claims.filter(
+    (claim, i) => worth(claim) >= 0.2 && !claims.slice(i + 1).some((later) => replaces(later, claim)),
+  );
+  return ranked(standing, worth)
+    .slice(0, LIMITS.quoted)
     .map(({ ref, text }) => ({ ref, text }));
 }

@@ -79,7 +79,17 @@ function fileAt(state: FilesState, path: string, ref: Ref, now: number): Tracked
       .sort((a, b) => b.at - a.at)[0];
   if (known && path.length > known.path.length && known.reads + known.edits === 0) known.path = detach(path);
   if (known) return known;
-  const file = { path: detach(path), ref, reads: 0, edits: 0, declares: [], heat: 0, total: 0, at: now };
+  const file = {
+    path: detach(path),
+    ref,
+    time: undefined,
+    reads: 0,
+    edits: 0,
+    declares: [],
+    heat: 0,
+    total: 0,
+    at: now,
+  };
   state.files.push(file);
   files.set(baseName(file.path), [...namesakes, file]);
   return file;
@@ -125,7 +135,8 @@ interface Touch {
 export function touchFile(state: FilesState, path: string, { ref, time, kind, declares }: Touch, now: number): void {
   const file = fileAt(state, path, ref, now);
   file[kind === "read" ? "reads" : "edits"] += 1;
-  Object.assign(file, { ref, time });
+  file.ref = ref;
+  file.time = time;
   warm(file, USE[kind], now);
   if (declares.length > 0)
     file.declares = [...new Set([...declares.map(detach), ...file.declares])].slice(0, LIMITS.declares);

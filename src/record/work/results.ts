@@ -47,8 +47,12 @@ export function keepResult(state: ResultsState, call: Call, ref: Ref, at: number
   state.recent.push({ ref, at, subject: call.subject, size: text.length, outside, text, masked: false });
   const worth = (result: Result): number => result.at + (result.outside ? 200 : 0) - result.size / 200;
   trim(state.recent, LIMITS.recent, worth);
-  while (state.recent.reduce((sum, { size }) => sum + size, 0) > LIMITS.characters)
-    trim(state.recent, state.recent.length - 1, worth);
+  let excess = state.recent.reduce((sum, { size }) => sum + size, -LIMITS.characters);
+  while (excess > 0) {
+    const least = state.recent.reduce((a, b) => (worth(b) < worth(a) ? b : a));
+    removeWhere(state.recent, (result) => result === least);
+    excess -= least.size;
+  }
 }
 
 export function maskedText(result: Result): string {

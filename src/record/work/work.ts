@@ -57,7 +57,7 @@ export function keepEffect(state: WorkState, effect: Effect): void {
   const step = effect.state === "done" ? gitStep(effect.key) : undefined;
   const mends = (key: string): boolean => key === effect.key || (step !== undefined && gitStep(key) === step);
   removeWhere(state.effects, ({ key, state: was }) => was !== "done" && mends(key));
-  removeWhere(state.open, (call) => call.effect !== undefined && call.running === true && mends(call.effect.key));
+  removeWhere(state.open, (call) => call.effect !== undefined && call.running && mends(call.effect.key));
   state.effects.push(effect);
   trim(state.effects, LIMITS.effects, (kept) => (kept.state === "failed" ? 0 : 1));
 }
@@ -131,9 +131,9 @@ export function finishCall(state: WorkState, call: Call, result: ResultEvent, ou
   if (effect) keepEffect(state, effect);
   if (!ran || call.action.kind === "housekeeping") return;
 
-  if (outcome === "ok" && call.edits.length + (call.removes?.length ?? 0) > 0) {
-    removeWhere(state.edits, ({ path }) => call.edits.includes(path) || call.removes?.includes(path) === true);
-    state.edits.push(...call.edits.filter((path) => !call.removes?.includes(path)).map((path) => ({ path, ref, at })));
+  if (outcome === "ok" && call.edits.length + call.removes.length > 0) {
+    removeWhere(state.edits, ({ path }) => call.edits.includes(path) || call.removes.includes(path));
+    state.edits.push(...call.edits.filter((path) => !call.removes.includes(path)).map((path) => ({ path, ref, at })));
     trim(state.edits, LIMITS.edits);
   }
   if (call.check) noteCheck(state, { ...call.check, ref, at, passed: outcome === "ok", error: error && detach(error) });
