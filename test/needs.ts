@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 /** Whether tests that need `what` can run. Outside CI a missing thing skips them, and says so; in CI it is a failure. */
@@ -8,6 +9,12 @@ export function has(what, present) {
   console.warn(`Skipped: the tests that need ${what}.`);
   return false;
 }
+
+/** Where a program is, if it is installed. */
+export const onPath = (name) =>
+  process.env.PATH.split(delimiter)
+    .map((folder) => join(folder, name))
+    .find(existsSync);
 
 /** Public transcripts, kept beside the checkout because they are not ours to ship. */
 export const CORPUS =

@@ -16,7 +16,7 @@ export const POSTGRES_BIN = [...installed, ...process.env.PATH.split(delimiter)]
   existsSync(join(dir, "initdb")),
 );
 
-async function freePort() {
+export async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
   const { port } = server.address();

@@ -17,6 +17,21 @@ export function report({ format }: { readonly format: OutputFormat }, value: unk
   else print(text);
 }
 
+/** Rows of cells, in columns that are as wide as their longest cell. */
+export function table(rows: readonly (readonly string[])[]): string {
+  const widths = (rows[0] ?? []).map((_, column) =>
+    rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
+  );
+  return rows
+    .map((row) =>
+      row
+        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+        .join("  ")
+        .trimEnd(),
+    )
+    .join("\n");
+}
+
 /** A message, to stderr. */
 export function warn(message: string): void {
   process.stderr.write(`heldover: ${neutralise(message)}\n`);

@@ -9,7 +9,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
 import { program } from "../../src/cli/program.js";
 import { scratch } from "../cli.js";
-import { has } from "../needs.js";
+import { has, onPath } from "../needs.js";
 import { session } from "../session.js";
 import { ROOT, SUBPATHS, typeErrors } from "./built.js";
 
@@ -27,11 +27,6 @@ const NPM = {
   npm_config_audit: "false",
   npm_config_update_notifier: "false",
 };
-
-const onPath = (name) =>
-  process.env.PATH.split(delimiter)
-    .map((folder) => join(folder, name))
-    .find(existsSync);
 
 /** An empty project and home of their own, and a way to run a program there. */
 function machine(node) {

@@ -1,24 +1,14 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { marked } from "marked";
 import { describe, expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
 import { program } from "../../src/cli/program.js";
 import { commandsOf } from "../../src/shell/commands.js";
-import { hasTypes, ROOT, typeErrors } from "./built.js";
+import { hasTypes, ROOT, typeErrors } from "../package/built.js";
+import { blocksOf, PAGES, textOf, tokensOf } from "./pages.js";
 
-const PAGES = [...readdirSync(ROOT), ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)].filter((path) =>
-  path.endsWith(".md"),
-);
-const textOf = (page) => readFileSync(join(ROOT, page), "utf8");
-
-function tokensOf(page, ...types) {
-  const found = [];
-  marked.walkTokens(marked.lexer(textOf(page)), (token) => void (types.includes(token.type) && found.push(token)));
-  return found;
-}
-
-const blocksOf = (page, language) => tokensOf(page, "code").filter(({ lang }) => language.test(lang ?? ""));
+/** `ts` is compiled here, and examples.test.ts runs the rest. A diagram or a formula names no language. */
+const LANGUAGES = ["ts", "sh", "console", "markdown", "json", "jsonc"];
 
 /** As GitHub names a heading. */
 const anchorsOf = (page) =>
@@ -31,7 +21,7 @@ const anchorsOf = (page) =>
 
 const tree = await program();
 
-/** What is wrong with the words after `heldover`, if anything. */
+/** What is wrong with the words after `heldover`, if anything. A capital word stands for any value. */
 function misuse(words) {
   let command = tree;
   const options = [...tree.createHelp().visibleOptions(tree)];
@@ -41,8 +31,9 @@ function misuse(words) {
       const option = options.findLast(({ long, short }) => [long, short].includes(word.split("=")[0]));
       if (!option) return `${command.name()} has no ${word}`;
       if (!option.required || word.includes("=")) continue;
-      const value = words[++at];
-      if (option.argChoices && !option.argChoices.includes(value)) return `${word} cannot be ${value}`;
+      const value = words[++at] ?? "ANY";
+      if (option.argChoices && !option.argChoices.includes(value) && !/^[A-Z]+$/.test(value))
+        return `${word} cannot be ${value}`;
     } else if (command.commands.length > 0) {
       const inner = command.commands.find((each) => each.name() === word);
       if (!inner) return `${command.name()} has no command ${word}`;
@@ -65,15 +56,28 @@ test("the check of command lines refuses what the command would", () => {
 });
 
 describe.each(PAGES)("%s", (page) => {
-  test("its shell examples name real commands, flags and scripts", () => {
-    const commands = blocksOf(page, /^(?:sh|bash)$/).flatMap(({ text }) => commandsOf(text));
-    const faults = commands.map(({ program, args }) => {
-      if (program === "heldover") return misuse(args);
-      return (
-        program === "npm" && args[0] === "run" && !(args[1] in manifest.scripts) && `there is no script ${args[1]}`
-      );
-    });
+  test("each block is in a language that is checked", () => {
+    const unchecked = tokensOf(page, "code").filter(({ lang }) => lang && !LANGUAGES.includes(lang));
+    expect(unchecked.map(({ raw }) => raw)).toEqual([]);
+  });
+
+  test("its prose and examples name real commands, flags and scripts", () => {
+    const mentions = tokensOf(page, "codespan").filter(({ text }) => /^(?:heldover|npm run) /.test(text));
+    const faults = [...mentions, ...blocksOf(page, "sh")]
+      .flatMap(({ text }) => commandsOf(text))
+      .map(({ program, args }) => {
+        if (program === "heldover") return misuse(args);
+        return (
+          program === "npm" && args[0] === "run" && !(args[1] in manifest.scripts) && `no script is named ${args[1]}`
+        );
+      });
     expect(faults.filter(Boolean)).toEqual([]);
+  });
+
+  test("the files of this repository that it names exist", () => {
+    const paths = tokensOf(page, "codespan").map(({ text }) => text);
+    const ours = paths.filter((path) => /^(?:src|test|bench|examples|web|docs|scripts|\.ci)\/[a-z\d./-]*$/.test(path));
+    expect(ours.filter((path) => !existsSync(join(ROOT, path)))).toEqual([]);
   });
 
   test("its relative links lead somewhere", () => {
@@ -88,9 +92,14 @@ describe.each(PAGES)("%s", (page) => {
   });
 });
 
+test("the README lists every page", () => {
+  const linked = tokensOf("README.md", "link").map(({ href }) => href);
+  expect(PAGES.filter((page) => page.startsWith("docs/") && !linked.includes(page))).toEqual([]);
+});
+
 test.runIf(hasTypes())("every TypeScript example compiles against the built package", () => {
   const examples = PAGES.flatMap((page) =>
-    blocksOf(page, /^(?:ts|typescript)$/).map(({ raw, text }, n) => {
+    blocksOf(page, "ts").map(({ raw, text }, n) => {
       // Blank lines in front, so that an error's line is the page's.
       const before = textOf(page).slice(0, textOf(page).indexOf(raw)).replace(/[^\n]/g, "");
       return [join(ROOT, `${page}.${n + 1}.ts`), `${before}\n${text}`];
