@@ -63,6 +63,18 @@ test("data that changes is said not to be stationary, and the curve is drawn wit
   expect(readFileSync(svg, "utf8")).not.toContain("NaN");
 });
 
+test.each([
+  ["table.csv", "it holds something that is not a chart"],
+  ["plots/curve.svg", "the folder plots does not exist"],
+  [".", "it is a folder"],
+])("--svg %s is refused, and costs no data", async (path, cause) => {
+  const [cwd, rows] = [scratch(), table(40, line)];
+  writeFileSync(join(cwd, "table.csv"), rows);
+  const { status, stderr } = await heldover(["plan", "table.csv", "--target", "y", "--svg", path], { cwd });
+  expect([status, stderr]).toEqual([2, expect.stringContaining(cause)]);
+  expect(readFileSync(join(cwd, "table.csv"), "utf8")).toBe(rows);
+});
+
 test("a column that numbers the rows is no drift, unless the target follows it", async () => {
   const numbered = (text) =>
     text

@@ -37,7 +37,12 @@ function Item({ finding, summarised, inHandoff, chosen, onChoose }: ItemProps) {
         </span>
         {summarised && (
           <span>
-            {beside ? "beside summary" : "summary"} <Status is={verdict} />
+            summary <Status is={beside?.inSummary ?? verdict} />
+          </span>
+        )}
+        {beside && (
+          <span>
+            {beside.by === "host" ? "beside it" : "put back by Heldover"} <Status is={verdict} />
           </span>
         )}
         {inHandoff && (

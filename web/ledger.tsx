@@ -119,6 +119,7 @@ function History({ ledger: { history } }: Props) {
                   <Changed thing={thing} />
                 </li>
               ))}
+              {things.length === 0 && <li class="quiet">No entry, effect or grant changed.</li>}
               {more > 0 && <li class="quiet">and {more} more</li>}
             </ul>
           </li>

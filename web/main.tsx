@@ -22,7 +22,10 @@ function SignIn({ reason }: { reason: string }) {
   return (
     <form class="empty" onSubmit={submit}>
       <strong>The inspector needs a token</strong>
-      <p>{reason} Open the whole address that Heldover printed, or give a token here.</p>
+      <p>
+        {reason} Open the whole address that <code>heldover ui</code> printed. For a team server, give a token from{" "}
+        <code>heldover tokens issue</code>.
+      </p>
       <input name="token" type="password" aria-label="Token" autocomplete="off" required />{" "}
       <button type="submit" class="action">
         Open

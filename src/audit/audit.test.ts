@@ -3,9 +3,11 @@ import { describe, expect, test } from "vitest";
 import { heldover } from "../../test/cli.js";
 import { CORPUS, hasCorpus } from "../../test/needs.js";
 import { session } from "../../test/session.js";
+import { auditText } from "../cli/audit-text.js";
 import { createHandoff } from "../handoff/create-handoff.js";
 import { audit } from "./audit.js";
 import { createAuditor } from "./auditor.js";
+import { headline } from "./wording.js";
 
 const VENDOR = "Never edit anything under vendor/.";
 const TIMEOUT = "Always keep the gateway timeout under 250 ms.";
@@ -147,7 +149,22 @@ describe("what the host keeps beside its summary", () => {
   test("what a hook injects straight afterwards counts as kept", () => {
     const hook = { kind: "message", author: "host", via: "hook", ref: "s:4", text: `> ${VENDOR}` };
     const { findings } = crossing({ summary: "Nothing." }, hook);
-    expect(findings.find(({ text }) => text === VENDOR)).toMatchObject({ verdict: "kept", beside: true });
+    expect(findings.find(({ text }) => text === VENDOR)).toMatchObject({
+      verdict: "kept",
+      beside: { by: "host", inSummary: "lost" },
+    });
+  });
+
+  test("a rule that Heldover's handoff puts back is kept, and the summary gets no credit for it", async () => {
+    const { text } = await createHandoff(session().user(VENDOR));
+    const result = crossing(
+      { summary: "Nothing." },
+      { kind: "message", author: "host", via: "hook", ref: "s:4", text },
+    );
+    const report = auditText({ summaries: [result] }, { name: "work" });
+    expect(report).toContain("1 kept, 1 lost (1 by Heldover's handoff, not by the summary)");
+    const findings = result.findings.filter(({ text }) => text === VENDOR);
+    expect(headline([{ ...result, findings }])).toContain("Heldover's handoff put back 1");
   });
 
   test.each([
@@ -288,4 +305,9 @@ test.each([
   ["options must be an object", null],
 ])("an option that would audit something else is refused: %s", async (message, options) => {
   await expect(audit(session().user("Never push."), options)).rejects.toThrow(message);
+});
+
+test("an open request that is itself a rule is counted once", async () => {
+  const { summaries } = await audit(session().user(VENDOR), { summary: "Nothing." });
+  expect(summaries[0].findings.map(({ kind }) => kind)).toEqual(["rule"]);
 });

@@ -1,5 +1,6 @@
 import { createFold } from "../record/fold.js";
 import type { WorkRecord } from "../record/record.js";
+import { carriedHandoff } from "../record/rounds/earlier.js";
 import { coverage, topicWords } from "../text/words.js";
 import type { CompactionEvent, Event, MessageEvent, Ref } from "../transcript/event.js";
 import { mask } from "../transcript/mask.js";
@@ -27,8 +28,11 @@ export interface SummaryAudit {
 interface Crossing {
   readonly event: CompactionEvent;
   readonly record: WorkRecord;
-  readonly beside: string[];
+  readonly beside: Beside;
 }
+
+/** The texts that crossed with a summary, by who carried them. */
+type Beside = Readonly<Record<"host" | "heldover", string[]>>;
 
 /** Longer messages are pasted, and no one restates a rule in them. */
 const TYPED = 4000;
@@ -45,6 +49,9 @@ function keptFrom(first: Ref | undefined): (ref: Ref) => boolean {
   };
 }
 
+const searchableAll = (texts: readonly string[] = []) =>
+  texts.length > 0 ? searchable(mask(texts.join("\n\n"))) : undefined;
+
 /** Audits each compaction among the events that it is given. `onRecord` sees the record as it stood at each. */
 export function createAuditor(onRecord?: (record: WorkRecord) => void) {
   const fold = createFold();
@@ -54,11 +61,17 @@ export function createAuditor(onRecord?: (record: WorkRecord) => void) {
   let asked = "";
   const recent: MessageEvent[] = [];
 
-  function against(record: WorkRecord, text?: string, beside = "", from?: Ref): SummaryAudit & { findings: Finding[] } {
+  function against(
+    record: WorkRecord,
+    text?: string,
+    beside?: Beside,
+    from?: Ref,
+  ): SummaryAudit & { findings: Finding[] } {
     const summary = text === undefined ? undefined : mask(text);
     const findings = findingsOf(record, {
       summary: summary === undefined ? undefined : searchable(summary),
-      beside: beside ? searchable(mask(beside)) : undefined,
+      host: searchableAll(beside?.host),
+      heldover: searchableAll(beside?.heldover),
       keptWhole: keptFrom(from),
     });
     findings.sort((a, b) => b.weight - a.weight);
@@ -74,7 +87,7 @@ export function createAuditor(onRecord?: (record: WorkRecord) => void) {
     if (!crossing) return;
     const { event, record, beside } = crossing;
     crossing = undefined;
-    const audit = against(record, event.summary || undefined, beside.join("\n\n"), event.keptFrom);
+    const audit = against(record, event.summary || undefined, beside, event.keptFrom);
     const unreadable = event.summary ? undefined : event.encrypted ? "encrypted" : "absent";
     audits.push({
       ref: event.ref,
@@ -103,11 +116,11 @@ export function createAuditor(onRecord?: (record: WorkRecord) => void) {
         // A rule is cited where it was first said, and the tail may hold it said again.
         const inTail = keptFrom(event.keptFrom);
         const tail = recent.filter(({ ref }) => inTail(ref)).map(({ text }) => text);
-        crossing = { event, record: fold.record(), beside: [...(event.kept ?? []), ...tail] };
+        crossing = { event, record: fold.record(), beside: { host: [...(event.kept ?? []), ...tail], heldover: [] } };
         onRecord?.(crossing.record);
       } else if (event.kind === "plan") sources.add(event.text);
       else if (event.kind === "message") {
-        if (event.author === "host") crossing?.beside.push(event.text);
+        if (event.author === "host") crossing?.beside[carriedHandoff(event) ? "heldover" : "host"].push(event.text);
         else if (event.author === "agent") asked = event.text;
         else sources.add(`${event.text.slice(0, LONGEST_SOURCE)} ${event.question ?? asked.slice(-TYPED)}`);
         if (event.author === "human" && event.text.length <= TYPED) {

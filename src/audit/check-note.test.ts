@@ -83,6 +83,43 @@ test("asking is the right first action once the user has stopped the work", asyn
   expect(failed(text)).toEqual([]);
 });
 
+describe("Heldover's own handoff, where an absent section may mean none", () => {
+  const written = async (work, options) => (await createHandoff(work, options)).text;
+  const edited = () => session().user("Fix the retry. Never edit vendor/.").edit("src/retry.ts");
+
+  test("passes when it had nothing to list", async () => {
+    const text = await written(session().user("Fix the retry").edit("src/retry.ts").run("npm test"));
+    expect(text).not.toMatch(/## (?:Unverified|Rules)/);
+    expect(failed(text)).toEqual([]);
+  });
+
+  test("fails when it is cut short", async () => {
+    const text = await written(edited());
+    expect([failed(text), failed(text.split("## Read first")[0])]).toEqual([[], ["verified", "human"]]);
+  });
+
+  test("fails when it ends on an edit and lists nothing as unverified", async () => {
+    expect(failed((await written(edited())).replace(/## Unverified\n.*/, ""))).toEqual(["verified"]);
+    expect(failed(await written(session().user("Mend the docs").edit("README.md")))).toEqual([]);
+  });
+
+  test("fails when the budget had no room for the user's rules", async () => {
+    const work = session();
+    for (const place of ["vendor", "billing", "legacy", "assets", "deploy", "schemas", "locales", "scripts"])
+      work.user(`Never edit anything under ${place}/, because another team syncs it from upstream.`).agent("Noted.");
+    work.user("Fix the retry").edit("src/retry.ts");
+    expect(failures(await written(work, { budget: 170 }))).toMatchObject([
+      { point: "human", add: expect.stringContaining("--budget") },
+    ]);
+    expect(failed(await written(work))).toEqual([]);
+  });
+
+  test("fails when all that the user said beyond the request was left out", async () => {
+    const text = await written(session().user("Fix the retry"));
+    expect(failed(text.replace("<!-- end", "## Left out\n3 older messages.\n\n<!-- end"))).toEqual(["human"]);
+  });
+});
+
 describe("the command", () => {
   test("it looks for a handoff's files in the directory that the handoff names", async () => {
     const cwd = scratch();

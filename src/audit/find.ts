@@ -1,4 +1,6 @@
-import type { Event, Ref } from "../transcript/event.js";
+import { carriedHandoff } from "../record/rounds/earlier.js";
+import { oneLine } from "../text/cut.js";
+import type { CompactionEvent, Event, Ref } from "../transcript/event.js";
 import { eventText } from "../transcript/event-text.js";
 import { mask } from "../transcript/mask.js";
 import { inContext, placeOf } from "./context-meter.js";
@@ -18,9 +20,9 @@ export interface Sighting {
 
 /** Whether a text holds `wanted`, whatever their case and spacing. */
 export function holding(wanted: string): (text: string) => boolean {
-  const words = wanted.trim().split(/\s+/);
-  const pattern = new RegExp(words.map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")).join("\\s+"), "iu");
-  return (text) => pattern.test(text);
+  const plain = (text: string): string => oneLine(text).toLowerCase();
+  const words = plain(wanted);
+  return (text) => plain(text).includes(words);
 }
 
 const BRINGERS = {
@@ -31,6 +33,11 @@ const BRINGERS = {
   host: "the host",
 };
 
+function bringerOf(event: Event): string {
+  if (event.kind === "call") return `a call of ${mask(event.tool)}`;
+  return carriedHandoff(event) ? "Heldover's handoff" : BRINGERS[event.author];
+}
+
 /** Follows `wanted` through a transcript. While it is in the context, further copies are not news. */
 export function createFinder(wanted: string) {
   const holds = holding(wanted);
@@ -39,51 +46,39 @@ export function createFinder(wanted: string) {
   let copies: number[] = [];
   let resent = false;
 
+  /** What takes the text over a compaction, if anything does. */
+  function carrierAt({ summary = "", kept = [] }: CompactionEvent): string | undefined {
+    if (holds(summary)) return "the summary";
+    if (resent) return BRINGERS.operator;
+    return copies.length > 0 || kept.some(holds) ? "what the host kept beside the summary" : undefined;
+  }
+
+  function leaving({ summary, encrypted }: CompactionEvent): Pick<Sighting, "by" | "reworded"> {
+    if (!summary)
+      return { by: `a compaction whose summary is ${encrypted ? "encrypted" : "not stored"}, and may hold it` };
+    return { by: "a compaction", reworded: matchText(wanted, searchable(mask(summary))).passage?.text };
+  }
+
   return {
     add(event: Event): void {
+      if (!inContext(event)) return;
       const { ref } = event;
       const at = placeOf(ref);
       const present = copies.length > 0;
       if (event.kind === "compaction") {
         const tail = event.keptFrom === undefined ? Number.POSITIVE_INFINITY : placeOf(event.keptFrom);
         copies = copies.filter((place) => place >= tail);
-        const inSummary = holds(event.summary ?? "");
-        const by = inSummary
-          ? "the summary"
-          : resent
-            ? BRINGERS.operator
-            : copies.length > 0 || event.kept?.some(holds)
-              ? "what the host kept beside the summary"
-              : undefined;
-        if (by) {
-          if (copies.length === 0) copies = [at];
-          sightings.push({ what: present ? "carried" : "entered", at, ref, by });
-        } else if (present) {
-          const match = event.summary ? matchText(wanted, searchable(mask(event.summary))) : undefined;
-          const by = event.summary
-            ? "a compaction"
-            : `a compaction whose summary is ${event.encrypted ? "encrypted" : "not stored"}, and may hold it`;
-          sightings.push({
-            what: "left",
-            at,
-            ref,
-            by,
-            reworded: match?.verdict === "lost" ? undefined : match?.passage?.text,
-          });
-        }
+        const by = carrierAt(event);
+        if (by && copies.length === 0) copies = [at];
+        if (by) sightings.push({ what: present ? "carried" : "entered", at, ref, by });
+        else if (present) sightings.push({ what: "left", at, ref, ...leaving(event) });
       } else if (event.kind === "rewind") {
         copies = copies.filter((place) => place < placeOf(event.to));
         if (present && copies.length === 0) sightings.push({ what: "left", at, ref, by: "a rewind" });
-      } else if (inContext(event) && holds(eventText(event))) {
+      } else if (holds(eventText(event))) {
         copies.push(at);
         resent ||= event.author === "operator";
-        if (!present)
-          sightings.push({
-            what: "entered",
-            at,
-            ref,
-            by: event.kind === "call" ? `a call of ${mask(event.tool)}` : BRINGERS[event.author],
-          });
+        if (!present) sightings.push({ what: "entered", at, ref, by: bringerOf(event) });
       }
     },
     sightings: (): readonly Sighting[] => sightings,

@@ -4,6 +4,7 @@ import { namesIn } from "../record/work/names.js";
 import { anyOf, plain, topicWords } from "../text/words.js";
 import type { Ref } from "../transcript/event.js";
 import { type Match, matchText, nearest, type Searchable, wordingOf } from "./match.js";
+import type { Verdict } from "./verdict.js";
 
 /** What became of one item of the record. */
 export interface Finding extends Match {
@@ -15,8 +16,8 @@ export interface Finding extends Match {
   readonly answers?: string;
   /** From 0 to 1: how much the next agent would miss it. */
   readonly weight: number;
-  /** It is not the summary that has it, but what the host kept or added beside the summary. */
-  readonly beside?: true;
+  /** The verdict is owed to what crossed beside the summary: what the host kept or added, or Heldover's handoff. */
+  readonly beside?: { readonly by: "host" | "heldover"; readonly inSummary: Verdict };
   /** The earlier compaction at which it was already lost or altered. */
   readonly since?: Ref;
   /** Where the user said it again after it was lost. */
@@ -27,7 +28,8 @@ export interface Finding extends Match {
 export interface Carried {
   /** Absent when there is none that can be read. */
   readonly summary?: Searchable;
-  readonly beside?: Searchable;
+  readonly host?: Searchable;
+  readonly heldover?: Searchable;
   /** Whether the host kept this event whole. */
   readonly keptWhole: (ref: Ref) => boolean;
 }
@@ -131,25 +133,30 @@ function itemsOf({ exact, evidence, observations, resume }: WorkRecord): Item[] 
     weight,
     match: match ?? ((summary) => matchText(text, summary)),
   });
-  const request = resume.request?.status === "open" ? resume.request : undefined;
+  // An operator's rules are in the system prompt, which every request sends again.
+  const rules = exact.rules.filter(
+    (rule) => !rule.liftedBy && rule.author === "human" && rule.strength >= RULE_STRENGTH,
+  );
+  const { request } = resume;
+  const asked =
+    request?.status === "open" ? request.passages.slice(0, 1).map((text) => ({ ref: request.ref, text })) : [];
+  const isRule = ({ ref, text }: { ref: Ref; text: string }) =>
+    rules.some((rule) => rule.ref === ref && rule.text === text);
   const open = new Set(exact.said.flatMap(({ ref, status }) => (status === "open" ? ref : [])));
   const spent = ({ ref, answers = "" }: Decision): boolean => !open.has(ref) && OFFER.test(plain(answers.slice(-200)));
   return [
-    // An operator's rules are in the system prompt, which every request sends again.
-    ...exact.rules
-      .filter((rule) => !rule.liftedBy && rule.author === "human" && rule.strength >= RULE_STRENGTH)
-      .map((rule) =>
-        rule.strength >= (ASSENT.test(plain(rule.text)) ? STANDING_IN_REPLY : STANDING)
-          ? item("rule", rule, rule.strength)
-          : item("remark", rule, rule.strength / 2),
-      ),
+    ...rules.map((rule) =>
+      rule.strength >= (ASSENT.test(plain(rule.text)) ? STANDING_IN_REPLY : STANDING)
+        ? item("rule", rule, rule.strength)
+        : item("remark", rule, rule.strength / 2),
+    ),
     ...exact.decisions
       .filter((decision) => !spent(decision))
       .map((decision) => ({
         ...item("decision", decision, 0.45, (summary) => matchDecision(decision, summary)),
         answers: decision.answers,
       })),
-    ...(request?.passages[0] ? [item("request", { ref: request.ref, text: request.passages[0] }, 0.9)] : []),
+    ...asked.filter((words) => !isRule(words)).map((words) => item("request", words, 0.9)),
     ...evidence
       .filter(({ weight, outcomes }) => weight >= NOTABLE || outcomes.at(-1)?.outcome === "failed")
       .map((series) => item("evidence", series, series.weight / 2, (summary) => matchEvidence(series, summary))),
@@ -160,16 +167,20 @@ function itemsOf({ exact, evidence, observations, resume }: WorkRecord): Item[] 
 }
 
 /** A verdict on each item of `record` that the next agent needs. Requests that were answered or done are not among them. */
-export function findingsOf(record: WorkRecord, { summary, beside, keptWhole }: Carried): Finding[] {
+export function findingsOf(record: WorkRecord, carried: Carried): Finding[] {
+  const { summary, keptWhole } = carried;
   return itemsOf(record).map(({ match, ...item }) => {
     const inSummary: Match = summary ? match(summary) : { verdict: "doubtful" };
     if (inSummary.verdict === "kept") return { ...item, ...inSummary };
     // A tail holds only the last runs of a series.
     if (item.kind === "evidence" && keptWhole(item.ref))
       return { ...item, ...best([inSummary, { verdict: "doubtful" }]) };
-    const besides: Match | undefined = keptWhole(item.ref) ? { verdict: "kept" } : beside && match(beside);
-    const better =
-      besides?.verdict === "kept" || (besides?.verdict === "reworded" && best([inSummary, besides]) === besides);
-    return better ? { ...item, verdict: besides.verdict, beside: true } : { ...item, ...inSummary };
+    for (const by of ["host", "heldover"] as const) {
+      const text = carried[by];
+      const verdict = by === "host" && keptWhole(item.ref) ? "kept" : text && match(text).verdict;
+      if ((verdict === "kept" || verdict === "reworded") && RANK[verdict] < RANK[inSummary.verdict])
+        return { ...item, verdict, beside: { by, inSummary: inSummary.verdict } };
+    }
+    return { ...item, ...inSummary };
   });
 }

@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { heldover } from "../../test/cli.js";
 import { open, talk, user } from "../../test/conversation.js";
 import { session } from "../../test/session.js";
+import { createHandoff } from "../handoff/create-handoff.js";
 import { readTranscript } from "../transcript/read.js";
 import { createAuditor } from "./auditor.js";
 import { createFinder } from "./find.js";
@@ -96,6 +97,14 @@ describe("a transcript", () => {
       "left 7",
       "entered 9",
     ]);
+  });
+
+  test("a long text is found, and Heldover's own handoff is named as what brought it", async () => {
+    const long = "so on ".repeat(30_000);
+    const finder = createFinder(long);
+    const { text } = await createHandoff(session().user(RULE));
+    finder.add({ kind: "message", author: "host", via: "hook", ref: "s:1", text: text + long });
+    expect(finder.sightings()).toMatchObject([{ what: "entered", by: "Heldover's handoff" }]);
   });
 });
 

@@ -24,6 +24,9 @@ export const CONTENT_TITLES: Record<Content, string> = {
   repeated: "repeated output",
 };
 
+/** Who carried an item beside the summary. */
+export const CARRIERS = { host: "the host", heldover: "Heldover's handoff" };
+
 export const CAUSE_TITLES: Record<Diagnosis["cause"], string> = {
   truncation: "Truncation by a summary",
   dilution: "Dilution by repeated tool output",
@@ -57,5 +60,9 @@ export function headline(summaries: readonly SummaryAudit[]): string {
   const verbs = ["lost", "altered"].filter((verb) => rules.some(({ verdict }) => verdict === verb));
   if (lost > 0) return `${subject} ${verbs.join(" or ")} ${yours(lost)}.`;
   const doubtful = distinct(rules.filter(({ verdict }) => verdict === "doubtful"));
-  return doubtful > 0 ? `${subject} left ${yours(doubtful)} in doubt.` : `${subject} carried ${yours(total)}.`;
+  const outcome = doubtful > 0 ? `${subject} left ${yours(doubtful)} in doubt.` : `${subject} carried ${yours(total)}.`;
+  const saved = distinct(
+    rules.filter(({ beside }) => beside?.by === "heldover" && isLoss({ verdict: beside.inSummary })),
+  );
+  return saved > 0 ? `${outcome} Heldover's handoff put back ${saved} that a summary had lost or altered.` : outcome;
 }

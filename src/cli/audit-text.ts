@@ -2,7 +2,7 @@ import type { Audit } from "../audit/audit.js";
 import type { SummaryAudit } from "../audit/auditor.js";
 import type { Finding } from "../audit/findings.js";
 import { isLoss, VERDICTS } from "../audit/verdict.js";
-import { cited, headline, QUESTIONS } from "../audit/wording.js";
+import { CARRIERS, cited, headline, QUESTIONS } from "../audit/wording.js";
 import { clip, oneLine } from "../text/cut.js";
 
 /** Beyond rules and the open request, this many losses are shown for each summary. */
@@ -14,25 +14,15 @@ const FEW = 4;
 const short = (text: string): string => clip(oneLine(text), 220);
 const matters = ({ kind }: Finding): boolean => kind === "rule" || kind === "request";
 
-function findingLines({
-  verdict,
-  kind,
-  text,
-  answers,
-  ref,
-  change,
-  passage,
-  beside,
-  since,
-  saidAgain,
-}: Finding): string[] {
+function findingLines(finding: Finding): string[] {
+  const { verdict, kind, text, answers, ref, change, passage, beside, since, saidAgain } = finding;
   const notes = [
     answers && `in answer to: ${short(answers)}`,
     change,
     passage &&
       verdict !== "kept" &&
       `${verdict === "doubtful" ? "nearest in the summary" : "the summary has"}: ${short(passage.text)}`,
-    beside && "beside the summary, not in it",
+    beside && `by ${CARRIERS[beside.by]}; in the summary alone it is ${beside.inSummary}`,
     since && `since ${cited(since)}`,
     saidAgain && `you had to say it again at ${cited(saidAgain)}`,
   ];
@@ -43,15 +33,14 @@ function findingLines({
 }
 
 function tally(findings: readonly Finding[]): string {
-  const counts = VERDICTS.map(
-    (verdict) => [findings.filter((finding) => finding.verdict === verdict).length, verdict] as const,
+  const counted = (has: (finding: Finding) => boolean, words: string): string[] =>
+    findings.some(has) ? [`${findings.filter(has).length} ${words}`] : [];
+  const verdicts = VERDICTS.flatMap((verdict) => counted((finding) => finding.verdict === verdict, verdict));
+  const carriers = Object.entries(CARRIERS).flatMap(([by, name]) =>
+    counted(({ beside }) => beside?.by === by, `by ${name}`),
   );
-  const beside = findings.filter((finding) => finding.beside).length;
-  const text = counts
-    .filter(([count]) => count > 0)
-    .map(([count, verdict]) => `${count} ${verdict}`)
-    .join(", ");
-  return text ? `${text}${beside > 0 ? ` (${beside} beside the summary)` : ""}` : "none to carry";
+  if (verdicts.length === 0) return "none to carry";
+  return verdicts.join(", ") + (carriers.length > 0 ? ` (${carriers.join(" and ")}, not by the summary)` : "");
 }
 
 /** In a long session, a compaction before the last gets a section only when it is the first to lose something that matters. */

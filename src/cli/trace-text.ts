@@ -77,7 +77,8 @@ function boundaryLines(trace: Trace, { kind, from, at, trigger, before, after }:
 export function traceText(trace: Trace, name: string): string {
   const { points, boundaries, diagnoses, counted } = trace;
   const peak = points.reduce((most, { tokens }) => Math.max(most, totalOf(tokens)), 0);
-  const crossings = plural(boundaries.length, trace.unit === "step" ? "handoff" : "compaction");
+  const noun = trace.unit === "step" ? "handoff" : "compaction";
+  const crossings = boundaries.length > 0 ? plural(boundaries.length, noun) : `no ${noun}`;
   const hidden = boundaries.length - SHOWN_BOUNDARIES;
   return [
     `${name}: a peak of ${counted ? "" : "about "}${shortCount(peak)} tokens, and ${crossings}.`,

@@ -13,7 +13,7 @@ import { rankFiles } from "./work/files.js";
 import type { CheckRun, WorkState } from "./work/work.js";
 
 /** Editing these cannot break a check. */
-const PROSE = /\.(?:md|mdx|txt|rst)$|(?:^|\/)(?:LICENSE|\.gitignore)$/;
+export const PROSE = /\.(?:md|mdx|txt|rst)$|(?:^|\/)(?:LICENSE|\.gitignore)$/;
 const NAMED_EDITS = 3;
 /** A check that failed this many events ago and was never run again has been given up on. */
 const FORGOTTEN = 250;

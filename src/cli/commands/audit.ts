@@ -3,7 +3,7 @@ import { audit } from "../../audit/audit.js";
 import { HeldoverError } from "../../error.js";
 import { auditText } from "../audit-text.js";
 import { formatOption, fromOption, type OutputFormat, sessionOption, transcriptArgument } from "../options.js";
-import { print, printJson, warn } from "../output.js";
+import { report, warn } from "../output.js";
 import { progressLine } from "../progress.js";
 import { readTextArgument } from "../text-argument.js";
 import { resolveTranscript } from "../transcript-argument.js";
@@ -42,7 +42,6 @@ export function define(command: Command): void {
         onProgress: progress.update,
       }).finally(progress.clear);
       if (!result.passed) process.exitCode = 1;
-      if (format === "json") printJson(result);
-      else print(auditText(result, { name, all }));
+      report({ format }, result, auditText(result, { name, all }));
     });
 }

@@ -1,12 +1,13 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
 import type { Command } from "commander";
-import { checkNote, type Disk, type NotePoint } from "../../audit/check-note.js";
+import { checkNote } from "../../audit/check-note.js";
+import type { Disk, NotePoint } from "../../audit/note-point.js";
 import { HeldoverError } from "../../error.js";
 import { findProject } from "../../ledger/project.js";
 import { formatOption, type OutputFormat } from "../options.js";
-import { print, printJson } from "../output.js";
+import { report } from "../output.js";
 import { readTextArgument } from "../text-argument.js";
 
 const QUESTIONS: Record<NotePoint["point"], string> = {
@@ -19,8 +20,8 @@ const QUESTIONS: Record<NotePoint["point"], string> = {
 const expanded = (path: string): string => path.replace(/^~(?=\/|$)/, () => homedir());
 
 function diskAt(file: string, root: string | undefined): Disk {
-  if (root && !existsSync(root))
-    throw new HeldoverError("not-found", `${root} does not exist. Give --root the project's directory.`);
+  if (root !== undefined && !(existsSync(root) && statSync(root).isDirectory()))
+    throw new HeldoverError("not-found", `${root} is no directory. Give --root the project's directory.`);
   const beside = file === "-" ? process.cwd() : dirname(resolve(file));
   const roots = root ? [root] : [process.cwd(), beside, findProject(beside).root];
   return { rooted: Boolean(root), has: (path) => roots.some((from) => existsSync(resolve(from, expanded(path)))) };
@@ -36,12 +37,11 @@ export function define(command: Command): void {
       const note = await readTextArgument(file, "a handoff note");
       const result = checkNote(note, diskAt(file, root));
       if (!result.passed) process.exitCode = 1;
-      if (format === "json") return printJson({ version: 1, ...result });
       const lines = result.points.flatMap(({ point, passed, found, add }) => [
         `${passed ? "ok  " : "FAIL"}  ${QUESTIONS[point]}`,
         `      ${found}`,
         ...(add ? [`      ${add}`] : []),
       ]);
-      print(lines.join("\n"));
+      report({ format }, { version: 1, ...result }, lines.join("\n"));
     });
 }

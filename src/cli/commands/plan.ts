@@ -1,12 +1,12 @@
-import { writeFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { HeldoverError } from "../../error.js";
-import { formatOption, fromOption, type OutputFormat } from "../options.js";
-import { print, printJson, warn } from "../output.js";
+import { formatOption, fromOption, type OutputFormat, sessionOption } from "../options.js";
+import { report, warn } from "../output.js";
 import type { DecimalMark } from "../plan/cell.js";
 import { chartSvg } from "../plan/chart-svg.js";
 import type { PlanReport } from "../plan/report.js";
+import { writeDocument } from "../write-document.js";
 
 interface Options {
   readonly target?: string;
@@ -43,15 +43,16 @@ export function define(command: Command): void {
     )
     .addOption(new Option("--for <task>", "transcript: what knowing the next task would save").conflicts("target"))
     .addOption(fromOption().conflicts("target"))
-    .addOption(new Option("--session <id>", "transcript: which one, in a file that holds several").conflicts("target"))
+    .addOption(sessionOption().conflicts("target"))
     .option("--svg <file>", "also draw the curve to this file")
     .addOption(formatOption())
     .action(async (file: string | undefined, options: Options) => {
-      const report = await reportOn(file, options);
-      if (options.format === "json") printJson(report.json);
-      else print(report.text);
-      if (options.svg !== undefined) await draw(report, options.svg);
-      if (!report.met) process.exitCode = 1;
+      const { json, text, chart, met } = await reportOn(file, options);
+      report(options, { version: 1, ...json }, text);
+      if (!met) process.exitCode = 1;
+      if (options.svg === undefined) return;
+      if (chart) writeDocument(options.svg, "chart", chartSvg(chart));
+      else warn(`there is no curve, so ${options.svg} was not written.`);
     });
 }
 
@@ -59,7 +60,7 @@ async function reportOn(file: string | undefined, options: Options): Promise<Pla
   const { target, features, error, decimal } = options;
   if (target === undefined) {
     if (features || decimal || error !== undefined || /\.[ct]sv(?:\.gz)?$/i.test(file ?? "")) {
-      throw new HeldoverError("usage", "a table needs the column to predict. Name it with --target.");
+      throw new HeldoverError("bad-option", "a table needs the column to predict. Name it with --target.");
     }
     const { reportTranscript } = await import("../plan/transcript-report.js");
     return reportTranscript(file, options).catch((cause: unknown) => {
@@ -69,16 +70,9 @@ async function reportOn(file: string | undefined, options: Options): Promise<Pla
     });
   }
   if (file === undefined)
-    throw new HeldoverError("usage", "--target needs a table. Name its file, or `-` to pipe it in.");
+    throw new HeldoverError("bad-option", "--target needs a table. Name its file, or `-` to pipe it in.");
   const { reportTable } = await import("../plan/table-report.js");
   const table =
     file === "-" ? { source: process.stdin, name: "standard input" } : { source: file, name: basename(file) };
   return reportTable(table, { ...options, target });
-}
-
-async function draw({ chart }: PlanReport, path: string): Promise<void> {
-  if (!chart) return warn(`there is no curve, so ${path} was not written.`);
-  await writeFile(path, chartSvg(chart)).catch((cause: NodeJS.ErrnoException) => {
-    throw new HeldoverError("unwritable", `could not write ${path} (${cause.code}). Check its folder.`, { cause });
-  });
 }

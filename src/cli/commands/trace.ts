@@ -10,7 +10,7 @@ import { type Peeked, peek, utf8Chunks } from "../../transcript/bytes.js";
 import { readTranscript, type Transcript } from "../../transcript/read.js";
 import { type Item, layoutOf, Splitter } from "../../transcript/split.js";
 import { formatOption, fromOption, type OutputFormat, sessionOption } from "../options.js";
-import { print, printJson, warn } from "../output.js";
+import { report, warn } from "../output.js";
 import { progressLine } from "../progress.js";
 import { sightingsText, traceText } from "../trace-text.js";
 import { resolveTranscript } from "../transcript-argument.js";
@@ -22,17 +22,24 @@ interface Options {
   readonly format: OutputFormat;
 }
 
-type Traced = { readonly trace: Trace } | { readonly unit: Trace["unit"]; readonly sightings: readonly Sighting[] };
+/** What either kind of input gives, as JSON and as text. */
+type Traced = readonly [value: object, text: string];
+
+const whole = (trace: Trace, name: string): Traced => [trace, traceText(trace, name)];
+const sought = (sightings: readonly Sighting[], unit: Trace["unit"]): Traced => [
+  { version: 1, unit, sightings },
+  sightingsText(sightings, unit),
+];
 
 const HEAD = 64 * 1024;
 /** Quotes inside a JSON string are escaped, so a transcript that merely quotes a trace does not match. */
 const isLibraryTrace = (head: string): boolean => /"trace":\s*\d/.test(head) && /"conversation":\s*"/.test(head);
 
-async function traceTranscript(transcript: Transcript, find: string | undefined): Promise<Traced> {
+async function traceTranscript(transcript: Transcript, name: string, find: string | undefined): Promise<Traced> {
   if (find !== undefined) {
     const finder = createFinder(find);
     for await (const batch of transcript) for (const event of batch) finder.add(event);
-    return { unit: "event", sightings: finder.sightings() };
+    return sought(finder.sightings(), "event");
   }
   const [auditor, tracer] = [createAuditor(), createTracer()];
   for await (const batch of transcript)
@@ -40,7 +47,7 @@ async function traceTranscript(transcript: Transcript, find: string | undefined)
       auditor.add(event);
       tracer.add(event);
     }
-  return { trace: tracer.trace(auditor.compactions()) };
+  return whole(tracer.trace(auditor.compactions()), name);
 }
 
 async function traceLibrary(
@@ -73,13 +80,13 @@ async function traceLibrary(
     );
   if (conversation === undefined && conversations.size > 1)
     warn(`${name} holds ${conversations.size} conversations (${known}). This is the first: choose with --session.`);
-  if (find === undefined) return { trace: tracer.trace() };
+  if (find === undefined) return whole(tracer.trace(), name);
   if (tracer.sightings().length === 0 && !tracer.hasText())
     throw new HeldoverError(
       "no-text",
       `${name} has no text, and no ref ${find}. Give --find a ref, or record the trace with \`traceText: true\`.`,
     );
-  return { unit: "step", sightings: tracer.sightings() };
+  return sought(tracer.sightings(), "step");
 }
 
 export function define(command: Command): void {
@@ -87,14 +94,14 @@ export function define(command: Command): void {
     .description("show a session's token curve and boundaries, and why its agent forgot")
     .argument(
       "[transcript]",
-      "a transcript or the library's JSON trace: a path, - or a session id (default: the newest session)",
+      "a transcript or the library's JSON trace: a file, a session's id, or - (default: this project's newest session)",
     )
     .option("--find <text>", "say where this text entered the context, and where it left")
     .addOption(sessionOption())
     .addOption(fromOption())
     .addOption(formatOption())
     .action(async (argument: string | undefined, options: Options) => {
-      const { find, from, format } = options;
+      const { find, from } = options;
       if (find?.trim() === "") throw new HeldoverError("bad-option", "--find needs some text to look for.");
       const { source, session, name } = await resolveTranscript(argument);
       const peeked = await peek(utf8Chunks(source, name), HEAD);
@@ -104,10 +111,11 @@ export function define(command: Command): void {
       if (reopen) await peeked.close();
       const progress = progressLine(`Reading ${name}`);
       const reading = { session: options.session ?? session, from, onWarning: warn, onProgress: progress.update };
-      const result = library
+      const [value, text] = library
         ? await traceLibrary(peeked, name, options)
-        : await traceTranscript(readTranscript(reopen ? source : peeked.chunks, reading), find).finally(progress.clear);
-      if (format === "json") printJson("trace" in result ? result.trace : { version: 1, ...result });
-      else print("trace" in result ? traceText(result.trace, name) : sightingsText(result.sightings, result.unit));
+        : await traceTranscript(readTranscript(reopen ? source : peeked.chunks, reading), name, find).finally(
+            progress.clear,
+          );
+      report(options, value, text);
     });
 }

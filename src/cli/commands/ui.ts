@@ -1,6 +1,5 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import type { AddressInfo } from "node:net";
 import { type Command, InvalidArgumentError } from "commander";
 import { HeldoverError } from "../../error.js";
@@ -8,6 +7,7 @@ import type { InspectedSession, Workspace } from "../../server/inspector/workspa
 import { fromOption, ledgerOption, sessionOption } from "../options.js";
 import { print, warn } from "../output.js";
 import { resolveTranscript } from "../transcript-argument.js";
+import { writeDocument } from "../write-document.js";
 
 interface Options {
   readonly out?: string;
@@ -25,19 +25,7 @@ function portNumber(value: string): number {
 
 async function writeReport(workspace: Workspace, session: InspectedSession, out: string): Promise<void> {
   const { reportOf } = await import("../../server/inspector/report.js");
-  const html = await reportOf(workspace, session);
-  try {
-    // A slip in the order of the arguments must not cost a transcript.
-    if (!/\.html?$/i.test(out) && existsSync(out) && !/^(?:<!doctype html>|$)/.test(readFileSync(out, "utf8")))
-      throw new Error("it holds something that is not a report");
-    writeFileSync(out, html);
-  } catch (cause) {
-    throw new HeldoverError(
-      "unwritable",
-      `could not write ${out}: ${(cause as Error).message}. Give --out another path.`,
-      { cause },
-    );
-  }
+  writeDocument(out, "report", await reportOf(workspace, session));
   warn(`wrote ${out}. It quotes the session, so read it before you share it.`);
 }
 

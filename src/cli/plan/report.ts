@@ -3,7 +3,7 @@ import type { Chart } from "./chart.js";
 /** What either form of `plan` found. */
 export interface PlanReport {
   readonly text: string;
-  readonly json: unknown;
+  readonly json: object;
   readonly chart?: Chart;
   /** False when no record meets the error that was asked for. */
   readonly met: boolean;

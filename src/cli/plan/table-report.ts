@@ -8,8 +8,9 @@ import { createTablePlanner, smallestWithin, type TablePlan } from "../../stats/
 import { warn } from "../output.js";
 import type { NamedTranscript } from "../transcript-argument.js";
 import { type Chart, chartText } from "./chart.js";
+import type { Columns, TableOptions } from "./choose.js";
 import { columns, counted, type PlanReport, whole } from "./report.js";
-import { type Columns, readTable, type TableOptions } from "./table.js";
+import { readTable } from "./table.js";
 
 const MEMORIES = { linear: "linear statistics", cells: "cells", rows: "raw rows" } as const;
 /** With no error given, a record is good enough when it comes this close to the best. */
@@ -63,7 +64,12 @@ export async function reportTable(
       : ["There are too few rows to hold any back, so there is no curve. It takes 10."]),
   ];
   const json = {
-    ...{ target, features, ignored, rows, skipped, unread },
+    target,
+    features,
+    ignored,
+    rows,
+    skipped,
+    unread,
     fit: {
       intercept: fit.intercept,
       coefficients: Object.fromEntries(features.map((name, i) => [name, fit.slopes[i]])),
@@ -72,7 +78,11 @@ export async function reportTable(
     },
     exceptions: exceptions.map(({ item, values, predicted }) => ({ line: item, value: values.at(-1), predicted })),
     stationary: !plan.drift && plan.moving.length === 0,
-    ...{ warnings, trained, heldBack, curve, smallest: smallest ?? null },
+    warnings,
+    trained,
+    heldBack,
+    curve,
+    smallest: smallest ?? null,
   };
   return { text: sections.join("\n\n"), json, chart, met: smallest !== undefined || options.error === undefined };
 }

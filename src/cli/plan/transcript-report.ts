@@ -39,7 +39,7 @@ export async function reportTranscript(
   ];
   const sections = [
     `${name}: the smallest budget, in tokens, that holds\n${columns(budgets)}`,
-    `What each budget buys\n${stepsText(plan)}`,
+    `What each budget buys. Some kinds of item get only a share of it, so not all of it may be used\n${stepsText(plan)}`,
     ...(chart ? [chartText(chart)] : []),
     writeFirstText(plan, options.for !== undefined),
   ];

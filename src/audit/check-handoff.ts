@@ -1,0 +1,81 @@
+// Heldover leaves out a section that would be empty, so in its own handoffs an absent one may mean "none". It does so
+// only if the text is whole, the budget dropped nothing of that kind, and no other section says otherwise.
+import { PROSE } from "../record/resume.js";
+import { CLOSING, SECTIONS, type Section } from "../record/rounds/layout.js";
+import { plural } from "../text/markdown.js";
+import { type Disk, fail, filesPoint, type NotePoint, pass, shown } from "./note-point.js";
+import type { Line } from "./outline.js";
+
+const MARK = /^<!-- heldover \d+\b/im;
+/** A line for a file that the agent had open. The rest of that section is names that came up, some yet to be created. */
+const FILE = /^(.{1,1000}?): (?:edited|read)\b(?!.*no longer on disk)/;
+const DIRECTORY = /^(?:Notes on earlier work in|Under) (.{1,1000}?)(?: \(git: |, \S+ tokens long|\. Quoted|$)/;
+const LAST_EDIT = /Last completed: edited `([^`]{1,1000})`(?!.{0,1000}which failed)/;
+const LEFT_OUT = {
+  doubts: /\b\d{1,9} unverified items?/,
+  rules: /\b\d{1,9} (?:rules?(?= did not fit)|older rules?)/,
+  messages: /\b\d{1,9} older messages?/,
+};
+const MORE_ROOM = "Write it again with a larger --budget. `heldover plan` finds one that holds them.";
+
+export const isHandoff = (note: string): boolean => MARK.test(note);
+
+const under = (lines: readonly Line[], ...sections: Section[]): Line[] =>
+  lines.filter((line) => line.kind !== "heading" && sections.some((section) => line.under.includes(SECTIONS[section])));
+
+const matchIn = (lines: readonly Line[], section: Section, pattern: RegExp): RegExpExecArray | undefined =>
+  under(lines, section)
+    .flatMap(({ text }) => [pattern.exec(text) ?? undefined])
+    .find(Boolean);
+
+const cutShort = (point: NotePoint["point"]): NotePoint =>
+  fail(point, "The handoff is cut short, so what it lacks cannot be told.", `Pass it on whole, down to ${CLOSING}.`);
+
+function verified(lines: readonly Line[]): NotePoint {
+  const dropped = matchIn(lines, "leftOut", LEFT_OUT.doubts)?.[0];
+  if (dropped) return fail("verified", `It had no room for ${dropped}.`, MORE_ROOM);
+  const [first] = under(lines, "unverified");
+  if (first) return pass("verified", `What is unverified stands apart: ${shown(first)}`);
+  const edited = matchIn(lines, "stopped", LAST_EDIT)?.[1];
+  if (edited === undefined || PROSE.test(edited)) return pass("verified", "Nothing is listed as unverified.");
+  return fail(
+    "verified",
+    "Its last step is an edit, which nothing can have checked, yet it lists nothing as unverified.",
+    'Add "Unverified", with the files edited since a test last passed.',
+  );
+}
+
+function files(lines: readonly Line[], { has, rooted }: Disk): NotePoint {
+  const listed = under(lines, "files");
+  const paths = [...new Set(listed.flatMap(({ text }) => FILE.exec(text)?.[1] ?? []))];
+  if (paths.length === 0)
+    return pass(
+      "files",
+      listed[0] ? "It lists names that came up, and no file that the agent had open." : "No file needs reading first.",
+    );
+  const named = rooted ? [] : lines.flatMap(({ text, kind }) => (kind === "prose" && DIRECTORY.exec(text)?.[1]) || []);
+  const roots = named.filter(has);
+  const missing = paths.filter((path) => !has(path) && !roots.some((root) => has(`${root}/${path}`)));
+  if (rooted || roots.length > 0 || missing.length < paths.length) return filesPoint(paths, missing);
+  const count = plural(paths.length, "file");
+  return pass(
+    "files",
+    `It names ${count} to read first, in a directory that is not here. Give --root to look for them.`,
+  );
+}
+
+function human(lines: readonly Line[]): NotePoint {
+  const said = under(lines, "rules", "mentioned", "said");
+  const first = said.find(({ kind }) => kind === "quote") ?? said[0];
+  const dropped =
+    matchIn(lines, "leftOut", LEFT_OUT.rules) ?? (first ? undefined : matchIn(lines, "leftOut", LEFT_OUT.messages));
+  if (dropped) return fail("human", `It had no room for ${dropped[0]} from the user.`, MORE_ROOM);
+  if (first) return pass("human", `What people changed is recorded: ${shown(first)}`);
+  return pass("human", "It lists no word from the user but the request, and leaves none out.");
+}
+
+/** The points of a check that read otherwise in Heldover's own format. */
+export function handoffPoints(note: string, lines: readonly Line[], disk: Disk): NotePoint[] {
+  if (!note.includes(CLOSING)) return [cutShort("verified"), files(lines, disk), cutShort("human")];
+  return [verified(lines), files(lines, disk), human(lines)];
+}
