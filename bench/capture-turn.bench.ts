@@ -6,10 +6,11 @@ import { join } from "node:path";
 import { captureTranscript } from "../src/branch/capture.js";
 import { openProjectLedger } from "../src/branch/project-ledger.js";
 import { session } from "../test/session.js";
-import { hook, quantile } from "./timed-hook.js";
+import { quantile, setting } from "./measure.js";
+import { hook } from "./timed-hook.js";
 
-const LARGE_MB = Number(process.env.HELDOVER_BENCH_MB ?? 100);
-const ROUNDS = Number(process.env.HELDOVER_BENCH_ROUNDS ?? 15);
+const LARGE_MB = setting("MB", 100);
+const ROUNDS = setting("ROUNDS", 15);
 
 const source = (turn: number, file: number): string =>
   Array.from(

@@ -2,9 +2,10 @@
 import { join } from "node:path";
 import { killRepeatedly } from "../test/crash.js";
 import { startPostgres } from "../test/postgres-server.js";
+import { setting } from "./measure.js";
 
-const kills = Number(process.env.HELDOVER_BENCH_KILLS ?? 200);
-const server = process.env.HELDOVER_BENCH_STORES === "postgres" ? await startPostgres({ durable: true }) : undefined;
+const kills = setting("KILLS", 200);
+const server = setting("STORES") === "postgres" ? await startPostgres({ durable: true }) : undefined;
 try {
   const result = await killRepeatedly((await server?.create()) ?? join(process.env.HOME, "ledger.db"), kills);
   const wal = server ? "" : `${(result.largestWal / 1e6).toFixed(1)} MB`;

@@ -3,8 +3,9 @@ import { OBSTACLES } from "../src/kernel/delivery.js";
 import { FAULTS } from "../src/kernel/faults.js";
 import { explore } from "../test/kernel/explore.js";
 import { SCENES } from "../test/kernel/moves.js";
+import { setting } from "./measure.js";
 
-const deeper = Number(process.env.HELDOVER_BENCH_DEEPER ?? 0);
+const deeper = setting("DEEPER", 0);
 const caught = new Map();
 console.log("| Scene | Moves | Depth | States | Transitions |\n|---|---|---|---|---|");
 for (const scene of SCENES) {

@@ -4,9 +4,10 @@ import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { launchBrowser, startInspector } from "../test/inspector/inspector.js";
 import { session } from "../test/session.js";
+import { setting } from "./measure.js";
 
-const EVENTS = Number(process.env.HELDOVER_BENCH_EVENTS ?? 50_000);
-const ROUNDS = Number(process.env.HELDOVER_BENCH_ROUNDS ?? 2);
+const EVENTS = setting("EVENTS", 50_000);
+const ROUNDS = setting("ROUNDS", 2);
 const EVENTS_PER_CONTEXT = 1000;
 const CLI = join(import.meta.dirname, "../dist/cli.js");
 const home = process.env.HOME as string;

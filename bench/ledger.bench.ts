@@ -5,15 +5,13 @@ import pg from "pg";
 import { openLedger } from "../dist/index.js";
 import { loadSqlite } from "../src/transcript/sqlite.js";
 import { POSTGRES_BIN, startPostgres } from "../test/postgres-server.js";
+import { median, setting, thousands } from "./measure.js";
 
-const setting = (name, fallback) => process.env[`HELDOVER_BENCH_${name}`] ?? fallback;
-const LARGE = Number(setting("ENTRIES", 100_000));
-const TURNS = Number(setting("TURNS", 15));
+const LARGE = setting("ENTRIES", 100_000);
+const TURNS = setting("TURNS", 15);
 const PER_TURN = 100;
 
 const text = (n) => `Order ${n} was delivered to the depot on time, and the customer has signed for it.`;
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-const thousands = (n) => Math.round(n).toLocaleString("en");
 
 async function timed(work) {
   const start = performance.now();

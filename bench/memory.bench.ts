@@ -1,11 +1,12 @@
 // Replays the corpus's long sessions through each way of keeping a context small.
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { namesIn } from "../src/record/work/names.js";
+import { setting } from "./measure.js";
 import { PLANTED, type Step, sessions } from "./memory/sessions.js";
 import { STRATEGIES, textOf } from "./memory/strategies.js";
 
 const LONG = 50_000;
-const MOST = Number(process.env.HELDOVER_BENCH_SESSIONS ?? Number.POSITIVE_INFINITY);
+const MOST = setting("SESSIONS", Number.POSITIVE_INFINITY);
 const FRAMING = 4;
 /** What providers commonly charge for a cached token, as a share of a fresh one. */
 const CACHED_PRICE = 0.1;

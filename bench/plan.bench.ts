@@ -5,8 +5,9 @@ import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CLI } from "../test/cli.js";
 import { draws } from "../test/draws.js";
+import { setting } from "./measure.js";
 
-const ROWS = Number(process.env.HELDOVER_BENCH_ROWS ?? 1_000_000);
+const ROWS = setting("ROWS", 1_000_000);
 const random = draws();
 const NAMES = [..."abcdefghiy"];
 

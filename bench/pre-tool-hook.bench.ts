@@ -6,10 +6,11 @@ import { join } from "node:path";
 import { addRule } from "../src/branch/change-rules.js";
 import { openProjectLedger } from "../src/branch/project-ledger.js";
 import { session } from "../test/session.js";
-import { hook, quantile, timed } from "./timed-hook.js";
+import { quantile, setting } from "./measure.js";
+import { hook, timed } from "./timed-hook.js";
 
 const RULES = 200;
-const ROUNDS = Number(process.env.HELDOVER_BENCH_ROUNDS ?? 60);
+const ROUNDS = setting("ROUNDS", 60);
 
 const cwd = join(homedir(), "project");
 mkdirSync(cwd);

@@ -8,9 +8,10 @@ import { createFold } from "../src/record/fold.js";
 import { eventText } from "../src/transcript/event-text.js";
 import { readTranscript } from "../src/transcript/read.js";
 import { draws } from "../test/draws.js";
+import { setting } from "./measure.js";
 import { madeUpSession, transcriptFiles } from "./sessions.js";
 
-const BUDGET = Number(process.env.HELDOVER_BENCH_BUDGET ?? 2000);
+const BUDGET = setting("BUDGET", 2000);
 /** How far through each session work is stopped. */
 const STOPS = [0.3, 0.6, 0.9];
 const CALLS_AHEAD = 20;
@@ -154,7 +155,7 @@ async function sessionsIn(sources) {
 }
 
 const { folder, files } = transcriptFiles();
-const madeUp = files.length === 0 && !process.env.HELDOVER_BENCH_TRANSCRIPTS;
+const madeUp = files.length === 0 && !setting("TRANSCRIPTS");
 const sessions = await sessionsIn(
   madeUp ? Array.from({ length: 12 }, (_, seed) => Buffer.from(madeUpSession(seed, 10 + 4 * seed))) : files,
 );

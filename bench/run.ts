@@ -1,7 +1,7 @@
 // Runs every `*.bench.ts` here, each in its own process with a scratch HOME. Arguments choose some by name.
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, readdirSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 
 const all = readdirSync(import.meta.dirname)
@@ -14,7 +14,8 @@ if (unknown.length > 0) {
   process.exit(2);
 }
 
-const settings = Object.entries(process.env).filter(([name]) => name.startsWith("HELDOVER_BENCH_"));
+const settings = Object.entries(process.env).filter(([name]) => /^HELDOVER_(?:BENCH|TEST)_/.test(name));
+console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, ${process.platform}, Node ${process.version}`);
 for (const name of wanted.length > 0 ? wanted : all) {
   console.log(`\n## ${name}\n`);
   const home = mkdtempSync(join(tmpdir(), "heldover-bench-"));
@@ -23,5 +24,7 @@ for (const name of wanted.length > 0 ? wanted : all) {
     env: { PATH: process.env.PATH, HOME: home, ...Object.fromEntries(settings) },
   });
   rmSync(home, { recursive: true, force: true });
-  if (status !== 0) process.exitCode = 1;
+  if (status === 0) continue;
+  console.error(`The benchmark ${name} failed.`);
+  process.exitCode = 1;
 }

@@ -7,9 +7,10 @@ import { AIMessage } from "@langchain/core/messages";
 import { END, MessagesAnnotation, MessagesDeltaValue, START, StateGraph, StateSchema } from "@langchain/langgraph";
 import { openLedger } from "heldover";
 import { LedgerSaver } from "heldover/langgraph";
+import { setting } from "./measure.js";
 
-const STEPS = Number(process.env.HELDOVER_BENCH_STEPS ?? 1000);
-const ROUNDS = Number(process.env.HELDOVER_BENCH_ROUNDS ?? 2);
+const STEPS = setting("STEPS", 1000);
+const ROUNDS = setting("ROUNDS", 2);
 
 const peers = join(import.meta.dirname, "peers");
 if (!existsSync(join(peers, "node_modules"))) {

@@ -6,8 +6,9 @@ import { openStore } from "../src/ledger/store/store.js";
 import { eventText } from "../src/transcript/event-text.js";
 import { draws } from "../test/draws.js";
 import { POSTGRES_BIN, startPostgres } from "../test/postgres-server.js";
+import { median, setting } from "./measure.js";
 
-const EVENTS = Number(process.env.HELDOVER_BENCH_EVENTS ?? 200_000);
+const EVENTS = setting("EVENTS", 200_000);
 const PER_SESSION = 1000;
 const VOCABULARY = 50_000;
 const draw = draws(3);
@@ -65,8 +66,6 @@ async function timed(work) {
   return { ms: performance.now() - start, value };
 }
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-
 async function measure(store, where) {
   const ledger = await openLedger(where);
   const { sql } = await openStore(where, {});
@@ -115,7 +114,7 @@ console.log(
   `${EVENTS.toLocaleString("en")} events with ${megabytes} MB of text. Each search is the median of 9 queries.\n`,
 );
 console.log("| Store | Query | Search | Scan of the archive | LIKE over an uncompressed copy |\n|---|---|--:|--:|--:|");
-const only = process.env.HELDOVER_BENCH_STORE;
+const only = setting("STORE");
 const notes = only === "postgres" ? [] : [await measure("SQLite", join(process.env.HOME, "search.db"))];
 if (only !== "sqlite" && POSTGRES_BIN) {
   const server = await startPostgres();

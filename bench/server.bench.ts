@@ -6,16 +6,14 @@ import { heldover } from "../test/cli.js";
 import { POSTGRES_BIN, startPostgres } from "../test/postgres-server.js";
 import { listening, serveProcess } from "../test/server-process.js";
 import { session } from "../test/session.js";
+import { quantile, setting, thousands } from "./measure.js";
 
-const setting = (name, fallback) => process.env[`HELDOVER_BENCH_${name}`] ?? fallback;
-const TURNS = Number(setting("TURNS", 5));
-const TURN_MS = Number(setting("TURN_MS", 500));
-const REQUESTS = Number(setting("REQUESTS", 100_000));
+const TURNS = setting("TURNS", 5);
+const TURN_MS = setting("TURN_MS", 500);
+const REQUESTS = setting("REQUESTS", 100_000);
 const PARTS = setting("PARTS", "commits,handoff,memory").split(",");
 
 const agent = new Agent({ keepAlive: true, timeout: 30_000 });
-const quantile = (values, q) => values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * q)];
-const thousands = (n) => Math.round(n).toLocaleString("en");
 const row = (...cells) => console.log(`| ${cells.join(" | ")} |`);
 const table = (...names) => console.log(`\n| ${names.join(" | ")} |\n|${" --- |".repeat(names.length)}`);
 const latencies = (times) => [0.5, 0.99].map((q) => quantile(times, q).toFixed(1));

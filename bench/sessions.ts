@@ -4,11 +4,12 @@ import { join } from "node:path";
 import { draws } from "../test/draws.js";
 import { CORPUS } from "../test/needs.js";
 import { session } from "../test/session.js";
+import { setting } from "./measure.js";
 
 /** The files under HELDOVER_BENCH_TRANSCRIPTS, or else under the corpus. None if there is neither. */
 export function transcriptFiles() {
-  const folder = process.env.HELDOVER_BENCH_TRANSCRIPTS ?? join(CORPUS, "transcripts");
-  if (!process.env.HELDOVER_BENCH_TRANSCRIPTS && !existsSync(folder)) return { folder, files: [] };
+  const folder = setting("TRANSCRIPTS") ?? join(CORPUS, "transcripts");
+  if (!setting("TRANSCRIPTS") && !existsSync(folder)) return { folder, files: [] };
   const paths = readdirSync(folder, { recursive: true }).map((name) => join(folder, name));
   return { folder, files: paths.filter((path) => statSync(path).isFile()).sort() };
 }

@@ -10,8 +10,9 @@ import { CellEvidence, LinearEvidence } from "../src/stats/public.js";
 import { correctDigits, hardDesigns } from "../test/designs.js";
 import { draws } from "../test/draws.js";
 import { exactSolution } from "../test/rational.js";
+import { setting } from "./measure.js";
 
-const seed = Number(process.env.HELDOVER_BENCH_SEED ?? 1);
+const seed = setting("SEED", 1);
 const random = draws(seed);
 const vector = (length, entry) => Array.from({ length }, (_, i) => entry(i));
 const sum = (values) => values.reduce((a, b) => a + b, 0);
@@ -122,7 +123,7 @@ function normalEquations(rows) {
   return m.map((row, i) => row[size] / row[i]);
 }
 
-if (process.env.HELDOVER_BENCH_PLOTS) {
+if (setting("PLOTS")) {
   const y = { label: "mean squared error", log: true };
   const plots = {
     "error-by-cells": {
@@ -166,5 +167,5 @@ if (process.env.HELDOVER_BENCH_PLOTS) {
     },
   };
   for (const [name, chart] of Object.entries(plots))
-    writeFileSync(join(process.env.HELDOVER_BENCH_PLOTS, `${name}.svg`), chartSvg(chart));
+    writeFileSync(join(setting("PLOTS"), `${name}.svg`), chartSvg(chart));
 }

@@ -1,7 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { fileURLToPath } from "node:url";
-
-export const CLI = fileURLToPath(new URL("../dist/cli.js", import.meta.url));
+import { CLI } from "../test/cli.js";
 
 /** Runs Node as a host runs a hook, with the payload on a pipe, and gives the milliseconds and the output. */
 export function timed(args: readonly string[], payload: object): { ms: number; stdout: string } {
@@ -12,6 +10,3 @@ export function timed(args: readonly string[], payload: object): { ms: number; s
 }
 
 export const hook = (payload: object) => timed([CLI, "hook", "claude-code"], payload);
-
-export const quantile = (times: readonly number[], share: number): number =>
-  times.toSorted((a, b) => a - b)[Math.floor(times.length * share)] ?? Number.NaN;
