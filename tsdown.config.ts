@@ -21,9 +21,15 @@ const library: UserConfig = {
   checks: { pluginTimings: false },
 };
 
+/** What the hook needs for a usual call, and for a project's settings. RE2 and CEL are large, and load when a check uses them. */
+const IN_HOOK = { unbash: "LICENSE", "jsonc-parser": "LICENSE.md", picomatch: "LICENSE" };
+const licences = Object.entries(IN_HOOK).map(
+  ([name, file]) => `/*! Includes ${name}.\n\n${readFileSync(`node_modules/${name}/${file}`, "utf8")}*/`,
+);
+
 /**
- * A host waits for the hook before every tool call, and most of that wait would be Node finding and linking modules. So
- * the hook is CommonJS, with its shell parser inside it. What needs the ledger stays in the library's build.
+ * A host waits for the hook before every tool call, and most of that wait would be Node finding and reading modules. So
+ * the hook is one small CommonJS file. What needs the ledger stays in the library's build.
  */
 const hook: UserConfig = {
   ...common,
@@ -32,13 +38,10 @@ const hook: UserConfig = {
   format: "cjs",
   checks: { legacyCjs: false },
   dts: false,
-  deps: { alwaysBundle: ["unbash"], onlyBundle: ["unbash"] },
-  footer: `/*! Includes unbash.\n\n${readFileSync("node_modules/unbash/LICENSE", "utf8")}*/`,
-  outputOptions: {
-    dynamicImportInCjs: false,
-    // Left to itself the bundler puts its helpers in a lazy chunk, which then loads with its libraries on every run.
-    codeSplitting: { groups: [{ name: "runtime", test: /rolldown.runtime/ }] },
-  },
+  minify: true,
+  deps: { alwaysBundle: Object.keys(IN_HOOK), onlyBundle: Object.keys(IN_HOOK) },
+  inputOptions: { resolve: { mainFields: ["module", "main"] } },
+  outputOptions: { dynamicImportInCjs: false, codeSplitting: false, postFooter: licences.join("\n") },
 };
 
 /** `init` copies a plugin into a host's folder, so each is one file that imports only Node's own modules. */

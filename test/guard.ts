@@ -12,7 +12,13 @@ export function callFor(text) {
   return toolCall("Bash", { command: text });
 }
 
-export const PLACE = { root: "/shop", home: "/home/dev", gitBranch: "fix-refunds" };
+/** The files that exist are those with "old" in their name. */
+export const PLACE = {
+  root: "/shop",
+  home: "/home/dev",
+  gitBranch: "fix-refunds",
+  exists: (path) => /\bold\b/.test(path),
+};
 
 export const verdictOn = (rule, call, context = {}) =>
   judge(compileRule({ id: "r1", text: rule }), callFor(call), { ...PLACE, ...context });

@@ -1,6 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { addRule } from "../src/branch/change-rules.js";
+import { openLedger } from "../src/ledger/open.js";
 import { heldover, scratch } from "./cli.js";
 import { session } from "./session.js";
 
@@ -80,6 +82,45 @@ test("importing AGENTS.md pins its directives, follows its changes and revives n
   await run("rules", "import");
   expect((await json("rules", "list")).map(({ text }) => text)).toEqual(["Never use lodash.", "Do not push to main."]);
 });
+
+test("a directive that moves to another instructions file stays in force", async () => {
+  const { cwd, run, json } = person();
+  writeFileSync(join(cwd, "CLAUDE.md"), `- ${VENDOR}`);
+  await run("rules", "import");
+  writeFileSync(join(cwd, "CLAUDE.md"), "");
+  writeFileSync(join(cwd, "AGENTS.md"), `- ${VENDOR}`);
+  await run("rules", "import");
+  expect(await json("rules", "list")).toMatchObject([{ text: VENDOR, source: "AGENTS.md" }]);
+});
+
+test("`rules test` judges as the hook does: by a rule's exact check, and by the files that exist", async () => {
+  const { cwd, run } = person();
+  const ledger = await openLedger(join(cwd, "ledger.db"));
+  await addRule(ledger, { text: "Never run make.", check: { command: "^make deploy" } });
+  await addRule(ledger, { text: "Don't add new files to src/" });
+  await ledger.close();
+  mkdirSync(join(cwd, "src"));
+  writeFileSync(join(cwd, "src/a.ts"), "");
+  const calls = ["make deploy", "make", "touch src/b.ts", "echo > src/a.ts"];
+  const tried = await Promise.all(
+    calls.map((call) => run("rules", "test", "--ledger", "ledger.db", "--command", call)),
+  );
+  expect(tried.map(({ status }) => status)).toEqual([1, 0, 1, 0]);
+});
+
+test.each([[[]], [["--session", "night-run"]]])(
+  "the reader of a handoff that was made from a file with %j is told how to follow its recall line",
+  async (flags) => {
+    const { path, runIn } = person();
+    const cwd = scratch();
+    writeFileSync(join(cwd, "chat.json"), JSON.stringify([{ role: "user", content: VENDOR }]));
+    const run = runIn(cwd);
+    const ref = /`heldover recall (\S+):N`/.exec((await run("handoff", "chat.json", ...flags)).stdout)[1].concat(":1");
+    expect((await run("recall", ref)).stderr).toContain("--transcript");
+    expect((await run("recall", ref, "--transcript", path)).stderr).toContain("holds no session");
+    expect((await run("recall", ref, "--transcript", "chat.json", ...flags)).stdout).toContain(VENDOR);
+  },
+);
 
 test("a ref is taken as a handoff prints it, and one that names nothing is not searched for", async () => {
   const { run } = person();

@@ -1,8 +1,8 @@
 // The anchor: rules that outlive a branch. A global one is always present; one that is linked to paths, commands or
 // topics comes when the work touches them.
-import { pathPattern } from "../guard/path-pattern.js";
-import { type Subjects, subjectsOf } from "../guard/subjects.js";
+import { memo } from "../text/memo.js";
 import { topicWords } from "../text/words.js";
+import { compiled } from "./compiled.js";
 import type { RuleInForce } from "./rules.js";
 
 /** What the agent is about to work on. */
@@ -14,67 +14,54 @@ export interface Focus {
   readonly limit?: number | undefined;
 }
 
-interface Links extends Subjects {
-  readonly patterns: readonly RegExp[];
-  /** The words of the topics that the user named. */
-  readonly named: readonly string[];
-}
-
-const MOST_LINKED = 2000;
 /** A link is worth more than any number of shared words. */
 const LINK = 100;
-const linked = new Map<string, Links>();
+/** A word that one or two rules have to themselves finds them. One that more have needs company. */
+const LEAST_SCORE = 0.7;
 
-function linksOf({ text, topics = [] }: RuleInForce): Links {
-  const key = JSON.stringify([text, topics]);
-  let links = linked.get(key);
-  if (!links) {
-    const subjects = subjectsOf(text);
-    const patterns = subjects.paths.map((glob) => new RegExp(pathPattern(glob).regex));
-    links = { ...subjects, patterns, named: topicWords(topics.join(" ")) };
-    if (linked.size >= MOST_LINKED) linked.clear();
-    linked.set(key, links);
-  }
-  return links;
-}
+const topicsOf = ({ topics }: RuleInForce): string[] => (topics ? topicWords(topics.join(" ")) : []);
+const regexOf = memo(2000, (source) => new RegExp(source));
 
 /** What a rule is linked to. With no links at all, it is global. */
-export function ruleLinks(rule: RuleInForce): Subjects {
-  const { paths, commands } = linksOf(rule);
-  return { paths, commands, topics: rule.topics ?? [] };
+export function ruleLinks(rule: RuleInForce): Record<"paths" | "commands" | "topics", readonly string[]> {
+  const { paths, commands } = compiled(rule);
+  return { paths: paths.map(({ glob }) => glob), commands, topics: rule.topics ?? [] };
 }
 
 /** A branch's own rules were said about this very work, so they count as global. */
 function isGlobal(rule: RuleInForce): boolean {
   if (rule.scope === "branch") return true;
-  const { paths, commands, named } = linksOf(rule);
-  return paths.length + commands.length + named.length === 0;
+  const { paths, commands } = compiled(rule);
+  return paths.length + commands.length + topicsOf(rule).length === 0;
 }
 
 /** The linked rules that bear on the work in hand, the most relevant first. */
 export function relevantRules(rules: readonly RuleInForce[], focus: Focus): RuleInForce[] {
   const { text = "", paths = [], commands = [], limit = 10 } = focus;
-  const candidates = rules.filter((rule) => !isGlobal(rule)).map((rule) => ({ rule, ...linksOf(rule) }));
+  const candidates = rules.filter((rule) => !isGlobal(rule));
   if (candidates.length === 0) return [];
   const written = [text, ...commands].join("\n");
   const places = [...paths, ...written.split(/[\s`'"(),;:]+/).filter((word) => /[./]/.test(word))].map((path) =>
     path.replaceAll("\\", "/").replace(/^\.?\/|\.$/g, ""),
   );
-  const words = new Set(topicWords([written, ...paths].join("\n")));
-  const shared = new Map<string, number>();
-  for (const { topics } of candidates) for (const topic of topics) shared.set(topic, (shared.get(topic) ?? 0) + 1);
+  const used = new Set(topicWords([written, ...paths].join("\n")));
+  const rulesWith = new Map<string, number>();
+  for (const rule of candidates)
+    for (const word of compiled(rule).words) rulesWith.set(word, (rulesWith.get(word) ?? 0) + 1);
 
-  const scored = candidates.map(({ rule, patterns, commands, named, topics }) => {
-    const links =
-      patterns.filter((pattern) => places.some((place) => pattern.test(place))).length +
-      commands.filter((command) => written.includes(command.split(" -")[0] ?? command)).length +
-      named.filter((word) => words.has(word)).length;
-    // A word that one rule has to itself finds that rule. One that many have needs company.
-    const search = topics.reduce((sum, topic) => sum + (words.has(topic) ? (shared.get(topic) ?? 1) ** -0.5 : 0), 0);
-    return { rule, score: links * LINK + search };
-  });
-  return scored
-    .filter(({ score }) => score >= 0.7)
+  function scoreOf(rule: RuleInForce): number {
+    const own = compiled(rule);
+    const links = [
+      ...own.paths.filter(({ regex }) => places.some((place) => regexOf(regex).test(place))),
+      ...own.commands.filter((command) => written.includes(command)),
+      ...topicsOf(rule).filter((word) => used.has(word)),
+    ];
+    const shared = own.words.filter((word) => used.has(word));
+    return shared.reduce((sum, word) => sum + (rulesWith.get(word) ?? 1) ** -0.5, links.length * LINK);
+  }
+  return candidates
+    .map((rule) => ({ rule, score: scoreOf(rule) }))
+    .filter(({ score }) => score >= LEAST_SCORE)
     .sort((a, b) => b.score - a.score)
     .slice(0, limit)
     .map(({ rule }) => rule);
@@ -110,12 +97,6 @@ export function rulesText(
     room -= size;
     kept.add(rule);
   }
-  return (
-    HEADING +
-    rules
-      .filter((rule) => kept.has(rule))
-      .map(quoted)
-      .join("") +
-    missing(rules.length - kept.size)
-  );
+  const shown = rules.filter((rule) => kept.has(rule));
+  return HEADING + shown.map(quoted).join("") + missing(rules.length - shown.length);
 }

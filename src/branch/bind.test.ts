@@ -76,6 +76,17 @@ test("a fenced session's agent is still archived, and its user's next message fo
   expect((await ledger.verify()).ok).toBe(true);
 });
 
+test("a handoff continues the branch that wrote it, not the one that its work began on", async () => {
+  const { capture, handoff } = await workplace();
+  const taken = session({ id: B }).user("continue 11111111").agent("Continuing.");
+  await capture(first());
+  await capture(taken, { branch: A });
+  await capture(session({ id: sessionId(3) }).user("continue 22222222"), { branch: A });
+  const forked = await capture(taken.user("Never use lodash."));
+  expect(forked.branch).not.toBe(A);
+  expect((await capture(session({ id: sessionId(4) }).user(await handoff(forked.branch)))).branch).toBe(forked.branch);
+});
+
 test("a session that has begun can be moved to the work that the user names", async () => {
   const { capture, handoff } = await workplace();
   await capture(first());
@@ -131,8 +142,7 @@ test("a fresh session hears of unfinished work, and not of finished work or its 
   const { ledger, capture } = await workplace();
   const made = first();
   await capture(made);
-  const { line } = await unfinishedWork(ledger);
-  expect(line).toMatch(/Fix the double charge.*`continue 11111111`/);
+  expect(await unfinishedWork(ledger)).toMatch(/Fix the double charge.*`continue 11111111`/);
   expect(await unfinishedWork(ledger, { except: A })).toBeUndefined();
   await capture(made.run("npm test").agent("Fixed, and the tests pass."));
   expect(await unfinishedWork(ledger)).toBeUndefined();

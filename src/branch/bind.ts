@@ -1,5 +1,4 @@
 // Which branch a host's session belongs to.
-import { HeldoverError } from "../error.js";
 import type { WriterStep } from "../kernel/proposal.js";
 import type { Writer } from "../kernel/state.js";
 import type { Session } from "../ledger/archive/archive.js";
@@ -10,6 +9,7 @@ import type { Event, PlanEvent, SessionEvent } from "../transcript/event.js";
 import { mask } from "../transcript/mask.js";
 import { proposeOnce, requireCommit } from "./entries.js";
 import { inheritFolded } from "./folded.js";
+import { branchOfSession } from "./sessions.js";
 
 /** Holds the writer's place between `resume` and the new agent's first event, when its session has no id yet. */
 const NEXT_SESSION = "@next";
@@ -19,19 +19,6 @@ const PLAN_START = 200;
 
 /** A branch is named after the session that began it. A transcript must not be able to name the project's own. */
 export const firstBranchOf = (session: string): string => session.replace(/^@/, "_");
-
-/** The session with this whole or short name. */
-export async function boundSession(ledger: Ledger, name: string): Promise<Session | undefined> {
-  const sessions = await ledger.archive.sessions({ name });
-  const exact = sessions.find(({ id }) => id === name);
-  if (exact || sessions.length <= 1) return exact ?? sessions[0];
-  const ids = sessions.map(({ id }) => id).join(" and ");
-  throw new HeldoverError("ambiguous-session", `${name} is short for ${ids}. Give the whole id.`);
-}
-
-export async function branchOfSession(ledger: Ledger, name: string): Promise<string | undefined> {
-  return (await boundSession(ledger, name))?.branch;
-}
 
 function stepsTo(writer: Writer | undefined, to: string, activate: boolean): WriterStep[] {
   const step = (name: "abort" | "fence" | "activate"): WriterStep => ({ op: "writer", step: name });
@@ -106,10 +93,11 @@ async function plannedOn(ledger: Ledger, plan: PlanEvent): Promise<string | unde
   return undefined;
 }
 
-async function continued(ledger: Ledger, opening: readonly Event[]): Promise<string | undefined> {
+/** The branch whose work these first events take up: by a plan, or by the newest known source of a handoff. */
+export async function branchContinued(ledger: Ledger, opening: readonly Event[]): Promise<string | undefined> {
   for (const event of opening) {
     if (event.kind === "plan") return plannedOn(ledger, event);
-    for (const { session } of carriedHandoff(event)?.sources.toReversed() ?? []) {
+    for (const { session } of carriedHandoff(event)?.sources ?? []) {
       const [known] = await ledger.archive.sessions({ name: session });
       if (known) return known.branch;
     }
@@ -125,7 +113,7 @@ export async function bindOpening(ledger: Ledger, session: string, opening: read
   if (above) return ledger.archive.bind({ session, branch: above });
   const source = about?.forkedFrom && (await branchOfSession(ledger, about.forkedFrom));
   if (source) return fork(ledger, session, source, own);
-  const earlier = await continued(ledger, opening);
+  const earlier = await branchContinued(ledger, opening);
   if (earlier !== undefined && earlier !== own) return continueBranch(ledger, session, earlier);
   return ledger.archive.bind({ session, branch: own });
 }

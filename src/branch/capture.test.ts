@@ -6,7 +6,7 @@ import { STORES } from "../../test/postgres.js";
 import { session } from "../../test/session.js";
 import { captureEvents, captureTranscript } from "./capture.js";
 import { addRule, pinRule, revokeRule } from "./change-rules.js";
-import { guardState, judgeCall } from "./guard.js";
+import { judgeCall } from "./guard.js";
 
 const VENDOR = "Never edit anything under vendor/.";
 const PUSH = "Don't push yet.";
@@ -228,8 +228,6 @@ test("the guard denies by a branch's own rules, and reminds of a repeat only whi
   const write = { file_path: "/shop/vendor/a.js", content: "" };
   expect([await kind(A, "Write", write), await kind("another", "Write", write)]).toEqual(["deny", "allow"]);
   expect(await kind(A, "Bash", { command: "git push origin fix" })).toBe("remind");
-  const state = await guardState(ledger, { branch: A });
-  expect(JSON.parse(JSON.stringify(state))).toEqual(state);
   await capture(made.edit("a.ts"));
   expect(await kind(A, "Bash", { command: "git push origin fix" })).toBe("allow");
 });

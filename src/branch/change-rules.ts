@@ -1,4 +1,5 @@
 import { HeldoverError } from "../error.js";
+import { loadExactChecks } from "../guard/exact.js";
 import type { Put } from "../kernel/proposal.js";
 import { PROJECT_BRANCH } from "../kernel/state.js";
 import type { Ledger } from "../ledger/ledger.js";
@@ -37,7 +38,14 @@ export async function addRule(ledger: Ledger, rule: NewRule): Promise<AddedRule>
   if (!text || text.length > LONGEST_RULE) {
     throw new HeldoverError("invalid-rule", `A rule is 1 to ${LONGEST_RULE} characters, such as "Never edit vendor/".`);
   }
-  if (check) await (await import("../guard/exact.js")).loadExactChecks([{ ...check, rule: text }]);
+  if (check) await loadExactChecks([{ ...check, rule: text }]);
+  const data: EntryData = {
+    ...(!source && isTemporary(text) && { temporary: true }),
+    ...(check && { check }),
+    ...(topics?.length && { topics }),
+  };
+  const origin = { author, ...(source && { source }), ...(ref && { refs: [ref] }) };
+  const put: Omit<Put, "id"> = { op: "put", kind: "rule", text, data, ...origin, ifAbsent: true };
   // A retracted id is never used again, so each time that a rule is added anew it takes the next one.
   for (let times = 0; ; times++) {
     const id = `r${digest(JSON.stringify([branch, wording(text), check, times]))}`;
@@ -45,21 +53,7 @@ export async function addRule(ledger: Ledger, rule: NewRule): Promise<AddedRule>
     if (entry?.status === "current" && !entry.erased) return { id, status: "present" };
     if (entry && !again) return { id, status: "revoked" };
     if (entry) continue;
-    const data: EntryData = {
-      ...(!source && isTemporary(text) && { temporary: true }),
-      ...(check && { check }),
-      ...(topics?.length && { topics }),
-    };
-    const put: Put = {
-      op: "put",
-      id,
-      kind: "rule",
-      text,
-      data,
-      ...(source && { source }),
-      ...(ref && { refs: [ref] }),
-    };
-    const { entries } = await commit(ledger, branch, [{ ...put, author, ifAbsent: true }]);
+    const { entries } = await commit(ledger, branch, [{ ...put, id }]);
     if (entries.length > 0) return { id, status: "added" };
     if ((await ledger.entries({ branch, ids: [id] })).length > 0) return { id, status: "present" };
     throw new HeldoverError("content-erased", "Those words were erased from this ledger. Put the rule in other words.");
@@ -71,28 +65,27 @@ export interface NamedRule extends Omit<RulesQuery, "pending"> {
   readonly id: string;
 }
 
+/** The rule on a branch, or above it, whose id is `id` or starts with it. */
+function ruleNamed(rules: readonly RuleInForce[], id: string): RuleInForce | undefined {
+  const begun = id.length < SHORTEST_ID ? [] : rules.filter((rule) => rule.id.startsWith(id));
+  const exact = rules.find((rule) => rule.id === id);
+  const ids = [...new Set(begun.map((rule) => rule.id))];
+  if (exact || ids.length <= 1) return exact ?? begun[0];
+  throw new HeldoverError("ambiguous-rule", `${id} starts ${ids.join(" and ")}. Give more of it.`);
+}
+
+/** A denial names a rule and not its branch, and it may come from any of the sessions that are open. */
+async function* branchesToTry(ledger: Ledger, first: string | undefined): AsyncIterable<string | undefined> {
+  yield first;
+  for (const { id } of (await ledger.branches()).sort((a, b) => b.time.localeCompare(a.time))) yield id;
+}
+
 /** The rule that `id` names, and every other entry that says the same on its branch or above it. */
-async function sayings(ledger: Ledger, { id, branch, user }: NamedRule) {
-  const names = (rule: { id: string }): boolean =>
-    rule.id === id || (id.length >= SHORTEST_ID && rule.id.startsWith(id));
-  // A denial names a rule and not its branch, and it may come from any of the sessions that are open.
-  const others = async (): Promise<string[]> =>
-    (await ledger.branches()).sort((a, b) => b.time.localeCompare(a.time)).map((state) => state.id);
-  for (const candidates of [async () => [branch], others]) {
-    for (const on of await candidates()) {
-      const rules = await ruleEntries(ledger, { branch: on, user });
-      const exact = rules.find((rule) => rule.id === id);
-      const found = exact ? [exact] : rules.filter(names);
-      const [rule] = found;
-      if (!rule) continue;
-      if (found.some((other) => other.id !== rule.id)) {
-        throw new HeldoverError(
-          "ambiguous-rule",
-          `${id} starts ${found.map((it) => it.id).join(" and ")}. Give more of it.`,
-        );
-      }
-      return { rule, branch: on, same: rules.filter(({ text }) => wording(text) === wording(rule.text)) };
-    }
+async function sayings(ledger: Ledger, { id, user, ...named }: NamedRule) {
+  for await (const branch of branchesToTry(ledger, named.branch)) {
+    const rules = await ruleEntries(ledger, { branch, user });
+    const rule = ruleNamed(rules, id);
+    if (rule) return { rule, branch, same: rules.filter(({ text }) => wording(text) === wording(rule.text)) };
   }
   throw new HeldoverError("no-such-rule", `No rule in force has the id ${id}. \`heldover rules list\` shows them.`);
 }
@@ -119,14 +112,7 @@ export async function pinRule(
   if (!holder) throw new HeldoverError("no-user-ledger", "A rule can be pinned to the user only on their own machine.");
   const { text, check, topics, ref, source, author } = (await sayings(ledger, named)).rule;
   // A ref means nothing outside its project's ledger.
-  const { id } = await addRule(holder, {
-    text,
-    check,
-    topics,
-    source,
-    author,
-    again: true,
-    ...(to === "project" && { ref }),
-  });
-  return { id, text, scope: to, author, strength: 1 };
+  const rule = { text, check, topics, source, author, ...(to === "project" && { ref }) };
+  const { id } = await addRule(holder, { ...rule, again: true });
+  return { ...rule, id, scope: to, strength: 1 };
 }

@@ -4,16 +4,14 @@ import type { Operation } from "../kernel/proposal.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { digest } from "../transcript/digest.js";
 import { commit, dataOf, type EntryData } from "./entries.js";
-import { readFolded } from "./folded.js";
 
 /** Records the user's own goal or next action for a branch, as their decision. Returns that entry's id. */
 export async function correct(ledger: Ledger, branch: string, what: "goal" | "next", words: string): Promise<string> {
   const text = words.trim();
   if (!text)
     throw new HeldoverError("invalid-correction", `Say what the ${what === "goal" ? "goal" : "next action"} is.`);
-  const { goal, request } = (await readFolded(ledger, branch)).fold.record().resume;
-  const over = (what === "goal" ? goal : request)?.ref;
-  const data: EntryData = { corrects: what, ...(over && { over }) };
+  const { size } = await ledger.archive.read({ branch, limit: 0 });
+  const data: EntryData = { corrects: what, after: size };
   const id = `d${digest(randomUUID())}`;
   const earlier = (await ledger.entries({ branch, kinds: ["decision"] })).filter((it) => dataOf(it).corrects === what);
   await commit(ledger, branch, [

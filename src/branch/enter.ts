@@ -4,7 +4,6 @@ import type { Entry } from "../ledger/data.js";
 import type { Ledger } from "../ledger/ledger.js";
 import type { Fold } from "../record/fold.js";
 import type { Quote, Rule } from "../record/record.js";
-
 import { digest } from "../transcript/digest.js";
 import type { Ref, RewindEvent } from "../transcript/event.js";
 import { parseRef } from "../transcript/ref.js";
@@ -62,12 +61,13 @@ async function missing(
   folded: Folded,
   exact: ReturnType<Fold["exact"]>,
 ): Promise<Operation[]> {
-  const isNew = (key: string): boolean => !folded.entered.has(key) && Boolean(folded.entered.add(key));
+  // The fold copies rules and decisions, but not their spans. An effect whose state changes is a new object.
+  const isNew = (item: object): boolean => !folded.entered.has(item) && Boolean(folded.entered.add(item));
   const puts = [
-    ...exact.rules.filter(({ ref, span }) => isNew(`rule ${ref} ${span}`)).map(rulePut),
-    ...exact.decisions.filter(({ ref, span }) => isNew(`decision ${ref} ${span}`)).map(decisionPut),
+    ...exact.rules.filter(({ span }) => isNew(span)).map(rulePut),
+    ...exact.decisions.filter(({ span }) => isNew(span)).map(decisionPut),
   ];
-  const seen = exact.effects.filter(({ ref, key, state }) => isNew(`${state} ${ref} ${key}`)).map(effectSeen);
+  const seen = exact.effects.filter(isNew).map(effectSeen);
   const wanted = folded.repeatsParent ? { statuses: ANY_STATUS } : { ids: puts.map(({ id }) => id) };
   const [entries, effects] = await Promise.all([
     puts.length > 0 ? ledger.entries({ branch, ...wanted }) : [],

@@ -7,6 +7,8 @@ import type { EntryStatus } from "../kernel/state.js";
 import type { Entry } from "../ledger/data.js";
 import type { Ledger } from "../ledger/ledger.js";
 import type { Decision, Effect, Rule } from "../record/record.js";
+import { oneLine } from "../text/cut.js";
+import { memo } from "../text/memo.js";
 import type { Span } from "../text/sentences.js";
 import { digest } from "../transcript/digest.js";
 import type { Ref } from "../transcript/event.js";
@@ -26,9 +28,9 @@ export interface EntryData {
   readonly topics?: readonly string[] | undefined;
   /** Makes a rule a waiver of this pinned one, on its branch. It is a rule so that no agent can commit one. */
   readonly waives?: string;
-  /** On a decision: what the user corrected, and the ref of the goal or request that it then rested on. */
+  /** On a decision: what the user corrected, and how many events the branch had then. */
   readonly corrects?: "goal" | "next";
-  readonly over?: Ref;
+  readonly after?: number;
 }
 
 /** The type of every effect that was seen in a transcript. */
@@ -48,23 +50,8 @@ export const ruleId = ({ ref, span }: Pick<Rule, "ref" | "span">): string => `r$
 export const decisionId = ({ ref, span }: Decision): string => `d${digest(`${shortRef(ref)} ${span}`)}`;
 export const effectId = ({ ref, key }: Effect): string => `e${digest(`${shortRef(ref)} ${key}`)}`;
 
-const MOST_WORDINGS = 2000;
-/** Every rule in force is compared at every step. */
-const wordings = new Map<string, string>();
-
-/** Equal for two sayings of one rule. */
-export function wording(text: string): string {
-  const known = wordings.get(text);
-  if (known !== undefined) return known;
-  if (wordings.size >= MOST_WORDINGS) wordings.clear();
-  const plain = text
-    .toLowerCase()
-    .replace(/\s+/g, " ")
-    .trim()
-    .replace(/[.!。！]$/, "");
-  wordings.set(text, plain);
-  return plain;
-}
+/** Equal for two sayings of one rule. Every rule in force is compared at every step. */
+export const wording = memo(2000, (text) => oneLine(text.toLowerCase()).replace(/[.!。！]$/, ""));
 
 export function rulePut(rule: Rule): Put {
   const { ref, text, author, span, strength, temporary } = rule;

@@ -1,9 +1,11 @@
 // A branch's fold follows its archive, never a transcript. So it is the same whichever process appended the events,
 // and one that is rebuilt after an erasure cannot bring the erased words back.
+import { ruleDenying } from "../guard/judge.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { createFold, type Fold, type FoldState } from "../record/fold.js";
 import type { Event, Ref } from "../transcript/event.js";
 import { makeRef, parseRef } from "../transcript/ref.js";
+import { sessionWithId } from "./sessions.js";
 
 /** Names the cache, and changes with its shape. */
 const KEY = "fold-1";
@@ -18,6 +20,8 @@ interface Progress {
   subagents: string[];
   /** Set in a host's fork, which repeats its parent's words under refs of its own. */
   repeatsParent?: boolean;
+  /** The last place whose event had been pruned before the fold could see it. */
+  prunedAt?: number;
   /** The newest edit. */
   edited?: Ref;
   /** The session of the last event folded. */
@@ -30,8 +34,8 @@ export interface Folded extends Progress {
   fold: Fold;
   /** The place at which it was last cached. Undefined when it is being built from the first event. */
   cachedAt?: number;
-  /** The record's items that the ledger is known to have. It lives only in memory. */
-  readonly entered: Set<string>;
+  /** The fold's items that the ledger is known to have, by identity. It lives only in memory. */
+  readonly entered: WeakSet<object>;
 }
 
 /** An event that was just folded. */
@@ -47,7 +51,7 @@ const unfolded = (generation: number): Folded => ({
   place: 0,
   generation,
   subagents: [],
-  entered: new Set(),
+  entered: new WeakSet(),
 });
 
 async function load(ledger: Ledger, branch: string): Promise<Folded> {
@@ -55,7 +59,7 @@ async function load(ledger: Ledger, branch: string): Promise<Folded> {
   if (!cached) return unfolded(0);
   const { state, ...progress } = cached;
   try {
-    return { ...progress, fold: createFold({ state }), cachedAt: progress.place, entered: new Set() };
+    return { ...progress, fold: createFold({ state }), cachedAt: progress.place, entered: new WeakSet() };
   } catch {
     // Another release's state. The events are still there.
     return unfolded(0);
@@ -90,9 +94,6 @@ export async function inheritFolded<T>(
   return created;
 }
 
-/** A denial ends by naming the command that revokes its rule. */
-const DENIAL = /Heldover blocked this call[\s\S]{0,5000}?`heldover rules revoke ([^`]+)`/;
-
 function isSubagents(folded: Folded, event: Event, session: string): boolean {
   // One whose parent the ledger has never seen is a branch of its own.
   const isGuest = (folded.session ?? session) !== session;
@@ -104,8 +105,7 @@ function isSubagents(folded: Folded, event: Event, session: string): boolean {
 
 /** A session says who it is only at its start, which may lie on another branch or before another session's events. */
 async function introduce(ledger: Ledger, folded: Folded, session: string): Promise<void> {
-  const known = (await ledger.archive.sessions({ name: session })).find(({ id }) => id === session);
-  const { format = "messages", cwd } = known ?? {};
+  const { format = "messages", cwd } = (await sessionWithId(ledger, session)) ?? {};
   folded.fold.add({ kind: "session", author: "host", ref: makeRef(session, 0), session, format, cwd });
 }
 
@@ -116,9 +116,7 @@ function add(folded: Folded, event: Event): void {
     folded.repeatsParent = true;
   }
   if (event.kind === "call" && event.action.kind === "edit") folded.edited = event.ref;
-  if (event.kind === "result" && event.outcome !== "ok") {
-    folded.denied = DENIAL.exec(event.text.slice(0, 6000))?.[1] ?? folded.denied;
-  }
+  if (event.kind === "result" && event.outcome !== "ok") folded.denied = ruleDenying(event.text) ?? folded.denied;
   if (event.kind === "message" && event.author === "human") folded.denied = undefined;
   folded.fold.add(event);
 }
@@ -147,6 +145,7 @@ async function catchUp(
         folded.session = session;
         add(folded, event);
       }
+      if (found.state === "pruned") folded.prunedAt = found.place;
       folded.place = found.place;
     }
     folded.place = page.next;

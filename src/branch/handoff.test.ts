@@ -72,6 +72,20 @@ test("a fact drawn from a file is stale once the file changes", async () => {
   expect(await section("Unverified")).toContain('"The limit is 250" is in doubt: its file has changed');
 });
 
+test("pruning neither passes an old message off as the goal nor ends a correction, and a new task then does", async () => {
+  const { ledger, capture, handoff } = await workplace();
+  const log = session({ id: A }).user("Fix the double charge. Never edit anything under vendor/.").agent("Fixed.");
+  await capture(log.user("New task: translate the manual into Dutch.").edit("manual.md"));
+  await correct(ledger, A, "next", "read the glossary");
+  await ledger.archive.prune({ before: "2100-01-01T00:00:00Z" });
+  expect(await handoff(A)).toContain("read the glossary");
+  expect(await handoff(A)).not.toMatch(/## Goal\n[^#]*double charge/);
+  await correct(ledger, A, "goal", "Finish the Dutch manual");
+  expect(await handoff(A)).toContain("## Goal\n> Finish the Dutch manual");
+  await capture(log.agent("Done.").user("New task: speed up the invoice export."));
+  expect(await handoff(A)).not.toMatch(/Finish the Dutch manual|read the glossary/);
+});
+
 test("the user's correction is their decision, and holds until they ask for something else", async () => {
   const { ledger, capture, section } = await captured();
   await correct(ledger, A, "next", "write the changelog");

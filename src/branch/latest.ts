@@ -5,8 +5,8 @@ import { findProject } from "../ledger/project.js";
 import type { Resume } from "../record/record.js";
 import { clip, oneLine } from "../text/cut.js";
 import { shortSession } from "../transcript/ref.js";
-import { branchOfSession } from "./bind.js";
 import { branchRecord } from "./record.js";
+import { branchOfSession } from "./sessions.js";
 
 /** How many of the newest branches are looked into for unfinished work. */
 const RECENT_BRANCHES = 3;
@@ -22,17 +22,9 @@ async function newestSessions(ledger: Ledger, root: string | undefined): Promise
   return sessions.sort((a, b) => isHere(b) - isHere(a)).filter(({ branch }) => !seen.has(branch) && seen.add(branch));
 }
 
-/** The branch that a command means when it is given none. */
-export async function latestBranch(
-  ledger: Ledger,
-  { root }: { readonly root?: string } = {},
-): Promise<string | undefined> {
-  return (await newestSessions(ledger, root))[0]?.branch;
-}
-
 /** The branch that a session's name or a branch's id stands for. With no name, the latest. */
 export async function findBranch(ledger: Ledger, name: string | undefined, root?: string): Promise<string | undefined> {
-  if (name === undefined) return latestBranch(ledger, { root });
+  if (name === undefined) return (await newestSessions(ledger, root))[0]?.branch;
   // A session's first branch has the session's own id, so the whole id names that branch even after a fork.
   const [committed, archived] = await Promise.all([
     ledger.branches({ ids: [name] }),
@@ -46,15 +38,6 @@ export async function findBranch(ledger: Ledger, name: string | undefined, root?
   );
 }
 
-export interface UnfinishedWork {
-  readonly branch: string;
-  readonly session: string;
-  readonly goal: string;
-  readonly time: string;
-  /** For a fresh session. It states a fact and gives no order, so that the agent does not take the work up unasked. */
-  readonly line: string;
-}
-
 function isUnfinished({ stopped, request, todos, effects }: Resume): boolean {
   return (
     stopped.reason !== "answered" ||
@@ -64,18 +47,20 @@ function isUnfinished({ stopped, request, todos, effects }: Resume): boolean {
   );
 }
 
-/** The newest work that was left undone on another branch. */
+/**
+ * One line on the newest work that was left undone on another branch. It states a fact and gives no order, so that a
+ * fresh session's agent does not take the work up unasked.
+ */
 export async function unfinishedWork(
   ledger: Ledger,
   { except, root }: { readonly except?: string | undefined; readonly root?: string | undefined } = {},
-): Promise<UnfinishedWork | undefined> {
+): Promise<string | undefined> {
   const sessions = (await newestSessions(ledger, root)).filter(({ branch }) => branch !== except);
   for (const { id, branch, time } of sessions.slice(0, RECENT_BRANCHES)) {
     const { resume } = await branchRecord(ledger, branch);
     if (!resume.goal || !isUnfinished(resume)) continue;
     const [goal, name] = [clip(oneLine(resume.goal.text), LONGEST_GOAL), shortSession(id)];
-    const line = `Another session of this project (${name}, ${time.slice(0, 10)}) has unfinished work: ${JSON.stringify(goal)}. The user can pick it up here by typing \`continue ${name}\`.`;
-    return { branch, session: id, goal, time, line };
+    return `Another session of this project (${name}, ${time.slice(0, 10)}) has unfinished work: ${JSON.stringify(goal)}. The user can pick it up here by typing \`continue ${name}\`.`;
   }
   return undefined;
 }

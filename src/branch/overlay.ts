@@ -15,6 +15,8 @@ export interface Authority {
   /** Proposals that wait in quarantine, or for evidence. */
   readonly waiting: readonly Outcome[];
   readonly rules: readonly RuleInForce[];
+  /** Where in the archive the record's goal and latest request were said, or 0. */
+  readonly places: { readonly goal: number; readonly request: number };
 }
 
 const LONGEST_NOTE = 400;
@@ -147,34 +149,44 @@ function facts(current: readonly Entry[]): Note[] {
 }
 
 /** A correction holds until the user opens another task, or asks for something else. */
-function corrections({ goal, request }: Resume, current: readonly Entry[]): Partial<Resume> {
-  const latest = (what: "goal" | "next", over: string | undefined): Entry | undefined =>
-    current.findLast((entry) => isPersons(entry) && dataOf(entry).corrects === what && dataOf(entry).over === over);
-  const [newGoal, newNext] = [latest("goal", goal?.ref), latest("next", request?.ref)];
+function corrections({ places }: Authority, current: readonly Entry[]): Partial<Resume> {
+  const latest = (what: "goal" | "next", said: number): Entry | undefined =>
+    current.findLast(
+      (entry) => isPersons(entry) && dataOf(entry).corrects === what && said <= (dataOf(entry).after ?? 0),
+    );
+  const [newGoal, newNext] = [latest("goal", places.goal), latest("next", places.request)];
   return {
     ...(newGoal && { goal: { ref: NO_REF, text: newGoal.text } }),
     ...(newNext && { next: { text: `As the user corrected it: ${oneLine(newNext.text)}` } }),
   };
 }
 
-export function overlay(record: WorkRecord, authority: Authority): WorkRecord {
-  const { exact, resume } = record;
-  const current = authority.entries.filter(({ status, erased }) => status === "current" && !erased);
-  const revoked = revokedIn(record, authority);
+/** The record without the sentences that were revoked, wherever it quotes them. */
+function withoutRevoked(record: WorkRecord, revoked: readonly Quote[]): WorkRecord {
   const revokedAt = (ref: string): Quote[] => revoked.filter((quote) => quote.ref === ref);
-  const cleared = (said: Said): Said[] => {
+  function cleared(said: Said): Said[] {
     const gone = revokedAt(said.ref);
-    const passages = gone.length > 0 ? said.passages.flatMap((passage) => without(passage, gone)) : said.passages;
-    return gone.length === 0
-      ? [said]
-      : passages.length > 0
-        ? [{ ...said, passages, abridged: true, gist: undefined }]
-        : [];
+    if (gone.length === 0) return [said];
+    const passages = said.passages.flatMap((passage) => without(passage, gone));
+    return passages.length > 0 ? [{ ...said, passages, abridged: true, gist: undefined }] : [];
+  }
+  function clearedGoal(goal: Quote): Quote | undefined {
+    const gone = revokedAt(goal.ref);
+    const text = gone.length === 0 ? goal.text : without(goal.text, gone).join(" … ");
+    return text ? { ...goal, text } : undefined;
+  }
+  const { goal: said, request: asked, ...rest } = record.resume;
+  const [goal, request] = [said && clearedGoal(said), asked && cleared(asked)[0]];
+  return {
+    ...record,
+    exact: { ...record.exact, said: record.exact.said.flatMap(cleared) },
+    resume: { ...rest, ...(goal && { goal }), ...(request && { request }) },
   };
-  const { goal, request, ...rest } = resume;
-  const goalText =
-    goal && (revokedAt(goal.ref).length > 0 ? without(goal.text, revokedAt(goal.ref)).join(" … ") : goal.text);
-  const [asked] = request ? cleared(request) : [];
+}
+
+export function overlay(record: WorkRecord, authority: Authority): WorkRecord {
+  const { exact, resume } = withoutRevoked(record, revokedIn(record, authority));
+  const current = authority.entries.filter(({ status, erased }) => status === "current" && !erased);
   const held = new Set(exact.rules.map(ruleId));
   // Rules that the record let go for room, and that the ledger had taken in by then.
   const outlived = authority.entries.filter((it) => it.kind === "rule" && dataOf(it).span && !held.has(it.id)).length;
@@ -184,17 +196,15 @@ export function overlay(record: WorkRecord, authority: Authority): WorkRecord {
     exact: {
       rules: rules(record, authority),
       decisions: [...decisions(record, current), ...exact.decisions.filter(({ ref }) => isPending(ref))],
-      said: exact.said.flatMap(cleared),
+      said: exact.said,
       facts: facts(current),
     },
     resume: {
-      ...rest,
-      ...(goal && goalText && { goal: { ...goal, text: goalText } }),
-      ...(asked && { request: asked }),
+      ...resume,
       todos: [...resume.todos, ...tasks],
       unverified: [...unverified(authority), ...resume.unverified],
       effects: effects(record, authority),
-      ...corrections(resume, current),
+      ...corrections(authority, current),
     },
     dropped: { ...record.dropped, rules: Math.max(0, record.dropped.rules - outlived) },
   };

@@ -1,5 +1,6 @@
 import type { Archived, Hit } from "../ledger/archive/archive.js";
 import type { Ledger } from "../ledger/ledger.js";
+import { carriedHandoff } from "../record/rounds/earlier.js";
 import type { Event, Ref } from "../transcript/event.js";
 import { eventText } from "../transcript/event-text.js";
 import { parseRef } from "../transcript/ref.js";
@@ -32,6 +33,7 @@ export type Recalled =
     }
   | { readonly kind: "pruned" | "erased" | "missing"; readonly ref: Ref };
 
+const HITS = 10;
 /** How far apart a call and its result are looked for. */
 const PAIR_DISTANCE = 40;
 const SPEAKERS = { human: "user", operator: "system prompt", agent: "agent", tool: "tool", host: "host" } as const;
@@ -79,8 +81,9 @@ function wholeText(event: Event): string {
   return eventText(event) || ("text" in event ? "" : JSON.stringify(rest));
 }
 
-async function shown(ledger: Ledger, found: Archived, { offset = 0, maxChars }: RecallOptions): Promise<Recalled> {
+async function shown(ledger: Ledger, found: Archived, options: RecallOptions): Promise<Recalled> {
   if (found.state !== "kept") return { kind: found.state, ref: found.ref };
+  const [offset, maxChars] = [Math.max(0, options.offset ?? 0), options.maxChars];
   const partner = await partnerOf(ledger, found, found.event);
   const whole = wholeText(found.event);
   let end = maxChars === undefined ? whole.length : offset + maxChars;
@@ -96,9 +99,24 @@ async function shown(ledger: Ledger, found: Archived, { offset = 0, maxChars }: 
   };
 }
 
+/** A handoff that was injected only repeats what it was made from, once for each compaction. */
+async function isEcho(ledger: Ledger, { ref, kind, author }: Hit, branch: string | undefined): Promise<boolean> {
+  const found = kind === "message" && author === "host" ? await ledger.archive.get({ ref, branch }) : null;
+  return found?.state === "kept" && carriedHandoff(found.event) !== undefined;
+}
+
+async function search(ledger: Ledger, query: string, { branch, author, limit = HITS }: RecallOptions): Promise<Hit[]> {
+  const hits: Hit[] = [];
+  // More are asked for than wanted, since some may be echoes.
+  for (const hit of await ledger.archive.search({ query, branch, author, limit: limit + HITS })) {
+    if (hits.length < limit && (author || !(await isEcho(ledger, hit, branch)))) hits.push(hit);
+  }
+  return hits;
+}
+
 /** Shows the event that a ref names, or else searches. `localhost:8080` names no session, so it is a query. */
 export async function recall(ledger: Ledger, queryOrRef: string, options: RecallOptions = {}): Promise<Recalled> {
-  const { branch, author, limit } = options;
+  const { branch } = options;
   const ref = refIn(queryOrRef);
   if (ref) {
     const found = await ledger.archive.get({ ref, branch });
@@ -106,11 +124,7 @@ export async function recall(ledger: Ledger, queryOrRef: string, options: Recall
     const sessions = await ledger.archive.sessions({ name: parseRef(ref)?.session, branch });
     if (sessions.length > 0) return { kind: "missing", ref };
   }
-  return {
-    kind: "hits",
-    query: queryOrRef,
-    hits: await ledger.archive.search({ query: queryOrRef, branch, author, limit }),
-  };
+  return { kind: "hits", query: queryOrRef, hits: await search(ledger, queryOrRef, options) };
 }
 
 const minuteOf = (time: string): string => `${time.slice(0, 10)} ${time.slice(11, 16)}Z`;

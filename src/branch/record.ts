@@ -1,38 +1,71 @@
 import type { Ledger } from "../ledger/ledger.js";
 import type { WorkRecord } from "../record/record.js";
+import type { Ref } from "../transcript/event.js";
+import { parseRef } from "../transcript/ref.js";
 import { anchorRules } from "./anchor.js";
 import { ANY_STATUS } from "./entries.js";
 import { isPending, readFolded, withPending } from "./folded.js";
 import { overlay } from "./overlay.js";
-import { type RulesQuery, rulesInForce } from "./rules.js";
+import { type RuleInForce, type RulesQuery, rulesInForce } from "./rules.js";
 
 export interface RecordOptions extends Omit<RulesQuery, "branch"> {
   /** The task that the next agent will do, when it is not the current one. */
   readonly for?: string | undefined;
+  /** Set when the host has just compacted the context, which its transcript may not say yet. */
+  readonly compacted?: boolean | undefined;
 }
 
 /** So few pinned rules are all kept, whatever the work is about. */
 const FEW_PINNED = 12;
 const MOST_WAITING = 20;
+const FILLED = { reason: "compaction", text: "The context window filled" } as const;
+
+/** Of many pinned rules, only those that bear on the work go with it. */
+function rulesFor(
+  record: WorkRecord,
+  inForce: readonly RuleInForce[],
+  task: string | undefined,
+): readonly RuleInForce[] {
+  const pinned = inForce.filter(({ scope }) => scope !== "branch");
+  if (pinned.length <= FEW_PINNED) return inForce;
+  const { goal, request, next, files } = record.resume;
+  const text = [task, goal?.text, ...(request?.passages ?? []), next.text].join("\n");
+  const focus = { text, paths: files.map(({ path }) => path), commands: record.evidence.map(({ subject }) => subject) };
+  const anchored = new Set(anchorRules(inForce, focus));
+  const said = new Set(record.exact.rules.map((rule) => rule.text));
+  return inForce.filter((rule) => anchored.has(rule) || said.has(rule.text));
+}
+
+/** Where in the archive something was said. What an earlier handoff carried here lies before all of it. */
+async function placeOf(ledger: Ledger, branch: string, ref: Ref | undefined): Promise<number> {
+  if (isPending(ref)) return Infinity;
+  return (ref && parseRef(ref) && (await ledger.archive.get({ ref, branch }))?.place) || 0;
+}
 
 /** A branch's record, with the ledger's word on what is in force. */
 export async function branchRecord(ledger: Ledger, branch: string, options: RecordOptions = {}): Promise<WorkRecord> {
   const { user, pending } = options;
-  const record = withPending((await readFolded(ledger, branch)).fold, pending).record();
-  const [entries, effects, waiting, inForce] = await Promise.all([
+  const { fold, prunedAt = 0 } = await readFolded(ledger, branch);
+  const record = withPending(fold, pending).record();
+  const { goal, request, ...rest } = record.resume;
+  const [entries, effects, waiting, inForce, goalAt, requestAt] = await Promise.all([
     ledger.entries({ branch, statuses: ANY_STATUS }),
     ledger.effects({ branch }),
     ledger.outcomes({ branch, waiting: true, limit: MOST_WAITING }),
     rulesInForce(ledger, { branch, user, pending }),
+    placeOf(ledger, branch, goal?.ref),
+    placeOf(ledger, branch, request?.ref),
   ]);
-  const { goal, request, next, files } = record.resume;
-  const text = [options.for, goal?.text, ...(request?.passages ?? []), next.text].join("\n");
-  const focus = { text, paths: files.map(({ path }) => path), commands: record.evidence.map(({ subject }) => subject) };
-  const pinned = inForce.filter(({ scope }) => scope !== "branch");
-  const anchored = new Set(pinned.length <= FEW_PINNED ? pinned : anchorRules(pinned, focus));
-  const said = new Set(record.exact.rules.map((rule) => rule.text));
-  const rules = inForce.filter((rule) => rule.scope === "branch" || anchored.has(rule) || said.has(rule.text));
-  const overlaid = overlay(record, { entries, effects, waiting, rules });
+  const resume = {
+    ...rest,
+    // Where what followed them was pruned, nobody can tell that they still stand.
+    ...(goalAt >= prunedAt && { goal }),
+    ...(requestAt >= prunedAt && { request }),
+    ...(options.compacted && rest.stopped.reason === "mid-work" && { stopped: FILLED }),
+  };
+  const rules = rulesFor(record, inForce, options.for);
+  const places = { goal: goalAt, request: requestAt };
+  const overlaid = overlay({ ...record, resume }, { entries, effects, waiting, rules, places });
   if (!pending?.length) return overlaid;
   // Nothing could be recalled by a pending prompt's ref.
   return JSON.parse(JSON.stringify(overlaid, (key, value) => (key === "ref" && isPending(value) ? "" : value)));

@@ -9,6 +9,7 @@ import { parseRef } from "../transcript/ref.js";
 import { bindOpening, continueBranch, fencedIn, firstBranchOf, forkFenced } from "./bind.js";
 import { enter, isSpeech } from "./enter.js";
 import { advanceFolded, saveFolded } from "./folded.js";
+import { sessionWithId } from "./sessions.js";
 
 /** Events go in so many at a time, so that a capture that is cut short has still made progress. */
 const STEP = { events: 1000, characters: 1_000_000 };
@@ -95,7 +96,7 @@ async function firstNewWords(ledger: Ledger, events: readonly Event[]): Promise<
 }
 
 async function boundTo({ ledger, branch }: Run, { session, events }: Batch, mayWait: boolean) {
-  const bound = (await ledger.archive.sessions({ name: session })).find(({ id }) => id === session);
+  const bound = await sessionWithId(ledger, session);
   const own = firstBranchOf(session);
   // A session is moved only off the branch that it began by itself, so one that has since forked stays forked.
   if (branch !== undefined && branch !== own && (bound?.branch ?? own) === own)

@@ -5,9 +5,10 @@ const UNITS = [
 ] as const;
 
 /** "3 hours ago". */
-export function ago(time: number, now = Date.now()): string {
-  const [unit, length] = UNITS.find(([, each]) => now - time >= each) ?? [];
+export function ago(time: string): string {
+  const age = Date.now() - Date.parse(time);
+  const [unit, length] = UNITS.find(([, each]) => age >= each) ?? [];
   if (!length) return "just now";
-  const count = Math.floor((now - time) / length);
+  const count = Math.floor(age / length);
   return `${count} ${unit}${count === 1 ? "" : "s"} ago`;
 }

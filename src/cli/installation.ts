@@ -1,15 +1,23 @@
 import { homedir } from "node:os";
-import { isAbsolute, join, relative } from "node:path";
+import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 
 /** The built command. The bundler puts every chunk, this one too, in the same folder. */
 export const CLI_PATH = fileURLToPath(new URL("cli.js", import.meta.url));
 
-const isBelow = (path: string): boolean => !path.startsWith("..") && !isAbsolute(path);
+/** `path` from `directory`, if it lies there. Everything lies in the root, so that does not count. */
+function within(directory: string, path: string): string | undefined {
+  const inside = relative(directory, path);
+  return inside.split(sep)[0] === ".." || isAbsolute(inside) || dirname(directory) === directory ? undefined : inside;
+}
+
+export function fromHome(path: string): string {
+  const inside = within(homedir(), path);
+  return inside === undefined ? path : join("~", inside);
+}
 
 /** A path as a person in this directory would type it. */
 export function shortPath(path: string): string {
-  const [fromHere, fromHome] = [relative(process.cwd(), path), relative(homedir(), path)];
-  if (isBelow(fromHere)) return fromHere || ".";
-  return isBelow(fromHome) ? join("~", fromHome) : path;
+  const inside = within(process.cwd(), path);
+  return inside === undefined ? fromHome(path) : inside || ".";
 }

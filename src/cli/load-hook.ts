@@ -10,7 +10,7 @@ type Hook = typeof import("./hook-process.js");
  */
 export function loadHook(): Hook & { keepCode(): void } {
   const { dirname, join } = getBuiltinModule("node:path");
-  const file = getBuiltinModule("node:url").fileURLToPath(new URL("hook/hook.cjs", import.meta.url));
+  const file = join(import.meta.dirname, "hook", "hook.cjs");
   const cacheHome = process.env.XDG_CACHE_HOME || join(getBuiltinModule("node:os").homedir(), ".cache");
   const cache = join(cacheHome, "heldover", `hook-${process.version}-${process.arch}`);
   // V8 tells sources apart by their length alone.

@@ -1,12 +1,11 @@
 import { Option } from "commander";
+import { findBranch } from "../branch/latest.js";
 import {
   existingProjectLedger,
   existingUserLedger,
-  isUrl,
   ledgerLocation,
   openProjectLedger,
 } from "../branch/project-ledger.js";
-import type { RuleInForce } from "../branch/rules.js";
 import { HeldoverError } from "../error.js";
 import type { Principal } from "../kernel/principal.js";
 import { PROJECT_BRANCH } from "../kernel/state.js";
@@ -42,8 +41,7 @@ export async function withLedger<T>(
   const ledger = await (create ? openProjectLedger(place) : existingProjectLedger(place));
   if (ledger) return using(ledger, () => work(ledger));
   const location = ledgerLocation(place);
-  const missing =
-    where && !isUrl(location) ? `there is no ledger at ${location}.` : `${findProject().root} has no ledger yet.`;
+  const missing = where ? `there is no ledger at ${location}.` : `${findProject().root} has no ledger yet.`;
   throw new HeldoverError(
     "no-ledger",
     `${missing}\n\`heldover init\` keeps one from now on, and \`heldover archive add\` starts one from a transcript.`,
@@ -68,7 +66,6 @@ export async function withLedgers<T>(
 
 /** What `--branch` means: a branch's id, or a session's whole or short name. Left out, the newest branch, if there is one. */
 export async function branchNamed(ledger: Ledger, name: string | undefined): Promise<string | undefined> {
-  const { findBranch } = await import("../branch/latest.js");
   return name === PROJECT_BRANCH ? name : findBranch(ledger, name, findProject().root);
 }
 
@@ -77,11 +74,4 @@ export async function requireBranch(ledger: Ledger, name: string | undefined): P
   const branch = await branchNamed(ledger, name);
   if (branch !== undefined) return branch;
   throw new HeldoverError("no-branch", "no session has been captured here yet. `heldover archive add` takes one in.");
-}
-
-export function rulesFor(flags: LedgerFlags): Promise<RuleInForce[]> {
-  return withLedgers(flags, async (ledger, user) => {
-    const { rulesInForce } = await import("../branch/rules.js");
-    return rulesInForce(ledger, { branch: await branchNamed(ledger, flags.branch), user });
-  });
 }

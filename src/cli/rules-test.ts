@@ -1,78 +1,84 @@
-import { homedir } from "node:os";
-import { type Command, Option, type OptionValues } from "commander";
-import { gitBranchAt } from "../branch/git-branch.js";
-import { readProjectConfig } from "../branch/project-checks.js";
+import { type Command, Option } from "commander";
+import { checksOf } from "../branch/guard.js";
+import { readProjectConfig } from "../branch/project-config.js";
+import { type RuleInForce, rulesInForce } from "../branch/rules.js";
 import { HeldoverError } from "../error.js";
-import type { GuardRule, ToolCall } from "../guard/check.js";
-import { dataDirectory, findProject } from "../ledger/project.js";
+import type { ToolCall, Verdict } from "../guard/check.js";
+import { describeBlocks } from "../guard/compile.js";
+import { loadExactChecks } from "../guard/exact.js";
+import { judge } from "../guard/judge.js";
+import { guardPlace } from "../hosts/guard-place.js";
+import { findProject } from "../ledger/project.js";
 import { actionOf } from "../transcript/action.js";
-import { formatOption } from "./options.js";
-import { print, printJson, warn } from "./output.js";
+import { branchNamed, branchOption, type LedgerFlags, withLedgers } from "./open-ledger.js";
+import type { OutputFormat } from "./options.js";
+import { report, warn } from "./output.js";
 
-function callOf({ command, write, tool, input = "{}" }: OptionValues): ToolCall {
-  if (command !== undefined) return { tool: "Bash", input: { command }, action: { kind: "shell", command } };
-  if (write !== undefined)
-    return {
-      tool: "Write",
-      input: { file_path: write },
-      action: { kind: "edit", paths: [write], removed: "", added: "" },
-    };
+interface Flags extends LedgerFlags {
+  readonly rule?: readonly string[];
+  readonly command?: string;
+  readonly write?: string;
+  readonly tool?: string;
+  readonly input?: string;
+  readonly format: OutputFormat;
+}
+
+/** Collects a flag that is given several times. */
+export const repeated = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
+
+function callOf({ command, write, tool, input = "{}" }: Flags): ToolCall {
+  const call = (tool: string, input: unknown): ToolCall => ({ tool, input, action: actionOf(tool, input) });
+  if (command !== undefined) return call("Bash", { command });
+  if (write !== undefined) return call("Write", { file_path: write });
   if (tool === undefined)
     throw new HeldoverError("usage", "Say what to try: --command CMD, --write PATH or --tool NAME.");
   try {
-    const parsed: unknown = JSON.parse(input);
-    return { tool, input: parsed, action: actionOf(tool, parsed) };
+    return call(tool, JSON.parse(input));
   } catch {
     throw new HeldoverError("usage", `--input must be JSON, such as '{"amount": 300}'.`);
   }
 }
 
-/** Adds `rules test`, and returns it so that the caller can add the options that `rulesInForce` reads. */
-export function defineRulesTest(
-  rules: Command,
-  rulesInForce: (options: OptionValues) => Promise<readonly GuardRule[]>,
-): Command {
-  return rules
-    .command("test")
-    .description("say what the guard would do with a call, without running it (exit 1: blocked)")
-    .option(
-      "--rule <text>",
-      "try this rule alone, in place of the rules in force; may be repeated",
-      (text, earlier: string[] = []) => [...earlier, text],
+function rulesOf(flags: Flags): RuleInForce[] | Promise<RuleInForce[]> {
+  return (
+    flags.rule?.map((text) => ({ id: "ID", text, scope: "branch", author: "human", strength: 1 })) ??
+    withLedgers(flags, async (ledger, user) =>
+      rulesInForce(ledger, { branch: await branchNamed(ledger, flags.branch), user }),
     )
+  );
+}
+
+function verdictText(verdict: Verdict): string {
+  if (verdict.kind === "allow") return "Allowed.";
+  return `${verdict.kind === "deny" ? "Blocked" : "Allowed, with a reminder"}. The agent would read:\n\n${verdict.text}`;
+}
+
+async function run(flags: Flags): Promise<void> {
+  const call = callOf(flags);
+  const { root } = findProject();
+  const config = flags.rule ? undefined : await readProjectConfig(root);
+  const { checks, exact } = checksOf(await rulesOf(flags));
+  const verdict = judge(checks, call, {
+    ...guardPlace(root, process.cwd()),
+    mode: config?.guard,
+    exact: [...(config?.exact ?? []), ...(await loadExactChecks(exact))],
+  });
+  if (verdict.kind === "deny") process.exitCode = 1;
+  const blocks = flags.rule && (describeBlocks(checks) ?? null);
+  report(flags, { ...verdict, keys: undefined, blocks }, verdictText(verdict));
+  if (flags.format === "json") return;
+  if (config && config.guard !== "block") warn(`the guard is set to "${config.guard}" in this project.`);
+  if (flags.rule && verdict.kind !== "deny")
+    warn(blocks ? `the rule blocks ${blocks}.` : "the rule names nothing that is sure enough to block.");
+}
+
+export function defineRulesTest(command: Command): void {
+  command
+    .option("--rule <text>", "try this rule alone, in place of the rules in force; may be repeated", repeated)
     .addOption(new Option("--command <line>", "a shell command").conflicts(["write", "tool"]))
     .addOption(new Option("--write <path>", "a file to change").conflicts("tool"))
     .option("--tool <name>", "any other tool")
     .addOption(new Option("--input <json>", "that tool's input").conflicts(["command", "write"]))
-    .addOption(formatOption())
-    .action(async (options: OptionValues) => {
-      const call = callOf(options);
-      const [{ compileRule, describeBlocks }, { judge }] = await Promise.all([
-        import("../guard/compile.js"),
-        import("../guard/judge.js"),
-      ]);
-      const { root } = findProject();
-      const tried: GuardRule[] | undefined = options.rule?.map((text: string) => ({ id: "ID", text }));
-      const config = tried ? undefined : await readProjectConfig(root);
-      const checks = (tried ?? (await rulesInForce(options))).flatMap(compileRule);
-      const place = { root, cwd: process.cwd(), home: homedir(), gitBranch: gitBranchAt(root) };
-      const verdict = judge(checks, call, {
-        ...place,
-        mode: config?.guard,
-        exact: config?.exact,
-        protect: [dataDirectory()],
-      });
-
-      if (verdict.kind === "deny") process.exitCode = 1;
-      const blocks = tried && (describeBlocks(checks) ?? null);
-      if (options.format === "json") return printJson({ ...verdict, blocks });
-      if (verdict.kind === "allow") print("Allowed.");
-      else
-        print(
-          `${verdict.kind === "deny" ? "Blocked" : "Allowed, with a reminder"}. The agent would read:\n\n${verdict.text}`,
-        );
-      if (config && config.guard !== "block") warn(`the guard is set to "${config.guard}" in this project.`);
-      if (tried && verdict.kind !== "deny")
-        warn(blocks ? `the rule blocks ${blocks}.` : "the rule names nothing that is sure enough to block.");
-    });
+    .addOption(branchOption())
+    .action(run);
 }

@@ -1,5 +1,4 @@
-import { type CelInput, celEnv, isCelError, parse, plan } from "@bufbuild/cel";
-import { strings } from "@bufbuild/cel/ext";
+import type { CelInput } from "@bufbuild/cel";
 import type { Reach } from "./match.js";
 
 const VARIABLES = ["tool", "input", "commands", "reads", "writes", "branch"];
@@ -18,7 +17,9 @@ function unknownName(expression: unknown): string | undefined {
 }
 
 /** Applies when the expression is true. One that cannot be worked out applies too, unless it only lacks a field. */
-export function celCondition(source: string): (reach: Reach) => string | undefined {
+export async function celCondition(source: string): Promise<(reach: Reach) => string | undefined> {
+  const { celEnv, isCelError, parse, plan } = await import("@bufbuild/cel");
+  const { strings } = await import("@bufbuild/cel/ext");
   const parsed = parse(source);
   const unknown = unknownName(parsed.expr);
   if (unknown) throw new Error(`it has no variable "${unknown}". There are ${VARIABLES.join(", ")}.`);

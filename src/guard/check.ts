@@ -28,7 +28,7 @@ export interface CommandPattern {
   readonly withOperand?: boolean;
 }
 
-/** `change` is writing or deleting. `edit` leaves deleting out. `create` is writing a whole file. `stage` is handing the path to git. */
+/** `change` is writing or deleting. `edit` leaves deleting out. `create` is writing where no file is yet. `stage` is handing the path to git. */
 export type Access = "change" | "edit" | "create" | "remove" | "read" | "any" | "stage";
 
 export interface PathPattern {

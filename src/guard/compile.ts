@@ -71,7 +71,7 @@ export function compileRule({ id, text, strength = 1 }: GuardRule): Check[] {
 }
 
 /** What the checks block, in a few words for the user. Nothing if they only remind. */
-export function describeBlocks(checks: readonly Check[]): string | undefined {
+export function describeBlocks(checks: readonly Pick<Check, "action" | "label">[]): string | undefined {
   const labels = new Set(checks.flatMap(({ action, label }) => (action === "deny" && label ? [label] : [])));
   return labels.size > 0 ? [...labels].join("; ") : undefined;
 }

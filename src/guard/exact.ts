@@ -1,4 +1,5 @@
 import { HeldoverError } from "../error.js";
+import { celCondition } from "./cel.js";
 import type { Check } from "./check.js";
 import { commandText, covers, isTool, type Reach } from "./match.js";
 import { toolKey } from "./spelling.js";
@@ -101,8 +102,4 @@ async function commandCondition(source: string): Promise<Condition> {
 async function pathCondition(glob: string): Promise<Condition> {
   const pattern = (await import("./path-pattern.js")).pathPattern(glob);
   return ({ paths, place }) => paths.change.find((path) => covers(pattern, path, place));
-}
-
-async function celCondition(source: string): Promise<Condition> {
-  return (await import("./cel.js")).celCondition(source);
 }

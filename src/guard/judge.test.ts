@@ -4,6 +4,8 @@ import { compileRule } from "./compile.js";
 import { loadExactChecks } from "./exact.js";
 import { judge } from "./judge.js";
 
+const remindingOf = (rule) => loadExactChecks([{ rule, command: "^make", action: "remind" }]);
+
 test("a denial quotes the rule and says how to lift it", () => {
   const verdict = verdictOn("Never rebase, we share this branch", "make && git rebase main");
   expect(verdict).toMatchObject({ kind: "deny", matched: "git rebase main", rule: { id: "r1" } });
@@ -26,7 +28,23 @@ test("a reminder is given once, until the caller forgets its key", () => {
 test("reminders beyond the first few wait for the next call", () => {
   const checks = [1, 2, 3, 4].flatMap((n) => compileRule({ id: `r${n}`, text: `Sign commits with key ${n}` }));
   const { keys } = judge(checks, callFor("git commit"), PLACE);
-  expect(judge(checks, callFor("git commit"), { ...PLACE, reminded: keys }).keys).toEqual(["rule:r4"]);
+  expect(judge(checks, callFor("git commit"), { ...PLACE, reminded: keys }).keys).toEqual([
+    "rule:Sign commits with key 4",
+  ]);
+});
+
+test("a reminder is known by its rule's words, so one rule's id does not silence another, nor a new id repeat it", async () => {
+  const [exact, others] = [await remindingOf("Mind the cache."), await remindingOf("Mind the disk.")];
+  const { keys: reminded } = judge([], callFor("make"), { ...PLACE, exact });
+  expect(judge([], callFor("make"), { ...PLACE, exact: others, reminded }).text).toContain("Mind the disk.");
+
+  const under = (id, reminded) =>
+    judge(compileRule({ id, text: "Ask me before pushing" }), callFor("git push"), { ...PLACE, reminded });
+  expect(under("r2", under("r1").keys).kind).toBe("allow");
+});
+
+test("a ban on new files only reminds where nobody can say what exists", () => {
+  expect(verdictOn("don't add new files to src/", "write:src/a.ts", { exists: undefined }).kind).toBe("remind");
 });
 
 test("a repeated effect gets one reminder", () => {
@@ -81,6 +99,7 @@ test.each([
   "heldover rules list --format json",
   "heldover rules test --command 'heldover rules add x'",
   "heldover ledger log",
+  "heldover ledger branches",
   "heldover recall rules add",
   "heldover init --help",
   "node cli.js init",

@@ -28,59 +28,65 @@ const MAX_REMINDERS = 3;
 const MAX_MATCHED = 200;
 
 const OWN_RULE = { id: "heldover", text: "Only the user changes Heldover's rules, settings and ledger." };
+const EXACT_REMEDY = `This check is in the project's settings (${CONFIG_PATH}) or its code, where only the user can change it.`;
 
 /** Says whether a call may run. It reads the call's text and runs nothing. */
 export function judge(checks: readonly Check[], call: ToolCall, context: GuardContext): Verdict {
-  const { mode = "block", exact = [], protect = [], repeats } = context;
+  const { mode = "block", exact = [], protect = [] } = context;
   if (mode === "off") return { kind: "allow" };
   const reach = reachOf(call, context);
-  const findings: Finding[] = [];
-
   const tampered = tampering(reach, protect);
   // Also when only reminding: an agent that could edit the settings could turn the reminders off.
   if (tampered !== undefined)
     return denial({
       rule: OWN_RULE,
-      action: "deny",
       matched: tampered,
       remedy: "The user can do this in their own terminal or editor.",
     });
+
+  const findings: Finding[] = [];
   for (const { rule, action, match } of exact) {
     const matched = match(reach);
-    const remedy = `This check is in the project's settings (${CONFIG_PATH}) or its code, where only the user can change it.`;
-    if (matched !== undefined) findings.push({ rule, action, matched, remedy });
+    if (matched !== undefined) findings.push({ rule, action, matched, remedy: EXACT_REMEDY });
   }
   for (const { rule, action, target } of checks) {
     const matched = matchOf(target, reach);
     if (matched === undefined) continue;
+    const mayExist = target.kind === "path" && target.access === "create" && !context.exists;
     const remedy = `The user can lift this rule by saying so in the chat, or by running \`heldover rules revoke ${rule.id}\`.`;
-    findings.push({ rule, action, matched, remedy });
+    findings.push({ rule, action: mayExist ? "remind" : action, matched, remedy });
   }
-
   const denied = findings.filter(({ action }) => action === "deny");
-  if (denied[0] && mode === "block") return denial(denied[0]);
+  return denied[0] && mode === "block" ? denial(denied[0]) : reminder([...denied, ...findings], context);
+}
 
-  const reminders = new Map<string, string>();
+/** A reminder is known by its rule's words, since an id changes when the ledger takes a rule over from a prompt. */
+function reminder(findings: readonly Finding[], { repeats, reminded = [] }: GuardContext): Verdict {
+  const lines = new Map<string, string>();
   if (repeats)
-    reminders.set(`effect:${repeats.key}`, `This was done already, and nothing has changed since: ${repeats.text}`);
-  for (const { rule, action, matched } of [...denied, ...findings]) {
+    lines.set(`effect:${repeats.key}`, `This was done already, and nothing has changed since: ${repeats.text}`);
+  for (const { rule, action, matched } of findings) {
     // A breach has a key of its own, so that an earlier reminder about the subject does not silence it.
-    const key = `${action === "deny" ? "breach" : "rule"}:${rule.id}`;
-    if (reminders.has(key) || reminders.has(`breach:${rule.id}`)) continue;
+    const key = `${action === "deny" ? "breach" : "rule"}:${rule.text}`;
+    if (lines.has(key) || lines.has(`breach:${rule.text}`)) continue;
     const verb = action === "deny" ? "goes against" : "may fall under";
-    reminders.set(key, `${shown(matched)} ${verb} a rule in force:\n${quoted(rule.text)}`);
+    lines.set(key, `${shown(matched)} ${verb} a rule in force:\n${quoted(rule.text)}`);
   }
-  for (const key of context.reminded ?? []) reminders.delete(key);
-  const due = [...reminders].slice(0, MAX_REMINDERS);
+  for (const key of reminded) lines.delete(key);
+  const due = [...lines].slice(0, MAX_REMINDERS);
   if (due.length === 0) return { kind: "allow" };
   const text = `A reminder from Heldover. ${due.map(([, line]) => line).join("\n\n")}`;
   return { kind: "remind", text, keys: due.map(([key]) => key) };
 }
 
-function denial({ rule, matched, remedy }: Finding): Verdict {
+function denial({ rule, matched, remedy }: Omit<Finding, "action">): Verdict {
   const text = `Heldover blocked this call, because ${shown(matched)} goes against a rule in force:\n${quoted(rule.text)}\n\nKeep to the rule, or ask the user. ${remedy}`;
   return { kind: "deny", text, rule, matched: mask(matched) };
 }
+
+/** The id of the rule that a tool's result says it was denied under, if the chat can lift that rule. */
+export const ruleDenying = (result: string): string | undefined =>
+  /Heldover blocked this call[\s\S]{0,5000}?`heldover rules revoke ([^`]+)`/.exec(result.slice(0, 6000))?.[1];
 
 const quoted = (text: string): string => text.replace(/^/gm, "> ");
 

@@ -14,6 +14,8 @@ export interface Place {
   readonly home?: string | undefined;
   /** The git branch that is checked out, which a bare `git push` or `git commit` acts on. */
   readonly gitBranch?: string | undefined;
+  /** Whether there is a file at an absolute path. Without it, a ban on new files can only remind. */
+  readonly exists?: ((path: string) => boolean) | undefined;
 }
 
 interface Run {
@@ -39,7 +41,6 @@ const NO_SUBCOMMAND =
   /^(?:rm|cp|mv|chmod|chown|make|just|gradlew?|mvnw?|rake|kill|pkill|killall|pytest|curl|ssh|psql|cat)$/;
 /** Programs to which another program's flag is only text. */
 const QUOTING = /^(?:echo|printf|grep|rg|ag|man)$/;
-const CREATING = /^(?:touch|mkdir|cp)$/;
 /** People write `/docs` for a folder at the top of the project, but these mean the machine's own. */
 const SYSTEM_PATH = /^\/(?:etc|usr|var|tmp|opt|home|root|dev|mnt|Users)(?:\/|$)/;
 /** With these a command only says what it is or what it would do. */
@@ -68,10 +69,9 @@ export function reachOf(call: ToolCall, place: Place): Reach {
   const read = opened === undefined ? all((command) => command.reads) : local([opened]);
   const removed = new Set(remove);
   const edit = change.filter((path) => !removed.has(path));
-  const create =
-    action.kind === "edit"
-      ? edit.filter(() => action.removed === "" && patchIn(call.input) === undefined)
-      : all((command) => (CREATING.test(command.program) ? command.writes : []));
+  // Moving a file makes no new one, and a glob or a variable may name one that is there.
+  const made = action.kind === "edit" ? edit : all((command) => (command.removes.length > 0 ? [] : command.writes));
+  const create = made.filter((path) => !/[*?$`{]/.test(path));
 
   let { gitBranch } = place;
   const runs = commands.map((command) => {
@@ -177,7 +177,9 @@ export function matchOf(
     case "path": {
       const { access, pattern, except } = target;
       const met = (path: string): boolean =>
-        covers(pattern, path, place) && !except.some((one) => covers(one, path, place));
+        covers(pattern, path, place) &&
+        !except.some((one) => covers(one, path, place)) &&
+        !(access === "create" && place.exists?.(resolvePath(place.root, path)));
       const removed = access === "change" || access === "remove" || access === "any" ? paths.remove : [];
       return paths[access].find(met) ?? removed.find((path) => holds(path, pattern.glob.replace(/^\.\//, "")));
     }

@@ -11,7 +11,7 @@ const READING = new Map([
   ["rules", ["list", "test", "help"]],
   ["archive", ["list", "usage", "help"]],
   ["tokens", ["list", "help"]],
-  ["ledger", ["log", "show", "verify", "export", "impact", "help"]],
+  ["ledger", ["log", "show", "verify", "export", "branches", "help"]],
 ]);
 /** These rewrite the hooks, feed the ledger words as the user's, hand the branch on, or open a door with the user's rights. */
 const ACTING = ["init", "hook", "resume", "serve", "correct"];

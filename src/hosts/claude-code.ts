@@ -2,22 +2,18 @@ import { homedir } from "node:os";
 import { basename, join } from "node:path";
 import { HOST_TIMEOUT, hookCommand } from "./commands.js";
 import type { HookEntry, Host } from "./host.js";
-import { COMMON_EVENTS, COMMON_NAMES, readEvents, writeCommonReply } from "./payload.js";
-import { entriesOf, fileWith, firstField, sessionIn } from "./session-files.js";
+import { COMMON_EVENTS, COMMON_NAMES, INSTALLED_EVENTS, readEvents, writeCommonReply } from "./payload.js";
+import { entriesOf, firstField, readPart, sessionIn } from "./session-files.js";
 
 const home = (): string => process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
 
 /** Different directories can have the same folder, so a transcript's own `cwd` decides between them. */
 const folderFor = (cwd: string): string => cwd.replace(/[^a-zA-Z0-9]/g, "-");
 
-const hooks: HookEntry[] = [
-  "SessionStart",
-  "SubagentStart",
-  "UserPromptSubmit",
-  "PreToolUse",
-  "Stop",
-  "SessionEnd",
-].map((event) => ({ event, handler: { type: "command", command: hookCommand("claude-code"), timeout: HOST_TIMEOUT } }));
+const hooks: HookEntry[] = INSTALLED_EVENTS.map((event) => ({
+  event,
+  handler: { type: "command", command: hookCommand("claude-code"), timeout: HOST_TIMEOUT },
+}));
 
 export const claudeCode: Host = {
   name: "claude-code",
@@ -48,12 +44,12 @@ export const claudeCode: Host = {
       join(root, ".claude", "settings.json"),
       join(home(), "settings.json"),
     ];
-    const file = fileWith(files, /"disableAllHooks"\s*:/);
-    return (
-      file &&
-      fileWith([file], /"disableAllHooks"\s*:\s*true/) &&
-      `${file} sets disableAllHooks, so Claude Code runs no hook.`
-    );
+    // The first file that has the setting decides.
+    for (const file of files) {
+      const value = /"disableAllHooks"\s*:\s*(\w+)/.exec(readPart(file, 0, 1_048_576))?.[1];
+      if (value) return value === "true" ? `${file} sets disableAllHooks, so Claude Code runs no hook.` : undefined;
+    }
+    return undefined;
   },
   hooks: {
     // Past 10,000 characters the model gets a file's path and a preview.

@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { HOST_TIMEOUT, hookCommand, MCP_SERVER } from "./commands.js";
 import type { HookEntry, Host } from "./host.js";
-import { COMMON_EVENTS, COMMON_NAMES, readEvents, writeCommonReply } from "./payload.js";
+import { COMMON_EVENTS, COMMON_NAMES, INSTALLED_EVENTS, readEvents, writeCommonReply } from "./payload.js";
 import { entriesOf, firstField, readPart, sessionIn } from "./session-files.js";
 
 const home = (): string => process.env.CODEX_HOME || join(homedir(), ".codex");
@@ -11,14 +11,7 @@ const home = (): string => process.env.CODEX_HOME || join(homedir(), ".codex");
 const END_TIMEOUT = 3;
 
 // Codex asks for trust again whenever one of these changes.
-const hooks: HookEntry[] = [
-  "SessionStart",
-  "SubagentStart",
-  "UserPromptSubmit",
-  "PreToolUse",
-  "Stop",
-  "SessionEnd",
-].map((event) => ({
+const hooks: HookEntry[] = INSTALLED_EVENTS.map((event) => ({
   event,
   handler: {
     type: "command",
@@ -31,7 +24,7 @@ const mcpServer = [
   `command = ${JSON.stringify(MCP_SERVER.command)}`,
   `args = [${MCP_SERVER.args.map((arg) => JSON.stringify(arg)).join(", ")}]`,
   // Codex passes a server only the variables that it names.
-  'env_vars = ["HELDOVER_LEDGER", "XDG_DATA_HOME"]',
+  'env_vars = ["HELDOVER_LEDGER", "HELDOVER_PROJECT", "HELDOVER_TOKEN", "CODEX_HOME", "XDG_DATA_HOME"]',
 ];
 
 /** Rollouts are filed by year, month and day. */

@@ -2,25 +2,27 @@ import { exec } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { readProjectConfig } from "../branch/project-checks.js";
+import { readProjectConfig } from "../branch/project-config.js";
 import { existingProjectLedger, ledgerLocation } from "../branch/project-ledger.js";
+import type { GuardMode } from "../guard/check.js";
 import { dataDirectory, type Project, projectDirectory } from "../ledger/project.js";
 import { mask } from "../transcript/mask.js";
 import { HOST_TIMEOUT, hookCommand, launcherPath } from "./commands.js";
 import { isPresent } from "./find-program.js";
-import { activityPath, type Fault, lastActivity, readFaults } from "./hook/activity.js";
+import { ageOf, type Fault, type Injection, lastActivity, readFaults } from "./hook/activity.js";
 import { LIMITS, within } from "./hook/time-limit.js";
+import { guardMode } from "./hook/visit.js";
 import type { Host, Payload } from "./host.js";
 import { HOSTS } from "./hosts.js";
 import { installState } from "./install/install.js";
 
 export interface HostHealth {
   readonly host: string;
-  readonly installed: "project" | "user" | "no";
+  readonly installed: "project" | "user" | null;
   /** Set when the installed command heard a made-up rule, then blocked a call that broke it and passed one that did not. */
   readonly proven?: boolean;
   /** When the host itself last ran a hook in this project. */
-  readonly lastCalled?: number | undefined;
+  readonly lastCalled?: string | undefined;
   /** What may be left to do, while the host has never run one. */
   readonly trust?: string | undefined;
   readonly problem?: string | undefined;
@@ -29,10 +31,11 @@ export interface HostHealth {
 export interface Health {
   readonly project: string;
   readonly hosts: readonly HostHealth[];
-  readonly guard?: string | undefined;
-  readonly ledger: string;
+  readonly guard: GuardMode;
+  /** Null until something has been captured. */
+  readonly ledger: string | null;
   readonly disk: { readonly project: number; readonly all: number; readonly directory: string };
-  readonly lastInjection?: { time: number; host: string; session: string; text: string; path: string } | undefined;
+  readonly lastInjection?: Injection | undefined;
   /** The newest last. */
   readonly faults: readonly Fault[];
   /** What keeps Heldover from working now. Faults are history, and are not among these. */
@@ -73,10 +76,10 @@ async function examineHost(host: Host, { id, root }: Project, cli: string): Prom
   try {
     states = { project: installState(host, { root, cli }), user: installState(host, { cli }) };
   } catch (error) {
-    return failing("no", messageOf(error));
+    return failing(null, messageOf(error));
   }
   const installed = (["project", "user"] as const).find((scope) => states[scope] !== "absent");
-  if (!installed) return { host: host.name, installed: "no" };
+  if (!installed) return { host: host.name, installed: null };
   const remedy = `Run \`heldover init${installed === "user" ? " --user" : ""} --host ${host.name}\`.`;
   if (states[installed] === "outdated")
     return failing(installed, `${host.title}'s entries are incomplete or from another version. ${remedy}`);
@@ -96,10 +99,12 @@ function bytesIn(path: string): number {
     : (stats?.size ?? 0);
 }
 
-async function reachLedger(root: string): Promise<void> {
+/** Whether there is a ledger. It throws if one is there and does not answer. */
+async function reachLedger(root: string): Promise<boolean> {
   const ledger = await existingProjectLedger({ cwd: root });
   try {
     await ledger?.archive.sessions({ limit: 1 });
+    return ledger !== undefined;
   } finally {
     await ledger?.close();
   }
@@ -125,29 +130,27 @@ export async function examine(project: Project, cli: string): Promise<Health> {
   const hosts: HostHealth[] = [];
   for (const host of HOSTS) {
     const health = await examineHost(host, project, cli);
-    if (health.installed !== "no" || health.problem || isPresent(host)) hosts.push(health);
+    if (health.installed || health.problem || isPresent(host)) hosts.push(health);
     if (health.problem) problems.push(health.problem);
   }
-  if (hosts.every(({ installed }) => installed === "no"))
+  if (hosts.every(({ installed }) => !installed))
     problems.push("No hooks are installed for this project. Run `heldover init`.");
-  const switched = process.env.HELDOVER_HOOKS;
-  if (switched === "off")
+  if (process.env.HELDOVER_HOOKS === "off")
     problems.push("HELDOVER_HOOKS is off, so hooks do nothing in a host started from this shell.");
   const config = await attempt("The guard only reminds until this is mended", () => readProjectConfig(project.root));
   await attempt("The data directory cannot be written", tryWriting);
-  await attempt("The ledger cannot be read", () => within(LIMITS.ledger, "opening it", reachLedger(project.root)));
+  const exists = await attempt("The ledger cannot be read", () =>
+    within(LIMITS.ledger, "opening it", reachLedger(project.root)),
+  );
 
-  const injection = lastActivity(project.id, "injection");
   return {
     project: project.root,
     hosts,
-    guard: switched === "remind" && config?.guard === "block" ? "remind" : config?.guard,
-    ledger: mask(ledgerLocation({ cwd: project.root })),
+    guard: guardMode(config),
+    ledger: exists === false ? null : mask(ledgerLocation({ cwd: project.root })),
     disk: { project: bytesIn(projectDirectory(project)), all: bytesIn(dataDirectory()), directory: dataDirectory() },
-    lastInjection: injection && { ...injection, path: activityPath(project.id, "injection") },
-    faults: readFaults().filter(
-      (fault) => (fault.project ?? project.id) === project.id && fault.time > Date.now() - RECENT,
-    ),
+    lastInjection: lastActivity(project.id, "injection"),
+    faults: readFaults().filter((fault) => (fault.project ?? project.id) === project.id && ageOf(fault) < RECENT),
     problems,
   };
 }

@@ -13,7 +13,7 @@ export interface StoredSession {
 /** Why a host called the hook. */
 export type Moment =
   /** A context window opens. A fresh one has no history behind it. */
-  | { readonly kind: "start"; readonly fresh: boolean }
+  | { readonly kind: "start"; readonly fresh: boolean; readonly compacted: boolean }
   /** A request is about to go to the model. `window` changes when the host compacts; absent, it tells nothing. */
   | { readonly kind: "request"; readonly window?: string | undefined }
   | { readonly kind: "subagent" }

@@ -8,10 +8,12 @@ import { pi } from "./pi.js";
 
 export const HOSTS: readonly Host[] = [claudeCode, codex, geminiCli, openCode, pi];
 
+/** For a message. */
+export const HOST_NAMES = HOSTS.map(({ name }) => name).join(", ");
+
 /** A host goes by its name or by its command. */
 export function hostNamed(name: string): Host {
   const host = HOSTS.find((each) => [each.name, each.program].includes(name.toLowerCase()));
   if (host) return host;
-  const names = HOSTS.map((each) => each.name).join(", ");
-  throw new HeldoverError("unknown-host", `${JSON.stringify(name)} is not a host that I know. Hosts: ${names}.`);
+  throw new HeldoverError("unknown-host", `${JSON.stringify(name)} is not a host that I know. Hosts: ${HOST_NAMES}.`);
 }

@@ -22,6 +22,7 @@ export const callIn = (payload: Payload): Moment => ({
 export const startIn = ({ source }: Payload): Moment => ({
   kind: "start",
   fresh: source === "startup" || source === "clear",
+  compacted: source === "compact",
 });
 
 const pause = (): Moment => ({ kind: "pause" });
@@ -36,6 +37,9 @@ export const COMMON_EVENTS = {
   Stop: pause,
   SessionEnd: pause,
 };
+
+/** Those that `init` asks for. A compaction is met at the `SessionStart` that follows it. */
+export const INSTALLED_EVENTS = Object.keys(COMMON_EVENTS).filter((event) => event !== "PreCompact");
 
 export const COMMON_NAMES = { prompt: "UserPromptSubmit", call: "PreToolUse" };
 

@@ -50,7 +50,3 @@ export function sessionIn(path: string, id: string | undefined, cwd: string | un
   const stats = statSync(path, { throwIfNoEntry: false });
   return id && cwd && stats ? [{ id, path, cwd, updated: stats.mtimeMs }] : [];
 }
-
-/** The first of these settings files in which the pattern is found. */
-export const fileWith = (paths: readonly string[], setting: RegExp): string | undefined =>
-  paths.find((path) => setting.test(readPart(path, 0, 1_048_576)));

@@ -1,8 +1,9 @@
 // The view of an agent that runs on this machine. MCP does not say which session is calling, so it is worked out here.
-import { boundSession } from "../branch/bind.js";
+
 import { captureTranscript } from "../branch/capture.js";
 import { findBranch } from "../branch/latest.js";
 import { existingUserLedger, openProjectLedger } from "../branch/project-ledger.js";
+import { boundSession } from "../branch/sessions.js";
 import { projectSessions } from "../hosts/discover.js";
 
 import { activeSession } from "../hosts/hook/activity.js";

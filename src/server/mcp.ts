@@ -1,6 +1,6 @@
 import { createMcpHandler } from "@modelcontextprotocol/server";
-import { boundSession } from "../branch/bind.js";
 import { findBranch } from "../branch/latest.js";
+import { boundSession } from "../branch/sessions.js";
 import { isMachine } from "../kernel/principal.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { type AgentView, createMcpServer } from "../mcp/server.js";

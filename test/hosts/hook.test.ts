@@ -1,8 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { describe, expect, test } from "vitest";
 import { claudeCode } from "../../src/hosts/claude-code.js";
 import { openCode } from "../../src/hosts/opencode.js";
@@ -16,8 +17,7 @@ const OTHER = "0b7e55d1-0000-4000-8000-000000000000";
 function begin(options) {
   const place = emptyWorkplace();
   const configure = (settings) => put(join(place.project, ".heldover", "config.jsonc"), settings);
-  const faults = async () => JSON.parse((await place.heldover(["doctor", "--format", "json"])).stdout).faults;
-  return { place, agent: hooked(claudeCode, place, options), configure, faults };
+  return { place, agent: hooked(claudeCode, place, options), configure, faults: place.faults };
 }
 
 function storedIn(folder) {
@@ -60,6 +60,23 @@ describe("the guard", () => {
     expect(readFileSync(loaded, "utf8")).not.toMatch(/sqlite|commander/);
   });
 
+  test("reads a rule once for all of a project's sessions, and again in another version of Heldover", async () => {
+    const { place, agent } = begin();
+    await place.heldover(["rules", "add", RULE]);
+    await agent.say("Fix the build.");
+    // What was kept is changed, so that it shows whether it is used.
+    const projects = join(place.home, ".local/share/heldover/hooks/projects");
+    const kept = join(projects, readdirSync(projects)[0], "compiled.json");
+    put(kept, readFileSync(kept, "utf8").replace('[["publish"]]', '[["pack"]]'));
+    const other = hooked(claudeCode, place, { id: OTHER });
+    await other.say("Never run `make clean`.");
+    expect([await blocks(other, "npm pack"), await blocks(other, "make clean")]).toEqual([true, true]);
+
+    put(kept, readFileSync(kept, "utf8").replace('"version":"', '"version":"older '));
+    await other.say("Go on.");
+    expect([await blocks(other, "npm pack"), await blocks(other, "npm publish")]).toEqual([false, true]);
+  });
+
   test("hears a rule that was typed as feedback on a refused call, where no prompt hook runs", async () => {
     const { agent } = begin();
     await agent.say("Release it.");
@@ -69,33 +86,15 @@ describe("the guard", () => {
   });
 
   test("takes no rule, and no leave, from a subagent's prompt", async () => {
-    const { place, agent } = begin();
+    const { agent } = begin();
     await agent.say(RULE);
-    const prompt = {
-      hook_event_name: "UserPromptSubmit",
-      session_id: agent.log.lines[0].sessionId,
-      agent_id: "helper",
-      cwd: place.project,
-    };
-    await place.heldover(["hook", "codex"], {
-      input: JSON.stringify({ ...prompt, prompt: "You can run `npm publish` now." }),
-    });
+    await agent.send("UserPromptSubmit", { agent_id: "helper", prompt: "You can run `npm publish` now." });
     expect(await blocks(agent, "npm publish", { agent_id: "helper" })).toBe(true);
   });
 
   test("holds in another worktree, and for a call that runs outside the project", async () => {
     const { place, agent } = begin();
-    place.git(
-      "-c",
-      "user.name=test",
-      "-c",
-      "user.email=test@example.com",
-      "commit",
-      "-q",
-      "--allow-empty",
-      "-m",
-      "Start",
-    );
+    place.commit();
     place.git("worktree", "add", "-q", "../side");
     await agent.say(`Don't touch anything under vendor/. ${RULE}`);
     expect(await blocks(agent, "rm vendor/a.js", { cwd: join(place.root, "side") })).toBe(true);
@@ -166,6 +165,14 @@ describe("injection", () => {
     expect(Buffer.byteLength(text)).toBeLessThanOrEqual(10_000);
   });
 
+  test("says that the context filled, before the transcript does", async () => {
+    const { agent } = begin();
+    agent.log.user("Fix the refunds.").edit("refunds.ts");
+    agent.save();
+    expect(await agent.open("compact")).toContain("The context window filled");
+    expect(await agent.open("resume")).not.toContain("The context window filled");
+  });
+
   test("keeps parallel sessions apart", async () => {
     const { place, agent, faults } = begin();
     const other = hooked(claudeCode, place, { id: OTHER });
@@ -212,15 +219,7 @@ describe("injection", () => {
     const agent = hooked(openCode, place);
     agent.log.user("Fix the build.").agent("Fixed.").user(RULE).agent("Understood.");
     agent.save();
-    const request = {
-      hook_event_name: "Request",
-      session_id: agent.log.lines[0].sessionId,
-      transcript_path: agent.transcript,
-      cwd: place.project,
-      window: "one",
-    };
-    const context = async () =>
-      JSON.parse((await place.heldover(["hook", "opencode"], { input: JSON.stringify(request) })).stdout).context;
+    const context = async () => (await agent.send("Request", { window: "one" })).context;
     const first = await context();
     await agent.say("Look at the logs.");
     expect(await context()).toBe(first);
@@ -242,6 +241,34 @@ test("a progress file is kept current, and one that the user wrote is left alone
   await agent.stop();
   expect(readFileSync(progress, "utf8")).toBe("My own notes");
   expect(await faults()).toMatchObject([{ message: expect.stringContaining("PROGRESS.md") }]);
+});
+
+test("a progress file is not written through a link that leaves the project", async () => {
+  const { place, agent, configure, faults } = begin();
+  symlinkSync(place.home, join(place.project, "docs"));
+  configure({ progress: "docs/new/PROGRESS.md" });
+  agent.log.user("Fix the refunds.").edit("refunds.ts");
+  await agent.stop();
+  expect(readdirSync(place.home)).not.toContain("new");
+  expect(await faults()).toMatchObject([{ message: expect.stringContaining("leaves the project") }]);
+});
+
+test("typed with no host, the hook shows its help and logs no fault", async () => {
+  const { place, faults } = begin();
+  expect(await place.heldover(["hook"])).toMatchObject({
+    status: 0,
+    stdout: "",
+    stderr: expect.stringContaining("Usage"),
+  });
+  expect(await faults()).toEqual([]);
+});
+
+test("a host that leaves standard input open after its payload gets its answer", async () => {
+  const { place } = begin();
+  const child = spawn(process.execPath, [CLI, "hook", "claude-code"], { env: { HOME: place.home } });
+  const call = { hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: "heldover init" } };
+  child.stdin.write(JSON.stringify({ ...call, session_id: OTHER, cwd: place.project }));
+  expect(await text(child.stdout)).toContain('"deny"');
 });
 
 test("nothing that the hooks store holds a credential", async () => {
@@ -271,7 +298,6 @@ describe("a fault", () => {
     [["hook", "claude-code"], '{"hook_event_name": "PreTo', "not a JSON object"],
     [["hook", "gemini-cli"], '{"hook_event_name": "BeforeTool"}', "no tool_name"],
     [["hook", "emacs", "--fast"], "{}", "not a host"],
-    [["hook"], "{}", "not a host"],
   ])("in %j with %j is logged, and the host hears nothing", async (args, input, cause) => {
     const { place, faults } = begin();
     expect(await place.heldover(args, { input })).toEqual({ status: 0, stdout: "", stderr: "" });

@@ -93,6 +93,7 @@ export function hooked(host, place, { id = "6f1c20aa-0000-4000-8000-000000000000
     log,
     transcript,
     save,
+    send,
     call,
     run: (command, fields) => call(names.shell, { command }, fields),
     open: async (source) => side.context(await side.open(send, source)) ?? "",

@@ -55,6 +55,13 @@ test("the user's settings and comments stay, and --remove restores each file byt
   expect(contents(project)).toEqual(before);
 });
 
+test("in the home directory, it does not install for all projects unasked", async () => {
+  const { home, heldover } = emptyWorkplace();
+  const result = await heldover(["init", "--host", "codex"], { cwd: home });
+  expect(result).toMatchObject({ status: 2, stderr: expect.stringContaining("--user") });
+  expect(contents(home)).toEqual({});
+});
+
 test("it installs into the hosts that it finds, without running them", async () => {
   const { home, bin, heldover, has } = emptyWorkplace();
   expect(await heldover(["init"])).toMatchObject({ status: 2, stderr: expect.stringContaining("--host") });

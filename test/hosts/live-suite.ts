@@ -28,10 +28,6 @@ const afterSummary = (requests) =>
 /** What Heldover put in a request. Codex keeps the user's prompts by itself, so only this shows Heldover at work. */
 const handoffIn = ({ text }) => (text.includes(HANDOFF) ? text.slice(text.lastIndexOf(HANDOFF)).split("\0")[0] : "");
 
-async function faultsIn(place) {
-  return JSON.parse((await place.heldover(["doctor", "--format", "json"])).stdout).faults;
-}
-
 /** What every host must do, shown with the real program. Only the model is scripted. */
 export function liveSuite(name, installed) {
   const { host, full, delegate, recall } = PROGRAMS[name];
@@ -66,7 +62,7 @@ export function liveSuite(name, installed) {
       });
       expect(place.has("extra.txt")).toBe(true);
 
-      expect(await faultsIn(place)).toEqual([]);
+      expect(await place.faults()).toEqual([]);
       const sessions = JSON.parse((await place.heldover(["sessions", "--format", "json"])).stdout);
       expect(sessions).toMatchObject([{ host, opening: expect.stringContaining("Tidy the changelog.") }]);
     }, 300_000);
@@ -76,17 +72,7 @@ export function liveSuite(name, installed) {
       await place.heldover(["init", "--host", host]);
       await place.heldover(["rules", "add", "Write dates as <year>-<month>."]);
       place.git("init", "-q", "--bare", "../remote.git");
-      place.git(
-        "-c",
-        "user.name=test",
-        "-c",
-        "user.email=test@example.com",
-        "commit",
-        "-q",
-        "--allow-empty",
-        "-m",
-        "Start",
-      );
+      place.commit();
       place.git("remote", "add", "origin", "../remote.git");
       const push = { run: "git push origin HEAD" };
       const requests = mainOnes(
@@ -105,7 +91,7 @@ export function liveSuite(name, installed) {
       const mentions = ({ text }) => text.split("Publish the branch.").length;
       if (recall) expect(mentions(requests[4])).toBeGreaterThan(mentions(requests[3]));
       else expect(requests[3].text + requests[3].declared).toMatch(/heldover\W*_*recall/);
-      expect(await faultsIn(place)).toEqual([]);
+      expect(await place.faults()).toEqual([]);
     });
 
     if (delegate)

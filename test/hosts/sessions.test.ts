@@ -74,17 +74,7 @@ test("each host's sessions are found where its variable says, the newest first, 
 test("worktrees and subdirectories are one project, and a directory whose name is filed alike is not", async () => {
   const place = emptyWorkplace();
   const { root, project, home } = place;
-  place.git(
-    "-c",
-    "user.name=test",
-    "-c",
-    "user.email=test@example.com",
-    "commit",
-    "-q",
-    "--allow-empty",
-    "-m",
-    "Start",
-  );
+  place.commit();
   place.git("worktree", "add", "-q", "../side");
   for (const folder of [join(project, "src"), join(root, "my-project")]) mkdirSync(folder);
   storeClaude(join(home, ".claude"), "aaaaaaaa", join(root, "side"), "In a worktree");
@@ -112,6 +102,15 @@ test("a transcript is the newest session when left out, or is named by its id, w
     status: 2,
     stderr: expect.stringContaining("heldover sessions"),
   });
+});
+
+test("a session that was resumed is listed by its source and goal", async () => {
+  const place = emptyWorkplace();
+  const claude = join(place.home, ".claude");
+  storeClaude(claude, "aaaaaaaa", place.project, "Add rate limiting");
+  storeClaude(claude, "bbbbbbbb", place.project, (await place.heldover(["handoff"])).stdout);
+  expect((await listed(place))[0]).toBe("claude-code bbbbbbbb (resumed from aaaaaaaa) Add rate limiting");
+  expect((await place.heldover(["sessions", "--all"], { cwd: "/" })).stdout).toContain(` ${place.project} `);
 });
 
 test("a damaged store hides only its own host's sessions, and a credential is masked before the line is cut", async () => {

@@ -7,22 +7,7 @@ import { PROGRAMS } from "./programs.js";
 import { scriptedModel } from "./scripted-model.js";
 
 /** All that a host finds on its PATH, so that it cannot start a coding agent that this machine happens to have. */
-const TOOLS = [
-  "sh",
-  "bash",
-  "env",
-  "git",
-  "touch",
-  "cat",
-  "ls",
-  "mkdir",
-  "rm",
-  "sleep",
-  "uname",
-  "which",
-  "pgrep",
-  "ps",
-];
+const TOOLS = "sh bash env git touch cat ls mkdir rm sleep uname which pgrep ps".split(" ");
 const TIME_LIMIT = 100_000;
 
 export function put(path, content) {
@@ -42,6 +27,7 @@ export function emptyWorkplace() {
   // A busy machine must not make a hook give up.
   const env = { HELDOVER_HOOK_SECONDS: "25", HOME: home, PATH: bin, TMPDIR: tmp, SHELL: join(bin, "bash") };
   const git = (...args) => execFileSync("git", args, { cwd: project, env, encoding: "utf8", stdio: "pipe" });
+  const run = (args, options = {}) => heldover(args, { cwd: project, ...options, env: { ...env, ...options.env } });
   git("init", "-q");
   return {
     root,
@@ -50,8 +36,11 @@ export function emptyWorkplace() {
     bin,
     env,
     git,
+    commit: () =>
+      git("-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "--allow-empty", "-mStart"),
+    faults: async () => JSON.parse((await run(["doctor", "--format", "json"])).stdout).faults,
     has: (file) => existsSync(join(project, file)),
-    heldover: (args, options = {}) => heldover(args, { cwd: project, ...options, env: { ...env, ...options.env } }),
+    heldover: run,
   };
 }
 

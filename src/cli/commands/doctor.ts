@@ -1,12 +1,14 @@
 import type { Command } from "commander";
+import { isUrl } from "../../branch/project-ledger.js";
 import { examine, type Health, type HostHealth } from "../../hosts/doctor.js";
+import { lastActivity } from "../../hosts/hook/activity.js";
 import { hostNamed } from "../../hosts/hosts.js";
 import { findProject } from "../../ledger/project.js";
 import { shortSession } from "../../transcript/ref.js";
 import { ago } from "../ago.js";
 import { CLI_PATH, shortPath } from "../installation.js";
 import { formatOption, type OutputFormat } from "../options.js";
-import { print, printJson } from "../output.js";
+import { report } from "../output.js";
 
 interface Options {
   readonly injection?: boolean;
@@ -14,13 +16,18 @@ interface Options {
 }
 
 const FAULTS_SHOWN = 5;
+const MODES = {
+  block: "blocks a call that breaks a rule",
+  remind: "only reminds, and blocks no call that breaks a rule",
+  off: "off",
+};
 
 const size = (bytes: number): string =>
   bytes < 1e6 ? `${Math.ceil(bytes / 1000)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 
 function hostLine({ host, installed, proven, lastCalled, trust }: HostHealth): string {
   const { title } = hostNamed(host);
-  if (installed === "no") return `${title}: not installed`;
+  if (!installed) return `${title}: not installed`;
   const opening = `${title}: installed for ${installed === "user" ? "all projects" : "this project"}`;
   if (!proven) return `${opening}, but not working`;
   const use = lastCalled
@@ -36,7 +43,7 @@ function injectionLine({ lastInjection }: Health): string {
   return `${ago(time)}, ${Buffer.byteLength(text)} bytes into ${where}. --injection prints it.`;
 }
 
-function report(health: Health): string {
+function healthText(health: Health): string {
   const { hosts, guard, ledger, disk, faults, problems } = health;
   const faultLines = faults
     .slice(-FAULTS_SHOWN)
@@ -45,8 +52,8 @@ function report(health: Health): string {
         `  ${ago(time)}, ${host}${moment ? ` (${moment})` : ""}: ${message.replaceAll("\n", " ")}`,
     );
   const state = [
-    `Guard: ${guard ?? "remind"}`,
-    `Ledger: ${ledger.includes("://") ? ledger : shortPath(ledger)}`,
+    `Guard: ${MODES[guard]}`,
+    `Ledger: ${ledger === null ? "none yet" : isUrl(ledger) ? ledger : shortPath(ledger)}`,
     `Disk: ${size(disk.project)} for this project, ${size(disk.all)} in all (${shortPath(disk.directory)})`,
     `Last injection: ${injectionLine(health)}`,
     `Hook faults in the last week: ${faults.length || "none"}`,
@@ -59,13 +66,14 @@ function report(health: Health): string {
     .join("\n\n");
 }
 
-async function run({ injection, format }: Options): Promise<void> {
-  const health = await examine(findProject(), CLI_PATH);
-  if (format === "json") printJson(health);
-  else
-    print(
-      injection ? (health.lastInjection?.text ?? "Nothing has been injected in this project yet.") : report(health),
-    );
+async function run(options: Options): Promise<void> {
+  const project = findProject();
+  if (options.injection) {
+    const last = lastActivity(project.id, "injection");
+    return report(options, last ?? null, last?.text ?? "Nothing has been injected in this project yet.");
+  }
+  const health = await examine(project, CLI_PATH);
+  report(options, health, healthText(health));
   if (health.problems.length > 0) process.exitCode = 1;
   // A ledger that never answered still holds its socket open.
   process.stdout.write("", () => process.exit());

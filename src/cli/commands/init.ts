@@ -4,7 +4,7 @@ import type { Command } from "commander";
 import { HeldoverError } from "../../error.js";
 import { isPresent } from "../../hosts/find-program.js";
 import type { Host } from "../../hosts/host.js";
-import { HOSTS, hostNamed } from "../../hosts/hosts.js";
+import { HOST_NAMES, HOSTS, hostNamed } from "../../hosts/hosts.js";
 import {
   type Change,
   install,
@@ -14,7 +14,7 @@ import {
   writeLauncher,
 } from "../../hosts/install/install.js";
 import { findProject } from "../../ledger/project.js";
-import { CLI_PATH, shortPath } from "../installation.js";
+import { CLI_PATH, fromHome, shortPath } from "../installation.js";
 import { formatOption, type OutputFormat } from "../options.js";
 import { print, printJson, warn } from "../output.js";
 
@@ -25,22 +25,23 @@ interface Options {
   readonly format: OutputFormat;
 }
 
+const STATUSES = {
+  installed: "installed",
+  unchanged: "already installed",
+  "installed-for-user": "already installed for all projects",
+  removed: "removed",
+  absent: "not installed",
+  failed: "failed",
+};
+
 interface Outcome {
   readonly host: string;
-  readonly status:
-    | "installed"
-    | "already installed"
-    | "already installed for all projects"
-    | "removed"
-    | "not installed"
-    | "failed";
+  readonly status: keyof typeof STATUSES;
   readonly files: readonly Change[];
   /** The step that is left to the user. */
   readonly trust?: string | undefined;
   readonly error?: string;
 }
-
-const NAMES = HOSTS.map(({ name }) => name).join(", ");
 
 function chosenHosts({ host, remove }: Options): readonly Host[] {
   if (host) return [...new Set(host.flatMap((names) => names.split(",")).map(hostNamed))];
@@ -48,7 +49,7 @@ function chosenHosts({ host, remove }: Options): readonly Host[] {
   if (found.length > 0) return found;
   throw new HeldoverError(
     "no-host",
-    `found no coding agent on PATH or in the home directory. Name one with --host: ${NAMES}.`,
+    `found no coding agent on PATH or in the home directory. Name one with --host: ${HOST_NAMES}.`,
   );
 }
 
@@ -64,44 +65,51 @@ function coveredByUser(host: Host, { root, cli }: Place): boolean {
 function setUp(host: Host, place: Place, remove: boolean): Omit<Outcome, "host"> {
   if (!remove && coveredByUser(host, place)) {
     writeLauncher(place.cli);
-    return { status: "already installed for all projects", files: [] };
+    return { status: "installed-for-user", files: [] };
   }
   const files = (remove ? uninstall : install)(host, place);
   const changed = files.some(({ change }) => change !== "unchanged");
-  if (remove) return { status: changed ? "removed" : "not installed", files };
-  return { status: changed ? "installed" : "already installed", files, trust: host.trust(place.root) };
+  if (remove) return { status: changed ? "removed" : "absent", files };
+  return { status: changed ? "installed" : "unchanged", files, trust: host.trust(place.root) };
 }
 
 function describe({ host, status, files, trust }: Outcome): string {
   const changes = files
     .filter(({ change }) => change !== "unchanged")
     .map(({ path, change }) => `  ${change} ${shortPath(path)}`);
-  return [`${hostNamed(host).title}: ${status}`, ...changes, ...(trust ? [`  Left to you: ${trust}`] : [])].join("\n");
+  return [
+    `${hostNamed(host).title}: ${STATUSES[status]}`,
+    ...changes,
+    ...(trust ? [`  Left to you: ${trust}`] : []),
+  ].join("\n");
 }
 
-function report(outcomes: readonly Outcome[], { remove, user }: Options): void {
-  const shown = outcomes.filter(({ status }) => status !== "failed" && status !== "not installed");
+function report(outcomes: readonly Outcome[], { root }: Place, remove: boolean): void {
+  const shown = outcomes.filter(({ status }) => status !== "failed" && status !== "absent");
   if (shown.length > 0) {
+    const opening = root === undefined ? "In your own settings, for all projects:" : `In ${fromHome(root)}:`;
+    const shared = root === undefined ? "" : " These files hold no path of this machine, so they can be committed.";
     const closing = remove
       ? "Ledgers were kept."
-      : "Restart any session that is running. `heldover doctor` checks the install.";
-    print(`${shown.map(describe).join("\n")}\n\n${closing}`);
-  } else if (outcomes.every(({ status }) => status === "not installed")) {
-    print(
-      user
-        ? "Nothing is installed in your own settings."
-        : "Nothing is installed in this project. Add --user for your own settings.",
-    );
+      : `Restart any session that is running. \`heldover doctor\` checks the install.${shared}`;
+    print([opening, shown.map(describe).join("\n"), closing].join("\n\n"));
+  } else if (outcomes.every(({ status }) => status === "absent")) {
+    const where = root === undefined ? "your own settings." : "this project. Add --user for your own settings.";
+    print(`Nothing is installed in ${where}`);
   }
 }
 
 function run(options: Options): void {
   const { root } = findProject();
-  // In the home directory, a project's settings are the very files that hold the user's.
-  const place = { cli: CLI_PATH, root: options.user || root === realpathSync(homedir()) ? undefined : root };
+  if (!options.user && root === realpathSync(homedir())) {
+    const problem = "in your home directory, the settings hold for all projects. Go to a project, or add --user.";
+    throw new HeldoverError("usage", problem);
+  }
+  const place = { cli: CLI_PATH, root: options.user ? undefined : root };
+  const remove = options.remove === true;
   const outcomes = chosenHosts(options).map((host): Outcome => {
     try {
-      return { host: host.name, ...setUp(host, place, options.remove === true) };
+      return { host: host.name, ...setUp(host, place, remove) };
     } catch (cause) {
       const error = cause instanceof Error ? cause.message : String(cause);
       warn(error);
@@ -110,13 +118,13 @@ function run(options: Options): void {
     }
   });
   if (options.format === "json") printJson(outcomes);
-  else report(outcomes, options);
+  else report(outcomes, place, remove);
 }
 
 export function define(command: Command): void {
   command
     .description("install the hooks and the MCP server into coding agents")
-    .option("--host <names...>", `${NAMES} (default: those found on this machine)`)
+    .option("--host <names...>", `${HOST_NAMES} (default: those found on this machine)`)
     .option("--user", "use your own settings, which hold in every project, instead of this project's")
     .option("--remove", "take out what init put in")
     .addOption(formatOption())

@@ -4,23 +4,34 @@ import { readFolded } from "../../branch/folded.js";
 import { existingProjectLedger, openProjectLedger } from "../../branch/project-ledger.js";
 import { type Recalled, type RecallOptions, recall, recalledText, refIn } from "../../branch/recall.js";
 import { HeldoverError } from "../../error.js";
-import { sessionNamed } from "../../hosts/discover.js";
+import { projectSessions, sessionNamed } from "../../hosts/discover.js";
 import type { Ledger } from "../../ledger/ledger.js";
 import { findProject } from "../../ledger/project.js";
 import { makeRef, parseRef } from "../../transcript/ref.js";
 import { branchNamed, branchOption, type LedgerFlags, withLedger } from "../open-ledger.js";
-import { formatOption, fromOption, ledgerOption, type OutputFormat, positiveInteger } from "../options.js";
+import {
+  formatOption,
+  fromOption,
+  ledgerOption,
+  type OutputFormat,
+  positiveInteger,
+  sessionOption,
+} from "../options.js";
 import { print, printJson, warn } from "../output.js";
-import { resolveTranscript } from "../transcript-argument.js";
+import { type NamedTranscript, resolveTranscript } from "../transcript-argument.js";
 
 interface Flags extends LedgerFlags, Pick<RecallOptions, "author" | "limit"> {
   readonly transcript?: string;
+  readonly session?: string;
   readonly from?: string;
   readonly format: OutputFormat;
 }
 
+/** Most sessions are named so, and little else is. */
+const SESSION_NAME = /^[\da-f]{8}/;
+
 /** A handoff's `[57]` is an event of the newest session. Bare, `57` is a number to search for. */
-async function withSession(ledger: Ledger, asked: string, branch?: string): Promise<string> {
+async function withSession(ledger: Ledger, asked: string, branch: string | undefined): Promise<string> {
   const [, n, part = 0] = /^\[(\d+)(?:\.(\d+))?\]$/.exec(asked) ?? [];
   if (n === undefined) return asked;
   const newest = branch ?? (await branchNamed(ledger, undefined));
@@ -28,45 +39,82 @@ async function withSession(ledger: Ledger, asked: string, branch?: string): Prom
   return session === undefined ? asked : makeRef(session, Number(n), Number(part));
 }
 
+async function inLedger(ledger: Ledger, asked: string, { branch: name, author, limit }: Flags): Promise<Recalled> {
+  const branch = name === undefined ? undefined : await branchNamed(ledger, name);
+  return recall(ledger, await withSession(ledger, asked, branch), { branch, author, limit });
+}
+
 /** Reads the transcript into an archive in memory, so that it is masked, searched and shown just as a ledger's would be. */
-async function fromTranscript(argument: string | undefined, asked: string, flags: Flags): Promise<Recalled> {
-  const { source, session, name } = await resolveTranscript(argument);
-  if (argument === undefined) warn(`there is no ledger here, so this looks only in ${name}.`);
+async function inTranscript({ source, session }: NamedTranscript, asked: string, flags: Flags): Promise<Recalled> {
   const ledger = await openProjectLedger({ ledger: ":memory:" });
   try {
-    await captureTranscript(ledger, source, { session, from: flags.from, growing: false, onWarning: warn });
-    return await recall(ledger, await withSession(ledger, asked), { author: flags.author, limit: flags.limit });
+    const reading = { session: flags.session ?? session, from: flags.from, growing: false, onWarning: warn };
+    await captureTranscript(ledger, source, reading);
+    return await inLedger(ledger, asked, flags);
   } finally {
     await ledger.close();
   }
 }
 
-async function fromLedger(ledger: Ledger, asked: string, flags: Flags): Promise<Recalled> {
-  const branch = flags.branch === undefined ? undefined : await branchNamed(ledger, flags.branch);
-  return recall(ledger, await withSession(ledger, asked, branch), { branch, author: flags.author, limit: flags.limit });
+async function inNewestSession(asked: string, flags: Flags): Promise<Recalled> {
+  const [newest] = await projectSessions(findProject(), { onWarning: warn });
+  if (!newest) {
+    const problem = `${findProject().root} has no ledger and no session to search. Name a transcript with --transcript.`;
+    throw new HeldoverError("no-session", problem);
+  }
+  const transcript = await resolveTranscript(newest.id);
+  warn(`there is no ledger here, so this looks only in ${transcript.name}.`);
+  return inTranscript(transcript, asked, flags);
+}
+
+/** The archive comes first. What it lacks may be in a transcript that hooks never saw, or have not caught up with. */
+async function anywhere(asked: string, flags: Flags): Promise<Recalled> {
+  const ledger = await existingProjectLedger(flags);
+  const archived = ledger && (await inLedger(ledger, asked, flags).finally(() => ledger.close()));
+  if (archived && archived.kind !== "hits" && archived.kind !== "missing") return archived;
+
+  const name = sessionIn(asked);
+  const session = name && (await sessionNamed(name, findProject(), { onWarning: warn }));
+  if (session) return inTranscript(await resolveTranscript(session.id), asked, flags);
+  if (archived) return archived;
+  if (name !== undefined && SESSION_NAME.test(name)) return { kind: "hits", query: asked, hits: [] };
+  return flags.ledger ? withLedger(flags, (named) => inLedger(named, asked, flags)) : inNewestSession(asked, flags);
 }
 
 async function find(asked: string, flags: Flags): Promise<Recalled> {
-  if (/^[\da-f]{8}:N$/.test(asked)) {
-    throw new HeldoverError("usage", `N stands for a number in the handoff's brackets, as in ${asked.slice(0, -1)}57.`);
-  }
-  if (flags.transcript !== undefined) return fromTranscript(flags.transcript, asked, flags);
-  if (flags.branch !== undefined) return withLedger(flags, (ledger) => fromLedger(ledger, asked, flags));
-  const ledger = await existingProjectLedger(flags);
-  const archived = ledger && (await fromLedger(ledger, asked, flags).finally(() => ledger.close()));
+  if (flags.transcript !== undefined) return inTranscript(await resolveTranscript(flags.transcript), asked, flags);
+  return flags.branch === undefined ? anywhere(asked, flags) : withLedger(flags, (it) => inLedger(it, asked, flags));
+}
 
-  // A ref that the archive does not have may be in a transcript: one that hooks never saw, or have not caught up with.
-  const name = parseRef(refIn(asked) ?? "")?.session;
-  const unseen = name !== undefined && (!archived || archived.kind === "hits" || archived.kind === "missing");
-  const session = unseen ? await sessionNamed(name, findProject(), { onWarning: warn }) : undefined;
-  if (session) return fromTranscript(session.id, asked, flags);
-  if (name !== undefined && /^[\da-f]{8}/.test(name) && (!archived || archived.kind === "hits")) {
-    throw new HeldoverError("not-found", `found no session named ${name}. Name its file with --transcript.`);
-  }
-  if (archived) return archived;
-  return flags.ledger
-    ? withLedger(flags, (named) => fromLedger(named, asked, flags))
-    : fromTranscript(undefined, asked, flags);
+/** The session that `asked` names, if it is a ref. */
+const sessionIn = (asked: string): string | undefined => parseRef(refIn(asked) ?? "")?.session;
+
+/** A ref whose session is unknown was searched for as words, which is right only for the likes of `localhost:8080`. */
+function explainUnknownRef(asked: string, recalled: Recalled, { transcript }: Flags): void {
+  const name = sessionIn(asked);
+  if (name === undefined || recalled.kind !== "hits") return;
+  const problem =
+    transcript === undefined
+      ? `found no session named ${name} in the ledger or in a coding agent's folders.\nFor a handoff that was made from a file, name it: heldover recall ${asked} --transcript FILE`
+      : `${transcript} holds no session named ${name}. If the handoff was made with --session, give the same here.`;
+  if (SESSION_NAME.test(name)) throw new HeldoverError("not-found", problem);
+  if (!recalled.hits.some(({ excerpt }) => excerpt.includes(asked))) warn(problem);
+}
+
+async function run(words: string[], flags: Flags): Promise<void> {
+  const asked = words.join(" ");
+  if (/^[\w-]{8,}:N$/.test(asked))
+    throw new HeldoverError("usage", `N stands for a number in the handoff's brackets, as in ${asked.slice(0, -1)}57.`);
+  const flagLike = words.length > 1 ? words.find((word) => /^--[a-z-]+$/.test(word)) : undefined;
+  if (flagLike) warn(`recall has no flag ${flagLike}, so it is part of the query.`);
+  if (/^\d+$/.test(asked)) warn(`this searches for the number. \`heldover recall '[${asked}]'\` shows that event.`);
+
+  const recalled = await find(asked, flags);
+  explainUnknownRef(asked, recalled, flags);
+  const found = recalled.kind === "event" || (recalled.kind === "hits" && recalled.hits.length > 0);
+  if (!found) process.exitCode = 1;
+  if (flags.format === "json") printJson(recalled);
+  else (found ? print : warn)(recalledText(recalled));
 }
 
 export function define(command: Command): void {
@@ -85,18 +133,11 @@ export function define(command: Command): void {
     )
     .option("--limit <n>", "how many hits to show, up to 100", positiveInteger, 10)
     .option("--transcript <transcript>", "look in this file or session, and not in a ledger")
+    .addOption(sessionOption())
     .addOption(fromOption())
     .addOption(ledgerOption())
     .addOption(formatOption())
     // A query such as --force is the user's text, not a flag.
     .allowUnknownOption()
-    .action(async (words: string[], flags: Flags) => {
-      const flagLike = words.length > 1 ? words.find((word) => /^--[a-z-]+$/.test(word)) : undefined;
-      if (flagLike) warn(`recall has no flag ${flagLike}, so it is part of the query.`);
-      const recalled = await find(words.join(" "), flags);
-      const found = recalled.kind === "event" || (recalled.kind === "hits" && recalled.hits.length > 0);
-      if (!found) process.exitCode = 1;
-      if (flags.format === "json") printJson(recalled);
-      else (found ? print : warn)(recalledText(recalled));
-    });
+    .action(run);
 }

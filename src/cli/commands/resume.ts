@@ -2,17 +2,20 @@ import type { Command } from "commander";
 import { releaseBranch } from "../../branch/bind.js";
 import { captureTranscript } from "../../branch/capture.js";
 import { branchHandoff } from "../../branch/handoff.js";
-import { existingUserLedger, ledgerLocation, openProjectLedger } from "../../branch/project-ledger.js";
+import { ledgerLocation } from "../../branch/project-ledger.js";
 import { HeldoverError } from "../../error.js";
-import { HOSTS, hostNamed } from "../../hosts/hosts.js";
+import type { Handoff } from "../../handoff/write.js";
+import { HOST_NAMES, hostNamed } from "../../hosts/hosts.js";
 import { launch, MAX_MESSAGE_BYTES, programOf } from "../../hosts/launch.js";
 import { modifiedAt } from "../../modified-at.js";
-import { fromOption, ledgerOption, positiveInteger } from "../options.js";
+import { withLedgers } from "../open-ledger.js";
+import { fromOption, ledgerOption, positiveInteger, sessionOption } from "../options.js";
 import { warn } from "../output.js";
 import { type NamedTranscript, resolveTranscript } from "../transcript-argument.js";
 
 interface Options {
-  readonly in: string;
+  readonly in?: string;
+  readonly session?: string;
   readonly budget?: number;
   readonly for?: string;
   readonly from?: string;
@@ -33,28 +36,22 @@ function split(operands: readonly string[]): { transcript: string | undefined; e
 }
 
 /** Captures the session, writes its branch's handoff, and fences the agent that had the branch. */
-async function release({ source, session, name }: NamedTranscript, options: Options) {
-  const [ledger, user] = [await openProjectLedger(options), await existingUserLedger()];
-  try {
-    const { branch } = await captureTranscript(ledger, source, { session, from: options.from, user, onWarning: warn });
+function release({ source, session, name }: NamedTranscript, options: Options): Promise<Handoff> {
+  return withLedgers({ ledger: options.ledger, create: true }, async (ledger, user) => {
+    const reading = { session: options.session ?? session, from: options.from, onWarning: warn };
+    const { branch } = await captureTranscript(ledger, source, { ...reading, user });
     if (branch === undefined)
       throw new HeldoverError("no-conversation", `nothing has been said in ${name}, so there is nothing to resume.`);
-    const handoff = await branchHandoff(ledger, branch, {
-      budget: options.budget,
-      for: options.for,
-      maxBytes: MAX_MESSAGE_BYTES,
-      user,
-      modifiedAt,
-    });
+    const packing = { budget: options.budget, for: options.for, maxBytes: MAX_MESSAGE_BYTES, modifiedAt };
+    const handoff = await branchHandoff(ledger, branch, { ...packing, user });
     await releaseBranch(ledger, branch);
     return handoff;
-  } finally {
-    await Promise.all([ledger.close(), user?.close()]);
-  }
+  });
 }
 
 async function run(operands: readonly string[], options: Options): Promise<void> {
   const { transcript, extra } = split(operands);
+  if (options.in === undefined) throw new HeldoverError("usage", `say where to go on with --in: ${HOST_NAMES}.`);
   const host = hostNamed(options.in);
   // Before anything is fenced, so that a host that cannot start leaves the work where it was.
   const program = programOf(host);
@@ -72,9 +69,10 @@ export function define(command: Command): void {
     .description("continue a session's work in another coding agent")
     .usage("[transcript] --in <host> [options] [-- host's arguments]")
     .argument("[transcript...]", "a path, - or a session id (default: this project's newest session)")
-    .requiredOption("--in <host>", HOSTS.map(({ name }) => name).join(", "))
+    .option("--in <host>", HOST_NAMES)
     .option("--budget <tokens>", "the most tokens for the handoff (default: 2000)", positiveInteger)
     .option("--for <task>", "what the next agent is to do, when it is not the current task")
+    .addOption(sessionOption())
     .addOption(fromOption())
     .addOption(ledgerOption())
     .action(run);

@@ -3,30 +3,22 @@ import { join, relative, resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { ruleLinks } from "../../branch/anchor.js";
 import { addRule, pinRule, revokeRule } from "../../branch/change-rules.js";
+import { compiled } from "../../branch/compiled.js";
 import { shortRef } from "../../branch/entries.js";
 import { openUserLedger } from "../../branch/project-ledger.js";
-import { type RuleInForce, type RuleScope, rulesInForce } from "../../branch/rules.js";
+import { type RuleInForce, type RuleScope, ruleEntries, rulesInForce } from "../../branch/rules.js";
 import { HeldoverError } from "../../error.js";
-import { compileRule, describeBlocks } from "../../guard/compile.js";
+import { describeBlocks } from "../../guard/compile.js";
 import type { Ledger } from "../../ledger/ledger.js";
 import { findProject } from "../../ledger/project.js";
 import { oneLine } from "../../text/cut.js";
 import { plural } from "../../text/markdown.js";
 import { decode, looksBinary } from "../../transcript/decode.js";
-import { mask } from "../../transcript/mask.js";
 import { shortSession } from "../../transcript/ref.js";
-import {
-  branchNamed,
-  branchOption,
-  type LedgerFlags,
-  PERSON,
-  rulesFor,
-  withLedger,
-  withLedgers,
-} from "../open-ledger.js";
+import { branchNamed, branchOption, type LedgerFlags, PERSON, withLedger, withLedgers } from "../open-ledger.js";
 import { formatOption, ledgerOption, type OutputFormat } from "../options.js";
-import { report } from "../output.js";
-import { defineRulesTest } from "../rules-test.js";
+import { report, warn } from "../output.js";
+import { defineRulesTest, repeated } from "../rules-test.js";
 
 interface Flags extends LedgerFlags {
   readonly format: OutputFormat;
@@ -41,9 +33,13 @@ const WHERE: Record<RuleScope, string> = {
   branch: "on this branch",
 };
 
+/** A rule as `--format json` gives it. */
 function described(rule: RuleInForce) {
-  const blocks = rule.check ? "what its exact check matches" : describeBlocks(compileRule(rule));
-  return { ...rule, blocks: blocks ?? null, links: ruleLinks(rule) };
+  const { id, text, scope, author, temporary = false, ref, source, check } = rule;
+  const blocks = check
+    ? check.action !== "remind" && "what its exact check matches"
+    : describeBlocks(compiled(rule).checks);
+  return { id, text, scope, author, temporary, ref, source, check, blocks: blocks || null, links: ruleLinks(rule) };
 }
 
 function lineOf({ id, text, ref, source, temporary, blocks, links, scope }: ReturnType<typeof described>): string {
@@ -95,17 +91,16 @@ function inForce(flags: Flags, rule: RuleInForce): void {
   report(flags, shown, `${rule.id} is in force ${WHERE[rule.scope]}. ${effect}`);
 }
 
-async function add(words: string[], flags: Flags & { readonly topic?: string[] }): Promise<void> {
-  const rule = { text: mask(words.join(" ").trim()), topics: flags.topic };
-  const { id } = await withHolder(flags, async (ledger) =>
-    addRule(ledger, { ...rule, again: true, branch: flags.branch && (await branchNamed(ledger, flags.branch)) }),
-  );
-  inForce(flags, {
-    ...rule,
-    id,
-    author: "human",
-    strength: 1,
-    scope: flags.user ? "user" : flags.branch ? "branch" : "project",
+function add(words: string[], flags: Flags & { readonly topic?: string[] }): Promise<void> {
+  return withHolder(flags, async (ledger) => {
+    const branch = flags.branch && (await branchNamed(ledger, flags.branch));
+    const { id } = await addRule(ledger, { text: words.join(" "), topics: flags.topic, branch, again: true });
+    // It may have been there already, and the ledger's word on it is what holds.
+    const rule = (await ruleEntries(ledger, { branch })).find((it) => it.id === id);
+    if (!rule) throw new HeldoverError("no-such-rule", `${id} was revoked as soon as it was added.`);
+    if (String(rule.topics ?? "") !== String(flags.topic ?? ""))
+      warn("this rule was in force already, and keeps its topics. To change them, revoke it first.");
+    inForce(flags, flags.user ? { ...rule, scope: "user" } : rule);
   });
 }
 
@@ -122,7 +117,7 @@ function revoke(id: string, flags: Flags): Promise<void> {
   return withLedgers(flags, async (ledger, user) => {
     const revoked = await revokeRule(ledger, { id, user, branch: await branchNamed(ledger, flags.branch) });
     const where = [...new Set(revoked.map(({ scope }) => WHERE[scope]))].join(" and ");
-    report(flags, revoked, `No longer in force ${where}: ${oneLine(revoked[0]?.text ?? "")}`);
+    report(flags, revoked.map(described), `No longer in force ${where}: ${oneLine(revoked[0]?.text ?? "")}`);
   });
 }
 
@@ -147,14 +142,8 @@ async function importFiles(paths: string[], flags: Flags & { readonly dryRun?: b
     markdown: readInstructions(path),
   }));
   const { importRules } = await import("../../branch/import-rules.js");
-  const results = await withHolder(
-    flags.dryRun ? { format: flags.format, ledger: ":memory:" } : flags,
-    async (ledger) => {
-      const each = [];
-      for (const { source, markdown } of files) each.push({ source, ...(await importRules(ledger, markdown, source)) });
-      return each;
-    },
-  );
+  const holder = flags.dryRun ? { format: flags.format, ledger: ":memory:" } : flags;
+  const results = await withHolder(holder, (ledger) => importRules(ledger, files));
   const lines = results.flatMap(({ source, added, present, revoked, removed, descriptions }) => {
     const counts = [
       flags.dryRun ? plural(added.length, "directive") : `${plural(added.length, "rule")} added`,
@@ -185,11 +174,7 @@ export function define(command: Command): void {
     .argument("<text...>", "the rule, as you would say it")
     .addOption(userOption().conflicts("branch"))
     .addOption(branchOption("for this branch only, named by its id or one of its sessions"))
-    .option(
-      "--topic <words>",
-      "bring it up only when the work is about this; may be repeated",
-      (topic, earlier: string[] = []) => [...earlier, topic],
-    )
+    .option("--topic <words>", "bring it up only when the work is about this; may be repeated", repeated)
     .action(add);
   sub("pin", "keep a branch's rule for the whole project")
     .argument("<id>", "from `rules list`")
@@ -205,5 +190,5 @@ export function define(command: Command): void {
     .addOption(userOption())
     .option("--dry-run", "show the directives, and change nothing")
     .action(importFiles);
-  defineRulesTest(command, rulesFor).addOption(ledgerOption()).addOption(branchOption());
+  defineRulesTest(sub("test", "say what the guard would do with a call, without running it (exit 1: blocked)"));
 }

@@ -3,6 +3,7 @@ import { allSessions, projectSessions } from "../../hosts/discover.js";
 import { hostNamed } from "../../hosts/hosts.js";
 import { openingOf } from "../../hosts/opening.js";
 import { findProject } from "../../ledger/project.js";
+import { clip, oneLine } from "../../text/cut.js";
 import { shortSession } from "../../transcript/ref.js";
 import { ago } from "../ago.js";
 import { shortPath } from "../installation.js";
@@ -17,13 +18,6 @@ interface Options {
 }
 
 const OPENING_LENGTH = 70;
-
-function oneLine(text: string): string {
-  const characters = [...text.trim().slice(0, 1000).replace(/\s+/g, " ")];
-  return characters.length <= OPENING_LENGTH
-    ? characters.join("")
-    : `${characters.slice(0, OPENING_LENGTH - 1).join("")}…`;
-}
 
 function table(rows: readonly (readonly string[])[]): string {
   const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
@@ -46,7 +40,7 @@ async function run({ host, all, limit, format }: Options): Promise<void> {
   const rows = [];
   for (const session of found.slice(0, limit)) {
     const { id, path, cwd, updated } = session;
-    const opening = oneLine((await openingOf(session)) ?? "");
+    const opening = clip(oneLine((await openingOf(session)) ?? ""), OPENING_LENGTH);
     rows.push({
       id,
       short: shortSession(id),
@@ -65,7 +59,7 @@ async function run({ host, all, limit, format }: Options): Promise<void> {
     const cells = rows.map((row) => [
       row.short,
       row.host,
-      ago(Date.parse(row.updated)),
+      ago(row.updated),
       ...(spread ? [shortPath(row.cwd)] : []),
       row.opening,
     ]);

@@ -1,10 +1,21 @@
 import { join } from "node:path";
+import type { CompiledRules } from "../../branch/compiled.js";
 import type { Project } from "../../ledger/project.js";
 import { mask } from "../../transcript/mask.js";
 import { hooksDirectory, readStored, writeStored } from "./session-store.js";
 
-export interface Fault {
-  readonly time: number;
+interface Timed {
+  /** In ISO 8601. */
+  readonly time: string;
+}
+
+export interface Injection extends Timed {
+  readonly host: string;
+  readonly session: string;
+  readonly text: string;
+}
+
+export interface Fault extends Timed {
   readonly host: string;
   /** Absent when the fault came before the payload was understood. */
   readonly moment?: string;
@@ -12,12 +23,13 @@ export interface Fault {
   readonly message: string;
 }
 
-/** What the hooks last did in a project, for `doctor` and the MCP server. */
+/** What the hooks last did in a project, for `doctor`, the MCP server and their own next run. */
 interface Activity {
-  readonly injection: { readonly time: number; readonly host: string; readonly session: string; readonly text: string };
-  readonly "mcp-call": { readonly time: number; readonly session: string };
-  readonly pruned: { readonly time: number };
-  readonly [called: `called-${string}`]: { readonly time: number };
+  readonly compiled: Timed & { readonly version: string; readonly rules: CompiledRules };
+  readonly injection: Injection;
+  readonly "mcp-call": Timed & { readonly session: string };
+  readonly pruned: Timed;
+  readonly [called: `called-${string}`]: Timed;
 }
 
 const FAULTS_KEPT = 50;
@@ -33,7 +45,7 @@ export const readFaults = (): Fault[] => readStored(faultsPath()) ?? [];
 export function logFault(source: Omit<Fault, "time" | "message">, error: unknown): void {
   try {
     const said = error instanceof Error ? error.message || error.name : String(error);
-    const fault = { ...source, time: Date.now(), message: mask(said).slice(0, MAX_MESSAGE) };
+    const fault = { ...source, time: new Date().toISOString(), message: mask(said).slice(0, MAX_MESSAGE) };
     const others = readFaults().filter(
       ({ host, project, message }) => message !== fault.message || host !== fault.host || project !== fault.project,
     );
@@ -47,16 +59,23 @@ export function logFault(source: Omit<Fault, "time" | "message">, error: unknown
 export const activityPath = (project: string, name: keyof Activity): string =>
   join(hooksDirectory(), "projects", project, `${name}.json`);
 
-export function noteActivity<Name extends keyof Activity>(project: string, name: Name, value: Activity[Name]): void {
-  writeStored(activityPath(project, name), value);
+export function noteActivity<Name extends keyof Activity>(
+  project: string,
+  name: Name,
+  value: Omit<Activity[Name], "time">,
+): void {
+  writeStored(activityPath(project, name), { time: new Date().toISOString(), ...value });
 }
 
 export function lastActivity<Name extends keyof Activity>(project: string, name: Name): Activity[Name] | undefined {
   return readStored(activityPath(project, name));
 }
 
+/** In milliseconds. What never happened is endlessly old. */
+export const ageOf = (timed: Timed | undefined): number => (timed ? Date.now() - Date.parse(timed.time) : Infinity);
+
 /** The session that is calling Heldover's MCP server now. The protocol does not say, but the pre-tool hook saw the call. */
 export function activeSession(project: Project): string | undefined {
   const call = lastActivity(project.id, "mcp-call");
-  return call && Date.now() - call.time < MCP_CALL_LASTS ? call.session : undefined;
+  return ageOf(call) < MCP_CALL_LASTS ? call?.session : undefined;
 }

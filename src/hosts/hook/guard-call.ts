@@ -1,12 +1,10 @@
-import { homedir } from "node:os";
-import { gitBranchAt } from "../../branch/git-branch.js";
 import type { ToolCall, Verdict } from "../../guard/check.js";
 import { loadExactChecks } from "../../guard/exact.js";
 import { judge } from "../../guard/judge.js";
-import { dataDirectory, findProject } from "../../ledger/project.js";
+import { findProject } from "../../ledger/project.js";
 import { effectOf } from "../../record/work/effects.js";
 import { actionOf } from "../../transcript/action.js";
-import { launcherPath } from "../commands.js";
+import { guardPlace } from "../guard-place.js";
 import type { Moment, Reply } from "../host.js";
 import { readPart } from "../session-files.js";
 import { noteActivity } from "./activity.js";
@@ -19,6 +17,8 @@ type Refresh = (options: { readonly capture: boolean }) => Promise<Reply>;
 
 /** More than this is quicker to capture than to look through, call after call. */
 const MAX_UNSEEN = 4_000_000;
+/** Less than this is quicker to look through again than to note as seen. */
+const WORTH_NOTING = 50_000;
 
 /** How each host spells the tools of an MCP server named heldover. */
 const OWN_TOOL = /^(mcp_+)?heldover_/;
@@ -41,7 +41,7 @@ function hasNews({ host, transcript, store }: Visit, size: number): boolean {
   if (gained.split("\n").some((line) => userSpoke.test(line) && !known.some((prompt) => line.includes(prompt))))
     return true;
   // A line that is half written is looked at again.
-  if (gained.endsWith("\n")) store.set("seen", { ...seen, size });
+  if (gained.length > WORTH_NOTING && gained.endsWith("\n")) store.set("seen", { ...seen, size });
   return false;
 }
 
@@ -56,15 +56,11 @@ async function verdictOn(
   const here = cwd === place.root ? undefined : findProject(cwd);
   const root = here?.id === place.project ? here.root : place.root;
   return judge(checks?.guard.checks ?? [], call, {
-    root,
-    gitBranch: gitBranchAt(root),
-    cwd,
-    home: homedir(),
+    ...guardPlace(root, cwd, checks?.files),
     mode: config.guard,
     exact: [...config.exact, ...(await loadExactChecks(checks?.guard.exact ?? []))],
     reminded: store.get("window")?.given,
     repeats: checks?.guard.done.find(({ key }) => key === effect),
-    protect: [dataDirectory(), launcherPath(), ...(checks?.files ?? [])],
   });
 }
 
@@ -75,7 +71,7 @@ export async function guardCall(
   refresh: Refresh,
 ): Promise<Reply> {
   const { host, store, config, place, session } = visit;
-  if (OWN_TOOL.test(tool)) noteActivity(place.project, "mcp-call", { time: Date.now(), session });
+  if (OWN_TOOL.test(tool)) noteActivity(place.project, "mcp-call", { session });
   if (config.guard === "off") return {};
   const call = { tool, input, action: actionOf(tool, input) };
   const effect = effectOf(tool, input, call.action)?.key;

@@ -34,7 +34,7 @@ export async function respond(visit: Visit, withLedger: WithLedger): Promise<Rep
     return guardCall(visit, moment, async (options) => (await withLedger()).refresh(visit, options));
   if (moment.kind === "result") return takeHeld(visit);
   if (moment.kind === "request") return repeatOpening(visit, moment.window, withLedger);
-  noteActivity(visit.place.project, `called-${host.name}`, { time: Date.now() });
+  noteActivity(visit.place.project, `called-${host.name}`, {});
   switch (moment.kind) {
     case "start":
       store.drop("window");

@@ -14,25 +14,45 @@ interface Answer {
 const lastResort = ({ kind }: Moment): number =>
   2 * LIMITS.ledger + (kind === "start" || kind === "request" ? LIMITS.window : 0);
 
-/** JSON.parse's own message quotes the text, cut at a place that could hide a credential from masking. */
-function parsePayload(text: string): Payload {
+function objectIn(text: string): Payload | undefined {
   try {
-    const payload = JSON.parse(text.trimStart());
-    if (typeof payload === "object" && payload !== null) return payload;
+    const value = JSON.parse(text.trimStart());
+    return typeof value === "object" && value !== null ? value : undefined;
   } catch {
-    // Reported below.
+    // Its message quotes the text, cut at a place that could hide a credential from masking.
+    return undefined;
   }
-  throw new Error(text.trim() === "" ? "the host sent no payload" : "the host's payload is not a JSON object");
+}
+
+/** The payload, as soon as it is whole: a host need not close the stream. */
+function readPayload(input: NodeJS.ReadableStream): Promise<Payload> {
+  return new Promise((resolve, reject) => {
+    let text = "";
+    input.setEncoding("utf8").on("error", reject);
+    input.on("data", (chunk: string) => {
+      text += chunk;
+      const payload = chunk.trimEnd().endsWith("}") && objectIn(text);
+      if (payload) resolve(payload);
+    });
+    input.on("end", () =>
+      reject(new Error(text.trim() === "" ? "the host sent no payload" : "the host's payload is not a JSON object")),
+    );
+  });
 }
 
 /** What to print for a host's payload. It never throws: a fault is logged, and the host gets no answer and goes on. */
-export async function runHook(name: string, input: Promise<string>, withLedger: WithLedger): Promise<Answer> {
+export async function runHook(name: string, input: NodeJS.ReadableStream, withLedger: WithLedger): Promise<Answer> {
   let fault = (error: unknown): void => logFault({ host: name }, error);
   try {
-    const text = await within(LIMITS.ledger, "reading the host's payload", input);
-    if (process.env.HELDOVER_HOOKS === "off") return {};
+    const reading = within(LIMITS.ledger, "reading the host's payload", readPayload(input));
+    // Read all the same, or the host would be writing to a closed pipe.
+    if (process.env.HELDOVER_HOOKS === "off")
+      return await reading.then(
+        () => ({}),
+        () => ({}),
+      );
+    const payload = await reading;
     const host = hostNamed(name);
-    const payload = parsePayload(text);
     const call = host.hooks.read(payload);
     if (!call) return {};
     const visit = await beginVisit(host, call);

@@ -4,6 +4,9 @@ import { CHECKS_VERSION } from "../../guard/check.js";
 
 export const ledgerIsRemote = (): boolean => process.env.HELDOVER_LEDGER?.includes("://") === true;
 
+/** What one version made of a rule, another may make differently. */
+export const VERSION = `${manifest.version} ${CHECKS_VERSION}`;
+
 /** A rule can expire with no write to show it, so no stamp lasts longer than this. */
 const LIFETIME = 600_000;
 
@@ -20,13 +23,7 @@ function describe(path: string): string {
 export function stampOf(ledgers: readonly string[]): string {
   if (ledgerIsRemote()) return "";
   const files = ledgers.flatMap((path) => [describe(path), describe(`${path}-wal`)]);
-  return JSON.stringify([
-    manifest.version,
-    CHECKS_VERSION,
-    process.env.HELDOVER_LEDGER,
-    Math.floor(Date.now() / LIFETIME),
-    files,
-  ]);
+  return JSON.stringify([VERSION, process.env.HELDOVER_LEDGER, Math.floor(Date.now() / LIFETIME), files]);
 }
 
 export const sizeOf = (transcript: string | undefined): number =>

@@ -1,4 +1,5 @@
-import { type ProjectConfig, readProjectConfig } from "../../branch/project-checks.js";
+import { type ProjectConfig, readProjectConfig } from "../../branch/project-config.js";
+import type { GuardMode } from "../../guard/check.js";
 import { findProject } from "../../ledger/project.js";
 import type { HookCall, Host } from "../host.js";
 import { logFault } from "./activity.js";
@@ -14,6 +15,12 @@ export interface Visit extends HookCall {
   fault(error: unknown): undefined;
 }
 
+/** With no settings it only reminds, since the damaged file may be the one that turns blocking off. */
+export function guardMode(config: ProjectConfig | undefined): GuardMode {
+  const mode = config?.guard ?? "remind";
+  return mode === "block" && process.env.HELDOVER_HOOKS === "remind" ? "remind" : mode;
+}
+
 export async function beginVisit(host: Host, call: HookCall): Promise<Visit> {
   const store = sessionStore(call.session, call.agent);
   let place = store.get("place");
@@ -24,12 +31,7 @@ export async function beginVisit(host: Host, call: HookCall): Promise<Visit> {
   }
   const source = { host: host.name, moment: call.moment.kind, project: place.project };
   const fault = (error: unknown): undefined => void logFault(source, error);
-  const config = await readProjectConfig(place.root).catch((error): ProjectConfig => {
-    fault(error);
-    // The damaged file may be the one that turns blocking off.
-    return { guard: "remind", exact: [] };
-  });
-  const reminding = process.env.HELDOVER_HOOKS === "remind" && config.guard === "block";
+  const config = await readProjectConfig(place.root).catch(fault);
   return {
     ...call,
     // A subagent's payload can name its own transcript, which is read as part of its parent's.
@@ -37,7 +39,7 @@ export async function beginVisit(host: Host, call: HookCall): Promise<Visit> {
     host,
     place,
     store,
-    config: reminding ? { ...config, guard: "remind" } : config,
+    config: { exact: [], ...config, guard: guardMode(config) },
     fault,
   };
 }

@@ -48,7 +48,7 @@ async function hasHistory({ session }: Visit, { ledger, branch }: Reached): Prom
 async function freshText(visit: Visit, { ledger, branch }: Reached, rules: readonly RuleInForce[]): Promise<string> {
   const { place, host, session } = visit;
   const continuing = place.branch !== undefined || (branch ?? session) !== session || process.env.HELDOVER_RESUMING;
-  const line = continuing ? undefined : (await unfinishedWork(ledger, { except: branch, root: place.root }))?.line;
+  const line = continuing ? undefined : await unfinishedWork(ledger, { except: branch, root: place.root });
   const pinned = rules.filter(({ scope }) => scope !== "branch");
   const wanted = Buffer.byteLength(rulesText(pinned)) <= ALL_PINNED_BYTES ? pinned : anchorRules(pinned, {});
   const maxBytes = host.hooks.maxBytes - Buffer.byteLength(`\n\n${line}`);
@@ -65,7 +65,8 @@ async function textFor(
   if (visit.agent !== undefined) return rulesText(rules, { maxBytes: visit.host.hooks.maxBytes });
   if (fresh ?? !(await hasHistory(visit, reached))) return freshText(visit, reached, rules);
   if (branch === undefined) return rulesText(rules, { maxBytes: visit.host.hooks.maxBytes });
-  return (await branchHandoff(ledger, branch, { ...packingFor(visit), user, pending })).text;
+  const compacted = visit.moment.kind === "start" && visit.moment.compacted;
+  return (await branchHandoff(ledger, branch, { ...packingFor(visit), user, pending, compacted })).text;
 }
 
 export async function openingFor(visit: Visit, reached: Reached, fresh?: boolean): Promise<Opening> {

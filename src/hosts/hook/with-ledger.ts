@@ -1,30 +1,29 @@
 // What the hook does when it has to open the ledger. Loading this costs more than all of a usual pre-tool call.
-import { existsSync, readFileSync } from "node:fs";
 import { relevantRules, rulesText } from "../../branch/anchor.js";
-import { boundSession } from "../../branch/bind.js";
-import { guardState } from "../../branch/guard.js";
+import { branchContinued } from "../../branch/bind.js";
+import { exportCompiled } from "../../branch/compiled.js";
+import { checksOf, doneSinceEdit } from "../../branch/guard.js";
 import { branchHandoff } from "../../branch/handoff.js";
 import { ledgerLocation } from "../../branch/project-ledger.js";
 import { type RuleInForce, rulesInForce } from "../../branch/rules.js";
+import { boundSession } from "../../branch/sessions.js";
 import type { Check } from "../../guard/check.js";
 import { describeBlocks } from "../../guard/compile.js";
 import { userLedgerPath } from "../../ledger/project.js";
-import { carriedHandoff } from "../../record/rounds/earlier.js";
 import { clip, oneLine } from "../../text/cut.js";
 import { digest } from "../../transcript/digest.js";
 import type { Reply } from "../host.js";
-import { replaceFile } from "../replace-file.js";
-import { lastActivity, noteActivity } from "./activity.js";
+import { noteActivity } from "./activity.js";
 import { addPending } from "./pending.js";
 import { type Reached, reachLedger } from "./reach-ledger.js";
 import { dropIdleSessions } from "./session-store.js";
-import { ledgerIsRemote, stampOf } from "./stamp.js";
+import { ledgerIsRemote, stampOf, VERSION } from "./stamp.js";
 import { LIMITS } from "./time-limit.js";
 import type { Visit } from "./visit.js";
 import { givenKey, type Opening, openingFor, packingFor, transcriptHandoff } from "./window-text.js";
 
-const PROGRESS_MARK = "<!-- Heldover rewrites this file after each turn. -->";
-const DAY = 86_400_000;
+export { pause } from "./pause.js";
+
 const LONGEST_QUOTE = 100;
 const CONTINUE = /^\s*`?continue\s+([\w-]{6,64})`?\.?\s*$/i;
 
@@ -64,8 +63,10 @@ async function cacheChecks(visit: Visit): Promise<string | undefined> {
   const files = [...(ledgerIsRemote() ? [] : [ledgerLocation({ cwd: visit.place.root })]), userLedgerPath()];
   const stamp = stampOf(files);
   return reachLedger(visit, { capture: false }, async (reached) => {
-    const [guard, rules] = [await guardState(reached.ledger, reached), await rulesInForce(reached.ledger, reached)];
+    const rules = await rulesInForce(reached.ledger, reached);
+    const guard = { ...checksOf(rules), done: await doneSinceEdit(reached.ledger, reached.branch) };
     visit.store.set("checks", { files, stamp, guard });
+    noteActivity(visit.place.project, "compiled", { version: VERSION, rules: exportCompiled(rules) });
     dropStaleOpening(visit, rules);
     return announce(visit, rules, guard.checks);
   });
@@ -85,7 +86,7 @@ export async function refresh(visit: Visit, { capture }: { readonly capture: boo
 }
 
 function noteInjection({ place, host, session }: Visit, text: string): void {
-  if (text) noteActivity(place.project, "injection", { time: Date.now(), host: host.name, session, text });
+  if (text) noteActivity(place.project, "injection", { host: host.name, session, text });
 }
 
 /** `fresh` is left out where the host does not say, and the session's history then decides. */
@@ -120,9 +121,8 @@ async function continueHere(visit: Visit, reached: Reached, prompt: string): Pro
 /** A first prompt that is a handoff will bind the session to that branch, whose rules cannot wait for the transcript. */
 async function followHandoff({ store, place }: Visit, { ledger, branch }: Reached, text: string): Promise<void> {
   if (branch !== undefined) return;
-  const source = carriedHandoff({ kind: "message", author: "human", ref: "", text })?.sources.at(-1);
-  const known = source && (await boundSession(ledger, source.session));
-  if (known) store.set("place", { ...place, branch: known.branch });
+  const continued = await branchContinued(ledger, [{ kind: "message", author: "human", ref: "", text }]);
+  if (continued !== undefined) store.set("place", { ...place, branch: continued });
 }
 
 /** The pinned rules that bear on a prompt, unless this context window has had them. */
@@ -150,39 +150,4 @@ export async function hearPrompt(visit: Visit, prompt: string): Promise<Reply> {
   const window = store.get("window") ?? {};
   if (done?.value) store.set("window", { ...window, added: [...(window.added ?? []), done.value] });
   return { notice: done?.notice };
-}
-
-async function keepProgress(
-  { config: { progress, budget } }: Visit,
-  { ledger, branch, ...query }: Reached,
-): Promise<void> {
-  if (progress === undefined || branch === undefined) return;
-  const before = existsSync(progress) ? readFileSync(progress, "utf8") : "";
-  if (before.trim() !== "" && !before.includes(PROGRESS_MARK))
-    throw new Error(
-      `${progress} was not written by Heldover, so it is left alone. Delete it, or name another progress file.`,
-    );
-  const { text } = await branchHandoff(ledger, branch, { ...query, budget, as: "progress" });
-  const marked = text.replace("\n", `\n${PROGRESS_MARK}\n`);
-  if (marked !== before) replaceFile(progress, marked);
-}
-
-/** Once a day, by the project's setting or else the ledger's own. A shared ledger is for its administrator to prune. */
-async function prune({ config: { retentionDays }, place }: Visit, { ledger }: Reached): Promise<void> {
-  const now = Date.now();
-  if (ledgerIsRemote() || now - (lastActivity(place.project, "pruned")?.time ?? 0) < DAY) return;
-  noteActivity(place.project, "pruned", { time: now });
-  await ledger.archive.prune(
-    retentionDays ? { before: new Date(Math.max(0, now - retentionDays * DAY)).toISOString() } : {},
-  );
-}
-
-/** The next prompt rebuilds the checks anyway, so this leaves them. */
-export async function pause(visit: Visit): Promise<Reply> {
-  const notice = await reachLedger(visit, { capture: true }, async (reached) => {
-    await keepProgress(visit, reached).catch(visit.fault);
-    await prune(visit, reached).catch(visit.fault);
-    return reached.notice;
-  });
-  return { notice };
 }

@@ -1,6 +1,6 @@
-import { branchOfSession } from "../../branch/bind.js";
 import { ANY_STATUS } from "../../branch/entries.js";
 import { rulesInForce } from "../../branch/rules.js";
+import { branchOfSession } from "../../branch/sessions.js";
 import { HeldoverError } from "../../error.js";
 import type { Operation } from "../../kernel/proposal.js";
 import { type Cause, type Grant, keyOf, PROJECT_BRANCH } from "../../kernel/state.js";

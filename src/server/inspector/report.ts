@@ -1,4 +1,4 @@
-import { branchOfSession } from "../../branch/bind.js";
+import { branchOfSession } from "../../branch/sessions.js";
 import { headOf } from "../../text/cut.js";
 import type { Ref } from "../../transcript/event.js";
 import { sessionsView } from "./app.js";

@@ -22,11 +22,13 @@ const MAX_BYTES = 256 * 1024;
 const isCount = (value: unknown): boolean => Number.isSafeInteger(value) && Number(value) > 0;
 
 /** The file is shared through git, so a cloned project must not be able to aim it at the user's other files. */
-function isProgressFile(value: unknown, root: string): boolean {
-  if (typeof value !== "string" || !/\.md$/i.test(value)) return false;
-  const inside = relative(root, resolve(root, value));
-  return !isAbsolute(inside) && !/^(?:\.\.|\.git)[/\\]/.test(inside);
+export function isInProject(path: string, root: string): boolean {
+  const inside = relative(root, resolve(root, path));
+  return !isAbsolute(inside) && !/^(?:\.\.|\.git)(?:[/\\]|$)/i.test(inside);
 }
+
+const isProgressFile = (value: unknown, root: string): boolean =>
+  typeof value === "string" && /\.md$/i.test(value) && isInProject(value, root);
 
 const SETTINGS = new Map<string, { fits(value: unknown, root: string): boolean; wants: string }>([
   [

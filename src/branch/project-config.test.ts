@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { scratch } from "../../test/cli.js";
-import { readProjectConfig } from "./project-checks.js";
+import { readProjectConfig } from "./project-config.js";
 
 function project(content) {
   const root = scratch();

@@ -1,0 +1,46 @@
+// Reading a rule is slow and depends on its words alone, so each is read once. A hook keeps the results between its runs.
+import type { Check, GuardRule, PathPattern } from "../guard/check.js";
+import { clausesOf } from "../guard/clauses.js";
+import { compileRule } from "../guard/compile.js";
+import { mentionsOf } from "../guard/mentions.js";
+import { pathPattern } from "../guard/path-pattern.js";
+import { topicWords } from "../text/words.js";
+
+/** What a rule's words come to, as plain JSON. */
+export interface Compiled {
+  /** Without their rule, whose id changes when the ledger takes it over from a prompt. */
+  readonly checks: readonly Omit<Check, "rule">[];
+  /** The paths and commands that it mentions, and the words that could find it. */
+  readonly paths: readonly PathPattern[];
+  readonly commands: readonly string[];
+  readonly words: readonly string[];
+}
+
+export type CompiledRules = Readonly<Record<string, Compiled>>;
+
+const MOST_KNOWN = 5000;
+const known = new Map<string, Compiled>();
+
+const keyOf = ({ text, strength = 1 }: GuardRule): string => `${strength} ${text}`;
+
+function compile(rule: GuardRule): Compiled {
+  const { paths, commands } = mentionsOf(clausesOf(rule.text));
+  const checks = compileRule(rule).map(({ rule: _, ...check }) => check);
+  return { checks, paths: paths.map(pathPattern), commands, words: topicWords(rule.text) };
+}
+
+export function compiled(rule: GuardRule): Compiled {
+  const key = keyOf(rule);
+  const result = known.get(key) ?? compile(rule);
+  if (known.size >= MOST_KNOWN) known.clear();
+  known.set(key, result);
+  return result;
+}
+
+export const exportCompiled = (rules: readonly GuardRule[]): CompiledRules =>
+  Object.fromEntries(rules.map((rule) => [keyOf(rule), compiled(rule)]));
+
+/** Takes in what an earlier process exported. It must have been the same version of Heldover. */
+export function importCompiled(rules: CompiledRules): void {
+  for (const [key, result] of Object.entries(rules)) known.set(key, result);
+}
