@@ -25,8 +25,8 @@ const under = (lines: readonly Line[], ...sections: Section[]): Line[] =>
 
 const matchIn = (lines: readonly Line[], section: Section, pattern: RegExp): RegExpExecArray | undefined =>
   under(lines, section)
-    .flatMap(({ text }) => [pattern.exec(text) ?? undefined])
-    .find(Boolean);
+    .map(({ text }) => pattern.exec(text))
+    .find((match) => match !== null);
 
 const cutShort = (point: NotePoint["point"]): NotePoint =>
   fail(point, "The handoff is cut short, so what it lacks cannot be told.", `Pass it on whole, down to ${CLOSING}.`);

@@ -3,7 +3,7 @@ import { HeldoverError } from "../error.js";
 import type { Event } from "../transcript/event.js";
 import { messageEvents } from "../transcript/messages.js";
 import { makeRef } from "../transcript/ref.js";
-import { chainsOf, countSeen, findParting, type Given, isHistory, lostTheRun, searchSeen } from "./align.js";
+import { alignReply, alignRequest, type Given, isHistory } from "./align.js";
 import { type Context, EMPTY, extend, isTurn, type Slot, TAIL, type Turn } from "./context.js";
 import { openContextStore, type Unarchived } from "./context-store.js";
 import { roleOf } from "./message.js";
@@ -118,29 +118,12 @@ export function openHistory(settings: Settings, trace: Trace): History {
     return true;
   }
 
-  /** The context to go on from, and how many of the given messages it holds. */
-  async function align(given: Given, mayRewind: boolean): Promise<{ from: Context; seen: number; rewindTo?: number }> {
-    const seen = countSeen(context, given);
-    if (seen !== undefined || !isHistory(given)) return { from: context, seen: seen ?? 0 };
-    const chains = mayRewind ? chainsOf(given) : [];
-    const startsAlike = mayRewind && context.earlier.first === given.digest(0);
-    let from: Context | undefined = context;
-    if (startsAlike && !findParting(context, given, chains))
-      from = await checkpoints.find(({ length, chain }) => chains[length] === chain);
-    const parting = mayRewind && from && findParting(from, given, chains);
-    if (!from || !parting) return { from: context, seen: searchSeen(context, given, 1) ?? 0 };
-    if (lostTheRun(context, from, given, parting)) return { from: context, seen: parting.seen };
-    const withdrawn = from.slots.filter(isTurn)[parting.turns];
-    const slots = withdrawn ? from.slots.slice(0, from.slots.indexOf(withdrawn)) : from.slots;
-    const rewound = { ...from, slots, step: context.step, next: context.next + 1 };
-    return { from: rewound, seen: parting.seen, rewindTo: withdrawn?.n ?? from.next };
-  }
-
   async function take(messages: readonly unknown[], as: "request" | "reply") {
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       await load();
       const given = sieve.sift(messages);
-      const { from, seen, rewindTo } = await align(given, as === "request");
+      const { from, seen, rewindTo } =
+        as === "request" ? await alignRequest(context, given, checkpoints.find) : alignReply(context, given);
       const lastTurn = from.slots.findLast(isTurn);
       const old =
         seen > 0 && lastTurn?.digest === given.digest(seen - 1)

@@ -338,6 +338,7 @@ describe("a slip in plain JavaScript", () => {
     [{ conversation: "@project" }, /`conversation` must be/],
     [{ ledger: Promise.resolve() }, /await openLedger/],
     [{ budget: "8k" }, /`budget` must be a number/],
+    [{ countTokens: async () => 1 }, /`countTokens` returns must be a number.*promise/],
     [{ keepTools: "lookup" }, /`keepTools` must be an array/],
     [{ effect: { refund: {} } }, /no option `effect`/],
     [{ effects: { refund: true } }, /effects.refund's options must be an object/],

@@ -1,7 +1,18 @@
 import type { TraceEvent } from "../audit/trace-event.js";
 import type { ExactCheckSpec } from "../guard/exact.js";
 import type { Ledger } from "../ledger/ledger.js";
-import { atLeast, checkOptions, expected, FLAG, FUNCTION, LIST, OBJECT, required, TEXT } from "../options.js";
+import {
+  atLeast,
+  checkArgument,
+  checkOptions,
+  expected,
+  FLAG,
+  FUNCTION,
+  LIST,
+  OBJECT,
+  required,
+  TEXT,
+} from "../options.js";
 import type { Help } from "../record/help.js";
 import { digest } from "../transcript/digest.js";
 import { fields } from "../transcript/json.js";
@@ -92,6 +103,8 @@ const OPTIONS = {
 export function settingsOf(options: MemoryOptions, owner = "createMemory"): EarlySettings {
   checkOptions(owner, options, OPTIONS);
   const { conversation, agent = "main", budget = 32_000, keepTurns = 1, smallResult = 200, effects = {} } = options;
+  // A provider's own counter is often asynchronous, and every comparison with a promise is false.
+  if (options.countTokens) checkArgument("What `countTokens` returns", options.countTokens("a"), atLeast(0));
   for (const [tool, effect] of Object.entries(effects))
     checkOptions(`effects.${tool}`, effect, { key: FUNCTION, idempotent: FLAG, lookup: FUNCTION });
   return {
