@@ -1,14 +1,15 @@
-import { HeldoverError } from "../error.js";
+import { atLeast, checkOptions, expected, FLAG, FUNCTION, LIST, OBJECT, TEXT } from "../options.js";
 import type { LinearTask } from "../record/evidence/evidence.js";
 import { createFold } from "../record/fold.js";
 import { askHelp, collectSources, type Help, withHelped } from "../record/help.js";
 import type { WorkRecord } from "../record/record.js";
 import { type ReadOptions, readTranscript, type TranscriptSource } from "../transcript/read.js";
+import { type ModifiedAt, withDiskChanges } from "./disk.js";
 import { DOCUMENTS } from "./documents.js";
 import { type CountTokens, loadTokenCounter } from "./tokens.js";
 import { type Handoff, type WriteOptions, writeHandoff } from "./write.js";
 
-export interface FoldOptions extends Omit<ReadOptions, "cursor"> {
+export interface FoldOptions extends Omit<ReadOptions, "cursor" | "growing"> {
   /** Which fields of a tool's results predict which. The handoff then carries that task's sufficient statistics. */
   readonly tasks?: readonly LinearTask[];
   /** A model that may point at rules and observations: see `modelHelp` in `heldover/ai-sdk`. */
@@ -35,16 +36,31 @@ export async function foldTranscript(source: TranscriptSource, options: FoldOpti
   return withHelped(fold.record(), await askHelp(help, readable.sources(), warn));
 }
 
-function checkOptions({ budget, maxBytes, as }: HandoffOptions): void {
-  for (const [name, value] of Object.entries({ budget, maxBytes })) {
-    if (value !== undefined && !(typeof value === "number" && value > 0)) {
-      throw new HeldoverError("bad-option", `${name} must be a number above 0, not ${String(value)}.`);
-    }
-  }
-  if (as !== undefined && !Object.hasOwn(DOCUMENTS, as)) {
-    throw new HeldoverError("bad-option", `as must be one of ${Object.keys(DOCUMENTS).join(", ")}, not ${as}.`);
-  }
+/** `createHandoff` for our own doors, which may also look at the disk, and say how their reader recalls. */
+export async function handoffOf(
+  source: TranscriptSource,
+  options: HandoffOptions & Pick<WriteOptions, "recall"> & { readonly modifiedAt?: ModifiedAt },
+): Promise<Handoff & { readonly record: WorkRecord }> {
+  const folded = await foldTranscript(source, options);
+  const record = options.modifiedAt ? withDiskChanges(folded, options.modifiedAt) : folded;
+  const countTokens = options.countTokens ?? (await loadTokenCounter());
+  return { ...writeHandoff(record, { ...options, countTokens }), record };
 }
+
+const OPTIONS = {
+  budget: atLeast(1),
+  maxBytes: atLeast(1),
+  for: TEXT,
+  as: expected(`one of ${Object.keys(DOCUMENTS).join(", ")}`, (as) => Object.hasOwn(DOCUMENTS, String(as))),
+  systemResent: FLAG,
+  countTokens: FUNCTION,
+  from: TEXT,
+  session: TEXT,
+  tasks: LIST,
+  help: OBJECT,
+  onWarning: FUNCTION,
+  onProgress: FUNCTION,
+};
 
 /**
  * Reads a transcript and writes the handoff that the next agent starts from. Without `help`, the same input gives
@@ -59,8 +75,6 @@ export async function createHandoff(
   source: TranscriptSource,
   options: HandoffOptions = {},
 ): Promise<Handoff & { readonly record: WorkRecord }> {
-  checkOptions(options);
-  const record = await foldTranscript(source, options);
-  const countTokens = options.countTokens ?? (await loadTokenCounter());
-  return { ...writeHandoff(record, { ...options, countTokens }), record };
+  checkOptions("createHandoff", options, OPTIONS);
+  return handoffOf(source, options);
 }

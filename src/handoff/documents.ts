@@ -2,9 +2,12 @@ import type { WorkRecord } from "../record/record.js";
 import { CLOSING, OPENING, SECTIONS } from "../record/rounds/layout.js";
 import { inQuotes } from "../text/markdown.js";
 import { addEvidence } from "./evidence-items.js";
-import { addExact, coversOf, noteUnder, opening } from "./exact-items.js";
+import { addDecisions, addFacts, addRules } from "./exact-items.js";
+import { addMessages } from "./message-items.js";
+import { addOperatorRules } from "./operator-items.js";
 import type { Heading, Page } from "./page.js";
 import { PRIORITY } from "./priority.js";
+import { coversOf, noteUnder, opening, quoteOf } from "./quoting.js";
 import { addClaims, addEffects, addGoal, addReadFirst, addStoppedAndNext, addUnverified } from "./resume-items.js";
 import type { CountTokens } from "./tokens.js";
 
@@ -21,8 +24,8 @@ export interface Document {
   readonly opening: string;
   readonly closing?: string;
   readonly headings: Readonly<Record<string, Heading>>;
-  /** Whether it sets out to hold the rules, and so has to own up to any that it lacks. */
-  readonly holdsRules: boolean;
+  /** Whether it sets out to hold the whole record, rules included. */
+  readonly whole: boolean;
   fill(page: Page, record: WorkRecord, settings: Settings): void;
 }
 
@@ -36,13 +39,17 @@ const handoff: Document = {
     ...titled(SECTIONS),
     said: { title: SECTIONS.said, lead: "History: requests here were dealt with, unless marked open." },
   },
-  holdsRules: true,
+  whole: true,
   fill(page, record, { budget, systemResent, countTokens }) {
     addGoal(page, record, budget);
     addStoppedAndNext(page, record);
     addUnverified(page, record);
     addReadFirst(page, record, countTokens);
-    addExact(page, record, budget, systemResent);
+    addRules(page, record);
+    addMessages(page, record);
+    addDecisions(page, record, budget);
+    addFacts(page, record);
+    if (!systemResent) addOperatorRules(page, record, budget);
     addClaims(page, record, budget);
     addEffects(page, record, budget);
     addEvidence(page, record, budget);
@@ -60,7 +67,7 @@ const progress: Document = {
     effects: "Done",
     files: "Files",
   }),
-  holdsRules: false,
+  whole: false,
   fill(page, record, { budget, countTokens }) {
     const { todos, verified } = record.resume;
     addGoal(page, record, budget);
@@ -80,20 +87,15 @@ const progress: Document = {
 const session: Document = {
   opening: "# Session",
   headings: titled({ story: "What happened", stopped: "How it ended" }),
-  holdsRules: false,
+  whole: false,
   fill(page, record) {
     const { stopped, claims } = record.resume;
     const add = (ref: string, priority: number, text: string, covers: string[] = [ref + text]): void =>
       page.add({ section: "story", order: page.place(ref), priority, text, covers });
     record.exact.said.forEach((said, i, all) => {
       const shown = opening(said.passages, 300);
-      const quote = page.quote(shown, said.ref, said.abridged || shown.join() !== said.passages.join());
-      add(
-        said.ref,
-        PRIORITY.names + i / all.length,
-        quote + noteUnder(record, said),
-        coversOf(record, said.ref, shown),
-      );
+      const text = quoteOf(page, said, shown) + noteUnder(record, said);
+      add(said.ref, PRIORITY.names + i / all.length, text, coversOf(record, said.ref, shown));
     });
     record.timeline.forEach((note, i, all) => {
       // One edit among many says less than a commit, a test that turned or the user stepping in.

@@ -83,8 +83,8 @@ export interface Packed extends Size {
 }
 
 /**
- * The fullest rendering within `limit`, or the barest one if even that is over.
- * Sizes of pieces do not add up exactly, so the whole is measured, and packed again into less room if it is over.
+ * The fullest rendering within `limit`, or the barest one if even that is over. Sizes of pieces do not add up exactly,
+ * and the frame shrinks as less is left out. So the whole is measured, and packed again into what that leaves.
  */
 export function pack(
   items: readonly Item[],
@@ -92,16 +92,38 @@ export function pack(
   limit: Size,
   measure: Measure,
 ): Packed {
-  const frame = measure(render([]));
-  let room = { tokens: limit.tokens - frame.tokens, bytes: limit.bytes - frame.bytes };
-  for (;;) {
+  const into = (room: Size): Packed & { room: Size } => {
     const chosen = choose(items, room, measure);
     const text = render(chosen);
-    const size = measure(text);
-    if (fits(size, limit) || chosen.length === 0) return { text, chosen, ...size };
-    room = {
-      tokens: room.tokens - Math.max(0, size.tokens - limit.tokens),
-      bytes: room.bytes - Math.max(0, size.bytes - limit.bytes),
-    };
+    return { text, chosen, room, ...measure(text) };
+  };
+  /** `room`, changed by what `size` leaves of the limit, up to `most`. */
+  const adjusted = (room: Size, size: Size, most: number): Size => ({
+    tokens: room.tokens + Math.min(most, limit.tokens - size.tokens),
+    bytes: room.bytes + Math.min(most, limit.bytes - size.bytes),
+  });
+  const first = into(adjusted({ tokens: 0, bytes: 0 }, measure(render([])), Infinity));
+  let packed = into(adjusted(first.room, first, Infinity));
+  if (!fits(packed, limit) && fits(first, limit)) return first;
+  while (!fits(packed, limit) && packed.chosen.length > 0) packed = into(adjusted(packed.room, packed, 0));
+  return packed;
+}
+
+/** More than any record needs. */
+export const AMPLE = 2 ** 20;
+
+/**
+ * A budget that is enough, where one `step` less is not. It lies above `short`, which is known not to be. Packing is
+ * greedy, so a still smaller one may be enough by luck.
+ */
+export function smallestBudget(isEnough: (budget: number) => boolean, { short = 0, step = 1 } = {}): number {
+  let low = Math.floor(short / step);
+  let high = Math.max(2 * low, Math.ceil(128 / step));
+  while (high * step < AMPLE && !isEnough(high * step)) [low, high] = [high, 2 * high];
+  while (high - low > 1) {
+    const middle = Math.floor((low + high) / 2);
+    if (isEnough(middle * step)) high = middle;
+    else low = middle;
   }
+  return high * step;
 }

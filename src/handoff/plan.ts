@@ -1,7 +1,8 @@
 import { HeldoverError } from "../error.js";
 import { inForce, type WorkRecord } from "../record/record.js";
-import { coverage, topicWords } from "../text/words.js";
-import { opening } from "./exact-items.js";
+import { bearingOn } from "./for-task.js";
+import { AMPLE, smallestBudget } from "./pack.js";
+import { opening } from "./quoting.js";
 import type { CountTokens } from "./tokens.js";
 import { writeHandoff } from "./write.js";
 
@@ -54,7 +55,6 @@ interface Piece {
   readonly words: string;
 }
 
-const AMPLE = 2 ** 20;
 const ROUND_BUDGETS = [500, 1000, 1500, 2000, 3000, 4000, 6000, 8000, 12_000, 16_000, 32_000];
 /** A long message counts as held when its start is. */
 const OPENING = 200;
@@ -135,7 +135,7 @@ export function planBudget(
 
   const task = options.for ?? record.resume.request?.passages.join(" ") ?? "";
   const informed = writer(task);
-  const bearing = bearingOn(
+  const bearing = mostBearingOn(
     task,
     [...(informed(AMPLE)?.held ?? [])].filter((piece) => !blind(smallest.handoff)?.held.has(piece)),
   );
@@ -151,25 +151,11 @@ export function planBudget(
 }
 
 /** The pieces that share most words with `task`, down to half as many as the best does. */
-function bearingOn(task: string, pieces: readonly Piece[]): Piece[] {
-  const words = topicWords(task);
-  const ranked = pieces
-    .map((piece) => ({ piece, shared: coverage(words, new Set(topicWords(piece.text))) }))
-    .sort((a, b) => b.shared - a.shared);
+function mostBearingOn(task: string, pieces: readonly Piece[]): Piece[] {
+  const bearingOf = bearingOn(task);
+  const ranked = pieces.map((piece) => ({ piece, shared: bearingOf(piece.text) })).sort((a, b) => b.shared - a.shared);
   const least = (ranked[0]?.shared ?? 0) / 2;
   return ranked.slice(0, BEARING).flatMap(({ piece, shared }) => (shared > 0 && shared >= least ? [piece] : []));
-}
-
-/** A budget that is enough, where one token fewer is not. Packing is greedy, so a still smaller one may be by luck. */
-function smallestBudget(isEnough: (budget: number) => boolean): number {
-  let [short, enough] = [0, 128];
-  while (enough < AMPLE && !isEnough(enough)) [short, enough] = [enough, 2 * enough];
-  while (enough - short > 1) {
-    const middle = Math.floor((short + enough) / 2);
-    if (isEnough(middle)) enough = middle;
-    else short = middle;
-  }
-  return enough;
 }
 
 function remembered<K, V>(compute: (key: K) => V): (key: K) => V {

@@ -1,4 +1,4 @@
-import type { Rule } from "../record/record.js";
+import type { Rule, Said } from "../record/record.js";
 import { MAY_HOLD } from "../record/rounds/layout.js";
 
 /** Who gets room first. The latest request, the rules and the resume state lead; the rest is ranked by what it saves the next agent. */
@@ -31,9 +31,24 @@ export const PRIORITY = {
 /** From 84 for a doubtful rule to 100 for a sure one, so the resume state falls among the doubtful ones. */
 export const rulePriority = ({ strength }: Rule): number => 84 + 32 * Math.max(0, strength - 0.5);
 
-/** A sentence that might be a rule. One that may still hold ranks above this session's finished requests, and any other below. */
-export const gistPriority = (strength: number): number =>
-  strength >= MAY_HOLD ? 62 + 36 * strength : 44 + 72 * strength;
+/** What moves a message up or down from its place above. */
+export const MESSAGE = {
+  /** For the newest. Each older one gets `ageing` times as much as the one after it. */
+  newest: 10,
+  ageing: 0.93,
+  open: 8,
+  intervenes: 5,
+  /** An old "yes" says little, and the question that it needs is long. */
+  spentYes: -14,
+  /** The user's words come before our note on what they changed. */
+  note: -8,
+  /** The whole of a long message ranks within this span around `spare`, by its age. */
+  whole: 8,
+} as const;
+
+/** A sentence that might be a rule. One that may still hold ranks above this session's finished requests, any other below. */
+export const gistPriority = ({ strength, text }: NonNullable<Said["gist"]>): number =>
+  (strength >= MAY_HOLD ? 62 + 36 * strength : 44 + 72 * strength) - text.length / 40;
 
 /** Evidence and observations, by their weight. */
 export const weightPriority = (weight: number): number => 22 + 60 * weight;

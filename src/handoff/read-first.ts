@@ -59,7 +59,7 @@ function render(root: string, files: readonly WorkFile[], names: readonly string
       alone.push(...list.map((name) => findable(directory, name)));
     else lines.push(`- Also in ${directory}: ${list.join(", ")}`);
   }
-  if (alone.length > 0) lines.push(`- Also: ${[...new Set(alone)].join(", ")}`);
+  if (alone.length > 0) lines.push(`- ${lines.length > 0 ? "Also" : "Mentioned"}: ${[...new Set(alone)].join(", ")}`);
   const loose = names.filter((name) => !placed.has(name));
   if (loose.length > 0) lines.push(`- Names in use: ${loose.join(", ")}`);
   return [...(root && files.length > 0 ? [`Under ${root}`] : []), ...lines].join("\n");

@@ -1,85 +1,68 @@
-import type { Effect, WorkRecord } from "../record/record.js";
+import type { Effect, Said, WorkRecord } from "../record/record.js";
 import { LABELS } from "../record/rounds/layout.js";
 import { inQuotes } from "../text/markdown.js";
-import { addPlan, coversOf, messageName, mostlyRules, noteUnder, opening } from "./exact-items.js";
+import { addPlan } from "./exact-items.js";
 import type { Page } from "./page.js";
 import { NAME_TOKENS, PRIORITY, SHARES } from "./priority.js";
+import { coversOf, messageName, mostlyRules, noteUnder, opening, quoteOf } from "./quoting.js";
 import { readFirst } from "./read-first.js";
 import type { CountTokens } from "./tokens.js";
 
 const STATUS = { open: "not finished", answered: "answered", done: "done" } as const;
-/** Characters of a message that are quoted at each step up in room. */
-const OPENINGS = { least: 120, goal: 240, request: 400, more: 1000 };
+/** How many characters of a message are quoted at each step up in room, and the priority of that step. */
+type Steps = readonly (readonly [characters: number, priority: number])[];
+const GOAL_STEPS: Steps = [
+  [240, PRIORITY.goal],
+  [400, PRIORITY.names],
+  [1000, PRIORITY.claim],
+  [Infinity, PRIORITY.spare],
+];
+const REQUEST_STEPS: Steps = [
+  [120, PRIORITY.essential],
+  [400, PRIORITY.essential - 3],
+  [1000, PRIORITY.wholeRequest],
+  [Infinity, PRIORITY.said],
+];
 
 /** The goal and the latest request, which may be one message. */
 export function addGoal(page: Page, record: WorkRecord, budget: number): void {
   const { goal, request } = record.resume;
-  const plan = record.exact.decisions.find((decision) => decision.plan && decision.ref === goal?.ref);
-  if (plan) addPlan(page, plan, "goal", budget);
-
-  const addQuote = (
-    ref: string,
-    order: number,
-    frame: (quote: string) => string,
-    passages: readonly string[],
-    abridged: boolean,
-    levels: readonly (readonly [limit: number, priority: number])[],
-  ): void => {
-    const shownSoFar: string[] = [];
-    for (const [limit, priority] of levels) {
-      const shown = opening(passages, limit);
-      shownSoFar.push(`${ref} ${shown.join().length}`);
-      const text = frame(page.quote(shown, ref, abridged || shown.join() !== passages.join()));
-      const share = priority < PRIORITY.goal ? { name: "request", tokens: budget * SHARES.request } : undefined;
-      // A rule inside a finished request would read as finished too, so it is printed again among the rules.
+  const offer = (said: Said, order: number, label: string, steps: Steps): void => {
+    const { ref, passages } = said;
+    // A rule inside a finished request would read as finished too, so it is printed again among the rules.
+    const holdsRules = ref === request?.ref && request.status === "open" && mostlyRules(record, ref, passages);
+    const sizes: string[] = [];
+    for (const [characters, priority] of steps) {
+      const shown = opening(passages, characters);
+      sizes.push(`${ref} ${shown.join().length}`);
       page.add({
         section: "goal",
         order,
         priority,
-        share,
-        text,
-        covers: [
-          ...(ref === request?.ref && request.status === "open" && mostlyRules(record, ref, passages)
-            ? coversOf(record, ref, shown)
-            : [messageName({ ref })]),
-          ...shownSoFar,
-        ],
+        share: priority < PRIORITY.goal ? { name: "request", tokens: budget * SHARES.request } : undefined,
+        text: label + quoteOf(page, said, shown) + noteUnder(record, said),
+        covers: [...(holdsRules ? coversOf(record, ref, shown) : [messageName(said)]), ...sizes],
       });
     }
   };
-  if (goal && !plan && goal.ref !== request?.ref) {
+  const plan = record.exact.decisions.find((decision) => decision.plan && decision.ref === goal?.ref);
+  if (plan) addPlan(page, plan, "goal", budget);
+  else if (goal && goal.ref !== request?.ref) {
     const said = record.exact.said.find(({ ref }) => ref === goal.ref && ref !== "");
-    const levels = [
-      [OPENINGS.goal, PRIORITY.goal],
-      [OPENINGS.request, PRIORITY.names],
-      [OPENINGS.more, PRIORITY.claim],
-      [Infinity, PRIORITY.spare],
-    ] as const;
-    addQuote(
-      goal.ref,
+    offer(
+      { passages: [goal.text], status: "open", ...said, ref: goal.ref, abridged: goal.abridged },
       0,
-      (quote) => quote + (said ? noteUnder(record, said) : ""),
-      said?.passages ?? [goal.text],
-      goal.abridged ?? false,
-      levels,
+      "",
+      GOAL_STEPS,
     );
   }
   if (!request) return;
   const beforePlan = plan && page.place(request.ref) < page.place(plan.ref);
-  const label = `${LABELS.request}, ${beforePlan ? "which led to the plan" : STATUS[request.status]}:`;
-  const levels = [
-    [OPENINGS.least, PRIORITY.essential],
-    [OPENINGS.request, PRIORITY.essential - 3],
-    [OPENINGS.more, PRIORITY.wholeRequest],
-    [Infinity, PRIORITY.said],
-  ] as const;
-  addQuote(
-    request.ref,
+  offer(
+    request,
     1,
-    (quote) => `${label}\n${quote}${noteUnder(record, request)}`,
-    request.passages,
-    request.abridged ?? false,
-    levels,
+    `${LABELS.request}, ${beforePlan ? "which led to the plan" : STATUS[request.status]}:\n`,
+    REQUEST_STEPS,
   );
 }
 

@@ -54,6 +54,41 @@ test("a handoff that nothing has followed gives the same goal, next step and to-
   expect(resume.todos).toEqual(first.record.resume.todos);
 });
 
+test("a goal and a request that hold rules stay whole from round to round", async () => {
+  const goal = "Add rate limiting to the gateway and its admin routes. Never run git push.";
+  const request = "Now write the docs page for it, with one example. Always use British spelling.";
+  let handoff = await createHandoff(nth(0).user(goal).edit("a.ts").user(request).agent("Written."));
+  for (let round = 1; round <= 3; round++) handoff = await createHandoff(nth(round).user(handoff.text).run("ls"));
+  expect(handoff.record.resume.goal.text).toBe(goal);
+  expect(handoff.record.resume.request.passages).toEqual([request]);
+  expect(handoff.record.exact.rules.map(({ text }) => text)).toEqual([
+    "Never run git push.",
+    "Always use British spelling.",
+  ]);
+});
+
+test("actions that the record let go are counted, and so they are in the next round", async () => {
+  const talk = nth(0).user("send the invoices");
+  for (let i = 0; i < 260; i++) talk.call("send_invoice", { number: i }, "sent");
+  const counted = ({ text, leftOut }) => leftOut.effects + text.match(/^- `send_invoice\(/gm).length;
+  const first = await createHandoff(talk);
+  expect(counted(first)).toBe(260);
+  expect(counted(await createHandoff(nth(1).user(first.text)))).toBe(260);
+});
+
+test.each([
+  [undefined, {}, "A transcript must be a path"],
+  [5, {}, "A transcript must be a path"],
+  [[], { budget: "900" }, "`budget` must be a number"],
+  [[], { bugdet: 900 }, "no option `bugdet`"],
+  [[], { as: "poem" }, "one of handoff, progress, session"],
+])("createHandoff(%j, %j) names the mistake", (source, options, message) =>
+  expect(createHandoff(source, options)).rejects.toMatchObject({
+    code: "bad-option",
+    message: expect.stringContaining(message),
+  }),
+);
+
 test("what the user types under a handoff is their request", async () => {
   const { text } = await createHandoff(nth(0).user("port the exporter"));
   const { record } = await createHandoff(nth(1).user(`${text}\nstart with the CSV writer`));
@@ -76,6 +111,7 @@ test("when rules do not fit, the handoff says how many, and names a budget that 
   expect(tight.missingRules).toBeGreaterThan(0);
   expect(tight.text).toContain(`${tight.missingRules} rules did not fit; a budget of ${tight.budgetForRules} tokens`);
   expect((await createHandoff(manyRules(), { budget: tight.budgetForRules })).missingRules).toBe(0);
+  expect((await createHandoff(manyRules(), { budget: tight.budgetForRules - 50 })).missingRules).toBeGreaterThan(0);
 });
 
 test("a budget that holds nothing is refused, with one that works", async () => {

@@ -1,15 +1,12 @@
 import { HeldoverError } from "../error.js";
-import { inForce, type Source, type WorkRecord } from "../record/record.js";
-import { SECTIONS } from "../record/rounds/layout.js";
-import { plural } from "../text/markdown.js";
+import type { Source, WorkRecord } from "../record/record.js";
 import { neutralise } from "../text/neutralise.js";
-import { coverage, topicWords } from "../text/words.js";
 import { formatTitle } from "../transcript/formats.js";
-import { DOCUMENTS, type Document, type DocumentKind } from "./documents.js";
-import { observationName } from "./evidence-items.js";
-import { messageName, ruleName } from "./exact-items.js";
-import { choose, type Item, type Measure, measurer, type Packed, pack } from "./pack.js";
-import { createPage, type Page, sessionName } from "./page.js";
+import { DOCUMENTS, type DocumentKind } from "./documents.js";
+import { itemsFor, recordFor } from "./for-task.js";
+import { type LeftOut, leftOutText, type Missing, missingFrom } from "./left-out.js";
+import { type Item, type Measure, measurer, type Packed, pack, type Size, smallestBudget } from "./pack.js";
+import { createPage, sessionName } from "./page.js";
 import { PRIORITY } from "./priority.js";
 import type { CountTokens } from "./tokens.js";
 
@@ -29,16 +26,6 @@ export interface WriteOptions {
   /** How the reader looks up a ref: with the command, or with a tool named `recall`. */
   readonly recall?: "command" | "tool";
   readonly countTokens: CountTokens;
-}
-
-/** What the text does not hold. */
-export interface LeftOut {
-  readonly messages: number;
-  readonly observations: number;
-  readonly effects: number;
-  readonly todos: number;
-  /** The agent's claims, repeated evidence, doubts and facts. */
-  readonly notes: number;
 }
 
 export interface Handoff {
@@ -64,155 +51,82 @@ function preamble(source: Source | undefined, recall: WriteOptions["recall"], br
   return `Notes on earlier work${where}${length}. Quoted lines are the user's own words.\n${from} ${lookUp} shows what is behind [N].`;
 }
 
-/** Raises what shares words with `task`, though never above the rules or the resume state. */
-function forTask(items: readonly Item[], task: string): Item[] {
-  const words = topicWords(task);
-  return items.map((item) => {
-    const bearing = Math.sqrt(coverage(words, new Set(topicWords(item.text))));
-    const raised = item.priority + (PRIORITY.fact - item.priority) * Math.min(1, 1.3 * bearing);
-    return raised > item.priority ? { ...item, priority: raised, share: bearing > 0.5 ? undefined : item.share } : item;
-  });
-}
-
-function filesFor(record: WorkRecord, task: string): WorkRecord {
-  const words = topicWords(task);
-  const first = <T>(items: readonly T[], text: (item: T) => string): T[] => {
-    const bearing = new Map(items.map((item) => [item, coverage(words, new Set(topicWords(text(item))))]));
-    return items.toSorted((a, b) => (bearing.get(b) ?? 0) - (bearing.get(a) ?? 0));
-  };
-  const { files, names } = record.resume;
-  return {
-    ...record,
-    resume: {
-      ...record.resume,
-      files: first(files, (file) => `${file.path} ${file.names}`),
-      names: first(names, String),
-    },
-  };
-}
-
-function missingFrom(
-  record: WorkRecord,
-  document: Document,
-  items: readonly Item[],
-  chosen: readonly Item[],
-): Pick<Handoff, "leftOut" | "missingRules"> {
-  const held = new Set(chosen.flatMap(({ covers }) => covers));
-  const offered = [...new Set(items.flatMap(({ covers }) => covers))];
-  const lacking = (kind: string): number => offered.filter((name) => name.startsWith(kind) && !held.has(name)).length;
-  const absent = (names: readonly string[]): number => new Set(names.filter((name) => !held.has(name))).size;
-  const all = document.holdsRules;
-  return {
-    missingRules: all ? absent(record.exact.rules.filter(inForce).map(ruleName)) : 0,
-    leftOut: {
-      messages: lacking(messageName({ ref: "" })) + (all ? record.dropped.messages : 0),
-      observations: all ? absent(record.observations.map(observationName)) + record.dropped.observations : 0,
-      effects: lacking("effect "),
-      todos: lacking("to-do "),
-      notes: lacking("claim ") + lacking("evidence ") + lacking("doubt ") + lacking("fact "),
-    },
-  };
-}
-
-function leftOutText(
-  { leftOut, missingRules, budgetForRules }: Omit<Handoff, "text" | "tokens" | "bytes">,
-  lostRules: number,
-  recall: WriteOptions["recall"],
-): string {
-  const counts = [
-    [lostRules, "older rule"],
-    [leftOut.todos, "to-do"],
-    [leftOut.messages, "older message"],
-    [leftOut.effects, "earlier action"],
-    [leftOut.observations, "observation"],
-    [leftOut.notes, "other note"],
-  ] as const;
-  const listed = counts.filter(([count]) => count > 0).map(([count, noun]) => plural(count, noun));
-  const sentences = [
-    missingRules > 0 &&
-      `${plural(missingRules, "rule")} did not fit; a budget of ${budgetForRules} tokens would hold them all.`,
-    listed.length > 0 &&
-      `${listed.join(", ")}. ${recall === "tool" ? "The recall tool" : "`heldover recall`"} searches them.`,
-  ].filter(Boolean);
-  return sentences.length > 0 ? `## ${SECTIONS.leftOut}\n${sentences.join(" ")}` : "";
-}
-
 /** Below this budget, the lines that say how to read a handoff would take the room of what it has to say. */
 const BRIEF_BELOW = 300;
-const UNLIMITED = { tokens: Infinity, bytes: Infinity };
+/** The budget that is advised for missing rules is a multiple of this. */
+const ADVICE_STEP = 50;
+/** Stands in for that budget until it is known. */
+const UNKNOWN_BUDGET = 9999;
 /** Covers the growth of the frame and the counts in it, between one budget and another. */
 const SLACK = 60;
 
-/** Packs a record into a budget, and renders it. */
-export function writeHandoff(given: WorkRecord, options: WriteOptions): Handoff {
-  const {
-    budget = DEFAULT_BUDGET,
-    maxBytes = Infinity,
-    as = "handoff",
-    systemResent = false,
-    recall,
-    countTokens,
-  } = options;
-  const record = options.for ? filesFor(given, options.for) : given;
-  const document = DOCUMENTS[as];
-  const measure: Measure = measurer(countTokens);
-  const page: Page = createPage(record.sources, document.headings);
-  document.fill(page, record, { budget, systemResent, countTokens });
-  const offered = options.for ? forTask(page.items, options.for) : page.items;
-  const items = offered.filter(({ priority }) => priority >= PRIORITY.floor);
+interface Attempt extends Packed, Missing {
+  /** Set when the latest request, why work stopped or what comes next found no room: the size of those alone. */
+  readonly needs?: Size;
+}
 
-  let budgetForRules: number | undefined;
-  const render = (chosen: readonly Item[], brief = budget < BRIEF_BELOW || maxBytes < 4 * BRIEF_BELOW): string => {
+function attempt(
+  record: WorkRecord,
+  options: WriteOptions,
+  limit: Size,
+  measure: Measure,
+  advice = UNKNOWN_BUDGET,
+): Attempt {
+  const { as = "handoff", systemResent = false, recall } = options;
+  const document = DOCUMENTS[as];
+  const page = createPage(record.sources, document.headings);
+  document.fill(page, record, { budget: limit.tokens, systemResent, countTokens: (text) => measure(text).tokens });
+  const offered = options.for ? itemsFor(options.for, page.items) : page.items;
+  const brief = limit.tokens < BRIEF_BELOW || limit.bytes < 4 * BRIEF_BELOW;
+  const opening = `${document.opening}\n${neutralise(preamble(record.sources.at(-1), recall, brief))}`;
+  const searcher = recall === "tool" ? "The recall tool" : "`heldover recall`";
+  const missing = (chosen: readonly Item[]): Missing => missingFrom(record, document.whole, offered, chosen);
+  const render = (chosen: readonly Item[]): string => {
     const body = page.body(chosen);
     const earlier = page.earlierIn(body);
-    const head = [
-      document.opening,
-      neutralise(preamble(record.sources.at(-1), recall, brief)),
-      earlier.length > 0 && `Earlier sessions: ${earlier.join(", ")}.`,
-    ];
-    const missing = missingFrom(record, document, offered, chosen);
-    const leftOut = leftOutText(
-      { ...missing, budgetForRules: budgetForRules ?? 9999 },
-      document.holdsRules ? record.dropped.rules : 0,
-      recall,
-    );
-    return `${[head.filter(Boolean).join("\n"), body, leftOut, document.closing].filter(Boolean).join("\n\n")}\n`;
+    const head = earlier.length > 0 ? `${opening}\nEarlier sessions: ${earlier.join(", ")}.` : opening;
+    const leftOut = leftOutText(missing(chosen), advice, searcher);
+    return `${[head, body, leftOut, document.closing].filter(Boolean).join("\n\n")}\n`;
   };
-  const fill = (): Packed => pack(items, render, { tokens: budget, bytes: maxBytes }, measure);
 
-  let packed = fill();
-  if (missingFrom(record, document, offered, packed.chosen).missingRules > 0) {
-    const lowest = Math.min(
-      ...items
-        .filter(({ covers }) => covers.length === 1 && covers[0]?.startsWith("rule "))
-        .filter(({ section }) => section === "rules")
-        .map(({ priority }) => priority),
-    );
-    const needed = choose(
-      items.filter(({ priority }) => priority >= lowest).map((item) => ({ ...item, share: undefined })),
-      UNLIMITED,
-      measure,
-    );
-    budgetForRules = Math.ceil((measure(render(needed, false)).tokens * 1.04 + SLACK) / 50) * 50;
-    packed = fill();
-  }
-  const { text, tokens, bytes, chosen } = packed;
+  const items = offered.filter(({ priority }) => priority >= PRIORITY.floor);
+  const packed = pack(items, render, limit, measure);
   const essentials = items.filter(({ priority }) => priority >= PRIORITY.essential - 2);
-  if (
-    tokens > budget ||
-    bytes > maxBytes ||
-    essentials.some(({ section }) => !chosen.some((item) => item.section === section))
-  ) {
-    const least = measure(render(essentials));
-    const [asked, needs, unit] =
-      least.bytes + SLACK > maxBytes
-        ? [maxBytes, least.bytes + 4 * SLACK, "bytes"]
-        : [budget, least.tokens + SLACK, "tokens"];
-    throw new HeldoverError(
-      "budget-too-small",
-      `${asked} ${unit} cannot hold the latest request, why work stopped and what comes next. Allow at least ${needs}.`,
-    );
+  const sound =
+    packed.tokens <= limit.tokens &&
+    packed.bytes <= limit.bytes &&
+    essentials.every(({ section }) => packed.chosen.some((item) => item.section === section));
+  return { ...packed, ...missing(packed.chosen), needs: sound ? undefined : measure(render(essentials)) };
+}
+
+function tooSmall(limit: Size, needs: Size): HeldoverError {
+  const [asked, enough] =
+    needs.bytes + SLACK > limit.bytes
+      ? [`${limit.bytes} bytes`, needs.bytes + 4 * SLACK]
+      : [`${limit.tokens} tokens`, needs.tokens + SLACK];
+  return new HeldoverError(
+    "budget-too-small",
+    `${asked} cannot hold the latest request, why work stopped and what comes next. Allow at least ${enough}.`,
+  );
+}
+
+/** Packs a record into a budget, and renders it. */
+export function writeHandoff(given: WorkRecord, options: WriteOptions): Handoff {
+  const record = options.for ? recordFor(options.for, given) : given;
+  const limit = { tokens: options.budget ?? DEFAULT_BUDGET, bytes: options.maxBytes ?? Infinity };
+  const measure = measurer(options.countTokens);
+  const holdsRules = (tokens: number): boolean => {
+    const { needs, missingRules } = attempt(record, options, { tokens, bytes: Infinity }, measure);
+    return !needs && missingRules === 0;
+  };
+
+  let written = attempt(record, options, limit, measure);
+  let advice: number | undefined;
+  if (written.missingRules > 0 && !written.needs) {
+    advice = smallestBudget(holdsRules, { short: limit.bytes === Infinity ? limit.tokens : 0, step: ADVICE_STEP });
+    written = attempt(record, options, limit, measure, advice);
   }
-  const missing = missingFrom(record, document, offered, chosen);
-  return { text, tokens, bytes, ...missing, budgetForRules: missing.missingRules > 0 ? budgetForRules : undefined };
+  const { text, tokens, bytes, leftOut, missingRules, needs } = written;
+  if (needs) throw tooSmall(limit, needs);
+  return { text, tokens, bytes, leftOut, missingRules, budgetForRules: missingRules > 0 ? advice : undefined };
 }

@@ -1,5 +1,6 @@
 import type { CallEvent, ResultEvent } from "../transcript/event.js";
 import { mask } from "../transcript/mask.js";
+import { isDenial } from "../transcript/outcome.js";
 import { foldRun } from "./evidence/evidence.js";
 import { noteChange } from "./exact/conversation.js";
 import { noteDenial } from "./exact/rules.js";
@@ -10,7 +11,7 @@ import { forgetFile, touchFile, USE } from "./work/files.js";
 import { declaredIn, type Name, namesAtStart } from "./work/names.js";
 import { keepResult } from "./work/results.js";
 import { noteBacked } from "./work/unbacked.js";
-import { finishCall, startCall } from "./work/work.js";
+import { blockCall, finishCall, startCall } from "./work/work.js";
 
 /** How much of a result is searched for names: a file that was read, a list of files, a subagent's report. */
 const LIMITS = { file: 60_000, listing: 2000, report: 30_000 };
@@ -37,6 +38,10 @@ export function onResult(state: FoldState, result: ResultEvent): void {
     call.running = true;
     return;
   }
+  if (result.outcome === "failed" && isDenial(text)) {
+    onDenial(state, call, result);
+    return;
+  }
   const { action, tool, input, check, effect } = call;
   const outcome = result.outcome === "ok" && check && reportsFailure(text) ? "failed" : result.outcome;
   const wasPassing = check && work.checks.findLast(({ kind }) => kind === check.kind)?.passed;
@@ -50,14 +55,19 @@ export function onResult(state: FoldState, result: ResultEvent): void {
   const changes = outcome === "ok" && (effect !== undefined || call.edits.length > 0);
   if (changes || effect || (check && wasPassing !== (outcome === "ok")))
     log(state, ref, `The agent ${work.lastStep?.text}`);
-  if (outcome === "failed") {
-    noteDenial(state.rules, text);
-    return;
-  }
+  if (outcome === "failed") return;
   noteNames(state, call, result);
   keepResult(state.results, call, ref, at, text);
   if (effect) noteBacked(state.unbacked, effect.key);
   if (changes) noteChange(conversation, callDone(call), effect !== undefined);
+}
+
+function onDenial(state: FoldState, call: Call, { ref, text }: ResultEvent): void {
+  blockCall(state.work, call, ref, state.at);
+  noteDenial(state.rules, text);
+  // A file that may not be written, and that was never opened, is not one to read first.
+  for (const path of call.edits) forgetFile(state.files, path, { unlessUsed: true });
+  log(state, ref, `A rule blocked ${callNoun(call)}`);
 }
 
 const identifier = (text: string): Name => ({ kind: "identifier", text });

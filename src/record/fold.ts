@@ -33,6 +33,8 @@ export interface Fold {
   state(): FoldState;
 }
 
+/** Some hosts have the model write its summary in tags, each on a line of its own. */
+const HOST_TAG = /^[ \t]{0,16}<\/?[a-z_]{1,40}>|<\/[a-z_]{1,40}>/gm;
 const LIMITS = { sources: 200, todos: 60, plan: 30_000 };
 
 /** Folds events into a record, one at a time. It takes over `state` and changes it. */
@@ -88,7 +90,7 @@ function add(state: FoldState, event: Event): void {
       state.halt = { ref, manual: event.trigger === "manual" };
       log(state, ref, "The host compacted the context");
       // None of a summary's words are kept, but the names in it are the ones that the agent goes on with.
-      mention(state, namesIn(mask(event.summary ?? "")), USE.planned, ref);
+      mention(state, namesIn(mask(event.summary ?? "").replace(HOST_TAG, "")), USE.planned, ref);
       break;
     case "rewind":
       onRewind(state, ref, event.to);

@@ -160,5 +160,10 @@ export interface WorkRecord {
   /** The main things that happened. */
   readonly timeline: readonly Note[];
   /** How many items the record let go to stay bounded, here and in earlier handoffs. */
-  readonly dropped: { readonly messages: number; readonly rules: number; readonly observations: number };
+  readonly dropped: {
+    readonly messages: number;
+    readonly rules: number;
+    readonly effects: number;
+    readonly observations: number;
+  };
 }

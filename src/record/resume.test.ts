@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { session } from "../../test/session.js";
 import { createHandoff } from "../handoff/create-handoff.js";
+import { readTranscript } from "../transcript/read.js";
+import { createFold } from "./fold.js";
 
 const resumeOf = async (source) => (await createHandoff(source)).record.resume;
 const started = () => session().user("make the importer skip blank rows");
@@ -143,4 +145,41 @@ test("in customer service, the id that a payment used is kept raw, and a claim w
   expect(texts(record.resume.unverified)).toEqual([
     'The agent said "A birthday cake has been added." but no call did that',
   ]);
+});
+
+test("a call that the guard blocked is no failure to get past, and its file is none to read", async () => {
+  const output = "Hook error: Heldover blocked this call, because `vendor/a.js` goes against a rule in force:\n> no";
+  const talk = session()
+    .user("fix the parser")
+    .edit("parser.ts")
+    .run("echo 1 > vendor/a.js && npm test", { exit: 1, output });
+  const { record } = await createHandoff(talk);
+  expect(record.resume.next.text).toMatch(/without the command `echo 1 > vendor.*which a rule blocks/);
+  expect(record.resume.lastStep.text).toBe("edited `parser.ts`");
+  expect(record.resume.files.map(({ path }) => path)).toEqual(["parser.ts"]);
+  expect(JSON.stringify([record.observations, record.resume.unverified])).not.toContain("npm test");
+});
+
+test("the tags of a host's summary are no names", async () => {
+  const talk = session().user("fix the parser").compact("<state_snapshot>\n  Uses parseRowCells.\n</state_snapshot>");
+  expect((await createHandoff(talk)).record.resume.names).toEqual(["parseRowCells"]);
+});
+
+test("the claims are the same whether or not the record was read along the way", async () => {
+  const talk = session().user("find out why the export stalls");
+  for (let i = 0; i < 80; i++)
+    talk
+      .agent(
+        `The root cause is that ${["cursor", "socket", "buffer"][i % 3]} q${i}a holds lock r${i}b in export w${i}c.`,
+      )
+      .run("ls");
+  const [once, often] = [createFold(), createFold()];
+  for await (const events of readTranscript(talk))
+    for (const event of events) {
+      once.add(event);
+      often.add(event);
+      often.state();
+    }
+  expect(once.record().resume.claims.length).toBeGreaterThan(0);
+  expect(once.state()).toEqual(often.state());
 });

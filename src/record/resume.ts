@@ -123,6 +123,8 @@ function nextOf(state: FoldState, standing: Standing): Note {
     return { ref: open.ref, text: `Check whether ${callNoun(open)} took effect, then go on with ${task}` };
   if (failing && failing.at > asked && editedSince(work, failing).length === 0)
     return { ref: failing.ref, text: `Fix what makes ${code(failing.command)} fail, then run it again` };
+  if (work.blocked && work.blocked.at > Math.max(asked, work.lastStep?.at ?? 0))
+    return { ref: work.blocked.ref, text: `Go on with ${task} without ${work.blocked.text}, which a rule blocks` };
   const refused = work.failures.find((failure) => failure.at === state.at);
   if (refused)
     return { ref: refused.ref, text: `Find a way past the error ${code(refused.text)}, then go on with ${task}` };

@@ -61,6 +61,11 @@ export function recordOf(state: FoldState): WorkRecord {
     ],
     resume: { ...resumeOf(state, messages), effects },
     timeline: [...state.timeline],
-    dropped: { messages: state.conversation.dropped, rules: state.rules.dropped, observations: state.results.dropped },
+    dropped: {
+      messages: state.conversation.dropped,
+      rules: state.rules.dropped,
+      effects: state.work.dropped,
+      observations: state.results.dropped,
+    },
   };
 }

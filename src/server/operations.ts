@@ -119,10 +119,10 @@ const LIBRARY = {
       requireOne({ branch: named, messages, transcript: upload ?? transcript });
       const branch = await branchNamed(ledger, named);
       const { branchHandoff } = await import("../branch/handoff.js");
-      const { createHandoff } = await import("../handoff/create-handoff.js");
+      const { handoffOf } = await import("../handoff/create-handoff.js");
       return withWarnings(async (onWarning) => {
         const { record: _, ...handoff } = await (branch === undefined
-          ? createHandoff(sourceOf(request, upload), { ...options, onWarning })
+          ? handoffOf(sourceOf(request, upload), { ...options, onWarning })
           : branchHandoff(ledger, branch, { ...options, recall: "tool" }));
         return handoff;
       });

@@ -1,3 +1,4 @@
+import { longRegex } from "./long-regex.js";
 import { memo } from "./memo.js";
 
 /** Words that say nothing of a topic: function words, and the small talk of a working chat. */
@@ -65,7 +66,7 @@ export function coverage(words: readonly string[], known: ReadonlySet<string>): 
 export function anyOf(patterns: string): RegExp {
   // Spelled out, because a class of all letters takes a millisecond to compile each time.
   const letter = "[a-z0-9_\\u00c0-\\u024f\\u0400-\\u04ff]";
-  return new RegExp(`(?<!${letter})(?:${patterns.replace(/\s*\n\s*/g, "")})(?!${letter})`);
+  return longRegex(`(?<!${letter})(?:${patterns})(?!${letter})`);
 }
 
 /** Lower case, with plain apostrophes and single spaces: what `anyOf` patterns are written against. */

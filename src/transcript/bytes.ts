@@ -44,8 +44,7 @@ async function* fileChunks(path: string, start: number, onProgress?: Progress): 
     const { code, syscall } = cause as NodeJS.ErrnoException;
     if (!syscall && code !== "ERR_INVALID_ARG_VALUE") throw cause;
     if (code === "ENOENT" || code === "ENOTDIR") {
-      const remedy = "Check the path, or list this project's sessions with `heldover sessions`.";
-      throw new HeldoverError("not-found", `${path} does not exist. ${remedy}`, { cause });
+      throw new HeldoverError("not-found", `${path} does not exist. Check the path.`, { cause });
     }
     throw new HeldoverError(
       "unreadable",

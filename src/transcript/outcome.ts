@@ -1,7 +1,16 @@
+import { longRegex } from "../text/long-regex.js";
 import type { Outcome } from "./event.js";
 
+/** How the guard's denial opens. A host may put a few words of its own before it. */
+export const DENIED = "Heldover blocked this call";
+
+export const isDenial = (output: string): boolean => output.slice(0, 200).includes(DENIED);
+
 const FAILURE =
-  /^\s{0,8}(?:(?:\w*Error|\w*Exception|ERROR|error):|Error (?:executing|invoking|running|calling)\b|Heldover blocked this call|An error occurred while running the tool|Traceback \(most recent call last\)|\{\s{0,16}"error"\s?:\s?(?!\s|null|false|""|0))/;
+  longRegex(String.raw`^\s{0,8}(?:(?:\w*Error|\w*Exception|ERROR|error):|Error (?:executing|invoking|running|
+  calling)\b|An error occurred while running the tool|Traceback \(most recent call last\)|
+  \{\s{0,16}"error"\s?:\s?(?!\s|null|false|""|0))`);
 
 /** Where a format has neither an exit code nor an error flag, a failure shows only in how the output opens. */
-export const outcomeOf = (output: string): Outcome => (FAILURE.test(output) ? "failed" : "ok");
+export const outcomeOf = (output: string): Outcome =>
+  FAILURE.test(output) || output.startsWith(DENIED) ? "failed" : "ok";

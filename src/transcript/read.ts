@@ -1,3 +1,4 @@
+import { checkArgument, expected } from "../options.js";
 import type { ByteSource } from "./bytes.js";
 import { CURSOR_VERSION, type Cursor } from "./cursor.js";
 import type { Event } from "./event.js";
@@ -8,6 +9,15 @@ export { formatTitle } from "./formats.js";
 
 /** A path, bytes, a stream of bytes, or an array of messages. */
 export type TranscriptSource = ByteSource | readonly unknown[];
+
+const SOURCE = expected(
+  "a path, bytes, a stream of bytes, or an array of messages",
+  (source) =>
+    typeof source === "string" ||
+    source instanceof Uint8Array ||
+    Array.isArray(source) ||
+    Symbol.asyncIterator in Object(source),
+);
 
 export interface ReadOptions {
   /** The format, when it should not be detected from the content. */
@@ -43,6 +53,7 @@ export interface Transcript extends AsyncIterable<readonly Event[]> {
  * saved = transcript.cursor;
  */
 export function readTranscript(source: TranscriptSource, options: ReadOptions = {}): Transcript {
+  checkArgument("A transcript", source, SOURCE);
   let reading: Reading | undefined;
   return {
     get cursor() {

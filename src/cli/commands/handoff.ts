@@ -1,9 +1,7 @@
 import { type Command, Option } from "commander";
-import { foldTranscript } from "../../handoff/create-handoff.js";
-import { withDiskChanges } from "../../handoff/disk.js";
+import { handoffOf } from "../../handoff/create-handoff.js";
 import { DOCUMENTS, type DocumentKind } from "../../handoff/documents.js";
-import { loadTokenCounter } from "../../handoff/tokens.js";
-import { DEFAULT_BUDGET, type Handoff, writeHandoff } from "../../handoff/write.js";
+import { DEFAULT_BUDGET, type Handoff } from "../../handoff/write.js";
 import { modifiedAt } from "../../modified-at.js";
 import type { WorkRecord } from "../../record/record.js";
 import { plural } from "../../text/markdown.js";
@@ -41,14 +39,8 @@ async function ofTranscript(argument: string | undefined, options: Options): Pro
     progress.clear();
     warn(message);
   };
-  const folded = await foldTranscript(source, {
-    session: options.session ?? session,
-    from: options.from,
-    onWarning,
-    onProgress: progress.update,
-  }).finally(progress.clear);
-  const record = withDiskChanges(folded, modifiedAt);
-  return { ...writeHandoff(record, { ...options, countTokens: await loadTokenCounter() }), record };
+  const reading = { session: options.session ?? session, onWarning, onProgress: progress.update };
+  return handoffOf(source, { ...options, ...reading, modifiedAt }).finally(progress.clear);
 }
 
 export function define(command: Command): void {

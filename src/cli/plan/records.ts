@@ -1,6 +1,6 @@
 import { HeldoverError } from "../../error.js";
 import { longestList } from "../../record/evidence/json-rows.js";
-import { splitRecord } from "../../stats/delimited.js";
+import { splitRecord } from "../../text/delimited.js";
 import { LONGEST_RECORD } from "./lines.js";
 
 /** How a table's lines become records, and a record's text becomes cells. */

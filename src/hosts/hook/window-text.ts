@@ -3,7 +3,7 @@ import { anchorRules, rulesText } from "../../branch/anchor.js";
 import { branchHandoff } from "../../branch/handoff.js";
 import { unfinishedWork } from "../../branch/latest.js";
 import { type RuleInForce, rulesInForce } from "../../branch/rules.js";
-import { createHandoff } from "../../handoff/create-handoff.js";
+import { handoffOf } from "../../handoff/create-handoff.js";
 import { modifiedAt } from "../../modified-at.js";
 import { digest } from "../../transcript/digest.js";
 import { parseRef } from "../../transcript/ref.js";
@@ -80,7 +80,7 @@ export async function transcriptHandoff(visit: Visit): Promise<string> {
   const { transcript, session } = visit;
   if (!transcript || sizeOf(transcript) === 0) return "";
   try {
-    const { text, record } = await createHandoff(transcript, { ...packingFor(visit), session });
+    const { text, record } = await handoffOf(transcript, { ...packingFor(visit), session });
     return record.resume.stopped.reason === "unanswered" && record.exact.said.length <= 1 ? "" : text;
   } catch (error) {
     visit.fault(error);

@@ -1,5 +1,5 @@
-import { splitRecord } from "../../stats/delimited.js";
 import { cut } from "../../text/cut.js";
+import { splitRecord } from "../../text/delimited.js";
 import { fieldsOf, longestList } from "./json-rows.js";
 import { hasDigit, LINE, WORDS, type Words, wordsOf } from "./line.js";
 

@@ -1,4 +1,5 @@
 import { cut, detach } from "../../text/cut.js";
+import { longRegex } from "../../text/long-regex.js";
 import type { Action } from "../../transcript/event.js";
 import { mask } from "../../transcript/mask.js";
 import type { Run } from "./evidence.js";
@@ -27,8 +28,11 @@ const LOOKS = new Set(
   file stat mkdir touch cp mv rm ln chmod export source set sleep true test apply_patch for while if done fi
   dir Get-ChildItem Get-Content Select-String Write-Host`.split(/\s+/),
 );
-const DATA_FILE =
-  /\.(?:log|out|csv|tsv|jsonl|ndjson|dat)\b|\/(?:proc|sys|var\/log)\/|(?:\d|result|output|metric|report|event|data|log)s?\.(?:json|txt)\b|^tail |\blogs?\//i;
+const DATA_FILE = longRegex(
+  String.raw`\.(?:log|out|csv|tsv|jsonl|ndjson|dat)\b|/(?:proc|sys|var/log)/|
+  (?:\d|result|output|metric|report|event|data|log)s?\.(?:json|txt)\b|^tail |\blogs?/`,
+  "i",
+);
 /** Tools that show code or drive a browser return pages, not measurements. */
 const PAGE_TOOL = /symbol|snapshot|screenshot|navigate|_file|directory|resource|docs|think|skill|memor(?:y|ies)/i;
 

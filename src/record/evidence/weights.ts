@@ -1,3 +1,4 @@
+import { longRegex } from "../../text/long-regex.js";
 import type { Odd } from "./exceptions.js";
 import { printsLogs, type Series } from "./series.js";
 import type { Shape } from "./shape.js";
@@ -29,9 +30,12 @@ const WEIGHTS = {
 
 /** Builds, linters, installers and test runners list their work. The next agent needs only how they ended. */
 const ROUTINE_COMMAND =
-  /\b(?:run|npm|pnpm|yarn|bun|go|cargo|make|mvn|gradlew?|dotnet|pip) (?:test|build|lint|check|typecheck|compile|fmt|format|install|vet|clippy)\b|\b(?:tsc|tsgo|eslint|biome|ruff|mypy|pytest|jest|vitest|golangci-lint)\b/;
+  longRegex(String.raw`\b(?:run|npm|pnpm|yarn|bun|go|cargo|make|mvn|gradlew?|dotnet|pip) (?:test|build|lint|check|
+  typecheck|compile|fmt|format|install|vet|clippy)\b|
+  \b(?:tsc|tsgo|eslint|biome|ruff|mypy|pytest|jest|vitest|golangci-lint)\b`);
 const ROUTINE_LINE =
-  /^\W{0,4}(?:[✓✔√]|(?:ok|PASS|RUN|CONT|PAUSE|Compiling|Download(?:ing|ed)|Collecting|Requirement|Installing|Unpacking|Get:\d+|go: downloading)\b)|\bPASSED\b|\.\.\. ok$/;
+  longRegex(String.raw`^\W{0,4}(?:[✓✔√]|(?:ok|PASS|RUN|CONT|PAUSE|Compiling|Download(?:ing|ed)|Collecting|
+  Requirement|Installing|Unpacking|Get:\d+|go: downloading)\b)|\bPASSED\b|\.\.\. ok$`);
 /** A compiler's or a linter's findings are distinct errors, however alike they look. */
 const DIAGNOSTIC = /\d[:,]\d+\)?:? +(?:warning|error)\b/;
 
@@ -103,6 +107,7 @@ export function weighExceptions(standing: Standing, groups: readonly (readonly O
     const support = edge || routine ? usual / 2 : usual;
     const lone = edge ? groups.length === 1 && group.length <= 2 : rivals === 1;
     const mended = sample.at < series.editedAt && !series.varies;
+    const inRoutine = lone && !edge ? WEIGHTS.loneInRoutine : WEIGHTS.routine;
     const factors = [
       strength,
       sure(support / Math.sqrt(rivals * times)),
@@ -111,11 +116,7 @@ export function weighExceptions(standing: Standing, groups: readonly (readonly O
       freshness(standing),
       inLog ? (diagnostics ? 0 : uniformity(standing)) : 1,
       edge ? (lone ? WEIGHTS.loneEdge : WEIGHTS.edge) : 1,
-      routine || (edge && ROUTINE_LINE.test(sample.text))
-        ? lone && !edge
-          ? WEIGHTS.loneInRoutine
-          : WEIGHTS.routine
-        : 1,
+      routine || (edge && ROUTINE_LINE.test(sample.text)) ? inRoutine : 1,
       mended ? Math.max(WEIGHTS.beforeEdit, Math.min(1, series.runs / 40)) : 1,
     ];
     return factors.reduce((product, factor) => product * factor);

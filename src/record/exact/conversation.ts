@@ -48,9 +48,8 @@ export function wordsInHand(state: ConversationState): Set<string> {
   return new Set(state.taskWords.concat(topicWords(state.agent?.text.slice(-LIMITS.inHand) ?? "")));
 }
 
-const PROMISES = anyOf(
-  `let me(?! know)|let's|i'll|i will|i'm going to|i am going to|i need to|i'm (?:now )?\\w+ing|^(?:now|next)(?! (?:it|the|you|they|all|when|both|there))|让我|现在`,
-);
+const PROMISES = anyOf(`let me(?! know)|let's|i'll|i will|i'm going to|i am going to|i need to|i'm (?:now )?\\w+ing|
+  ^(?:now|next)(?! (?:it|the|you|they|all|when|both|there))|让我|现在`);
 
 /** The agent's last sentence, if it announces a step and so does not end its turn. */
 export function promiseIn(agentText: string): string | undefined {
@@ -70,12 +69,12 @@ export function turnEnded(state: ConversationState): boolean {
   return agent?.final === true && agent.at > asked && !state.cut && !promiseIn(agent.text);
 }
 
-const MOVES_ON = anyOf(
-  "(?:new|next|another|different|separate|unrelated) (?:task|topic|thing|issue|bug|feature|question|problem)|moving on|unrelated|switching gears",
-);
-const LEANS_BACK = anyOf(
-  "^(?:\\w+ (?:it|them|that)|it|that|this|these|those|they|why|but|so|now it|commit|push|run|try|did you|is (?:it|that|this)|does (?:it|that|this))|(?:do|fix|try|change|make|commit|push|test|review|check) (?:it|that|this|them|those|these|the changes)|again",
-);
+const MOVES_ON =
+  anyOf(`(?:new|next|another|different|separate|unrelated) (?:task|topic|thing|issue|bug|feature|question|problem)|
+  moving on|unrelated|switching gears`);
+const LEANS_BACK = anyOf(`^(?:\\w+ (?:it|them|that)|it|that|this|these|those|they|why|but|so|now it|commit|push|run|
+  try|did you|is (?:it|that|this)|does (?:it|that|this))|
+  (?:do|fix|try|change|make|commit|push|test|review|check) (?:it|that|this|them|those|these|the changes)|again`);
 
 const SENDS = anyOf("commit|push|pr|pull request|merge|deploy|tag|reply");
 

@@ -14,6 +14,9 @@ test.each([
   ["never push to main", "push this to main"],
   ["don't change any code yet", "yes let's do that"],
   ["never use sudo", "run it with sudo"],
+  ["don't push yet", "push the queue fix"],
+  ["don't commit yet", "commit the changes to the list"],
+  ["don't release the lock yet", "release the lock"],
 ])("%s is lifted by: %s", (text, later) => expect(lifts(later, text)).toBe(true));
 
 test.each([
@@ -21,6 +24,9 @@ test.each([
   ["never push to main", "you can push to main-menu-fix"],
   ["never push to main", "why did you push to main?"],
   ["don't push yet", "don't push"],
+  ["don't push yet", "push the item onto the array"],
+  ["don't commit yet", "commit the transaction after the insert"],
+  ["don't merge for now", "merge the two lists"],
   ["don't change any code yet", "make a plan first"],
   ["don't push yet", "add a test for the parser"],
   ["don't push yet", "we can push once the review is in"],

@@ -4,17 +4,19 @@ import { FILLER } from "./rule-cues.js";
 import { forbids, isQuestion, RULE_STRENGTH, ruleStrength } from "./rule-strength.js";
 
 const TEMPORARY = [
-  anyOf(`yet|for now|not now|right now|for the (?:moment|time being)|at the moment(?! of)|hold off|
-    (?:until|till|before) (?:i|we)(?:'ve| have)? (?:say|said|tell|told|ask|give|confirm|approve|review|check|test|look)\\w*|
+  anyOf(`yet|for now|not now|right now|for the (?:moment|time being)|at the moment(?! of)|hold off|(?:until|till|
+    before) (?:i|we)(?:'ve| have)? (?:say|said|tell|told|ask|give|confirm|approve|review|check|test|look)\\w*|
     noch nicht|erst ?mal|vorerst|pas encore|pour l'instant|todavía|aún|por ahora|ainda|por enquanto|пока`),
   /先不|先别|暂时|暂不|まだ|아직/,
 ];
 
 /** Leave is given in a statement, where `requestsIn` finds no verb to go by. */
 const RELEASES = [
-  anyOf(`(?:is|are|'s) (?:now |totally |perfectly )?(?:ok|okay|fine|allowed|permitted|lifted|over|fair game)(?! as)|i (?:allow|permit|lift|take back)|(?:i'?m|i am) lifting|
-    (?:forget|ignore|disregard|scratch|scrap|drop|lift|revoke|cancel) (?:what i said|(?:my|the|that) (?:\\S+ ){0,4}(?:rule|restriction|instruction|ban))|never ?mind|changed my mind|
-    no longer (?:applies|apply|need|have to|holds?)|(?:don'?t|do not) (?:need|have) to \\S.{0,60} any ?more|you (?:can|may) \\S.{0,60} (?:again|any ?more)|
+  anyOf(`(?:is|are|'s) (?:now |totally |perfectly )?(?:ok|okay|fine|allowed|permitted|lifted|over|fair game)(?! as)|
+    i (?:allow|permit|lift|take back)|(?:i'?m|i am) lifting|(?:forget|ignore|disregard|scratch|scrap|drop|lift|
+    revoke|cancel) (?:what i said|(?:my|the|that) (?:\\S+ ){0,4}(?:rule|restriction|instruction|ban))|never ?mind|
+    changed my mind|no longer (?:applies|apply|need|have to|holds?)|
+    (?:don'?t|do not) (?:need|have) to \\S.{0,60} any ?more|you (?:can|may) \\S.{0,60} (?:again|any ?more)|
     du (?:darfst|kannst)|tu peux|vous pouvez|(?:ya )?puedes|(?:já )?pode|puoi|можешь|можно`),
   /(?<!不)可以|ても(?:いい|良い|大丈夫|構い)|해도 (?:돼|됩)/,
 ];
@@ -25,18 +27,17 @@ const RELEASE_WORDS = new Set(
 );
 
 /** Takes back whichever rule is at hand, without naming it. */
-const TAKES_BACK = anyOf(
-  `(?:forget|ignore|disregard|scratch|scrap|drop|lift|revoke|remove|override) (?:that|the|this|my)(?: last)? (?:rule|restriction)|scratch that|i take that back|(?:that|the|this) rule (?:no longer|is lifted)`,
-);
+const TAKES_BACK = anyOf(`(?:forget|ignore|disregard|scratch|scrap|drop|lift|revoke|remove|override) (?:that|the|
+  this|my)(?: last)? (?:rule|restriction)|scratch that|i take that back|
+  (?:that|the|this) rule (?:no longer|is lifted)`);
 /** Enough only straight after the guard has stopped a call. */
 const OVERRIDES = anyOf(
   `anyway|go ahead|proceed|(?:allow|lift|override) (?:it|that)|(?:it|that)(?:'s| is) (?:ok|okay|fine|allowed)|
   you (?:can|may)(?! ?not|'t)|^do it|^(?:allowed|approved|i approve)|you have (?:my )?permission`,
 );
 const GIVES_UP = anyOf("stop|leave|wait|hold|avoid|keep|thank(?:s| you) anyway");
-const REVISES = anyOf(
-  "actually|instead|now|from now on|after all|on second thought|correction|change of plans?|changed?|raised?|lowered|switch(?:ed|ing)?|make (?:that|it)|new",
-);
+const REVISES = anyOf(`actually|instead|now|from now on|after all|on second thought|correction|change of plans?|
+  changed?|raised?|lowered|switch(?:ed|ing)?|make (?:that|it)|new`);
 
 const LIMITS = anyOf("over|above|below|under|than|exceed|beyond|past|limit");
 
@@ -44,21 +45,26 @@ const LIMITS = anyOf("over|above|below|under|than|exceed|beyond|past|limit");
 const IMPLIED: readonly (readonly [RegExp, string])[] = [
   [anyOf("^(?:ship|release|publish|land|send it|go live)"), "commit push merge deploy release publish ship pr"],
   [
-    anyOf(`^(?:open|create|make|raise|submit|put up|send) (?:an?|the) (?:draft )?(?:pr|mr|pull request)|^merge(?:$| (?:it|this|the pr))|
+    anyOf(`^(?:open|create|make|raise|submit|put up|send) (?:an?|the) (?:draft )?(?:pr|mr|pull request)|
+      ^merge(?:$| (?:it|this|the pr))|
       ^(?:get|put|send) \\S+ (?:merged|up$|(?:up )?(?:on|to) (?:github|gitlab|the remote))`),
     "commit push merge pr pull request open create",
   ],
   [anyOf("^push"), "commit push"],
   [anyOf("^commit"), "commit"],
 ];
+/** Code pushes, commits and merges too: an item onto a list, a transaction, two maps. */
+const IN_CODE = anyOf(`^(?:push|commit|merge|release|publish) (?:(?!fix|change|branch|work)\\S+ ){0,6}?(?:array|
+  list|stack|queue|heap|buffer|item|element|value|row|column|cell|object|map|dict|key|transaction|offset|lock|
+  mutex|memory|handle|connection|event|notification|button|route|screen)s?(?! (?:fix|change|branch|work)\\w*)`);
+
 const CHANGING = "edit|modify|change|touch|patch|update|write|rewrite";
-const ASKS_FOR_CHANGE = anyOf(
-  `^(?:${CHANGING}|add|fix|implement|refactor|rename|remove|delete|replace|apply|create|make|build|start|go ahead|go for it|proceed|do (?:it|that|this|so|option))(?! up | (?:an?|the|your) (?:plan|proposal|summary|list))`,
-);
+const ASKS_FOR_CHANGE = anyOf(`^(?:${CHANGING}|add|fix|implement|refactor|rename|remove|delete|replace|apply|create|
+  make|build|start|go ahead|go for it|proceed|do (?:it|that|this|so|option))(?! up | (?:an?|the|your) (?:plan|
+  proposal|summary|list))`);
 const NAMES_CHANGE = anyOf(`^(?:${CHANGING}) (?:the |files? |in )*\`?\\S*[/.]\\S*`);
-const FORBIDS_CHANGE = anyOf(
-  `(?:edit|modify|chang|touch|writ|implement|cod|fix)(?:e|es|s|ing)?|alone|hands off|off[- ]limits|read[- ]only|frozen|out of|untouched`,
-);
+const FORBIDS_CHANGE = anyOf(`(?:edit|modify|chang|touch|writ|implement|cod|fix)(?:e|es|s|ing)?|alone|hands off|
+  off[- ]limits|read[- ]only|frozen|out of|untouched`);
 const CHANGE_WORDS = topicWords("code coding implement change edit write file modify touch start fix");
 /** A verb that leaves the meaning to its object: "make a commit", "run the tests", "use npm". */
 const LIGHT_VERB =
@@ -71,9 +77,8 @@ const GENERAL_WORDS = new Set(
   ),
 );
 /** A ban with a condition or a limit ("unless I ask", "before 9am", "over 250") is followed, not lifted, by a plain order. */
-const CONDITIONAL = anyOf(
-  "unless|without|except|ask (?:me|first)|before|after|until|when|while|if|during|outside|over|above|below|than|\\d+\\S*",
-);
+const CONDITIONAL = anyOf(`unless|without|except|ask (?:me|first)|before|after|until|when|while|if|during|outside|
+  over|above|below|than|\\d+\\S*`);
 
 export function isTemporary(rule: string): boolean {
   const text = plain(rule);
@@ -218,9 +223,12 @@ export function liftedBy(sentence: string): (rule: Standing) => boolean {
       return true;
     if (!earlier.bans) return false;
     requests ??= requestsIn(later).filter(({ text, allows }) => !forbids(text) && !(allows && qualified));
-    if (!rule.temporary) return requests.some((request) => overrules(request, earlier));
+    const about = requests.filter(
+      ({ text }) => !IN_CODE.test(text) || IN_CODE.test(earlier.text.replace(FORBIDDEN_VERB, "$1")),
+    );
+    if (!rule.temporary) return about.some((request) => overrules(request, earlier));
     // "Always run the tests first" is another rule, and no request.
-    return requests.some((one) => resumes(one, earlier) && (one.allows || ruleStrength(one.text) < RULE_STRENGTH));
+    return about.some((one) => resumes(one, earlier) && (one.allows || ruleStrength(one.text) < RULE_STRENGTH));
   };
 }
 

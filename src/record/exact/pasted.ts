@@ -1,3 +1,4 @@
+import { longRegex } from "../../text/long-regex.js";
 import type { Span } from "../../text/sentences.js";
 
 /** A stretch of a message: words that the user typed, or a log, code or file that they pasted. */
@@ -7,8 +8,12 @@ export interface Stretch {
 }
 
 /** How a line of a log, a stack trace, a diff, a shell session, code or someone else's quoted text starts. */
-const MACHINE_START =
-  /^(?:\s{4,}(?![-*•] |\d+\. )|\t|\s*(?:[[(]?\d{2,4}[-:/]\d\d|[A-Z][a-z]{2} +\d+ \d\d:\d\d|\[\w+[\]:/ ]|(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL|FAIL(?:ED)?|PASS|Traceback|Uncaught|npm (?:ERR|WARN|error|warn))\b|(?:error|[wW]arning|fatal|panic|help|hint)[:[]|note: run|\w*(?:Error|Exception):|at \S+ \(|File "|[$>❯│|⎿⏺✓✗×+@{}<]|\d+ ?[|→]|\S+\.\w{1,4}:\d+|\/[/*]|(?:import|from|def|class|func|const|let|var|return|export) .*[=({:;'"]))/;
+const MACHINE_START = longRegex(String.raw`^(?:\s{4,}(?![-*•] |\d+\. )|\t|\s*(?:
+  [[(]?\d{2,4}[-:/]\d\d|[A-Z][a-z]{2} +\d+ \d\d:\d\d|\[\w+[\]:/ ]|
+  (?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL|FAIL(?:ED)?|PASS|Traceback|Uncaught|npm (?:ERR|WARN|error|warn))\b|
+  (?:error|[wW]arning|fatal|panic|help|hint)[:[]|note: run|\w*(?:Error|Exception):|at \S+ \(|File "|
+  [$>❯│|⎿⏺✓✗×+@{}<]|\d+ ?[|→]|\S+\.\w{1,4}:\d+|
+  /[/*]|(?:import|from|def|class|func|const|let|var|return|export) .*[=({:;'"]))`);
 const CODE_END = /[{};]\s*$|\.%$|\)\s*:\s*$/;
 const PLAIN_WORD = /^[("'“*_¿¡]*(?:\p{L}\p{Ll}*|\p{Lu}+|[\p{Lo}\p{M}]+)(?:['’/-]\p{L}+)*[)"'”*_.,;:!?…]*$/u;
 const UNSPACED = /[\u3040-\u30ff\u4e00-\u9fff]{3}/;

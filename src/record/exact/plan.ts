@@ -1,4 +1,5 @@
 import { clip, oneLine } from "../../text/cut.js";
+import { longRegex } from "../../text/long-regex.js";
 import { sentencesOf } from "../../text/sentences.js";
 import { forbids, ruleStrength } from "./rule-strength.js";
 
@@ -10,8 +11,12 @@ export interface Plan {
 
 const LIMITS = { constraints: 8, steps: 14, line: 220 };
 /** Headings that frame a plan and are no step of it. */
-const FRAME =
-  /^(?:context|background|overview|summary|goals?|problem|solution|approach|design|notes?|risks?|files?\b.*|(?:key |critical )\w+|changes|steps|implementation(?: \w+)?|root cause|current \w+|assumptions)\W*$/i;
+const FRAME = longRegex(
+  String.raw`^(?:context|background|overview|summary|goals?|problem|solution|approach|design|notes?|
+  risks?|files?\b.*|(?:key |critical )\w+|changes|steps|implementation(?: \w+)?|root cause|current \w+|
+  assumptions)\W*$`,
+  "i",
+);
 const BINDING =
   /constraint|non-goal|out of scope|decision|assumption|not (?:doing|changing|to )|invariant|requirement/i;
 const NUMBERED = /^(?:(?:step|phase|part|task|change|fix) )?\d+[a-z]?[.:)]/i;

@@ -1,4 +1,5 @@
 import { clip, oneLine } from "../../text/cut.js";
+import { longRegex } from "../../text/long-regex.js";
 import { sentencesOf } from "../../text/sentences.js";
 import { anyOf, plain, topicWords } from "../../text/words.js";
 import { FILLER } from "./rule-cues.js";
@@ -9,36 +10,42 @@ export type Reply =
 
 const NUDGE =
   /^(?:(?:ok(?:ay)?|please|pls)[, ]+)*(?:continue|go on|keep going|carry on|resume|proceed|next|retry|try again|weiter|continúa|继续|続けて|계속|продолжай)(?:[, ]+(?:please|pls))?[.!… ]*$|^[.?! ]*$/;
-const THANKS = anyOf(
-  "thanks|thank you|thx|cheers|goodbye|bye|that'?s (?:all|it|everything)|that (?:will|'ll) be all|danke|merci|gracias|obrigad[oa]|спасибо|谢谢|ありがとう",
-);
+const THANKS = anyOf(`thanks|thank you|thx|cheers|goodbye|bye|that'?s (?:all|it|everything)|
+  that (?:will|'ll) be all|danke|merci|gracias|obrigad[oa]|спасибо|谢谢|ありがとう`);
 const COURTESY = new Set(
   topicWords(
     "great perfect awesome nice cool help helping assistance support appreciate day lot today stop time goodbye bye cheers thx alright understand understanding",
   ),
 );
 const ASSENT = [
-  anyOf(`^(?:y|yes+|yeah?|yep|yup|sure|agreed?|correct|exactly|approved?|confirm(?:ed)?|i (?:agree|confirm|approve)|lgtm|sounds (?:good|great|right)|go for it|go ahead|
-    (?:please |let'?s |lets )?do (?:it|that|this|both|all|so)|ja|oui|sí|sim|да)|^(?:ok(?:ay)?|alright|fine|good|great|perfect)[.!]*$`),
+  anyOf(`^(?:y|yes+|yeah?|yep|yup|sure|agreed?|correct|exactly|approved?|confirm(?:ed)?|i (?:agree|confirm|approve)|
+    lgtm|sounds (?:good|great|right)|go for it|go ahead|(?:please |let'?s |lets )?do (?:it|that|this|both|all|so)|
+    ja|oui|sí|sim|да)|^(?:ok(?:ay)?|alright|fine|good|great|perfect)[.!]*$`),
   /^(?:好的?|可以|是的?|对|行|はい|네)(?:[，。、！ ]|$)/,
 ];
 const CHOICE =
-  /^(?:(?:let'?s|lets|i'?d|i'?ll|we'?ll) )?(?:(?:do|go with|go for|take|pick|try|use|implement|fix|prefer|choose)(?: the fix for)? )?(?:(?:option|approach|number|plan|alternative) ?|#)?([1-9]|[a-e])(?:[.,!)]|$| (?:is|first|please|pls|then|sounds|and|for now|only)\b)|\b(?:option|approach|alternative) #?([1-9]|[a-e])\b/;
+  longRegex(String.raw`^(?:(?:let'?s|lets|i'?d|i'?ll|we'?ll) )?(?:(?:do|go with|go for|take|pick|try|use|implement|
+  fix|prefer|choose)(?: the fix for)? )?(?:(?:option|approach|number|plan|alternative) ?|#)?([1-9]|
+  [a-e])(?:[.,!)]|$| (?:is|first|please|pls|then|sounds|and|for now|only)\b)|
+  \b(?:option|approach|alternative) #?([1-9]|[a-e])\b`);
 const ORDINALS = ["first", "second", "third", "fourth"];
 const ORDINAL = /\bthe (first|second|third|fourth) (?:one|option|approach)\b/;
 const CORRECTS = [
-  anyOf(`^(?:no+(?=[,.!]|$| (?:i|it|we|you|that|this|the|don'?t|not|just|wait)\\b)|nope|nah|wait|stop(?! \\w+ing)|hold on|wrong|not (?:that|like|what|quite)|undo|revert|i meant?|i said|nein|non(?=,)|нет)|
-    that'?s (?:not (?:what|right|it|correct)|wrong|incorrect)|i (?:did not|didn'?t|never) (?:ask|say|want|mean)|(?:revert|undo) (?:that|this|it)|you misunderstood`),
+  anyOf(`^(?:no+(?=[,.!]|$| (?:i|it|we|you|that|this|the|don'?t|not|just|wait)\\b)|nope|nah|wait|stop(?! \\w+ing)|
+    hold on|wrong|not (?:that|like|what|quite)|undo|revert|i meant?|i said|nein|non(?=,)|нет)|
+    that'?s (?:not (?:what|right|it|correct)|wrong|incorrect)|i (?:did not|didn'?t|never) (?:ask|say|want|mean)|
+    (?:revert|undo) (?:that|this|it)|you misunderstood`),
   /^(?:不对|不是|错了|等等|違う|아니)/,
 ];
 const COMPLAINS = [
-  anyOf(`still (?:not|no|\\w+n'?t|\\w+ing|fails?|broken|sees?|gets?|happens|shows|the same|there|wrong|crash\\w*)|same (?:error|issue|problem)|
+  anyOf(`still (?:not|no|\\w+n'?t|\\w+ing|fails?|broken|sees?|gets?|happens|shows|the same|there|wrong|crash\\w*)|
+    same (?:error|issue|problem)|
     (?:that|this|it) (?:didn'?t|doesn'?t|did not|does not|isn'?t|is not|seems not to) (?:work|help|fix)\\w*`),
   /还是不|仍然|依然/,
 ];
-const RESCOPES = anyOf(
-  `change of plans?|(?:forget|skip|drop|park|shelve) (?:about )?(?:that|this|it|the)|never ?mind|out of scope|on second thought|scratch that|^actually,? (?:let'?s|just)|(?:let'?s|just) (?:only )?focus on`,
-);
+const RESCOPES = anyOf(`change of plans?|(?:forget|skip|drop|park|shelve) (?:about )?(?:that|this|it|the)|
+  never ?mind|out of scope|on second thought|scratch that|^actually,? (?:let'?s|just)|
+  (?:let'?s|just) (?:only )?focus on`);
 const ADDS = anyOf("^(?:also|and|plus|but|then|what about|how about)|as well|too[.?!]*$");
 
 function chosenLabel(text: string): string | undefined {
@@ -93,9 +100,8 @@ export function chosenItem(message: string, agentText: string): string | undefin
   );
 }
 
-const INVITES = anyOf(
-  "if you(?:'d| would)? (?:want|like|prefer)|please (?:confirm|provide|let me know|choose|select)|let me know (?:which|whether|how you)|say the word",
-);
+const INVITES = anyOf(`if you(?:'d| would)? (?:want|like|prefer)|
+  please (?:confirm|provide|let me know|choose|select)|let me know (?:which|whether|how you)|say the word`);
 const SIGNS_OFF = anyOf("(?:anything|something) else|(?:further|other|more) (?:assistance|questions|help)");
 
 /** What the agent's message ends by asking, if it does. */
@@ -113,9 +119,8 @@ export function closingQuestion(agentText: string): string | undefined {
 const EMPTY_QUESTION = 2;
 
 /** Where the very words are up for approval, more of them are kept. */
-const SHOWS_WORDING = anyOf(
-  "wording|draft|text|copy|message|headline|title|(?:look|sound)s? (?:good|right|ok|okay)|details|confirm|proceed with (?:this|these)",
-);
+const SHOWS_WORDING = anyOf(`wording|draft|text|copy|message|headline|title|(?:look|sound)s? (?:good|right|ok|okay)|
+  details|confirm|proceed with (?:this|these)`);
 const PROPOSAL = { plain: 260, wording: 600 };
 
 /** What a "yes" to this message agrees to: its question, with the sentences before it if the question alone says too little. */

@@ -1,4 +1,5 @@
 // What a sentence asks for, clause by clause. "Pull main and push your branch" does not ask for a push to main.
+import { longRegex } from "../../text/long-regex.js";
 import { anyOf, topicWords } from "../../text/words.js";
 
 export interface Request {
@@ -11,19 +12,21 @@ export interface Request {
 
 /** Ends a clause, unless "and" only joins two things. */
 const CLAUSE_END = /[,;:] | [-–—] | (?:so|but|then) |(?<!go ahead) and (?!the |[`"]|\S*[/.]\S)/;
-const LEAD_IN = `ok(?:ay)?|alright|yes|yeah|yep|sure|great|cool|good|lgtm|thanks|and|so|then|now|also|just|please|pls|actually|finally|
-  (?:this|for) (?:once|time)|let'?s|lets|(?:can|could|would) (?:you|we)|(?:it'?s )?time to|(?:(?:we'?re|we are|you'?re|i'?m) )?(?:ready|good|cleared) (?:to|for)|go ahead with(?: the)?|git|
-  i think|(?:i want|i need|i'?d like) you to|(?:we|you) (?:can|should|need to)|bitte|jetzt|ahora|maintenant|agora|ora`;
-const LEAVE = `you (?:can|may|could)|(?:you'?re|you are) (?:now )?(?:free|allowed|welcome) to|feel free to|go ahead and|
-  (?:it'?s |it is )?(?:now |totally |perfectly )?(?:ok|okay|fine|safe) (?:for you )?to|i (?:allow|permit) you to|(?:you have|i give you) (?:my )?permission to`;
-const OPENING = new RegExp(`^(?:(?:${LEAVE}|${LEAD_IN}) ){1,8}`.replace(/\n\s*/g, ""));
+const LEAD_IN = `ok(?:ay)?|alright|yes|yeah|yep|sure|great|cool|good|lgtm|thanks|and|so|then|now|also|just|please|
+  pls|actually|finally|(?:this|for) (?:once|time)|let'?s|lets|(?:can|could|would) (?:you|we)|(?:it'?s )?time to|
+  (?:(?:we'?re|we are|you'?re|i'?m) )?(?:ready|good|cleared) (?:to|for)|go ahead with(?: the)?|git|i think|
+  (?:i want|i need|i'?d like) you to|(?:we|you) (?:can|should|need to)|bitte|jetzt|ahora|maintenant|agora|ora`;
+const LEAVE = `you (?:can|may|could)|(?:you'?re|you are) (?:now )?(?:free|allowed|welcome) to|feel free to|
+  go ahead and|(?:it'?s |it is )?(?:now |totally |perfectly )?(?:ok|okay|fine|safe) (?:for you )?to|
+  i (?:allow|permit) you to|(?:you have|i give you) (?:my )?permission to`;
+const OPENING = longRegex(`^(?:(?:${LEAVE}|${LEAD_IN}) ){1,8}`);
 const ALLOWS = anyOf(LEAVE);
 
 const NEGATED = anyOf("not|never|\\w+n't|dont|cant");
 const DESCRIBES = anyOf("^\\w*[^s\\W]s|^\\w+[^e]ed|^\\w+ing|is|are|was|has|failed|fails");
 /** An order for some other day asks for nothing yet. One that waits only for the agent's own work does. */
-const PUT_OFF = anyOf(`later|tomorrow|next week|
-  (?:after|(?<!this |for )once|when|if)(?! (?:you|that|done|ready|finished|(?:it|they|everything|(?:all |the )*tests?|ci) (?:pass|(?:is|are) green)\\w*))`);
+const PUT_OFF = anyOf(`later|tomorrow|next week|(?:after|(?<!this |for )once|when|if)(?! (?:you|that|done|ready|
+  finished|(?:it|they|everything|(?:all |the )*tests?|ci) (?:pass|(?:is|are) green)\\w*))`);
 const QUOTED = /"[^"]{1,200}"/g;
 
 /** `sentence` is in lower case. */

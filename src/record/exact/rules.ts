@@ -60,8 +60,7 @@ export function liftRules(
 }
 
 export function noteDenial(state: RulesState, output: string): void {
-  if (output.length > 4000 || !/heldover/i.test(output)) return;
-  const line = oneLine(output);
+  const line = oneLine(output.slice(0, 4000));
   state.blocking =
     state.rules.find((rule) => inForce(rule) && line.includes(oneLine(rule.text)))?.text ?? state.blocking;
 }

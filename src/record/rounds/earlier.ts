@@ -24,6 +24,9 @@ const OPENS =
 const CITATION = / \[([a-z]{0,2})(\d+(?:\.\d+)?)\]\.?$/;
 const SECTION_NAMES = new Map(Object.entries(SECTIONS).map(([section, title]) => [`## ${title}`, section as Section]));
 
+/** What a line holds in quotation marks. */
+export const unquoted = (line: string): string => line.slice(line.indexOf('"') + 1, line.lastIndexOf('"'));
+
 /** Reads back the handoff that `text` opens with, if it opens with one. */
 export function earlierHandoff(text: string): EarlierHandoff | undefined {
   const [, version, bracket] = OPENS.exec(text) ?? [];
@@ -58,8 +61,8 @@ export function earlierHandoff(text: string): EarlierHandoff | undefined {
     quote = [];
     if (line.startsWith(CLOSING)) break;
     if (line.startsWith("## ")) section = SECTION_NAMES.get(line.trimEnd());
-    else if (section) line.trim() !== "" && push(line.trimEnd(), false);
-    else {
+    else if (section && line.trim() !== "") push(line.trimEnd(), false);
+    else if (!section) {
       const [, title, session] = /^Source: (.{1,40}?) session (\S+?)\.(?: |$)/.exec(line) ?? [];
       if (session) sessions.set("", { session, title });
       if (line.startsWith("Earlier sessions: ")) {

@@ -43,3 +43,14 @@ export const LABELS = {
   /** Stands where part of a message is left out. */
   gap: "[…]",
 } as const;
+
+/** What "Left out" calls each kind of item, in the order in which it counts them. */
+export const LEFT_OUT = {
+  rules: "older rule",
+  todos: "to-do",
+  unverified: "unverified item",
+  messages: "older message",
+  effects: "earlier action",
+  observations: "observation",
+  notes: "other note",
+} as const;

@@ -1,5 +1,6 @@
 import type { ShellCommand } from "../../shell/commands.js";
 import { clip, firstLines, lastLines, oneLine } from "../../text/cut.js";
+import { longRegex } from "../../text/long-regex.js";
 import { mask } from "../../transcript/mask.js";
 
 /** A command whose result says whether the work is sound. */
@@ -42,8 +43,12 @@ export function checkIn(commands: readonly ShellCommand[]): Check | undefined {
 }
 
 /** `npm test | tail` exits 0 whatever the tests did, so the output has a say. */
-const FAILURE =
-  /^(?:--- )?FAIL(?:ED)?\b|^\W{0,20}(?:Tests?:? +|Test Files +)?[1-9]\d* (?:failed|failing|fail)\b|\berror TS\d+|^error(?:\[E\d+\])?: |test result: FAILED|^Found [1-9]\d* errors?/m;
+const FAILURE = longRegex(
+  String.raw`^(?:--- )?FAIL(?:ED)?\b|
+  ^\W{0,20}(?:Tests?:? +|Test Files +)?[1-9]\d* (?:failed|failing|fail)\b|\berror TS\d+|^error(?:\[E\d+\])?: |
+  test result: FAILED|^Found [1-9]\d* errors?`,
+  "m",
+);
 
 export function reportsFailure(output: string): boolean {
   return FAILURE.test(output.slice(-6000));

@@ -33,36 +33,37 @@ const MARKS: readonly (readonly [weight: number, pattern: RegExp])[] = [
   // A diagnosis: the dearest thing to work out again.
   [
     1,
-    anyOf(`root cause|(?:the|real|actual|main|likely) (?:issue|problem|bug|cause|culprit|reason|catch)(?: here)?(?: is| was|(?=[:.!]))|caused by|comes from|turns out|
-    that'?s (?:why|the (?:bug|problem|issue))|which (?:is why|explains)|found (?:it|the \\w+)|(?:happens|fails|failed|failing|breaks) (?:because|when)`),
+    anyOf(`root cause|(?:the|real|actual|main|likely) (?:issue|problem|bug|cause|culprit|reason|
+      catch)(?: here)?(?: is| was|(?=[:.!]))|caused by|comes from|turns out|
+      that'?s (?:why|the (?:bug|problem|issue))|which (?:is why|explains)|found (?:it|the \\w+)|
+      (?:happens|fails|failed|failing|breaks) (?:because|when)`),
   ],
   [0.9, /根本原因|原因是|问题(?:是|在于|出在)|原因は/],
   // A doubt, or work left undone.
   [
     0.85,
-    anyOf(`not (?:sure|certain|yet|verified|tested)|i (?:haven'?t|have not|didn'?t|did not|couldn'?t|could not|wasn'?t able to|was unable to)|untested|unverified|caveat|
-    still (?:needs?|fail\\w*|missing|open)|remaining|pre-?existing|follow-up|known (?:issue|limitation)|you(?:'ll| will) need to|i was wrong|i suspect`),
+    anyOf(`not (?:sure|certain|yet|verified|tested)|
+      i (?:haven'?t|have not|didn'?t|did not|couldn'?t|could not|wasn'?t able to|was unable to)|untested|unverified|
+      caveat|still (?:needs?|fail\\w*|missing|open)|remaining|pre-?existing|follow-up|known (?:issue|limitation)|
+      you(?:'ll| will) need to|i was wrong|i suspect`),
   ],
   // A way that was tried or weighed, and given up.
   [
     0.75,
-    anyOf(
-      "(?:won'?t|doesn'?t|didn'?t|wouldn'?t|can'?t|cannot|does not|did not) (?:work|help|be (?:used|changed|modified))|dead end|reverted|ruled out|not (?:possible|supported|eligible|allowed)",
-    ),
+    anyOf(`(?:won'?t|doesn'?t|didn'?t|wouldn'?t|can'?t|cannot|does not|did not) (?:work|help|be (?:used|changed|
+      modified))|dead end|reverted|ruled out|not (?:possible|supported|eligible|allowed)`),
   ],
   // A conclusion.
   [
     0.7,
-    anyOf(
-      "the (?:fix|solution)(?: is)?(?=:| )|i recommend|my recommendation|key (?:insight|finding|difference)|this means|confirm(?:s|ed) that|the (?:total|cheapest|fastest|answer)|because",
-    ),
+    anyOf(`the (?:fix|solution)(?: is)?(?=:| )|i recommend|my recommendation|key (?:insight|finding|difference)|
+      this means|confirm(?:s|ed) that|the (?:total|cheapest|fastest|answer)|because`),
   ],
 ];
 /** The opening of a turn's last message is its answer, whatever its wording. */
 const ANSWER = 0.65;
-const NARRATES = anyOf(
-  "^(?:now |first,? |next,? |ok(?:ay)?,? )?(?:let me|let's|i'll|i will|i'm going|i need to|you're (?:absolutely )?(?:right|correct)|i understand|thank|i apologi[sz]e|if you|please|here(?:'s| is| are))",
-);
+const NARRATES = anyOf(`^(?:now |first,? |next,? |ok(?:ay)?,? )?(?:let me|let's|i'll|i will|i'm going|i need to|
+  you're (?:absolutely )?(?:right|correct)|i understand|thank|i apologi[sz]e|if you|please|here(?:'s| is| are))`);
 
 /** The start of a message, without its code, tables and headings. */
 export function proseOf(markdown: string): string {

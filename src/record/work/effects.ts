@@ -11,45 +11,38 @@ export interface Outside {
 }
 
 /** Per program, the arguments that make a change which editing a file cannot take back. */
-const OUTWARD: ReadonlyMap<string, RegExp> = new Map([
+const OUTWARD_ARGUMENTS: readonly (readonly [programs: string, RegExp])[] = [
   [
     "git",
     /^(?:push|commit|merge(?!-)|rebase|cherry-pick|revert|reset --hard|tag (?!-l|--list|--sort|--contains|--points)\S|branch -[dD]|checkout -b|switch -c)/,
   ],
-  ...["gh", "glab"].map((program): [string, RegExp] => [
-    program,
+  [
+    "gh glab",
     /^(?:\w+ (?:create|merge|close|reopen|comment|edit|review|delete|upload|ready|rerun|run|fork|set)\b|api (?!graphql).*(?:(?:-X|--method) ?(?:POST|PUT|PATCH|DELETE)|-[fF] body=)|api graphql.*mutation)/,
-  ]),
-  ...["npm", "pnpm", "yarn", "bun", "cargo", "poetry", "uv", "twine", "gem", "make", "just", "mise"].map(
-    (program): [string, RegExp] => [
-      program,
-      /^(?:run )?(?:publish|unpublish|upload|push|yank|deploy|release|(?:db:)?migrate|db:(?:push|seed|reset))(?:[: ]|$)/,
-    ],
-  ),
-  ...["docker", "podman"].map((program): [string, RegExp] => [program, /^push/]),
+  ],
+  [
+    "npm pnpm yarn bun cargo poetry uv twine gem make just mise",
+    /^(?:run )?(?:publish|unpublish|upload|push|yank|deploy|release|(?:db:)?migrate|db:(?:push|seed|reset))(?:[: ]|$)/,
+  ],
+  ["docker podman", /^push/],
   ["kubectl", /(?:^| )(?:apply|create|delete|patch|scale|rollout (?:restart|undo)|drain)\b/],
   ["helm", /^(?:install|upgrade|uninstall|rollback)/],
-  ...["terraform", "tofu", "pulumi", "cdk"].map((program): [string, RegExp] => [
-    program,
-    /^(?:apply|destroy|up|deploy)\b/,
-  ]),
-  ...["aws", "gcloud", "az"].map((program): [string, RegExp] => [
-    program,
-    /^(?:\S+ ){1,3}(?:create|delete|put|update|deploy|terminate|send|rm|sync)\b/,
-  ]),
-  ...["vercel", "netlify", "fly", "flyctl", "wrangler", "firebase", "serverless", "supabase", "railway"].map(
-    (program): [string, RegExp] => [program, /\b(?:deploy|publish|db push|db reset)\b|--prod/],
-  ),
-  ...["prisma", "alembic", "rails", "knex", "drizzle-kit", "flyway"].map((program): [string, RegExp] => [
-    program,
+  ["terraform tofu pulumi cdk", /^(?:apply|destroy|up|deploy)\b/],
+  ["aws gcloud az", /^(?:\S+ ){1,3}(?:create|delete|put|update|deploy|terminate|send|rm|sync)\b/],
+  [
+    "vercel netlify fly flyctl wrangler firebase serverless supabase railway",
+    /\b(?:deploy|publish|db push|db reset)\b|--prod/,
+  ],
+  [
+    "prisma alembic rails knex drizzle-kit flyway",
     /^(?:(?:db:)?migrate(?! status| diff)|upgrade|downgrade|db push|push)/,
-  ]),
-  ...["psql", "mysql", "sqlite3"].map((program): [string, RegExp] => [
-    program,
-    /\b(?:insert into|update \S+ set|delete from|drop table|alter table|truncate)\b/i,
-  ]),
+  ],
+  ["psql mysql sqlite3", /\b(?:insert into|update \S+ set|delete from|drop table|alter table|truncate)\b/i],
   ["curl", /^(?!.*(?:localhost|127\.0\.0\.1)).*(?:-X ?|--request )(?:POST|PUT|PATCH|DELETE)/],
-]);
+];
+const OUTWARD = new Map(
+  OUTWARD_ARGUMENTS.flatMap(([names, pattern]) => names.split(" ").map((name) => [name, pattern])),
+);
 const REHEARSAL = /(?:^| )(?:--dry-run|--help|-h|--abort)\b/;
 
 /** An application names its tools for what they do. */

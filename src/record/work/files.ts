@@ -104,8 +104,8 @@ function thin(state: FilesState, now: number): void {
   indexes.delete(state);
 }
 
-export function forgetFile(state: FilesState, path: string): void {
-  removeWhere(state.files, (file) => file.path === path);
+export function forgetFile(state: FilesState, path: string, { unlessUsed = false } = {}): void {
+  removeWhere(state.files, (file) => file.path === path && !(unlessUsed && file.reads + file.edits > 0));
   indexes.delete(state);
 }
 

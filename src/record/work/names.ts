@@ -1,16 +1,19 @@
 import { firstLines } from "../../text/cut.js";
+import { longRegex } from "../../text/long-regex.js";
 import { memo } from "../../text/memo.js";
 import { mask } from "../../transcript/mask.js";
 
 /** A run of the characters that names are made of, unless it is a plain word. */
 const TOKEN = /(?<![\w@~./*#-])(?![A-Za-z][a-z]*\.?(?![\w@./~*[\]-]))[\w@~./*#-][\w@./~*[\]-]{3,200}/g;
 const FILE =
-  /[\w\]-]\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|c|cc|cpp|h|hpp|cs|php|sh|bash|ps1|sql|md|mdx|txt|json[cl]?|ya?ml|toml|ini|cfg|conf|xml|html|s?css|vue|svelte|proto|prisma|graphql|tf|lock|mod|csv|tsv|ipynb|lua|exs?|dart|scala|zig|cu|gradle|cmake|nix|rst|tex|env|log|astro|png|jpg|svg|pdf|xlsx|docx|parquet)$/;
+  longRegex(String.raw`[\w\]-]\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|c|cc|cpp|h|hpp|cs|php|sh|bash|ps1|sql|md|
+  mdx|txt|json[cl]?|ya?ml|toml|ini|cfg|conf|xml|html|s?css|vue|svelte|proto|prisma|graphql|tf|lock|mod|csv|tsv|
+  ipynb|lua|exs?|dart|scala|zig|cu|gradle|cmake|nix|rst|tex|env|log|astro|png|jpg|svg|pdf|xlsx|docx|parquet)$`);
 /** Several words run together: `splitRefund`, `RefundLedger`, `refund_key`, `MAX_RETRIES`. */
 const IDENTIFIER = /^_*[A-Za-z](?=\w*(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z\d]_[A-Za-z\d]))\w{5,70}$/;
 /** Letters and digits mixed as no word is: a hash, a booking code, `re_81xk`, `card_4421486`. */
-const ID =
-  /^(?=.*\d)(?:(?=.*[a-f])[0-9a-f]{7,64}|[0-9a-f-]{36}|(?=.*[A-Z])[A-Z\d]{5,20}|[A-Z]{2,10}-\d{2,}|[A-Za-z][\w-]*[_-](?=[A-Za-z]*\d[A-Za-z]*\d)[A-Za-z\d]{4,}|\d{6,})$/;
+const ID = longRegex(String.raw`^(?=.*\d)(?:(?=.*[a-f])[0-9a-f]{7,64}|[0-9a-f-]{36}|(?=.*[A-Z])[A-Z\d]{5,20}|
+  [A-Z]{2,10}-\d{2,}|[A-Za-z][\w-]*[_-](?=[A-Za-z]*\d[A-Za-z]*\d)[A-Za-z\d]{4,}|\d{6,})$`);
 
 /** A page on the web, a dependency's file, a tool's own file, or a library named like a file. */
 const NOT_OURS =
@@ -54,8 +57,11 @@ export function namesAtStart(text: string, limit: number, only?: Name["kind"]): 
   return only === "file" && !/\.[a-z]/.test(start) ? [] : namesIn(mask(start), only);
 }
 
-const DECLARATION =
-  /\b(?:func(?:tion)?(?: \([^)\n]{1,60}\))?|def|fn|class|interface|struct|enum|type|export const) ([A-Za-z_]\w{3,70})(?= ?[(<[:={]| (?:struct|interface|extends|implements))/g;
+const DECLARATION = longRegex(
+  String.raw`\b(?:func(?:tion)?(?: \([^)\n]{1,60}\))?|def|fn|class|interface|struct|enum|type|export const)
+  [ ]([A-Za-z_]\w{3,70})(?= ?[(<[:={]| (?:struct|interface|extends|implements))`,
+  "g",
+);
 
 /** The functions and types that `code` declares. */
 export function declaredIn(code: string): string[] {

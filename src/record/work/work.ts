@@ -4,7 +4,7 @@ import type { Outcome, Ref, ResultEvent } from "../../transcript/event.js";
 import { mask } from "../../transcript/mask.js";
 import { freshness, removeWhere, trim } from "../bounded.js";
 import type { Effect, Note, Observation } from "../record.js";
-import { type Call, callDone } from "./calls.js";
+import { type Call, callDone, callNoun } from "./calls.js";
 import { type Check, errorLine } from "./checks.js";
 
 export interface CheckRun extends Check {
@@ -34,13 +34,17 @@ export interface WorkState {
   readonly edits: { readonly path: string; readonly ref: Ref; readonly at: number }[];
   readonly effects: Effect[];
   readonly failures: Failure[];
+  /** How many effects were let go, failed ones apart. */
+  dropped: number;
   lastStep?: Note & { readonly at: number };
+  /** The last call that the guard stopped. */
+  blocked?: Note & { readonly at: number };
 }
 
 const LIMITS = { open: 64, checks: 24, edits: 100, effects: 200, failures: 24 };
 
 export function emptyWork(): WorkState {
-  return { open: [], checks: [], edits: [], effects: [], failures: [] };
+  return { open: [], checks: [], edits: [], effects: [], failures: [], dropped: 0 };
 }
 
 export function startCall(state: WorkState, call: Call): void {
@@ -59,7 +63,12 @@ export function keepEffect(state: WorkState, effect: Effect): void {
   removeWhere(state.effects, ({ key, state: was }) => was !== "done" && mends(key));
   removeWhere(state.open, (call) => call.effect !== undefined && call.running && mends(call.effect.key));
   state.effects.push(effect);
-  trim(state.effects, LIMITS.effects, (kept) => (kept.state === "failed" ? 0 : 1));
+  if (state.effects.length <= LIMITS.effects) return;
+  const failed = state.effects.filter((kept) => kept.state === "failed").length;
+  state.dropped += Math.max(
+    0,
+    trim(state.effects, LIMITS.effects, (kept) => (kept.state === "failed" ? 0 : 1)) - failed,
+  );
 }
 
 /** What names an effect afterwards: a link, a commit, the id of what was made. */
@@ -76,12 +85,8 @@ function effectOfRun(call: Call, result: ResultEvent, outcome: Outcome, error: s
   const found = RECEIPTS.map((pattern) => pattern.exec(output)?.[0]).find(Boolean);
   const receipt = found && !call.effect.text.includes(found.replace(/^.*: ?"?|"$/g, "")) ? found : undefined;
   // `git commit && git push` can fail after its first half has happened.
-  const state =
-    outcome === "ok"
-      ? "done"
-      : outcome === "failed" && !(receipt && call.action.kind === "shell")
-        ? "failed"
-        : "unknown";
+  const undone = outcome === "failed" && !(receipt && call.action.kind === "shell");
+  const state = outcome === "ok" ? "done" : undone ? "failed" : "unknown";
   const detail = state === "failed" ? error : receipt;
   const text = detail ? `${call.effect.text} → ${code(clip(oneLine(detail), 140))}` : call.effect.text;
   return { ref: call.ref, key: call.effect.key, text: detach(text), state };
@@ -140,6 +145,13 @@ export function finishCall(state: WorkState, call: Call, result: ResultEvent, ou
   else if (outcome === "ok" || error) noteFailure(state, call, at, ref, error);
   const ending = outcome === "failed" ? ", which failed" : call.check ? ", which passed" : "";
   state.lastStep = { ref, at, text: (call.check ? `ran ${code(call.check.command)}` : callDone(call)) + ending };
+}
+
+/** A call that the guard stopped never ran, so it is no failing check and no error to get past. */
+export function blockCall(state: WorkState, call: Call, ref: Ref, at: number): void {
+  removeWhere(state.open, (open) => open === call);
+  if (call.effect) keepEffect(state, { ref: call.ref, ...call.effect, state: "failed" });
+  state.blocked = { ref, at, text: callNoun(call) };
 }
 
 export function standingErrors(state: WorkState, now: number): Observation[] {

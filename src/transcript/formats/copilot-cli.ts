@@ -1,3 +1,4 @@
+import { longRegex } from "../../text/long-regex.js";
 import type { EventWriter } from "../event-writer.js";
 import { type Format, type Recent, recall, remember, take } from "../format.js";
 import { type Fields, fields, idOf, num, str } from "../json.js";
@@ -17,8 +18,8 @@ interface CopilotState {
 
 const BOOKKEEPING = /^(?:session|hook|assistant|permission|subagent|skill|system|tool)\./;
 const BULKY = /^\{"type":"(?:hook\.|system\.message|skill\.invoked|permission\.requested)/;
-const TRAILER =
-  /\n?<(?:shellId: \S+ completed|exited) with exit code (-?\d+)>\s*$|\n?<command (?:started in (?:detached )?background )?with (?:shell|session)Id: ([\w.-]+)[^>]*>\s*$/;
+const TRAILER = longRegex(String.raw`\n?<(?:shellId: \S+ completed|exited) with exit code (-?\d+)>\s*$|
+  \n?<command (?:started in (?:detached )?background )?with (?:shell|session)Id: ([\w.-]+)[^>]*>\s*$`);
 
 function awaitedOf(tool: string, input: Fields): Awaited | undefined {
   if (tool === "bash" || tool === "powershell") return { kind: "shell", text: "" };

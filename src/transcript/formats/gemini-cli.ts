@@ -1,5 +1,6 @@
 import { readdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { longRegex } from "../../text/long-regex.js";
 import { digest } from "../digest.js";
 import { type EventWriter, PARTS_PER_CALL } from "../event-writer.js";
 import { type Format, type Recent, recall, remember } from "../format.js";
@@ -17,8 +18,8 @@ interface GeminiState {
 }
 
 const SUMMARY = /^(?:<summary>\s*)?<(?:state_snapshot|scratchpad)>|^```\w*\s*<state_snapshot>/;
-const HOST_TEXT =
-  /^(?:<session_context>|This is the Gemini CLI\. We are setting up|Here is (?:the user's editor context|a summary of changes)|System: |Please continue\.$)/;
+const HOST_TEXT = longRegex(String.raw`^(?:<session_context>|This is the Gemini CLI\. We are setting up|
+  Here is (?:the user's editor context|a summary of changes)|System: |Please continue\.$)`);
 const STEERING = /^(?:User steering update|User hints?):\s*/;
 /** The copies are written in one burst, and nobody types a new prompt as fast. */
 const COPY_MS = 250;

@@ -1,3 +1,4 @@
+import { longRegex } from "../../../text/long-regex.js";
 import type { EventWriter, MessageFields } from "../../event-writer.js";
 import { type Fields, fields, list, str } from "../../json.js";
 import { field, inside, withoutTag } from "../../tags.js";
@@ -19,8 +20,11 @@ const HOST_SPANS = [
   "system_instruction",
   "system-instruction",
 ];
-const HOST_TEXT =
-  /^(?:<(?:local-command-\w+|teammate-message|user-prompt-submit-hook|channel|tick|bash-notification|agent-notification|environment_context|skill|turn_aborted)[ >]|Caveat: The messages below were generated|Base directory for this skill:|Stop hook feedback:|Unknown (?:skill|slash command): |# AGENTS\.md instructions|\[Image: (?:source|original)|Tool loaded\.$|System: Please continue\.$|Continue from where you left off\.$)/;
+const HOST_TEXT = longRegex(String.raw`^(?:<(?:local-command-\w+|teammate-message|user-prompt-submit-hook|channel|tick|
+  bash-notification|agent-notification|environment_context|skill|turn_aborted)[ >]|
+  Caveat: The messages below were generated|Base directory for this skill:|Stop hook feedback:|Unknown (?:skill|
+  slash command): |# AGENTS\.md instructions|\[Image: (?:source|original)|Tool loaded\.$|
+  System: Please continue\.$|Continue from where you left off\.$)`);
 const PLAN_OPENING = "Implement the following plan:";
 /** The arguments of these commands are settings, not words for the agent. */
 const SETTINGS_COMMAND =

@@ -33,7 +33,7 @@ export interface ClaudeState extends TurnState {
   busy: boolean;
   /** The reply whose usage was last reported. */
   reply: string;
-  /** The line of each recent record, by the start of its id, for finding the tail that a compaction kept. */
+  /** The line of each recent record, by the end of its id, for finding the tail that a compaction kept. */
   lines: Recent<number>;
   /** A compaction whose summary is still to come. */
   boundary?: Pick<CompactionEvent, "trigger" | "tokensBefore" | "keptFrom">;

@@ -1,5 +1,6 @@
 import { readdir } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { longRegex } from "../../../text/long-regex.js";
 import type { EventWriter } from "../../event-writer.js";
 import { type Format, remember } from "../../format.js";
 import { type Fields, fields, isFields, list, num, str, sum, textOf, unpacked } from "../../json.js";
@@ -24,8 +25,10 @@ interface CodexState extends ToolState {
 const BOOKKEEPING = new Set(["world_state", "token_usage_record", "retained_context", "realtime_item", "state"]);
 const BULKY =
   /^\{[^{]*"type":"(?:world_state"|\w+","payload":\{"type":"(?:reasoning|agent_reasoning|patch_apply_end|mcp_tool_call_end)")/;
-const INJECTED =
-  /^(?:# AGENTS\.md instructions|<\/?(?:environment_context|user_instructions|skill|turn_aborted|subagent_notification|user_shell_command|user_action|recommended_plugins|image|hook_prompt|codex_internal_context)\b|Warning: (?:apply_patch was requested|The maximum number of unified exec|Your account was flagged)|Another language model started to solve)/;
+const INJECTED = longRegex(String.raw`^(?:# AGENTS\.md instructions|</?(?:environment_context|user_instructions|skill|
+  turn_aborted|subagent_notification|user_shell_command|user_action|recommended_plugins|image|hook_prompt|
+  codex_internal_context)\b|Warning: (?:apply_patch was requested|The maximum number of unified exec|
+  Your account was flagged)|Another language model started to solve)`);
 const WRAPPED =
   /^# (?:Files mentioned by the user|Diff comments|Review findings|Context from my IDE|In app browser|Selected text)/;
 const REQUEST = "## My request for Codex:";
@@ -181,16 +184,18 @@ function isInherited(record: Fields, payload: Fields, state: CodexState): boolea
 
 export const format: Format<CodexState> = {
   start: () => ({
-    ...{ awaited: [], scripts: [], jobs: [], threads: [], exits: [] },
-    ...{
-      identified: false,
-      prompts: [],
-      unconfirmed: "",
-      hasPromptEvents: false,
-      inherited: 0,
-      plan: "",
-      contextTokens: 0,
-    },
+    awaited: [],
+    scripts: [],
+    jobs: [],
+    threads: [],
+    exits: [],
+    identified: false,
+    prompts: [],
+    unconfirmed: "",
+    hasPromptEvents: false,
+    inherited: 0,
+    plan: "",
+    contextTokens: 0,
   }),
 
   ignores: (head) => BULKY.test(head),

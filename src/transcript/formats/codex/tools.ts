@@ -1,3 +1,4 @@
+import { longRegex } from "../../../text/long-regex.js";
 import { actionOf } from "../../action.js";
 import { digest } from "../../digest.js";
 import type { Outcome } from "../../event.js";
@@ -73,8 +74,9 @@ export function readCall(item: Fields, state: ToolState, out: EventWriter): void
 
 const HEADER = /^(?:Command: [\s\S]{0,65536}?\n)??((?:Chunk ID|Exit code|Wall time): .*\n(?:.+\n){0,5}?)Output:\n?/;
 const REFUSED = /^(?:exec command|patch) rejected by user|^rejected by user/;
-const FAILED =
-  /^(?:apply_patch verification failed|(?:exec_command|write_stdin|collab \w+|resources\/\w+) failed|failed (?:in sandbox|to parse function)|execution error|unsupported (?:custom tool )?call|tool call error|patch rejected|(?:Command|Tool call) blocked by)/;
+const FAILED = longRegex(String.raw`^(?:apply_patch verification failed|(?:exec_command|write_stdin|collab \w+|
+  resources/\w+) failed|failed (?:in sandbox|to parse function)|execution error|
+  unsupported (?:custom tool )?call|tool call error|patch rejected|(?:Command|Tool call) blocked by)`);
 
 /** A tool's output without the header or the JSON envelope that carries its exit code. */
 function outputOf(text: string): Output {

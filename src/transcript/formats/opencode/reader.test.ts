@@ -18,3 +18,10 @@ test("each answer is kept with its question, and a dismissed question has none",
   ]);
   expect(outline(events)).toContain("rejected c2");
 });
+
+test("a part of an unknown type is reported", async () => {
+  const parts = [{ type: "step-start" }, { type: "text", text: "Done." }, { type: "hologram" }];
+  const messages = [{ info: { id: "msg_1", role: "assistant", time: { completed: 1 } }, parts }];
+  const { warnings } = await read(Buffer.from(JSON.stringify({ info: { id: "ses_1" }, messages })));
+  expect(warnings).toContain('skipped records of unknown types: "hologram" ×1');
+});

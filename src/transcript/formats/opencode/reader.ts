@@ -10,6 +10,9 @@ interface OpenCodeState {
 
 const BOOKKEEPING = /^(?:system|agent-switched|model-switched|skill)$/;
 
+const KNOWN_PART =
+  /^(?:text|tool|reasoning|file|step-start|step-finish|snapshot|patch|agent|subtask|retry|compaction)$/;
+
 function outputOf(tool: string, state: Fields): string {
   const text = withoutTag(str(state.output) || textOf(state.content), "system-reminder");
   if (tool === "read") return inside(text, "content") ?? inside(text, "file") ?? text;
@@ -54,6 +57,7 @@ function readReply(info: Fields, parts: readonly Fields[], state: OpenCodeState,
     else if (finished) out.add({ kind: "compaction", author: "host", summary: textOf(texts), ...state });
     return;
   }
+  for (const { type } of finished ? parts : []) if (!KNOWN_PART.test(str(type))) out.unknown(type);
   const said = parts.filter((part) => part.type === "text" || part.type === "tool");
   for (const [index, part] of said.entries()) {
     out.skipTo(index * PARTS_PER_CALL);

@@ -1,0 +1,54 @@
+// What every section that quotes the user needs: how much of a message to show, and what a quote then holds.
+import { inForce, type Rule, type Said, type WorkRecord } from "../record/record.js";
+import { LABELS, MOSTLY_RULES } from "../record/rounds/layout.js";
+import { headOf, oneLine } from "../text/cut.js";
+import { inQuotes } from "../text/markdown.js";
+import { leadOf } from "../text/sentences.js";
+import type { Page } from "./page.js";
+
+export const ruleName = ({ ref, span, text }: Rule): string => `rule ${ref} ${span[0]} ${text}`;
+export const messageName = ({ ref }: { readonly ref: string }): string => `message ${ref}`;
+
+export const lengthOf = (passages: readonly string[]): number =>
+  passages.reduce((sum, passage) => sum + passage.length, 0);
+
+/** The first sentences of a message. A paste has no sentences, so it is cut between words. */
+export function opening(passages: readonly string[], limit: number): string[] {
+  if (lengthOf(passages) <= limit) return [...passages];
+  const first = passages[0] ?? "";
+  const lead = leadOf(first, limit);
+  if (oneLine(lead).length >= Math.min(oneLine(first).length, limit * 0.4)) return [lead];
+  // That says too little, so one more sentence may run over.
+  const longer = leadOf(first, 2 * limit);
+  return [longer.length > lead.length ? longer : headOf(first, limit)];
+}
+
+/** What a quote of these passages holds: the message, and each rule that stands in them. */
+export function coversOf(record: WorkRecord, ref: string, passages: readonly string[]): string[] {
+  const rules = record.exact.rules.filter((rule) => rule.ref === ref && inForce(rule));
+  return [
+    messageName({ ref }),
+    ...rules.filter(({ text }) => passages.some((passage) => passage.includes(text))).map(ruleName),
+  ];
+}
+
+export function mostlyRules(record: WorkRecord, ref: string, passages: readonly string[]): boolean {
+  const rules = record.exact.rules.filter((rule) => rule.ref === ref && inForce(rule));
+  return lengthOf(rules.map(({ text }) => text)) >= MOSTLY_RULES * lengthOf(passages);
+}
+
+/** The line under a message: what it answered, or what it changed. */
+export function noteUnder(record: WorkRecord, said: Said): string {
+  const answers = record.exact.decisions.find(({ ref }) => ref === said.ref)?.answers;
+  const note = answers ? LABELS.answers + inQuotes(answers) : said.intervention?.changed;
+  return note ? `\n\n${note}` : "";
+}
+
+/** A quote of `shown`, marked as abridged unless that is the whole message. */
+export function quoteOf(
+  page: Page,
+  said: Pick<Said, "ref" | "passages" | "abridged">,
+  shown: readonly string[],
+): string {
+  return page.quote(shown, said.ref, said.abridged || shown.join() !== said.passages.join());
+}
