@@ -17,19 +17,14 @@ export function report({ format }: { readonly format: OutputFormat }, value: unk
   else print(text);
 }
 
-/** Rows of cells, in columns that are as wide as their longest cell. */
-export function table(rows: readonly (readonly string[])[]): string {
+/** Rows of cells, in columns that are as wide as their longest cell. The columns after the first `words` are set right. */
+export function table(rows: readonly (readonly string[])[], words = Number.POSITIVE_INFINITY): string {
   const widths = (rows[0] ?? []).map((_, column) =>
     rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
   );
-  return rows
-    .map((row) =>
-      row
-        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-        .join("  ")
-        .trimEnd(),
-    )
-    .join("\n");
+  const padded = (cell: string, column: number): string =>
+    cell[column < words ? "padEnd" : "padStart"](widths[column] ?? 0);
+  return rows.map((row) => row.map(padded).join("  ").trimEnd()).join("\n");
 }
 
 /** A message, to stderr. */

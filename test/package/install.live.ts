@@ -17,7 +17,7 @@ const NODE_24 = process.env.HELDOVER_TEST_NODE_24 ?? "";
 const NODES = [["this Node", process.execPath]];
 if (has("Node 24, named by HELDOVER_TEST_NODE_24", existsSync(NODE_24))) NODES.push(["Node 24", NODE_24]);
 
-const ADAPTERS = ["heldover/ai-sdk", "heldover/langgraph", "heldover/openai-agents"];
+const ADAPTERS = SUBPATHS.filter((name) => existsSync(join(ROOT, `${name.replace("heldover", "src/adapters")}.ts`)));
 const PEERS = Object.keys(manifest.peerDependencies);
 const RULE = "never touch anything under vendor/";
 const NPM = {

@@ -1,3 +1,4 @@
+import { table } from "../output.js";
 import type { Chart } from "./chart.js";
 
 /** What either form of `plan` found. */
@@ -15,7 +16,5 @@ export const counted = (count: number, noun: string): string => `${whole(count)}
 
 /** The first `words` columns are set to the left, and the numbers after them to the right. */
 export function columns(rows: readonly (readonly string[])[], words = 1): string {
-  const widths = rows[0]?.map((_, i) => Math.max(...rows.map((row) => row[i]?.length ?? 0))) ?? [];
-  const padded = (cell: string, i: number): string => cell[i < words ? "padEnd" : "padStart"](widths[i] ?? 0);
-  return rows.map((row) => `  ${row.map(padded).join("  ")}`.trimEnd()).join("\n");
+  return table(rows, words).replace(/^(?=.)/gm, "  ");
 }
