@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { decodeBody } from "../src/ledger/archive/event-row.js";
 import { openLedger } from "../src/ledger/open.js";
-import { openStore } from "../src/ledger/store/store.js";
+import { openStore } from "../src/ledger/store/open.js";
 import { eventText } from "../src/transcript/event-text.js";
 import { draws } from "../test/draws.js";
 import { POSTGRES_BIN, startPostgres } from "../test/postgres-server.js";

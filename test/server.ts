@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { connect } from "../src/ledger/remote/client.js";
-import { openStore } from "../src/ledger/store/store.js";
+import { openStore } from "../src/ledger/store/open.js";
 import { LIMITS } from "../src/server/limits.js";
 import { startServer } from "../src/server/server.js";
 import { issueToken } from "../src/server/tokens.js";

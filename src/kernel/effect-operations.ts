@@ -108,7 +108,7 @@ function objection(draft: Draft, row: EffectRow, state: EffectState, { verdict }
 }
 
 export function reviewEffect(draft: Draft, op: EffectReview): void {
-  const { state, now, open } = draft.situation;
+  const { state, now, open, seal } = draft.situation;
   const found = draft.effect(op.effect);
   if (op.verdict !== "retry" || found === undefined) draft.need("review", found?.type);
   if (found === undefined) {
@@ -123,7 +123,9 @@ export function reviewEffect(draft: Draft, op: EffectReview): void {
   if (found.basis?.until !== undefined && found.basis.until <= now) {
     draft.doubtDownstream(key, { on: key, what: "expired" });
   }
-  const row = { ...found, outcome: seen === "unknown" ? ("unknown" as const) : found.outcome };
+  // An effect that was erased takes on no new content.
+  const reason = op.reason === undefined ? undefined : open(found.digest) && seal({ reason: op.reason });
+  const row = { ...found, reason, outcome: seen === "unknown" ? ("unknown" as const) : found.outcome };
   const cleared = { ...row, cause: undefined, compensatedBy: undefined };
 
   if (op.verdict === "cancel") conclude(draft, { ...cleared, state: "cancelled" });

@@ -23,8 +23,14 @@ function existing(draft: Draft, id: string, version?: number): EntryRow | undefi
   return row;
 }
 
+/** The entry that holds an id. An erased one can never be restored, so its id is free: the tombstone is on its words. */
+function holder(draft: Draft, id: string): EntryRow | undefined {
+  const row = draft.entry(id);
+  return row?.status === "retracted" && row.cause?.what === "erased" ? undefined : row;
+}
+
 export function isSkipped(draft: Draft, op: Put, prepared: Preparation): boolean {
-  return op.ifAbsent === true && (draft.entry(op.id) !== undefined || prepared.tombstoned === true);
+  return op.ifAbsent === true && (holder(draft, op.id) !== undefined || prepared.tombstoned === true);
 }
 
 export function put(draft: Draft, op: Put, prepared: Preparation): void {
@@ -42,7 +48,8 @@ export function put(draft: Draft, op: Put, prepared: Preparation): void {
   if (prepared.misfit) draft.refuse("schema-misfit", `entry ${id}: ${prepared.misfit}`);
   if (until !== undefined && until <= now) draft.refuse("already-expired", `entry ${id} ends in the past, at ${until}`);
 
-  const old = op.replaces === undefined ? draft.entry(id) : existing(draft, id, op.replaces);
+  if (op.replaces !== undefined) existing(draft, id, op.replaces);
+  const old = holder(draft, id);
   if (old !== undefined) {
     const expected = op.replaces !== undefined || proposal.expect?.head || proposal.expect?.versions?.[id];
     if (old.version === draft.seq) draft.refuse("put-twice", `entry ${id} is put twice in one proposal`);

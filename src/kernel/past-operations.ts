@@ -2,14 +2,9 @@ import { type Draft, unpinned } from "./draft.js";
 import { ownBasis } from "./entry-operations.js";
 import type { EntryContent, Operation } from "./proposal.js";
 import type { Past } from "./situation.js";
-import { type Cause, type Dependency, type Digest, type EffectRow, type EntryRow, keyOf } from "./state.js";
+import { type Cause, type Dependency, digestsOf, type EntryRow, keyOf } from "./state.js";
 import { withdraw } from "./upkeep-operations.js";
 import { mergeBases } from "./validity.js";
-
-export function digestsOf(row: EntryRow | EffectRow): Digest[] {
-  const other = "state" in row ? row.ending : row.reason;
-  return other === undefined ? [row.digest] : [row.digest, other];
-}
 
 function pastOf(draft: Draft, branch: string, at: number | undefined): Past | undefined {
   const { past } = draft.situation;

@@ -61,7 +61,7 @@ export function applyPolicy(draft: Draft, steps: readonly PolicyStep[]): void {
   const { principal, proposal, state, policy } = draft.situation;
   const affected = [...draft.entries.keys()].map((id) => state.entries.get(id)).filter((row) => row !== undefined);
   const input = { principal, branch: proposal.branch, steps, affected };
-  const ruling = policy?.(input);
+  const ruling = policy?.(input) ?? undefined;
   if (ruling === undefined) applyDefault(draft, input);
   else if (ruling.disposition !== "commit") {
     // Whatever else an untyped policy returns, such as a promise, must not pass for consent.

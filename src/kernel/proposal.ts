@@ -33,7 +33,7 @@ export interface Put extends EntryContent {
   readonly until?: Time;
   /** The version that this one replaces. Without it the id must be new, unless the proposal expects an exact head. */
   readonly replaces?: number;
-  /** Skip this operation if the id has ever been used, or its text was erased. */
+  /** Skip this operation if an entry has the id, even one that has ended, or if its text was erased. */
   readonly ifAbsent?: boolean;
 }
 
@@ -79,6 +79,7 @@ export type Review =
       readonly op: "review";
       readonly effect: string;
       readonly verdict: "reaffirm" | "cancel" | "accept" | "compensate" | "retry";
+      readonly reason?: string;
       /** For an effect that was scheduled without one. */
       readonly compensation?: Intent;
     };
@@ -89,7 +90,7 @@ export type WriterStep =
 
 export type Operation =
   | Put
-  /** A retracted id is never put again. With `replacedBy`, the entry is superseded by that one. */
+  /** A retracted id is not put again, unless it is erased. With `replacedBy`, the entry is superseded by that one. */
   | {
       readonly op: "retract";
       readonly id: string;
@@ -146,7 +147,8 @@ export interface Proposal<Op = Operation> {
   readonly follows?: { readonly id: string; readonly by?: string };
 }
 
-export type Disposition = "commit" | "reject" | "quarantine" | "defer";
+export const DISPOSITIONS = ["commit", "reject", "quarantine", "defer"] as const;
+export type Disposition = (typeof DISPOSITIONS)[number];
 
 /** In the order in which they decide. */
 export const CHECKS = [

@@ -15,11 +15,24 @@ export interface Head {
   readonly hash: string;
 }
 
-export type EntryKind = "rule" | "decision" | "fact" | "task";
-export type EntryStatus = "current" | "superseded" | "retracted" | "expired" | "suspect";
+export const ENTRY_KINDS = ["rule", "decision", "fact", "task"] as const;
+export type EntryKind = (typeof ENTRY_KINDS)[number];
 
-export type EffectState =
-  "pending" | "held" | "running" | "done" | "failed" | "unknown" | "cancelled" | "needs-review" | "compensated";
+export const ENTRY_STATUSES = ["current", "superseded", "retracted", "expired", "suspect"] as const;
+export type EntryStatus = (typeof ENTRY_STATUSES)[number];
+
+export const EFFECT_STATES = [
+  "pending",
+  "held",
+  "running",
+  "done",
+  "failed",
+  "unknown",
+  "cancelled",
+  "needs-review",
+  "compensated",
+] as const;
+export type EffectState = (typeof EFFECT_STATES)[number];
 
 /** Entries and effects are on the same branch as what depends on them. Without a version, it is the current one. */
 export type Dependency =
@@ -100,6 +113,8 @@ export interface EffectRow extends EffectFields {
   readonly basis?: Basis;
   /** The result or the error. */
   readonly ending?: Digest;
+  /** Why its last review ended as it did. */
+  readonly reason?: Digest;
   /** The grant that allowed it, which must still stand when it starts. */
   readonly grant?: string;
   /** Set when an agent or a tool scheduled it: it runs only while that session is the writer. */
@@ -191,4 +206,9 @@ export interface Changes {
 export function keyOf(dependency: Dependency): string {
   if ("entry" in dependency) return `entry:${dependency.entry}`;
   return "effect" in dependency ? `effect:${dependency.effect}` : `grant:${dependency.grant}`;
+}
+
+/** All the content that a row stands for. */
+export function digestsOf(row: EntryRow | EffectRow): Digest[] {
+  return [row.digest, row.reason, "state" in row ? row.ending : undefined].filter((digest) => digest !== undefined);
 }

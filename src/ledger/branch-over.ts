@@ -1,15 +1,18 @@
 import { resolve } from "node:path";
 import { HeldoverError } from "../error.js";
-import type { Evidence, Operation, Review, Schedule, WriterStep } from "../kernel/proposal.js";
+import type { Evidence, Operation, Put, Review, Schedule, WriterStep } from "../kernel/proposal.js";
 import type { Dependency, EntryKind, Writer } from "../kernel/state.js";
-import type { Branch, EffectOptions, EntryOptions, Support } from "./branch.js";
+import { checkArgument, checkOptions, expected, FUNCTION, LIST, OBJECT, required, TEXT } from "../options.js";
+import type { Branch, EffectOptions, EntryOptions, ProposalOptions, Support } from "./branch.js";
+import type { LedgerCalls } from "./calls.js";
+import { checked } from "./checked.js";
 import type { Effect, Entry, Outcome } from "./data.js";
-import { handlerOf } from "./dispatch.js";
+import { DURATION, handlerOf } from "./dispatch.js";
 import { hashFile } from "./hash-file.js";
 import { newId } from "./ids.js";
-import type { LedgerCore } from "./ledger.js";
 import { idFromArguments, once } from "./once.js";
 import { ProposalError } from "./proposal-error.js";
+import { INTENT } from "./requests.js";
 
 function dependency(on: Support): Dependency {
   if (typeof on === "string") return { entry: on };
@@ -18,18 +21,43 @@ function dependency(on: Support): Dependency {
   return "status" in on ? { entry: on.id, version: on.version } : { effect: on.id };
 }
 
-const malformed = (message: string) => new HeldoverError("malformed", message);
+const ITEM = expected("an entry, an effect or an id", (item) => TEXT.accepts(item) || TEXT.accepts(Object(item).id));
+const WAITING = expected("one that `branch.waiting()` lists", (outcome) => TEXT.accepts(Object(outcome).receipt?.by));
+const PATHS = expected("an array of paths", (paths) => Array.isArray(paths) && paths.every(TEXT.accepts));
+/** The proposal's schema judges it. */
+const ANY = expected("anything", () => true);
+
+const ENTRY_OPTIONS = {
+  id: TEXT,
+  replaces: expected("an entry, or a version", (old) => Number.isInteger(Object(old).version ?? old)),
+  dependsOn: LIST,
+  source: TEXT,
+  refs: LIST,
+  files: PATHS,
+  evidence: LIST,
+  until: ANY,
+  data: ANY,
+  schema: TEXT,
+  author: TEXT,
+};
+const EFFECT_OPTIONS = { id: TEXT, text: TEXT, dependsOn: LIST, compensation: OBJECT, refs: LIST };
+const PROPOSAL_OPTIONS = { id: TEXT, expect: OBJECT, follows: OBJECT };
 
 /** `entry(id)` gives undefined for an unknown id, and that is easily passed on. */
 function idOf(item: { readonly id: string } | string): string {
-  const id = typeof item === "string" ? item : item?.id;
-  if (id === undefined) throw malformed(`An entry, an effect or an id is needed here, and this is ${typeof item}.`);
-  return id;
+  checkArgument("The item", item, ITEM);
+  return typeof item === "string" ? item : item.id;
 }
 
-function listed<T>(option: string, list: readonly T[] | undefined): readonly T[] | undefined {
-  if (list === undefined || Array.isArray(list)) return list;
-  throw malformed(`${option} must be an array, even of one.`);
+function following(outcome: Outcome): ProposalOptions {
+  checkArgument("The proposal", outcome, WAITING);
+  return { follows: { id: outcome.receipt.id, by: outcome.receipt.by } };
+}
+
+/** What a commit has just written. Only a principal that may write without reading finds nothing. */
+function written<T>(item: T | undefined, id: string): T {
+  if (item !== undefined) return item;
+  throw new HeldoverError("forbidden", `${id} was committed, but this principal may not read it back.`);
 }
 
 async function fileEvidence(given: string): Promise<Evidence> {
@@ -39,8 +67,31 @@ async function fileEvidence(given: string): Promise<Evidence> {
   return { kind: "file", path, sha256 };
 }
 
+async function putting(kind: EntryKind, text: string, options: EntryOptions): Promise<Put> {
+  checkOptions(kind, options, ENTRY_OPTIONS);
+  const { id, replaces, dependsOn, files, until, evidence, ...rest } = options;
+  const old = typeof replaces === "object" ? replaces : { id, version: replaces };
+  if (old.version !== undefined && old.id === undefined) {
+    throw new HeldoverError(
+      "bad-option",
+      "`replaces` must be the entry as you read it, or its version together with id.",
+    );
+  }
+  return {
+    ...rest,
+    op: "put",
+    id: id ?? old.id ?? newId(),
+    kind,
+    text,
+    dependsOn: dependsOn?.map(dependency),
+    evidence: files ? [...(evidence ?? []), ...(await Promise.all(files.map(fileEvidence)))] : evidence,
+    until: until instanceof Date ? (until.toJSON() ?? "") : until,
+    replaces: old.version,
+  };
+}
+
 function scheduling(type: string, payload: unknown, { id = newId(), dependsOn, ...rest }: EffectOptions): Schedule {
-  return { op: "schedule", id, type, payload, dependsOn: listed("dependsOn", dependsOn)?.map(dependency), ...rest };
+  return { ...rest, op: "schedule", id, type, payload, dependsOn: dependsOn?.map(dependency) };
 }
 
 /** The steps from wherever a handoff stands to `to` being the writer. */
@@ -51,48 +102,27 @@ function stepsTo(to: string, phase: Writer["phase"]): WriterStep[] {
   return phase === "prepared" ? [step("abort"), ...whole] : whole;
 }
 
-export function branchOver(ledger: LedgerCore, branch: string): Branch {
-  /** What a commit has just written. Only a principal that may write without reading finds nothing. */
-  function written<T>(item: T | undefined, id: string): T {
-    if (item !== undefined) return item;
-    throw new HeldoverError("forbidden", `${id} was committed, but this principal may not read it back.`);
-  }
-
+export function branchOver(ledger: LedgerCalls, branch: string): Branch {
+  checkArgument("A branch's id", branch, TEXT);
   const putter =
     (kind: EntryKind) =>
     async (text: string, options: EntryOptions = {}): Promise<Entry> => {
-      const { replaces, dependsOn, files, until, evidence, ...rest } = options;
-      if (replaces !== undefined && typeof replaces !== "object" && options.id === undefined) {
-        throw malformed("replaces must be the entry as you read it, or its version together with id.");
-      }
-      const hashed = files && (await Promise.all(listed("files", files)?.map(fileEvidence) ?? []));
-      const id = options.id ?? (typeof replaces === "object" ? idOf(replaces) : newId());
-      await self.commit([
-        {
-          ...rest,
-          op: "put",
-          id,
-          kind,
-          text,
-          dependsOn: listed("dependsOn", dependsOn)?.map(dependency),
-          evidence: hashed ? [...(listed("evidence", evidence) ?? []), ...hashed] : evidence,
-          until: until instanceof Date ? (until.toJSON() ?? "") : until,
-          replaces: typeof replaces === "object" ? replaces.version : replaces,
-        },
-      ]);
-      return written(await self.entry(id), id);
+      const op = await putting(kind, text, options);
+      await self.commit([op]);
+      return written(await self.entry(op.id), op.id);
     };
+
+  /** A query's other fields are judged by its schema. */
+  function here<Query extends object>(query: Query): Query & { branch: string } {
+    checkArgument("A query", query, OBJECT);
+    return { ...query, branch };
+  }
 
   /** A bare id is an entry's, unless only an effect has it. */
   async function named(item: Entry | Effect | string): Promise<{ entry: string } | { effect: string }> {
     const id = idOf(item);
     const isEffect = typeof item === "string" ? !(await self.entry(id)) && (await self.effect(id)) : "state" in item;
     return isEffect ? { effect: id } : { entry: id };
-  }
-
-  function following(outcome: Outcome) {
-    if (!outcome?.receipt) throw malformed("A proposal is needed here, as `branch.waiting()` lists them.");
-    return { follows: { id: outcome.receipt.id, by: outcome.receipt.by } };
   }
 
   const self: Branch = {
@@ -102,24 +132,32 @@ export function branchOver(ledger: LedgerCore, branch: string): Branch {
     rule: putter("rule"),
     task: putter("task"),
     async schedule(type, payload, options = {}) {
+      checkOptions("schedule", options, EFFECT_OPTIONS);
       const op = scheduling(type, payload, options);
       await self.commit([op]);
       return written(await self.effect(op.id), op.id);
     },
-    async once({ type, payload, leaseMs, id = idFromArguments(branch, type, payload), ...options }, run) {
-      const handler = handlerOf(type, run);
-      return (await once(ledger, branch, scheduling(type, payload, { ...options, id }), handler, leaseMs)) as never;
+    async once(intent, run) {
+      checkOptions("once", intent, { type: required(TEXT), payload: ANY, leaseMs: DURATION, ...EFFECT_OPTIONS });
+      const { type, payload: given, leaseMs, ...options } = intent;
+      const { payload } = checked("effect", INTENT, { type, payload: given });
+      const op = scheduling(type, payload, { ...options, id: options.id ?? idFromArguments(branch, type, payload) });
+      return (await once(ledger, branch, op, handlerOf(type, run), { leaseMs, exact: true })) as never;
     },
     async retract(entry, reason) {
       const id = idOf(entry);
       if (typeof entry !== "string" && "state" in entry) {
-        throw malformed(`${id} is an effect, which cannot be retracted. Review it, with "cancel" or "compensate".`);
+        throw new HeldoverError(
+          "bad-option",
+          `${id} is an effect, which cannot be retracted. Review it, with "cancel" or "compensate".`,
+        );
       }
       const version = typeof entry === "string" ? undefined : entry.version;
       await self.commit([{ op: "retract", id, version, reason }]);
       return self.impact(entry);
     },
-    async review(item, verdict, options) {
+    async review(item, verdict, options = {}) {
+      checkOptions("review", options, { reason: TEXT, compensation: OBJECT });
       return self.commit([{ op: "review", ...(await named(item)), verdict, ...options } as Review]);
     },
     async approve(outcome) {
@@ -145,13 +183,19 @@ export function branchOver(ledger: LedgerCore, branch: string): Branch {
         if (receipt.check !== "head" || receipt.head === null) throw new ProposalError(receipt);
       }
     },
-    async fork(id, { at } = {}) {
+    async fork(id, options = {}) {
+      checkOptions("fork", options, { at: ANY });
       const fork = branchOver(ledger, id);
-      await fork.commit([{ op: "fork", branch, at }]);
+      await fork.commit([{ op: "fork", branch, ...options }]);
       return fork;
     },
-    restore: (from) => self.commit([{ op: "restore", ...from }]),
+    async restore(from) {
+      checkOptions("restore", from, { at: ANY, branch: TEXT, ids: LIST });
+      return self.commit([{ op: "restore", ...from }]);
+    },
     async migrate(from, to, convert) {
+      for (const schema of [from, to]) checkArgument("The name of a schema", schema, TEXT);
+      checkArgument("migrate's third argument", convert, FUNCTION);
       const old = (await self.entries({ statuses: ["current", "suspect"] })).filter(({ schema }) => schema === from);
       const operations = old.map((entry): Operation => {
         return { op: "migrate", id: entry.id, version: entry.version, schema: to, data: convert(entry.data, entry) };
@@ -160,7 +204,10 @@ export function branchOver(ledger: LedgerCore, branch: string): Branch {
       return operations.length;
     },
     refresh: () => ledger.refresh({ branch }),
-    propose: (operations, { id = newId(), ...rest } = {}) => ledger.propose({ id, branch, operations, ...rest }),
+    async propose(operations, options = {}) {
+      checkOptions("A proposal", options, PROPOSAL_OPTIONS);
+      return ledger.propose({ ...options, id: options.id ?? newId(), branch, operations });
+    },
     async commit(operations, options) {
       const receipt = await self.propose(operations, options);
       if (receipt.disposition !== "commit") throw new ProposalError(receipt);
@@ -169,8 +216,8 @@ export function branchOver(ledger: LedgerCore, branch: string): Branch {
     state: async () => (await ledger.branches({ ids: [branch] }))[0],
     entry: async (id) => (await ledger.entries({ branch, ids: [id] }))[0],
     effect: async (id) => (await ledger.effects({ branch, ids: [id] }))[0],
-    entries: (query) => ledger.entries({ ...query, branch }),
-    effects: (query) => ledger.effects({ ...query, branch }),
+    entries: async (query = {}) => ledger.entries(here(query)),
+    effects: async (query = {}) => ledger.effects(here(query)),
     waiting: () => ledger.outcomes({ branch, waiting: true }),
     why: async (item) => ledger.why({ branch, ...(await named(item)) }),
     impact: async (entry) => ledger.impact({ branch, entry: idOf(entry) }),

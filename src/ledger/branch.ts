@@ -41,7 +41,8 @@ export interface Branch {
   schedule(type: string, payload?: unknown, options?: EffectOptions): Promise<Effect>;
   /**
    * Runs an effect now, or returns its stored result if it has been done. Its id defaults to a hash of the branch, type and
-   * payload. One that failed is run again. One in any other state throws, with the code `effect-STATE`.
+   * payload. An id that is bound to another type or payload throws `id-conflict`. One that failed is run again, and one in
+   * any other state throws, with the code `effect-STATE`.
    */
   once<Payload, Result>(
     intent: EffectOptions & { readonly type: string; readonly payload?: Payload; readonly leaseMs?: number },

@@ -18,6 +18,8 @@ export interface Effect extends EffectFields, Intent {
   /** What its handler returned, exactly. */
   readonly result?: unknown;
   readonly error?: string;
+  /** Why its last review ended as it did. */
+  readonly reason?: string;
   /** Until it ends: how many times it was claimed, and when it may next be. */
   readonly attempts?: number;
   readonly due?: Time;

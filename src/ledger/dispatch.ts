@@ -1,8 +1,20 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { HeldoverError } from "../error.js";
+import {
+  atLeast,
+  checkArgument,
+  checkOptions,
+  expected,
+  FLAG,
+  FUNCTION,
+  OBJECT,
+  TEXT,
+  wholeNumber,
+} from "../options.js";
 import type { LedgerCalls, Report } from "./calls.js";
 import type { Claim, Effect } from "./data.js";
 import { hasCode, isPassing } from "./error-codes.js";
+import { MILLISECONDS } from "./options.js";
 
 export interface Delivering {
   /** The effect's id. Send it with the call, as its idempotency key. */
@@ -46,11 +58,28 @@ export interface DispatchOptions {
 export const LEASE_MS = 30_000;
 const LONGEST_PAUSE_MS = 3_600_000;
 
+export const DURATION = wholeNumber(1, 2 ** 31 - 1);
+const HANDLER = expected("a function, or an object with one named run", (given) =>
+  FUNCTION.accepts(Object(given).run ?? given),
+);
+const HANDLER_FIELDS = {
+  idempotent: FLAG,
+  lookup: FUNCTION,
+  attempts: atLeast(1),
+  backoffMs: MILLISECONDS,
+  timeoutMs: DURATION,
+};
+
 /** Checked before anything is claimed: a slip in the code must not be recorded as the effect's failure. */
 export function handlerOf<P, R>(type: string, given: Handler<P, R> | Handler<P, R>["run"]): Handler<P, R> {
+  checkArgument(`The handler for ${type}`, given, HANDLER);
   const handler = typeof given === "function" ? { run: given } : given;
-  if (typeof handler?.run === "function") return handler;
-  throw new HeldoverError("malformed", `The handler for ${type} must be a function, or an object with one named run.`);
+  // Any other field is the handler's own business: it may be an instance of a class.
+  for (const [name, what] of Object.entries(HANDLER_FIELDS)) {
+    const value = handler[name as keyof Handler];
+    if (value !== undefined) checkArgument(`\`${name}\` of the handler for ${type}`, value, what);
+  }
+  return handler;
 }
 
 export function isRecoverable(handler: Handler): boolean {
@@ -62,7 +91,7 @@ function failure(handler: Handler, { effect, uncertain }: Claim, thrown: unknown
   const attempt = effect.attempts ?? 1;
   const unsure = uncertain || hasCode(thrown, "outcome-unknown");
   const again = !once && attempt < (handler.attempts ?? (recoverable ? 5 : 1)) && (recoverable || !unsure);
-  const pause = Math.min((handler.backoffMs ?? 1000) * 2 ** (attempt - 1), LONGEST_PAUSE_MS);
+  const pause = Math.min((handler.backoffMs ?? 1000) * 2 ** Math.min(attempt - 1, 32), LONGEST_PAUSE_MS);
   return {
     // A handler that can look is never run again without looking first.
     outcome: unsure || (again && !handler.idempotent && recoverable) ? "unknown" : "failed",
@@ -123,7 +152,7 @@ export async function deliver(
       return { effect: await ledger.complete({ ...held, ...report }), thrown };
     } catch (error) {
       // A result that cannot be stored does not make the effect any less done.
-      if (hasCode(error, "malformed") && report.outcome === "done" && report.result !== undefined)
+      if (hasCode(error, "malformed", "too-large") && report.outcome === "done" && report.result !== undefined)
         report = { outcome: "done" };
       else if (isPassing(error) && performance.now() < deadline) await sleep(200);
       else throw error;
@@ -134,8 +163,18 @@ export async function deliver(
 export async function dispatch(
   ledger: LedgerCalls,
   given: Readonly<Record<string, Handler | Handler["run"]>>,
-  { branch, concurrency = 1, leaseMs, signal, pollMs = 250, onEffect }: DispatchOptions = {},
+  options: DispatchOptions = {},
 ): Promise<number> {
+  checkArgument("dispatch's handlers, by type of effect,", given, OBJECT);
+  checkOptions("dispatch", options, {
+    branch: TEXT,
+    concurrency: wholeNumber(1, 10_000),
+    leaseMs: DURATION,
+    signal: expected("an AbortSignal", (value) => value instanceof AbortSignal),
+    pollMs: MILLISECONDS,
+    onEffect: FUNCTION,
+  });
+  const { branch, concurrency = 1, leaseMs, signal, pollMs = 250, onEffect } = options;
   const handlers = new Map(Object.entries(given).map(([type, run]) => [type, handlerOf(type, run)]));
   const types = [...handlers.keys()];
   const recoverable = [...handlers].flatMap(([type, handler]) => (isRecoverable(handler) ? type : []));
@@ -165,7 +204,7 @@ export async function dispatch(
     }
   }
 
-  await Promise.all(Array.from({ length: Math.max(1, concurrency) }, work));
+  await Promise.all(Array.from({ length: concurrency }, work));
   if (errors.length > 0) throw errors[0];
   return attempts;
 }

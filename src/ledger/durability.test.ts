@@ -10,7 +10,7 @@ import { killRepeatedly } from "../../test/crash.js";
 import { behind, opened, put } from "../../test/ledger.js";
 import { hasPostgres, postgres } from "../../test/postgres.js";
 import { openLedger } from "./open.js";
-import { openStore } from "./store/store.js";
+import { openStore } from "./store/open.js";
 
 const BUILT = new URL("../../dist/index.js", import.meta.url).href;
 const NOBODY = 65534;

@@ -170,11 +170,27 @@ describe.each(STORES)("$name", ({ create }) => {
     await main.schedule("refund", {}, { id: "cut-short" });
     await ledger.claim({ types: ["refund"], leaseMs: 1 });
     pass(1);
-    await expect(agent.once({ type: "refund", id: "cut-short" }, pay)).rejects.toMatchObject({
+    await expect(agent.once({ type: "refund", payload: {}, id: "cut-short" }, pay)).rejects.toMatchObject({
       code: "effect-needs-review",
     });
     await expect(agent.once({ type: "wire" }, pay)).rejects.toMatchObject({ receipt: { check: "authority" } });
     expect(pay).toHaveBeenCalledTimes(1);
+  });
+
+  test("a call under an id that another call has is refused, whether that one is done, failed or racing", async () => {
+    const { main } = await open();
+    const pay = vi.fn((cents) => cents);
+    const conflict = { code: "id-conflict" };
+    await main.once({ type: "pay", id: "done", payload: 5 }, pay);
+    await expect(main.once({ type: "pay", id: "done", payload: 6 }, pay)).rejects.toMatchObject(conflict);
+    await expect(main.once({ type: "mail", id: "done", payload: 5 }, pay)).rejects.toMatchObject(conflict);
+    await expect(main.once({ type: "pay", id: "failed", payload: 5 }, fail)).rejects.toThrow("declined");
+    await expect(main.once({ type: "pay", id: "failed", payload: 6 }, pay)).rejects.toMatchObject(conflict);
+    const racing = await Promise.allSettled(
+      [7, 8].map((payload) => main.once({ type: "pay", id: "race", payload }, pay)),
+    );
+    expect(racing.flatMap(({ reason }) => reason ?? [])).toMatchObject([conflict]);
+    expect(pay).toHaveBeenCalledTimes(2);
   });
 
   test("an observed effect is never dispatched, and binds its id", async () => {

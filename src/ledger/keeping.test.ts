@@ -120,6 +120,32 @@ describe.each(STORES)("$name", ({ create }) => {
     expect((await ledger.verify()).problems).toEqual([]);
   });
 
+  test("a branch that was erased whole starts afresh, and an erased entry's id can hold other words", async () => {
+    const { ledger, main } = await open();
+    await main.commit([
+      put("address"),
+      put("rule", { kind: "rule" }),
+      put("route", { dependsOn: [{ entry: "address" }] }),
+    ]);
+    await ledger.forget({ branch: "main", entries: ["address"] });
+    await main.fact("Dock 4", { id: "address" });
+    expect(await standing(main)).toEqual({ address: "current", rule: "current", route: "suspect" });
+    await ledger.forget({ branch: "main", everything: true });
+    await main.commit([put("rule", { kind: "rule", ifAbsent: true })]);
+    expect(await main.entries()).toMatchObject([{ text: "about rule" }]);
+    await expect(main.commit([put("address")])).rejects.toMatchObject({ receipt: { code: "content-erased" } });
+    expect((await ledger.verify()).problems).toEqual([]);
+  });
+
+  test("the reason for an effect's review is kept, until the effect is erased", async () => {
+    const { ledger, main } = await open();
+    await main.review(await main.schedule("pay", null, { id: "pay" }), "cancel", { reason: "Paid by hand" });
+    expect(await main.effect("pay")).toMatchObject({ state: "cancelled", reason: "Paid by hand" });
+    await ledger.forget({ branch: "main", effects: ["pay"] });
+    expect((await exported(ledger)).join()).not.toContain("by hand");
+    expect((await ledger.verify()).problems).toEqual([]);
+  });
+
   test.each(STORES)("an export moves to $name whole, or not at all", async (target) => {
     const handle = await open();
     await populate(handle);

@@ -1,19 +1,18 @@
-import { type Principal, principalName } from "../kernel/principal.js";
+import type { Principal } from "../kernel/principal.js";
 import type { Receipt } from "../kernel/proposal.js";
-import { type Grant, type GrantTerms, PROJECT_BRANCH } from "../kernel/state.js";
+import type { Grant, GrantTerms } from "../kernel/state.js";
 import type { Archive } from "./archive/archive.js";
 import type { Branch } from "./branch.js";
-import { branchOver } from "./branch-over.js";
 import type { LedgerCalls } from "./calls.js";
 import type { Checkpoints } from "./checkpoints/checkpoints.js";
-import { type DispatchOptions, dispatch, type Handler } from "./dispatch.js";
-import { newId } from "./ids.js";
+import type { DispatchOptions, Handler } from "./dispatch.js";
 
-/** What a store or an HTTP client implements. Everything else in `Ledger` is written once, on top of it. */
+/** What a store or an HTTP client implements. The rest of `Ledger`, and the check of each argument, is written once on top. */
 export interface LedgerCore extends LedgerCalls {
   readonly project: string;
   readonly principal: Principal;
   readonly archive: Archive;
+  /** Where memory and the adapters keep a framework's state. */
   readonly checkpoints: Checkpoints;
   /** The whole project at one moment, as lines of JSON. */
   export(): AsyncIterable<string>;
@@ -30,24 +29,11 @@ export interface Ledger extends LedgerCore {
   as(principal: Principal): Ledger;
   /** A branch comes to exist with its first commit. */
   branch(id: string): Branch;
-  grant(terms: Omit<GrantTerms, "id"> & { readonly id?: string }): Promise<Grant>;
+  grant(
+    terms: Omit<GrantTerms, "id" | "until"> & { readonly id?: string; readonly until?: Date | string },
+  ): Promise<Grant>;
   /** Takes down the grants delegated from it too, and holds the effects that relied on any of them. */
   revoke(grant: Grant | string): Promise<Receipt>;
   /** Delivers the effects that are due, each to the handler for its type. Returns how many attempts it made. */
   dispatch(handlers: Readonly<Record<string, Handler | Handler["run"]>>, options?: DispatchOptions): Promise<number>;
-}
-
-export function ledgerOver(core: LedgerCore): Ledger {
-  const authority = () => branchOver(core, PROJECT_BRANCH);
-  return {
-    ...core,
-    as: (principal) => ledgerOver(core.as(principal)),
-    branch: (id) => branchOver(core, id),
-    async grant({ id = newId(), ...terms }) {
-      await authority().commit([{ op: "grant", id, ...terms }]);
-      return { id, ...terms, by: principalName(core.principal) };
-    },
-    revoke: (grant) => authority().commit([{ op: "revoke", id: typeof grant === "string" ? grant : grant.id }]),
-    dispatch: (handlers, options) => dispatch(core, handlers, options),
-  };
 }

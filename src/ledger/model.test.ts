@@ -10,8 +10,9 @@ import { EMPTY, HOUR, policy, refresh, stateOf, timeAt } from "../../test/kernel
 import { standing } from "../../test/ledger.js";
 import { STORES } from "../../test/postgres.js";
 import { stateAt, statusAt } from "../kernel/validity.js";
-import { ledgerOver } from "./ledger.js";
-import { coreOf, openStore } from "./store/store.js";
+import { ledgerOver } from "./ledger-over.js";
+import { coreOf } from "./store/core.js";
+import { openStore } from "./store/open.js";
 
 const RUNS = Number(process.env.HELDOVER_TEST_RUNS ?? 16);
 const codeOf = (error) => error.code;

@@ -18,18 +18,42 @@ function notRun({ id, state }: Effect): HeldoverError {
   return new HeldoverError(`effect-${state}`, `Effect ${id} was not run now, since it is ${state}. ${next}.`);
 }
 
+const stands = (effect: Effect): boolean => effect.outcome === "done" && effect.state !== "compensated";
+
+/** An erased effect has no payload left to compare. */
+function isSameCall(effect: Effect, { type, payload }: Schedule): boolean {
+  return effect.type === type && (effect.erased === true || canonical([effect.payload]) === canonical([payload]));
+}
+
+export interface OnceOptions {
+  readonly leaseMs?: number | undefined;
+  /** Refuses an id that is bound to another type or payload. Otherwise the id alone says which call this is. */
+  readonly exact?: boolean;
+}
+
 /** Schedules an effect and delivers it here and now, unless it has been done: then its stored result is returned. */
-export async function once(ledger: LedgerCalls, branch: string, op: Schedule, handler: Handler, leaseMs?: number) {
+export async function once(
+  ledger: LedgerCalls,
+  branch: string,
+  op: Schedule,
+  handler: Handler,
+  { leaseMs, exact = false }: OnceOptions = {},
+): Promise<unknown> {
   const { id, type } = op;
-  const read = async () => (await ledger.effects({ branch, ids: [id] }))[0];
-  const stands = (effect: Effect) => effect.outcome === "done" && effect.state !== "compensated";
+  async function read(): Promise<Effect | undefined> {
+    const [effect] = await ledger.effects({ branch, ids: [id] });
+    if (!effect || !exact || isSameCall(effect, op)) return effect;
+    throw new HeldoverError("id-conflict", `Effect id ${id} is bound to another type or payload. Choose a new id.`);
+  }
+
   const earlier = await read();
   if (earlier && stands(earlier)) return earlier.result;
   if (earlier === undefined || earlier.state === "failed") {
     const operation: Operation = earlier ? { op: "review", effect: id, verdict: "retry" } : op;
     const receipt = await ledger.propose({ id: newId(), branch, operations: [operation] });
-    const raced = receipt.code === "effect-id-bound" || receipt.code === "wrong-state";
-    if (receipt.disposition !== "commit" && !raced) throw new ProposalError(receipt);
+    // Another caller got there first, perhaps with another payload.
+    if (receipt.code === "effect-id-bound" || receipt.code === "wrong-state") await read();
+    else if (receipt.disposition !== "commit") throw new ProposalError(receipt);
   }
   const claim = await ledger.claim({
     types: [type],

@@ -1,3 +1,4 @@
+import { checkArgument, TEXT } from "../options.js";
 import type { Ledger } from "./ledger.js";
 import type { LedgerOptions } from "./options.js";
 
@@ -12,17 +13,7 @@ import type { LedgerOptions } from "./options.js";
  * const { suspect } = await order.retract(damaged, "The report was for another parcel");
  */
 export async function openLedger(where: string, options: LedgerOptions = {}): Promise<Ledger> {
+  checkArgument("The name of a ledger", where, TEXT);
   if (/^https?:\/\//i.test(where)) return (await import("./remote/client.js")).connect(where, options);
-  const { project = "default", principal = { kind: "operator", id: "operator" } } = options;
-  const [{ coreOf, openStore }, { ledgerOver }] = await Promise.all([
-    import("./store/store.js"),
-    import("./ledger.js"),
-  ]);
-  const store = await openStore(where, options);
-  try {
-    return ledgerOver(coreOf(store, { project, principal }));
-  } catch (error) {
-    await store.sql.close();
-    throw error;
-  }
+  return (await import("./store/open.js")).openLocal(where, options);
 }

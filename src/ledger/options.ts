@@ -1,5 +1,6 @@
 import type { Policy } from "../kernel/policy.js";
 import type { Principal } from "../kernel/principal.js";
+import { type Expected, expected, FUNCTION, OBJECT, TEXT, wholeNumber } from "../options.js";
 
 type Validated = { readonly issues?: readonly { readonly message: string }[] | undefined };
 
@@ -23,7 +24,7 @@ export interface StoreOptions {
   readonly signingKey?: string;
   /** Where file evidence with a relative path is found: by default, the working directory. Null: never read a file. */
   readonly root?: string | null;
-  /** Milliseconds since 1970. By default, `Date.now`. */
+  /** For tests of expiry and leases: milliseconds since 1970. By default, `Date.now`. */
   readonly clock?: () => number;
 }
 
@@ -37,3 +38,24 @@ export interface LedgerOptions extends StoreOptions {
   /** For a server's URL: how long a call keeps trying while the server is away. By default 10,000. */
   readonly retryMs?: number;
 }
+
+const eachIs = (wanted: string, accepts: (each: unknown) => boolean): Expected =>
+  expected(`an object of ${wanted}`, (value) => OBJECT.accepts(value) && Object.values(value as object).every(accepts));
+
+/** The options that belong where commits are decided. A server takes them from its `--config`. */
+export const DECIDING_OPTIONS = {
+  policy: FUNCTION,
+  schemas: eachIs("Standard Schemas, such as Zod's", (each) => "~standard" in Object(each)),
+  verifiers: eachIs("functions", FUNCTION.accepts),
+  signingKey: TEXT,
+};
+
+export const MILLISECONDS = wholeNumber(0, 2 ** 31 - 1);
+
+export const CLIENT_OPTIONS = {
+  project: TEXT,
+  principal: OBJECT,
+  root: expected("a directory, or null", (value) => value === null || TEXT.accepts(value)),
+  token: TEXT,
+  retryMs: MILLISECONDS,
+};

@@ -7,7 +7,8 @@ import { scratch } from "../../test/cli.js";
 import { behind, exported, HUMAN, opened, put } from "../../test/ledger.js";
 import { STORES } from "../../test/postgres.js";
 import { openLedger } from "./open.js";
-import { coreOf, openStore, PARTS } from "./store/store.js";
+import { coreOf } from "./store/core.js";
+import { openStore, PARTS } from "./store/open.js";
 
 /** One made-up ledger with a row in every table, as the first release stored and exported it. Never write them again. */
 const sample = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url));

@@ -1,11 +1,11 @@
-import { en } from "zod/locales";
 import * as z from "zod/mini";
-import { HeldoverError } from "../error.js";
 import { RIGHTS } from "../kernel/authority.js";
+import { DISPOSITIONS } from "../kernel/proposal.js";
+import { EFFECT_STATES, ENTRY_KINDS, ENTRY_STATUSES } from "../kernel/state.js";
 import { mask } from "../transcript/mask.js";
 import type { LedgerCalls } from "./calls.js";
 
-export const LIMITS = { nameLength: 256, operations: 20_000, depth: 64, characters: 16_000_000 } as const;
+const LIMITS = { nameLength: 256, operations: 20_000 };
 
 const { optional, array, strictObject: object, literal } = z;
 
@@ -23,14 +23,14 @@ const text = optional(z.string());
 const json = optional(z.unknown());
 const flag = optional(z.boolean());
 const upTo = (least: number, most = 2 ** 31 - 1) => z.int().check(z.gte(least), z.lte(most));
-const count = upTo(0);
+export const count = upTo(0);
 const time = z.pipe(
   z.iso.datetime({ offset: true, error: "it must be an ISO 8601 time, such as 2030-01-31T12:00:00Z" }),
   z.transform((value) => new Date(value).toISOString()),
 );
 const principalKind = z.enum(["operator", "human", "agent", "tool"]);
 const holder = name.check(z.regex(/^(operator|human|agent|tool):./, "it must be KIND:ID, such as agent:billing"));
-const entryKind = z.enum(["rule", "decision", "fact", "task"]);
+const entryKind = z.enum(ENTRY_KINDS);
 const refs = optional(array(z.string()));
 const sha256 = z.string().check(z.regex(/^[0-9a-f]{64}$/, "it must be a SHA-256 in lower-case hex"));
 
@@ -48,7 +48,23 @@ const evidence = z.discriminatedUnion("kind", [
   object({ kind: literal("verifier"), name, input: json }),
 ]);
 const intent = { type: name, payload: json, text };
-const compensation = optional(object(intent));
+export const INTENT = object(intent);
+const compensation = optional(INTENT);
+const item = { entry: optional(name), effect: optional(name) };
+const namesOneItem = z.refine<{ entry?: string; effect?: string }>(
+  ({ entry, effect }) => (entry === undefined) !== (effect === undefined),
+  "it must name an entry or an effect",
+);
+
+export const GRANT = object({
+  op: literal("grant"),
+  id: name,
+  to: holder,
+  rights: array(z.enum(RIGHTS)).check(z.minLength(1)),
+  scope: optional(object({ branch: optional(name), name: optional(name) })),
+  until: optional(time),
+  parent: optional(name),
+});
 
 const operation = z.discriminatedUnion("op", [
   object({
@@ -84,27 +100,22 @@ const operation = z.discriminatedUnion("op", [
   }),
   object({
     op: literal("review"),
-    entry: optional(name),
-    effect: optional(name),
+    ...item,
     verdict: z.enum(["reaffirm", "cancel", "accept", "compensate", "retry"]),
     reason: text,
     compensation,
   }).check(
-    z.refine((op) => (op.entry === undefined) !== (op.effect === undefined), "it must name an entry or an effect"),
+    namesOneItem,
+    z.refine(
+      (op) => op.compensation === undefined || op.verdict === "compensate",
+      "only compensate takes a compensation",
+    ),
     z.refine(
       (op) => op.entry === undefined || op.verdict === "reaffirm" || op.verdict === "cancel",
       "an entry's verdict is reaffirm or cancel",
     ),
   ),
-  object({
-    op: literal("grant"),
-    id: name,
-    to: holder,
-    rights: array(z.enum(RIGHTS)).check(z.minLength(1)),
-    scope: optional(object({ branch: optional(name), name: optional(name) })),
-    until: optional(time),
-    parent: optional(name),
-  }),
+  GRANT,
   object({ op: literal("revoke"), id: name }),
   z.discriminatedUnion("step", [
     object({ op: literal("writer"), step: z.enum(["prepare", "retarget"]), to: name }),
@@ -116,7 +127,7 @@ const page = { branch: name, ids: names, at: optional(count), after: optional(co
 const leased = { branch: name, id: name, lease: name };
 const duration = upTo(1);
 
-/** The shape of each call's argument. A server can describe and check its routes with these. */
+/** The shape of each call's argument. A server describes its routes with these too. */
 export const REQUESTS = {
   propose: object({
     id: name,
@@ -136,7 +147,7 @@ export const REQUESTS = {
   outcomes: object({
     branch: name,
     id: optional(name),
-    dispositions: optional(array(z.enum(["commit", "reject", "quarantine", "defer"]))),
+    dispositions: optional(array(z.enum(DISPOSITIONS))),
     waiting: flag,
     limit: optional(upTo(1)),
   }),
@@ -144,20 +155,16 @@ export const REQUESTS = {
   entries: object({
     ...page,
     kinds: optional(array(entryKind)),
-    statuses: optional(array(z.enum(["current", "superseded", "retracted", "expired", "suspect"]))),
+    statuses: optional(array(z.enum(ENTRY_STATUSES))),
   }),
   effects: object({
     ...page,
-    states: optional(
-      array(
-        z.enum(["pending", "held", "running", "done", "failed", "unknown", "cancelled", "needs-review", "compensated"]),
-      ),
-    ),
+    states: optional(array(z.enum(EFFECT_STATES))),
   }),
   grants: object({ to: optional(holder) }),
   log: object({ branch: name, after: optional(count), limit: optional(upTo(1)), waitMs: optional(count) }),
   history: object({ branch: name, entry: name }),
-  why: object({ branch: name, entry: optional(name), effect: optional(name) }),
+  why: object({ branch: name, ...item }).check(namesOneItem),
   impact: object({ branch: name, entry: name }),
   refresh: object({ branch: name, files: optional(z.record(z.string(), z.nullable(sha256))) }),
   claim: object({
@@ -192,55 +199,3 @@ export const IDENTITY = object({
     limitedTo: optional(holder),
   }),
 });
-
-/** A copy as JSON would carry it. What JSON would lose or change in silence is refused. */
-function plain(value: unknown, depth: number, budget: { left: number }): unknown {
-  budget.left -= typeof value === "string" ? value.length + 1 : 1;
-  if (budget.left < 0) throw new Error(`it is over ${LIMITS.characters.toLocaleString("en")} characters long`);
-  if (typeof value === "string" || typeof value === "boolean" || value === null || value === undefined) return value;
-  if (typeof value === "number" && Number.isFinite(value)) return value;
-  if (typeof value !== "object")
-    throw new Error(`it holds ${typeof value === "number" ? value : `a ${typeof value}`}, which is not JSON`);
-  if (depth > LIMITS.depth) throw new Error(`it is circular, or nested over ${LIMITS.depth} deep`);
-  if ("toJSON" in value && typeof value.toJSON === "function") return plain(value.toJSON(), depth + 1, budget);
-  if (Array.isArray(value)) {
-    const items: unknown[] = [];
-    for (const each of value) items.push(plain(each, depth + 1, budget) ?? null);
-    return items;
-  }
-  const tag = Object.prototype.toString.call(value).slice(8, -1);
-  if (tag !== "Object") throw new Error(`it holds a ${tag}, which is not JSON`);
-  const fields: [unknown, unknown][] = [];
-  for (const key of Object.keys(value)) {
-    const each = (value as Record<string, unknown>)[key];
-    if (each !== undefined) fields.push([plain(key, depth, budget), plain(each, depth + 1, budget)]);
-  }
-  return Object.fromEntries(fields);
-}
-
-/** Compiling a schema takes as long as many checks, so a short command never does it. */
-const COMPILED_AFTER = 25;
-const uses = new WeakMap<z.ZodMiniType, number | z.ZodMiniType>();
-
-function fastest(schema: z.ZodMiniType): z.ZodMiniType {
-  const known = uses.get(schema) ?? 0;
-  if (typeof known !== "number") return known;
-  uses.set(schema, known < COMPILED_AFTER ? known + 1 : z.compile(schema));
-  return schema;
-}
-
-/** Checks an argument, and returns a copy that its caller can no longer change. */
-export function checked<T>(what: string, schema: z.ZodMiniType, value: T): T {
-  const malformed = (why: string) => new HeldoverError("malformed", `That is not a valid ${what}: ${mask(why)}.`);
-  let copy: unknown;
-  try {
-    copy = plain(value, 0, { left: LIMITS.characters });
-  } catch (error) {
-    throw malformed((error as Error).message);
-  }
-  const result = z.safeParse(fastest(schema), copy);
-  if (result.success) return result.data as T;
-  const [issue] = z.safeParse(schema, copy, { error: en().localeError }).error?.issues ?? [];
-  const path = z.core.toDotPath(issue?.path ?? []);
-  throw malformed(`${path ? `${path}: ` : ""}${issue?.message.replace(/^Invalid input: /, "")}`);
-}

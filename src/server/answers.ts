@@ -1,10 +1,11 @@
 // What each call returns, for the OpenAPI document. A test holds every answer of the ledger's own suite to these.
 import * as z from "zod/mini";
 import { RIGHTS } from "../kernel/authority.js";
-import { CHECKS } from "../kernel/proposal.js";
-import { IDENTITY, REQUESTS } from "../ledger/requests.js";
+import { CHECKS, DISPOSITIONS } from "../kernel/proposal.js";
+import { EFFECT_STATES, ENTRY_KINDS, ENTRY_STATUSES } from "../kernel/state.js";
+import { author, event } from "../ledger/archive/requests.js";
+import { IDENTITY } from "../ledger/requests.js";
 import type { OperationName } from "./operations.js";
-import { author, event } from "./shapes.js";
 
 const { optional, nullable, array, object, literal } = z;
 const [text, int, json] = [z.string(), z.int(), optional(z.unknown())];
@@ -22,8 +23,8 @@ named("Event", event);
 
 const head = named("Head", object({ seq: int, hash: text }));
 const source = object({ ...head.shape, branch: text });
-const status = z.enum(["current", "superseded", "retracted", "expired", "suspect"]);
-const state = named("EffectState", REQUESTS.effects.shape.states.def.innerType.def.element);
+const status = z.enum(ENTRY_STATUSES);
+const state = named("EffectState", z.enum(EFFECT_STATES));
 const writer = named(
   "Writer",
   object({ phase: z.enum(["open", "active", "prepared", "fenced"]), epoch: int, session: maybeText, to: maybeText }),
@@ -38,13 +39,14 @@ const tracked = {
   dependsOn: array(object({ entry: maybeText, version: optional(int), effect: maybeText, grant: maybeText })),
   cause: optional(object({ on: text, what: text })),
   refs: optional(texts),
+  reason: maybeText,
   erased: flag,
 };
 const entry = named(
   "Entry",
   object({
     ...tracked,
-    kind: z.enum(["rule", "decision", "fact", "task"]),
+    kind: z.enum(ENTRY_KINDS),
     version: int,
     status,
     author,
@@ -55,7 +57,6 @@ const entry = named(
     schema: maybeText,
     until: maybeText,
     replacedBy: maybeText,
-    reason: maybeText,
   }),
 );
 const intent = { type: text, payload: json, text: maybeText };
@@ -97,7 +98,7 @@ const receipt = named(
     branch: text,
     by: text,
     time: text,
-    disposition: z.enum(["commit", "reject", "quarantine", "defer"]),
+    disposition: z.enum(DISPOSITIONS),
     check: optional(z.enum(CHECKS)),
     code: maybeText,
     reason: maybeText,

@@ -3,6 +3,7 @@ import type { HttpBindings } from "@hono/node-server";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { type Context, Hono } from "hono";
 import { HeldoverError } from "../error.js";
+import { fitted } from "../ledger/checked.js";
 import { ACTING_HEADER, OWN_PROJECT, pathOf, type Route } from "../ledger/remote/routes.js";
 import { REQUESTS } from "../ledger/requests.js";
 import type { Store } from "../ledger/store/context.js";
@@ -14,7 +15,7 @@ import type { Lifetime } from "./lifetime.js";
 import { createRateLimit, type Limits } from "./limits.js";
 import { createMetrics } from "./metrics.js";
 import { OPERATIONS, type OperationName } from "./operations.js";
-import { fieldsOf, fitted, jsonOf } from "./request.js";
+import { fieldsOf, jsonOf } from "./request.js";
 import { commitEvents, exportLines, importBody, STREAM_QUERY, STREAM_ROUTES, send } from "./streams.js";
 import { createAuthenticator, type Token } from "./tokens.js";
 import { createWork, type Job } from "./work.js";
@@ -117,7 +118,7 @@ export function createApp({ store, workers, limits, lifetime, log }: AppOptions)
     withBody(c.env.incoming, async (body) => {
       if (body.length > limits.lightBytes) throw new HeldoverError("too-large", "That is no query for a log.");
       const commits = () => perform(c, { route: "log", caller, body });
-      if (!fitted(REQUESTS.log, jsonOf(body)).waitMs) return commits();
+      if (!fitted("request", REQUESTS.log, jsonOf(body)).waitMs) return commits();
       const found = await streams.hold(() => lifetime.unlessClosing(commits()));
       lifetime.refuseIfClosing();
       await tokenOf(c);
@@ -165,7 +166,8 @@ export function createApp({ store, workers, limits, lifetime, log }: AppOptions)
       const resumed = c.req.header("last-event-id");
       if (resumed) query.set("after", resumed);
       const following = { recheck: () => tokenOf(c), unlessClosing: lifetime.unlessClosing };
-      const events = commitEvents(ledgerOf(caller), fitted(STREAM_QUERY, fieldsOf(STREAM_QUERY, query)), following);
+      const asked = fitted("query", STREAM_QUERY, fieldsOf(STREAM_QUERY, query));
+      const events = commitEvents(ledgerOf(caller), asked, following);
       return void (await streams.hold(() => send(c.env.outgoing, "text/event-stream", events, limits)));
     },
     export: async (c, caller) =>

@@ -1,11 +1,13 @@
 // Who a request is from, and the ledger as they may see it.
 import { HeldoverError } from "../error.js";
 import { isMachine, type Principal, principalName } from "../kernel/principal.js";
-import { type Ledger, type LedgerCore, ledgerOver } from "../ledger/ledger.js";
+import { checked } from "../ledger/checked.js";
+import type { Ledger, LedgerCore } from "../ledger/ledger.js";
+import { ledgerOver } from "../ledger/ledger-over.js";
 import { ACTING_HEADER } from "../ledger/remote/routes.js";
-import { checked, IDENTITY } from "../ledger/requests.js";
+import { IDENTITY } from "../ledger/requests.js";
 import type { Store } from "../ledger/store/context.js";
-import { coreOf } from "../ledger/store/store.js";
+import { coreOf } from "../ledger/store/core.js";
 import type { Token } from "./tokens.js";
 
 export interface Caller {
@@ -47,9 +49,7 @@ function inOwnVoice(core: LedgerCore): LedgerCore {
     ...core,
     as: (principal) => inOwnVoice(core.as(principal)),
     async propose(proposal) {
-      // The proposal has not been checked yet.
-      const operations = Array.isArray(proposal?.operations) ? proposal.operations : [];
-      if (operations.some((op) => op?.author === "human" || op?.author === "operator")) {
+      if (proposal.operations.some((op) => op.op === "put" && op.author !== undefined && !isMachine(op.author))) {
         throw refuseMachine("write in a person's name");
       }
       return core.propose(proposal);
@@ -64,7 +64,7 @@ export function createHandles(store: Store): (caller: Caller) => Ledger {
     const key = JSON.stringify(caller);
     let ledger = handles.get(key);
     if (ledger === undefined) {
-      const core = coreOf(store, { project: caller.project, principal: caller.principal });
+      const core = coreOf(store, caller);
       ledger = ledgerOver(caller.machine ? inOwnVoice(core) : core);
     }
     handles.delete(key);

@@ -64,7 +64,7 @@ test("a call needs no action, and an event that the fold could not read is not s
   expect((await ledger.archive.get({ ref: "s:1" })).event.action).toEqual({ kind: "shell", command: "ls" });
   for (const route of ["events", "archive/append"]) {
     const { json } = await ask(route, { branch: "main", events: [{ kind: "message", author: "human", ref: "s:2" }] });
-    expect(json.error).toEqual({ code: "bad-event", message: expect.stringContaining("events[0].text") });
+    expect(json.error).toEqual({ code: "malformed", message: expect.stringContaining("events[0].text") });
   }
   expect(await ledger.archive.get({ ref: "s:2" })).toBeNull();
   expect((await ask("handoff", {})).json.error.message).toContain("branch, messages, transcript");

@@ -1,32 +1,37 @@
 // Every call that takes one JSON object and returns JSON: the ledger's own, and the library's on top of it.
 import * as z from "zod/mini";
 import { HeldoverError } from "../error.js";
+import { ARCHIVE_REQUESTS, author, event, name } from "../ledger/archive/requests.js";
+import { fitted } from "../ledger/checked.js";
+import { CHECKPOINT_REQUESTS } from "../ledger/checkpoints/requests.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { LEDGER_ROUTES, type LedgerCall, LONGEST_WAIT_MS, type Route } from "../ledger/remote/routes.js";
-import { REQUESTS } from "../ledger/requests.js";
-import { actionOf } from "../transcript/action.js";
+import { count, REQUESTS } from "../ledger/requests.js";
 import { compressionOf } from "../transcript/bytes.js";
 import type { Event } from "../transcript/event.js";
 import type { TranscriptSource } from "../transcript/read.js";
-import { author, count, event, LEDGER_REQUESTS, name, text } from "./shapes.js";
 
 const { optional, array, strictObject: object } = z;
 
-export interface Operation<Request = never> extends Route {
+export interface Operation extends Route {
   readonly request: z.ZodMiniType;
-  /** The ledger checks the request itself. */
-  readonly checksItself?: boolean;
   /** The body may be a transcript as it is, with the other fields in the query string. */
   readonly uploads?: true;
-  run(ledger: Ledger, request: Request, upload?: Uint8Array): Promise<unknown>;
+  /** Checks the request, and answers it. */
+  run(ledger: Ledger, request: unknown, upload?: Uint8Array): Promise<unknown>;
 }
 
 const operation = <Request>(
   route: Omit<Operation, "request" | "run">,
   request: z.ZodMiniType<Request>,
-  run: Operation<Request>["run"],
-): Operation => ({ ...route, request, run });
+  run: (ledger: Ledger, request: Request, upload?: Uint8Array) => Promise<unknown>,
+): Operation => ({
+  ...route,
+  request,
+  run: (ledger, given, upload) => run(ledger, fitted("request", request, given), upload),
+});
 
+const text = z.string();
 const positive = optional(count.check(z.gte(1)));
 const source = {
   transcript: optional(text),
@@ -52,12 +57,6 @@ function sourceOf({ transcript, messages }: Sourced, upload: Uint8Array | undefi
   // The limit on a body would say nothing of what it unpacks to.
   if (!compressionOf(Buffer.from(bytes.subarray(0, 4)))) return bytes;
   throw new HeldoverError("unsupported-encoding", "Send the transcript uncompressed.");
-}
-
-function withActions(events: readonly z.infer<typeof event>[]): Event[] {
-  const completed = (each: z.infer<typeof event>) =>
-    each.kind === "call" && !each.action ? { ...each, action: actionOf(each.tool, each.input) } : each;
-  return events.map(completed) as Event[];
 }
 
 async function branchNamed(ledger: Ledger, named: string | undefined): Promise<string | undefined> {
@@ -95,7 +94,7 @@ const LIBRARY = {
       }
       const { captureEvents, captureTranscript } = await import("../branch/capture.js");
       const { messageEvents } = await import("../transcript/messages.js");
-      const inHand = events ? withActions(events) : messages && messageEvents(messages, { session, first });
+      const inHand = (events as Event[] | undefined) ?? (messages && messageEvents(messages, { session, first }));
       return withWarnings((onWarning) =>
         inHand
           ? captureEvents(ledger, inHand, { branch })
@@ -180,26 +179,24 @@ const LIBRARY = {
 
 type Methods = Record<string, (request: unknown) => Promise<unknown>>;
 
-function ledgerOperation(path: LedgerCall): Operation {
-  const [part = "", method] = path.split("/");
-  const methodsOf = (ledger: Ledger) => (method ? ledger[part as keyof Ledger] : ledger) as unknown as Methods;
-  return {
-    ...LEDGER_ROUTES[path],
-    request: LEDGER_REQUESTS[path],
-    checksItself: path in REQUESTS,
-    run: async (ledger, request) => methodsOf(ledger)[method ?? part]?.(request),
-  };
+/** The ledger checks these requests itself. */
+function callsOf(prefix: string, requests: Record<string, z.ZodMiniType>, methodsOf: (ledger: Ledger) => unknown) {
+  const calls = Object.entries(requests).map(([method, request]): [string, Operation] => {
+    const path = `${prefix}${method}` as LedgerCall;
+    const run: Operation["run"] = async (ledger, given) => (methodsOf(ledger) as Methods)[method]?.(given);
+    return [path, { ...LEDGER_ROUTES[path], request, run }];
+  });
+  return Object.fromEntries(calls);
 }
 
 export type OperationName = LedgerCall | keyof typeof LIBRARY;
 
 export const OPERATIONS = {
   ...LIBRARY,
-  ...Object.fromEntries(Object.keys(LEDGER_ROUTES).map((path) => [path, ledgerOperation(path as LedgerCall)])),
+  ...callsOf("", REQUESTS, (ledger) => ledger),
+  ...callsOf("archive/", ARCHIVE_REQUESTS, (ledger) => ledger.archive),
+  ...callsOf("checkpoints/", CHECKPOINT_REQUESTS, (ledger) => ledger.checkpoints),
   log: operation(LEDGER_ROUTES.log, REQUESTS.log, (ledger, { waitMs = 0, ...query }) =>
     ledger.log({ ...query, waitMs: Math.min(waitMs, LONGEST_WAIT_MS) }),
-  ),
-  "archive/append": operation(LEDGER_ROUTES["archive/append"], LEDGER_REQUESTS["archive/append"], (ledger, request) =>
-    ledger.archive.append({ ...request, events: withActions(request.events) }),
   ),
 } as Readonly<Record<OperationName, Operation>>;

@@ -1,12 +1,8 @@
-// Bytes become a checked request.
-import { en } from "zod/locales";
+// Bytes become a request.
 import * as z from "zod/mini";
-import { HeldoverError } from "../error.js";
+import { malformed } from "../ledger/checked.js";
 import { decode } from "../transcript/decode.js";
-import { mask } from "../transcript/mask.js";
 import { LIMITS } from "./limits.js";
-
-const malformed = (why: string, code = "malformed") => new HeldoverError(code, `That is not a valid request: ${why}.`);
 
 /** Read before parsing, since all that walks the value afterwards recurses. */
 function nestsDeeper(json: string, most: number): boolean {
@@ -22,14 +18,14 @@ function nestsDeeper(json: string, most: number): boolean {
 }
 
 /** An empty body is `{}`. */
-export function jsonOf(body: Uint8Array): unknown {
+export function jsonOf(body: Uint8Array, remedy = ""): unknown {
   const json = decode(body).trim() || "{}";
-  if (nestsDeeper(json, LIMITS.depth)) throw malformed(`it is nested over ${LIMITS.depth} deep`);
+  if (nestsDeeper(json, LIMITS.depth)) throw malformed("request", `it is nested over ${LIMITS.depth} deep`);
   try {
     return JSON.parse(json);
   } catch (error) {
     const position = /at position \d+/.exec((error as Error).message)?.[0];
-    throw malformed(`the body is not JSON${position ? ` (${position})` : ""}`);
+    throw malformed("request", `the body is not JSON${position ? ` (${position})` : ""}${remedy}`);
   }
 }
 
@@ -42,14 +38,4 @@ export function fieldsOf(schema: z.ZodMiniType, query: URLSearchParams): unknown
     return [name, literal ? (/\d/.test(value) ? Number(value) : value === "true") : value];
   };
   return Object.fromEntries([...query].map(typed));
-}
-
-export function fitted<T>(schema: z.ZodMiniType<T>, value: unknown): T {
-  const result = z.safeParse(schema, value, { error: en().localeError });
-  if (result.success) return result.data;
-  const [issue] = result.error.issues;
-  const path = z.core.toDotPath(issue?.path ?? []);
-  const why = mask(`${path ? `${path}: ` : ""}${issue?.message.replace(/^Invalid input: /, "")}`).slice(0, 1000);
-  // The archive's own code for the same fault.
-  throw malformed(why, path.startsWith("events[") ? "bad-event" : undefined);
 }

@@ -1,8 +1,9 @@
 import { pathToFileURL } from "node:url";
 import { HeldoverError } from "../error.js";
-import type { StoreOptions } from "../ledger/options.js";
+import { DECIDING_OPTIONS, type StoreOptions } from "../ledger/options.js";
 import type { Store } from "../ledger/store/context.js";
-import { openStore } from "../ledger/store/store.js";
+import { openStore } from "../ledger/store/open.js";
+import { checkArgument, checkOptions, OBJECT } from "../options.js";
 
 /** All that a thread needs to open the same store as the others. */
 export interface StorePlace {
@@ -12,15 +13,13 @@ export interface StorePlace {
   readonly config?: string | undefined;
 }
 
-const SETTINGS = ["policy", "schemas", "verifiers", "signingKey"];
-
 async function settingsIn(path: string): Promise<StoreOptions> {
-  const invalid = (why: string) => new HeldoverError("invalid-config", `${path} ${why}.`);
   const { default: settings } = await import(pathToFileURL(path).href).catch((error) => {
-    throw invalid(`cannot be loaded (${error.message})`);
+    throw new HeldoverError("bad-option", `${path} cannot be loaded (${error.message}).`);
   });
-  if (settings instanceof Object && Object.keys(settings).every((name) => SETTINGS.includes(name))) return settings;
-  throw invalid(`must export, as its default, an object with any of ${SETTINGS.join(", ")}`);
+  checkArgument(`The default export of ${path}`, settings, OBJECT);
+  checkOptions<Omit<StoreOptions, "root" | "clock">>(path, settings, DECIDING_OPTIONS);
+  return settings;
 }
 
 export async function openServedStore({ where, config }: StorePlace): Promise<Store> {

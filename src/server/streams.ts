@@ -9,12 +9,13 @@ import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { setImmediate } from "node:timers/promises";
 import * as z from "zod/mini";
+import { name } from "../ledger/archive/requests.js";
 import type { Ledger } from "../ledger/ledger.js";
 import type { Route } from "../ledger/remote/routes.js";
+import { count } from "../ledger/requests.js";
 import { receive } from "./body.js";
 import { refusalOf } from "./faults.js";
 import type { Limits } from "./limits.js";
-import { count, name } from "./shapes.js";
 
 export const STREAM_ROUTES = {
   stream: { method: "GET", summary: "A branch's commits as server-sent events, resumable by seq" },

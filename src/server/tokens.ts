@@ -2,10 +2,10 @@ import { createHash, randomBytes } from "node:crypto";
 import { HeldoverError } from "../error.js";
 import { isMachine, type Principal, type PrincipalKind, principalName } from "../kernel/principal.js";
 import type { Right, Scope, Time } from "../kernel/state.js";
-import { ledgerOver } from "../ledger/ledger.js";
+import { ledgerOver } from "../ledger/ledger-over.js";
 import { byKeys } from "../ledger/sql.js";
 import type { Store } from "../ledger/store/context.js";
-import { coreOf } from "../ledger/store/store.js";
+import { coreOf } from "../ledger/store/core.js";
 
 const SHAPE = /^hldv_[0-9a-f]{48}$/;
 const ID_LENGTH = 12;

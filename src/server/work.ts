@@ -3,7 +3,7 @@ import type { Store } from "../ledger/store/context.js";
 import { type Caller, createHandles } from "./caller.js";
 import { type Answer, answerOf, refusalOf } from "./faults.js";
 import { OPERATIONS, type Operation, type OperationName } from "./operations.js";
-import { fieldsOf, fitted, jsonOf } from "./request.js";
+import { fieldsOf, jsonOf } from "./request.js";
 
 export interface Job {
   readonly route: OperationName | "mcp" | "inspector";
@@ -20,12 +20,17 @@ export type Work = (job: Job) => Promise<Answer>;
 /** Anything else is read as JSON, since `curl -d` calls its JSON a form, and `fetch` calls it plain text. */
 const UPLOAD_TYPES = ["application/x-ndjson", "application/jsonl", "application/octet-stream"];
 
-function requestOf(operation: Operation, { url, headers, body }: Job): [request: unknown, upload?: Uint8Array] {
+const AS_UPLOAD = ". To send a transcript as it is, set Content-Type: application/octet-stream";
+
+function requestOf(
+  { request, uploads }: Operation,
+  { url, headers, body }: Job,
+): [request: unknown, upload?: Uint8Array] {
   const type = String(headers["content-type"]).toLowerCase();
-  if (operation.uploads && UPLOAD_TYPES.some((upload) => type.startsWith(upload))) {
-    return [fitted(operation.request, fieldsOf(operation.request, new URL(url).searchParams)), body];
+  if (uploads && UPLOAD_TYPES.some((upload) => type.startsWith(upload))) {
+    return [fieldsOf(request, new URL(url).searchParams), body];
   }
-  return [operation.checksItself ? jsonOf(body) : fitted(operation.request, jsonOf(body))];
+  return [jsonOf(body, uploads && AS_UPLOAD)];
 }
 
 async function through(job: Job, respond: (request: Request) => Response | Promise<Response>): Promise<Answer> {
@@ -52,7 +57,7 @@ export function createWork(store: Store): Work {
     }
     const operation = OPERATIONS[job.route];
     const [request, upload] = requestOf(operation, job);
-    return answerOf(await operation.run(ledger, request as never, upload));
+    return answerOf(await operation.run(ledger, request, upload));
   }
 
   return (job) => answer(job).catch(refusalOf);

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import ts from "typescript";
 import { expect, test } from "vitest";
 import { program } from "../../src/cli/program.js";
-import { PARTS } from "../../src/ledger/store/store.js";
+import { PARTS } from "../../src/ledger/store/open.js";
 import { CLOSING, LABELS, OPENING, SECTIONS } from "../../src/record/rounds/layout.js";
 import { openApi } from "../../src/server/openapi.js";
 import { compile, hasTypes, isOurs, ROOT, SUBPATHS } from "./built.js";

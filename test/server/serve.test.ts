@@ -1,6 +1,5 @@
 // The built commands, against a server in a process of its own.
 
-import { ask } from "..js";
 import { execFile } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -17,6 +16,7 @@ import { put } from "../ledger.js";
 import { has } from "../needs.js";
 import { hasPostgres, postgres } from "../postgres.js";
 import { POSTGRES_BIN } from "../postgres-server.js";
+import { ask } from "../server.js";
 import { serveProcess } from "../server-process.js";
 
 const run = promisify(execFile);

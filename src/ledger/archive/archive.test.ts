@@ -82,7 +82,7 @@ describe.each(STORES)("the archive on $name", ({ name, create }) => {
   test("a bad event or another branch's session stores nothing", async () => {
     const { archive } = await holding([said(1, "mine")]);
     await expect(archive.append({ branch: "main", events: [said(2, "a"), { text: "b" }] })).rejects.toMatchObject({
-      code: "bad-event",
+      code: "malformed",
     });
     await expect(archive.append({ branch: "other", events: [said(2, "a")] })).rejects.toMatchObject({
       code: "session-bound",

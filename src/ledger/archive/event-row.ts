@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { deflateRawSync, inflateRawSync } from "node:zlib";
-import { HeldoverError } from "../../error.js";
 import type { Time } from "../../kernel/state.js";
-import type { Event } from "../../transcript/event.js";
+import { actionOf } from "../../transcript/action.js";
+import type { Event, Ref } from "../../transcript/event.js";
 import { maskValue } from "../../transcript/mask.js";
 import { makeRef, parseRef, type RefParts } from "../../transcript/ref.js";
 import type { Archived } from "./archive.js";
@@ -41,17 +41,18 @@ export function timeOf(text: string | undefined): Time | undefined {
 }
 
 /** A ref that both stores can hold. */
-export function storableRef(ref: unknown): RefParts | undefined {
-  const parts = typeof ref === "string" && ref.length <= 512 && !ref.includes("\0") ? parseRef(ref) : undefined;
+export function storableRef(ref: Ref): RefParts | undefined {
+  const parts = ref.length <= 512 && !ref.includes("\0") ? parseRef(ref) : undefined;
   return parts && Number.isSafeInteger(parts.n) && Number.isSafeInteger(parts.part) ? parts : undefined;
 }
 
+/** A caller in another language need not work out what a call does. */
+const withAction = (event: Event): Event =>
+  event.kind === "call" && !event.action ? { ...event, action: actionOf(event.tool, event.input) } : event;
+
 export function pack(raw: Event, now: Time): Packed {
-  const parts = storableRef(raw?.ref);
-  if (!parts || typeof raw.kind !== "string" || typeof raw.author !== "string") {
-    throw new HeldoverError("bad-event", "An event needs a kind, an author and a ref of the form SESSION:N.");
-  }
-  const event = maskValue(raw);
+  const parts = parseRef(raw.ref) as RefParts;
+  const event = maskValue(withAction(raw));
   const head: Record<string, unknown> = {};
   const body: Record<string, unknown> = {};
   for (const [name, value] of Object.entries(event)) {

@@ -1,4 +1,3 @@
-import { HeldoverError } from "../../error.js";
 import { isMachine } from "../../kernel/principal.js";
 import type { Time } from "../../kernel/state.js";
 import { citedRefs } from "../cited-refs.js";
@@ -13,7 +12,6 @@ import { search } from "./search.js";
 import { bind, listSessions } from "./sessions.js";
 
 const DAY_MS = 86_400_000;
-const MOST_DAYS = 36_500;
 
 async function retentionDays({ sql, project }: PartContext): Promise<number | null> {
   const [row] = await sql.all<{ days: number }>("SELECT days FROM heldover_retention WHERE project = $1", [project]);
@@ -21,13 +19,9 @@ async function retentionDays({ sql, project }: PartContext): Promise<number | nu
 }
 
 async function pruningTime(context: PartContext, before: Time | undefined): Promise<Time | undefined> {
-  if (before === undefined) {
-    const days = await retentionDays(context);
-    return days === null ? undefined : new Date(Date.parse(context.now()) - days * DAY_MS).toISOString();
-  }
-  const time = timeOf(before);
-  if (!time) throw new HeldoverError("bad-time", `${before} is not a time. Write it as 2026-03-02 or in ISO 8601.`);
-  return time;
+  if (before !== undefined) return timeOf(before);
+  const days = await retentionDays(context);
+  return days === null ? undefined : new Date(Date.parse(context.now()) - days * DAY_MS).toISOString();
 }
 
 async function usage(context: PartContext): Promise<Usage> {
@@ -96,9 +90,6 @@ export function openArchive(context: PartContext): Archive {
     async retain({ days }) {
       await context.require("admin", "*");
       if (days === null) return void (await sql.run("DELETE FROM heldover_retention WHERE project = $1", [project]));
-      if (!Number.isInteger(days) || days < 1 || days > MOST_DAYS) {
-        throw new HeldoverError("bad-retention", `Retention is a whole number of days from 1 to ${MOST_DAYS}.`);
-      }
       const onConflict = "(project) DO UPDATE SET days = excluded.days";
       await sql.write([{ into: "heldover_retention", rows: [{ project, days }], onConflict }]);
     },

@@ -1,11 +1,10 @@
-import { HeldoverError } from "../../error.js";
 import type { Time } from "../../kernel/state.js";
 import { mask } from "../../transcript/mask.js";
 import { shortSession } from "../../transcript/ref.js";
 import type { PartContext } from "../part.js";
 import type { Queries } from "../sql.js";
 import type { Archive, Binding, Session } from "./archive.js";
-import { hashOf, storableRef } from "./event-row.js";
+import { hashOf } from "./event-row.js";
 import { lockLineage } from "./lineage.js";
 
 interface SessionRow extends Pick<Session, "branch" | "last" | "time"> {
@@ -41,7 +40,6 @@ export async function lockSession(
 
 export async function bind({ sql, project, now }: PartContext, binding: Binding): Promise<Session> {
   const { session, branch, from, inherits } = binding;
-  if (!storableRef(`${session}:0`)) throw new HeldoverError("bad-session", "A session's id is 1 to 500 characters.");
   return sql.transaction(async (tx) => {
     await lockLineage(tx, project, branch, inherits);
     const bound = await lockSession(tx, project, binding, now());

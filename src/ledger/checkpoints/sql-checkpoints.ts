@@ -1,4 +1,3 @@
-import { HeldoverError } from "../../error.js";
 import { inBothStores, type Part, type PartContext } from "../part.js";
 import { byKeys, type Param, type Queries, type Write } from "../sql.js";
 import type { Checkpoint, CheckpointQuery, Checkpoints, PendingWrite, Pieces, Thread } from "./checkpoints.js";
@@ -50,12 +49,6 @@ async function deleteThread(tx: Queries, project: string, thread: string, owner?
   return tx.run(`DELETE FROM heldover_checkpoints WHERE ${where}`, params);
 }
 
-/** SQLite would cut text at a NUL, and both stores would replace half a surrogate pair, without a word. */
-function requireExact(texts: readonly (string | undefined)[]): void {
-  if (texts.some((text) => text !== undefined && /[\0\p{Surrogate}]/u.test(text)))
-    throw new HeldoverError("bad-checkpoint", "A checkpoint's names and bodies must be well-formed text without NUL.");
-}
-
 export function openCheckpoints(context: PartContext): Checkpoints {
   const { sql, project } = context;
 
@@ -99,7 +92,6 @@ export function openCheckpoints(context: PartContext): Checkpoints {
 
   return {
     async put({ thread, owner, space, id, parent, body, pieces, base, replace }) {
-      requireExact([thread, owner, space, id, parent, body, ...Object.values(pieces)]);
       await context.require("write", thread);
       return sql.transaction(async (tx) => {
         await lockThread(tx, project, thread);
@@ -119,8 +111,6 @@ export function openCheckpoints(context: PartContext): Checkpoints {
     },
 
     async putWrites({ thread, owner, space, id, writes, pieces }) {
-      const texts = writes.flatMap(({ task, body }) => [task, body]);
-      requireExact([thread, owner, space, id, ...texts, ...Object.values(pieces)]);
       await context.require("write", thread);
       // One statement may not update a row twice, so the last write to a negative slot is chosen here.
       const slots = new Map<string, PendingWrite>();
@@ -128,16 +118,8 @@ export function openCheckpoints(context: PartContext): Checkpoints {
         const key = `${write.slot} ${write.task}`;
         if (write.slot < 0 || !slots.has(key)) slots.set(key, write);
       }
-      const rows = [...slots.values()].map(({ task, slot, body }) => ({
-        project,
-        thread,
-        owner,
-        space,
-        id,
-        task,
-        slot,
-        body,
-      }));
+      const at = { project, thread, owner, space, id };
+      const rows = [...slots.values()].map(({ task, slot, body }) => ({ ...at, task, slot, body }));
       const onConflict =
         "(project, thread, owner, space, id, task, slot) DO UPDATE SET body = excluded.body WHERE excluded.slot < 0";
       await sql.transaction(async (tx) => {

@@ -1,10 +1,14 @@
 import { HeldoverError } from "../../error.js";
 import type { Principal } from "../../kernel/principal.js";
+import { checkArgument, checkOptions, TEXT } from "../../options.js";
 import type { Archive } from "../archive/archive.js";
 import type { LedgerCalls } from "../calls.js";
+import { checked } from "../checked.js";
 import type { Checkpoints } from "../checkpoints/checkpoints.js";
-import { type Ledger, type LedgerCore, ledgerOver } from "../ledger.js";
-import { checked, IDENTITY, REQUESTS } from "../requests.js";
+import type { Ledger, LedgerCore } from "../ledger.js";
+import { ledgerOver } from "../ledger-over.js";
+import { CLIENT_OPTIONS, DECIDING_OPTIONS } from "../options.js";
+import { IDENTITY } from "../requests.js";
 import { changedFiles } from "./local-files.js";
 import { ACTING_HEADER, LEDGER_ROUTES, LONGEST_WAIT_MS, OWN_PROJECT, pathOf } from "./routes.js";
 import { createTransport, type Transport } from "./transport.js";
@@ -29,19 +33,9 @@ interface Connection {
   readonly root: string | null;
 }
 
-/** Policy runs where commits are decided. A client that was given one must not seem to enforce it. */
-const SERVER_SIDE = ["policy", "schemas", "verifiers", "signingKey"];
-
 function actingAs(principal: Principal | undefined): Record<string, string> {
   const fields = Object.entries(principal ?? {}).filter(([, value]) => value !== undefined);
   return principal ? { [ACTING_HEADER]: String(new URLSearchParams(fields)) } : {};
-}
-
-function bodyOf(route: string, request: unknown): string {
-  const schema = Object.hasOwn(REQUESTS, route) && REQUESTS[route as keyof LedgerCalls];
-  // Checked here too, because JSON would turn NaN or a Map into something that the server accepts.
-  const what = route === "propose" ? "proposal" : `request for ${route}`;
-  return JSON.stringify(schema ? checked(what, schema, request) : request);
 }
 
 async function* terminated(lines: AsyncIterable<string> | Iterable<string>): AsyncGenerator<string> {
@@ -69,7 +63,7 @@ function remoteCore(connection: Connection, principal: Principal): LedgerCore {
   function callsUnder<Calls>(prefix: string): Calls {
     const calls = Object.entries(LEDGER_ROUTES).flatMap(([route, { once }]) => {
       const name = route.slice(prefix.length);
-      const call = async (request = {}) => transport.json({ ...to(route), once, body: bodyOf(route, request) });
+      const call = async (request: object) => transport.json({ ...to(route), once, body: JSON.stringify(request) });
       return route.startsWith(prefix) && !name.includes("/") ? [[name, call]] : [];
     });
     return Object.fromEntries(calls);
@@ -83,7 +77,7 @@ function remoteCore(connection: Connection, principal: Principal): LedgerCore {
     archive: appendingInParts(callsUnder<Archive>("archive/")),
     checkpoints: callsUnder<Checkpoints>("checkpoints/"),
     async log(query) {
-      for (let left = query?.waitMs ?? 0; ; ) {
+      for (let left = query.waitMs ?? 0; ; ) {
         const asked = performance.now();
         const commits = await calls.log({ ...query, waitMs: Math.min(left, LONGEST_WAIT_MS) });
         left -= Math.ceil(performance.now() - asked);
@@ -91,8 +85,8 @@ function remoteCore(connection: Connection, principal: Principal): LedgerCore {
       }
     },
     async refresh(request) {
-      if (root === null || request?.files) return calls.refresh(request);
-      const files = await changedFiles(root, await calls.entries({ branch: request?.branch }));
+      if (root === null || request.files) return calls.refresh(request);
+      const files = await changedFiles(root, await calls.entries({ branch: request.branch }));
       if (Object.keys(files).length === 0) return calls.refresh(request);
       // Only one who may write is believed about files.
       return calls.refresh({ ...request, files }).catch((error) => {
@@ -103,10 +97,7 @@ function remoteCore(connection: Connection, principal: Principal): LedgerCore {
     export: () => transport.lines({ ...to("export"), method: "GET" }),
     import: async (lines) =>
       (await transport.json({ ...to("import"), retryMs: 0, body: terminated(lines) })) as { rows: number },
-    as(other) {
-      const asked = { project, principal: { ...other, limitedTo: principal.limitedTo ?? other.limitedTo } };
-      return remoteCore(connection, checked("project and principal", IDENTITY, asked).principal);
-    },
+    as: (other) => remoteCore(connection, other),
     close: async () => transport.close(),
   };
 }
@@ -129,20 +120,21 @@ function serverAt(url: string): URL {
  * await ledger.branch("order-1042").fact("The parcel arrived damaged");
  */
 export async function connect(url: string, options: ClientOptions = {}): Promise<Ledger> {
+  checkArgument("A server's URL", url, TEXT);
+  // Policy runs where commits are decided. A client that was given one must not seem to enforce it.
+  const misplaced = Object.keys(DECIDING_OPTIONS).find((name) => Reflect.get(Object(options), name) !== undefined);
+  if (misplaced) {
+    throw new HeldoverError("bad-option", `\`${misplaced}\` is the server's to set: use \`heldover serve --config\`.`);
+  }
+  checkOptions("connect", options, CLIENT_OPTIONS);
   const { project = OWN_PROJECT, principal, retryMs, root = "." } = options;
+  if (principal) checked("principal", IDENTITY, { project, principal });
   const base = serverAt(url);
   const token = (options.token ?? process.env.HELDOVER_TOKEN)?.trim();
   if (!token || !/^[!-~]+$/.test(token)) {
     throw new HeldoverError(
       "unauthenticated",
       `The server at ${base.origin} needs a token. Set HELDOVER_TOKEN to one from \`heldover tokens issue\`.`,
-    );
-  }
-  const misplaced = Object.entries(options).find(([name, value]) => value && SERVER_SIDE.includes(name));
-  if (misplaced) {
-    throw new HeldoverError(
-      "bad-option",
-      `\`${misplaced[0]}\` is the server's to set: use \`heldover serve --config\`.`,
     );
   }
   const transport = createTransport(base, token);

@@ -1,7 +1,7 @@
 import { HeldoverError } from "../../error.js";
-import { digestsOf } from "../../kernel/past-operations.js";
 import type { Operation, Proposal } from "../../kernel/proposal.js";
 import type { Digest, EffectRow, EntryRow } from "../../kernel/state.js";
+import { digestsOf } from "../../kernel/state.js";
 import type { Ref } from "../../transcript/event.js";
 import { namesSession, parseRef } from "../../transcript/ref.js";
 import type { ForgetRequest } from "../calls.js";
@@ -101,7 +101,8 @@ async function eraseFrom(context: Context, tx: Queries, branch: string, target: 
     if (receipt?.disposition !== "commit")
       throw new HeldoverError("forbidden", `${receipt?.reason}, which holds a copy.`);
   }
-  const tombstones = [...prints].map((print) => ({ project, branch, fingerprint: print }));
+  // A branch that is erased whole starts afresh: nothing is left to bring its words back, and they may be said again.
+  const tombstones = (everything ? [] : [...prints]).map((print) => ({ project, branch, fingerprint: print }));
   const ids = keys.flatMap((key) => (key.startsWith("effect:") ? key.slice(7) : []));
   await tx.write([
     { sql: `DELETE FROM heldover_contents ${where} AND digest = ANY($3)`, params: [project, branch, digests] },

@@ -1,7 +1,7 @@
-import { digestsOf } from "../../kernel/past-operations.js";
 import type { EntryContent } from "../../kernel/proposal.js";
 import type { Past } from "../../kernel/situation.js";
 import type { Digest } from "../../kernel/state.js";
+import { digestsOf } from "../../kernel/state.js";
 import { replayTo } from "./chain.js";
 import { fingerprint, readSealed, type Sealed } from "./contents.js";
 import type { Place } from "./context.js";

@@ -1,5 +1,6 @@
 import { HeldoverError } from "../../error.js";
 import { holderOf, inForce } from "../../kernel/authority.js";
+import { DISPOSITIONS } from "../../kernel/proposal.js";
 import { type BranchState, type EffectRow, type EntryRow, type Grant, PROJECT_BRANCH } from "../../kernel/state.js";
 import { stateAt, statusAt } from "../../kernel/validity.js";
 import type { EffectsQuery, EntriesQuery, LogQuery, OutcomesQuery } from "../calls.js";
@@ -120,7 +121,7 @@ export async function grants(context: Context, { to }: { to?: string } = {}): Pr
 }
 
 export async function outcomes(context: Context, query: OutcomesQuery): Promise<Outcome[]> {
-  const { branch, id, waiting, dispositions = ["commit", "reject", "quarantine", "defer"], limit = NO_LIMIT } = query;
+  const { branch, id, waiting, dispositions = DISPOSITIONS, limit = NO_LIMIT } = query;
   await context.require("read", branch);
   const params = [context.project, branch, dispositions, limit];
   const rows = await context.sql.all<OutcomeRow>(

@@ -1,9 +1,9 @@
 import { createPublicKey, type KeyObject } from "node:crypto";
 import { HeldoverError } from "../../error.js";
-import { digestsOf } from "../../kernel/past-operations.js";
 import type { Receipt } from "../../kernel/proposal.js";
 import { apply, emptyReplay, type Replayed } from "../../kernel/replay.js";
 import type { Digest, Head } from "../../kernel/state.js";
+import { digestsOf } from "../../kernel/state.js";
 import type { VerifyRequest } from "../calls.js";
 import { canonical } from "../canonical.js";
 import type { Level, Verification } from "../data.js";

@@ -1,6 +1,6 @@
-import { digestsOf } from "../../kernel/past-operations.js";
 import type { EntryContent } from "../../kernel/proposal.js";
 import type { Delivery, EffectRow, EntryRow, Time } from "../../kernel/state.js";
+import { digestsOf } from "../../kernel/state.js";
 import { stateAt, statusAt } from "../../kernel/validity.js";
 import type { Effect, Entry } from "../data.js";
 import { readContents } from "./contents.js";
@@ -25,11 +25,19 @@ export async function viewer(place: Place, rows: readonly (EntryRow | EffectRow)
       return defined({ ...fields, status: statusAt(row, now), ...content, ...open<{ reason: string }>(reason) });
     },
     effect(row: EffectRow, delivery?: Delivery): Effect {
-      const { digest, basis, ending, grant, writer, ...fields } = row;
+      const { digest, basis, ending, reason, grant, writer, ...fields } = row;
       const { lease, ...progress } = delivery ?? {};
       const content = open<Partial<Effect>>(digest) ?? { erased: true as const };
       const state = stateAt(row, delivery, now);
-      return defined({ ...fields, branch: place.branch, state, ...content, ...open(ending), ...progress });
+      return defined({
+        ...fields,
+        branch: place.branch,
+        state,
+        ...content,
+        ...open(ending),
+        ...open(reason),
+        ...progress,
+      });
     },
   };
 }

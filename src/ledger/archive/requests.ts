@@ -1,0 +1,83 @@
+import * as z from "zod/mini";
+import { count } from "../requests.js";
+import type { Archive } from "./archive.js";
+import { storableRef, timeOf } from "./event-row.js";
+
+const MOST_DAYS = 36_500;
+
+const { optional, array, literal, strictObject: object } = z;
+
+export const name = z
+  .string()
+  .check(z.minLength(1), z.maxLength(512), z.regex(/^[^\0]*$/, "it must hold no NUL character"));
+const text = z.string();
+const limit = z.int().check(z.gte(0));
+export const author = z.enum(["operator", "human", "agent", "tool", "host"]);
+const ref = name.check(z.refine(storableRef, "it must be SESSION:N"));
+const texts = array(text);
+
+const action = z.discriminatedUnion("kind", [
+  z.object({ kind: literal("shell"), command: text, cwd: optional(text) }),
+  z.object({ kind: literal("read"), path: text }),
+  z.object({ kind: literal("edit"), paths: texts, removed: text, added: text }),
+  z.object({ kind: literal("search"), pattern: text, path: optional(text) }),
+  z.object({ kind: literal("fetch"), target: text }),
+  z.object({ kind: literal("delegate"), task: text }),
+  z.object({ kind: z.enum(["housekeeping", "other"]) }),
+]);
+
+/** Loose, so that a newer client's fields are kept. */
+const eventOf = <Kind extends string, Shape extends z.core.$ZodShape>(kind: Kind, shape: Shape) =>
+  z.looseObject({ kind: literal(kind), ref, author, time: optional(text), subagent: optional(text), ...shape });
+
+/** An event that the fold could not read would stop its branch for good, so none is let in. */
+export const event = z.discriminatedUnion("kind", [
+  eventOf("session", {
+    session: text,
+    format: text,
+    cwd: optional(text),
+    gitBranch: optional(text),
+    forkedFrom: optional(text),
+    parent: optional(text),
+  }),
+  eventOf("message", { text, via: optional(text), question: optional(text), call: optional(text) }),
+  eventOf("call", { id: text, tool: text, input: optional(z.unknown()), action: optional(action) }),
+  eventOf("result", {
+    call: text,
+    text,
+    outcome: z.enum(["ok", "failed", "running", "rejected", "interrupted"]),
+    exitCode: optional(z.number()),
+  }),
+  eventOf("plan", { text }),
+  eventOf("todos", { items: array(z.object({ text, status: z.enum(["pending", "active", "done"]) })) }),
+  eventOf("interrupt", {}),
+  eventOf("fault", { text }),
+  eventOf("compaction", {
+    summary: optional(text),
+    encrypted: optional(z.boolean()),
+    kept: optional(texts),
+    keptFrom: optional(text),
+    trigger: optional(text),
+    tokensBefore: optional(z.number()),
+  }),
+  eventOf("rewind", { to: text }),
+  eventOf("usage", { contextTokens: z.number(), window: optional(z.number()) }),
+]);
+
+const days = `it must be a whole number of days from 1 to ${MOST_DAYS}`;
+
+export const ARCHIVE_REQUESTS = {
+  append: object({ branch: name, events: array(event), path: optional(text) }),
+  get: object({ ref: text, branch: optional(name) }),
+  read: object({ branch: name, after: optional(count), limit: optional(count) }),
+  search: object({ query: text, branch: optional(name), author: optional(author), limit: optional(limit) }),
+  sessions: object({ name: optional(text), path: optional(text), branch: optional(name), limit: optional(limit) }),
+  bind: object({ session: name.check(z.maxLength(500)), branch: name, from: optional(name), inherits: optional(name) }),
+  cached: object({ branch: name, key: name }),
+  cache: object({ branch: name, key: name, value: optional(z.unknown()), generation: count }),
+  retain: object({ days: z.nullable(z.int(days).check(z.gte(1, days), z.lte(MOST_DAYS, days))) }),
+  prune: object({
+    before: optional(text.check(z.refine(timeOf, "it must be a date such as 2026-03-02, or an ISO 8601 time"))),
+  }),
+  usage: object({}),
+} satisfies Record<keyof Archive, z.ZodMiniType>;

@@ -1,0 +1,71 @@
+import type * as z from "zod/mini";
+import { principalName } from "../kernel/principal.js";
+import type { Operation } from "../kernel/proposal.js";
+import { type Grant, PROJECT_BRANCH } from "../kernel/state.js";
+import { checkArgument, expected, OBJECT, TEXT } from "../options.js";
+import { ARCHIVE_REQUESTS } from "./archive/requests.js";
+import { branchOver } from "./branch-over.js";
+import type { LedgerCalls } from "./calls.js";
+import { checked, fitted } from "./checked.js";
+import { CHECKPOINT_REQUESTS } from "./checkpoints/requests.js";
+import { dispatch } from "./dispatch.js";
+import { newId } from "./ids.js";
+import type { Ledger, LedgerCore } from "./ledger.js";
+import { GRANT, IDENTITY, REQUESTS } from "./requests.js";
+
+const LINES = expected(
+  "lines of text, as `export` gives them",
+  (value) => typeof value === "object" && value !== null && (Symbol.asyncIterator in value || Symbol.iterator in value),
+);
+
+/** The same calls, each of which first holds its request to a schema. */
+function checking<Calls>(
+  calls: Calls,
+  schemas: Readonly<Record<keyof Calls, z.ZodMiniType>>,
+  check: (what: string, schema: z.ZodMiniType, request: unknown) => unknown,
+): Calls {
+  const each = Object.entries<z.ZodMiniType>(schemas).map(([name, schema]) => {
+    const what = name === "propose" ? "proposal" : `request for ${name}`;
+    const call = calls[name as keyof Calls] as (request: unknown) => unknown;
+    return [name, async (request: unknown = {}) => call(check(what, schema, request))];
+  });
+  return Object.fromEntries(each);
+}
+
+async function* textLines(lines: AsyncIterable<string> | Iterable<string>): AsyncGenerator<string> {
+  for await (const line of lines) {
+    checkArgument("Each line of an import", line, TEXT);
+    yield line;
+  }
+}
+
+export function ledgerOver(unchecked: LedgerCore): Ledger {
+  const { project, principal } = unchecked;
+  const ledger: Ledger = {
+    ...unchecked,
+    ...checking<LedgerCalls>(unchecked, REQUESTS, checked),
+    // Events and checkpoints have no limit of size, so they are not copied.
+    archive: checking(unchecked.archive, ARCHIVE_REQUESTS, fitted),
+    checkpoints: checking(unchecked.checkpoints, CHECKPOINT_REQUESTS, fitted),
+    async import(lines) {
+      checkArgument("What is imported", lines, LINES);
+      return unchecked.import(textLines(lines));
+    },
+    as(other) {
+      const asked = checked("principal", IDENTITY, { project, principal: other }).principal;
+      const { limitedTo } = principal;
+      return ledgerOver(unchecked.as(limitedTo === undefined ? asked : { ...asked, limitedTo }));
+    },
+    branch: (id) => branchOver(ledger, id),
+    async grant(terms) {
+      checkArgument("A grant's terms", terms, OBJECT);
+      const { op, ...grant } = checked("grant", GRANT, { ...terms, id: terms.id ?? newId(), op: "grant" });
+      await ledger.branch(PROJECT_BRANCH).commit([{ op, ...grant } as Operation]);
+      return { ...grant, by: principalName(principal) } as Grant;
+    },
+    revoke: (grant) =>
+      ledger.branch(PROJECT_BRANCH).commit([{ op: "revoke", id: typeof grant === "string" ? grant : grant?.id }]),
+    dispatch: (handlers, options) => dispatch(ledger, handlers, options),
+  };
+  return ledger;
+}
