@@ -95,6 +95,16 @@ test("what the user types under a handoff is their request", async () => {
   expect(record.resume.request.passages).toEqual(["start with the CSV writer"]);
 });
 
+test.each([
+  ["the invoice emails render with broken logos in dark mode clients", "the invoice emails"],
+  ["the exporter streams should flush every thousand rows of output", "port the exporter"],
+  ["start with the CSV writer", "port the exporter"],
+])("under a handoff, %j leaves the goal at %j", async (typed, goal) => {
+  const { text } = await createHandoff(nth(0).user("port the exporter to streams").edit("export.ts"));
+  const { record } = await createHandoff(nth(1).user(text).user(typed).edit("a.ts"));
+  expect(record.resume.goal.text).toContain(goal);
+});
+
 test("a handoff counts only when it opens a human message, and only once", async () => {
   const { text } = await createHandoff(nth(0).user("never touch the audit log"));
   const rulesOf = async (talk) => (await createHandoff(talk)).record.exact.rules;

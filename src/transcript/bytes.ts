@@ -12,7 +12,7 @@ const CHUNK = 256 * 1024;
 const CHUNKS_PER_TURN = 4;
 
 const CAUSES = new Map<unknown, string>([
-  ["EISDIR", "is a directory. Name one transcript file inside it."],
+  ["EISDIR", "is a directory. Name a file inside it."],
   ["EACCES", "cannot be read: permission denied. Check who owns it."],
 ]);
 

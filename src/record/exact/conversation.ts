@@ -15,6 +15,8 @@ export interface Message extends Mutable<Omit<Said, "intervention">> {
   readonly opening: readonly string[];
   readonly reply: Reply;
   readonly opensTask: boolean;
+  /** It comes from an earlier handoff. */
+  readonly carried?: boolean;
   intervention?: Mutable<NonNullable<Said["intervention"]>>;
   /** Whether the agent has changed anything, here or outside, since this was said. */
   ledToChange?: boolean;
@@ -90,13 +92,15 @@ function opensTask(
   if (!started) return words.length > 0;
   if (via === "answer" || via === "rejection" || words.length < 3) return false;
   if (MOVES_ON.test(plain(text.slice(0, 120))) || reply === "scope") return true;
-  if (reply !== "other" || !turnEnded(state)) return false;
+  // Straight after a handoff the agent is at rest, even if the request in it is open.
+  const resumed = state.messages.at(-1)?.carried === true && state.activeAt === 0;
+  if (reply !== "other" || !(resumed || turnEnded(state))) return false;
   if (LEANS_BACK.test(plain(text.slice(0, 80)).replace(FILLER, "")) && words.length < 12) return false;
   // A short question is about what has just happened.
   if (text.endsWith("?") && words.length < 5) return false;
   const overlap = coverage(words, inHand);
   if (state.shipped) return overlap < 0.8;
-  return words.length >= 5 && overlap < (closingQuestion(state.agent?.text ?? "") ? 0.15 : 0.3);
+  return words.length >= 5 && overlap < (resumed || closingQuestion(state.agent?.text ?? "") ? 0.15 : 0.3);
 }
 
 /** A question about how the talk should go on, which decides nothing about the work. */

@@ -66,7 +66,7 @@ function carryQuote({ conversation, rules, at }: FoldState, quote: Quoted, opens
   if (conversation.messages.some((message) => message.ref === ref)) return;
   const best = section === "rules" ? utterance.gist : (utterance.rules[0] ?? utterance.gist);
   const opensTask = opens && section === "goal" && !conversation.messages.some((message) => message.opensTask);
-  if (opensTask) conversation.taskWords = topicWords(text);
+  if (opens && section === "goal") conversation.taskWords.push(...topicWords(text.slice(0, 800)));
   keepMessage(conversation, {
     ref,
     at,
@@ -77,6 +77,7 @@ function carryQuote({ conversation, rules, at }: FoldState, quote: Quoted, opens
     status: section === "goal" && !/, (?:done|answered):$/.test(label) ? "open" : "answered",
     reply: "other",
     opensTask,
+    carried: true,
     intervention: interventionIn(note),
   });
 }
