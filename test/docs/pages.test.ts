@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
@@ -90,6 +90,20 @@ describe.each(PAGES)("%s", (page) => {
     });
     expect(broken).toEqual([]);
   });
+});
+
+const ERROR_CODES =
+  `bad-option binary conflict damaged denied empty fenced id-conflict ledger-busy ledger-corrupt ledger-full
+  ledger-io ledger-read-only ledger-too-new ledger-unavailable malformed no-conversation not-a-ledger not-found outcome-unknown
+  server-busy shutting-down unknown-format unreadable`.split(/\s+/);
+
+test("each promised error code is in the docs and in the source", () => {
+  const named = PAGES.flatMap((page) => tokensOf(page, "codespan").map(({ text }) => text));
+  const source = readdirSync(join(ROOT, "src"), { recursive: true })
+    .filter((path) => /(?<!\.test)\.ts$/.test(path))
+    .map((path) => textOf(join("src", path)))
+    .join("");
+  expect(ERROR_CODES.filter((code) => !named.includes(code) || !source.includes(`"${code}"`))).toEqual([]);
 });
 
 test("the README lists every page", () => {
