@@ -10,6 +10,7 @@
  */
 export class HeldoverError extends Error {
   override readonly name: string = "HeldoverError";
+  /** The codes that the docs name are kept for good. Treat any other as unknown. */
   readonly code: string;
 
   constructor(code: string, message: string, options?: ErrorOptions) {

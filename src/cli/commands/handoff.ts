@@ -16,6 +16,7 @@ import {
 } from "../options.js";
 import { print, printJson, warn } from "../output.js";
 import { progressLine } from "../progress.js";
+import { tuneForShortRun } from "../short-run.js";
 import { resolveTranscript } from "../transcript-argument.js";
 
 interface Options {
@@ -34,6 +35,7 @@ interface Options {
 
 async function ofTranscript(argument: string | undefined, options: Options): Promise<Handoff & { record: WorkRecord }> {
   const { source, session, name } = await resolveTranscript(argument);
+  tuneForShortRun();
   const progress = progressLine(`Reading ${name}`);
   const onWarning = (message: string): void => {
     progress.clear();

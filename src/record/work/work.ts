@@ -142,7 +142,7 @@ export function finishCall(state: WorkState, call: Call, result: ResultEvent, ou
     trim(state.edits, LIMITS.edits);
   }
   if (call.check) noteCheck(state, { ...call.check, ref, at, passed: outcome === "ok", error: error && detach(error) });
-  else if (outcome === "ok" || error) noteFailure(state, call, at, ref, error);
+  else if (error || (outcome === "ok" && state.failures.length > 0)) noteFailure(state, call, at, ref, error);
   const ending = outcome === "failed" ? ", which failed" : call.check ? ", which passed" : "";
   state.lastStep = { ref, at, text: (call.check ? `ran ${code(call.check.command)}` : callDone(call)) + ending };
 }

@@ -1,0 +1,14 @@
+import { setFlagsFromString } from "node:v8";
+
+/** Flags are V8's own affair, and one that it does not know is reported on stderr. These were measured up to here. */
+const LAST_TESTED_NODE = 24;
+
+/**
+ * For a command that folds one transcript and exits. V8 is tuned for programs that run long: it spends more on inlining
+ * the fold's many small functions than that saves, and it compiles each large pattern twice. The library never does this.
+ */
+export function tuneForShortRun(): void {
+  if (Number.parseInt(process.versions.node, 10) > LAST_TESTED_NODE) return;
+  setFlagsFromString("--no-turbo-inlining");
+  setFlagsFromString("--no-regexp-tier-up");
+}
