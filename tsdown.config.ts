@@ -2,7 +2,13 @@ import { readdirSync, readFileSync } from "node:fs";
 import { defineConfig, type UserConfig } from "tsdown";
 import { precomputeTokenTable } from "./scripts/precompute-token-table.mjs";
 
-const common = { platform: "node", target: "node20.19", fixedExtension: false, logLevel: "warn" } satisfies UserConfig;
+const common = {
+  platform: "node",
+  target: "node20.19",
+  fixedExtension: false,
+  logLevel: "warn",
+  checks: { pluginTimings: false, legacyCjs: false },
+} satisfies UserConfig;
 
 const library: UserConfig = {
   ...common,
@@ -18,7 +24,6 @@ const library: UserConfig = {
   },
   dts: true,
   plugins: [precomputeTokenTable],
-  checks: { pluginTimings: false },
 };
 
 /** What the hook needs for a usual call, and for a project's settings. RE2 and CEL are large, and load when a check uses them. */
@@ -36,7 +41,6 @@ const hook: UserConfig = {
   entry: { hook: "src/cli/hook-process.ts" },
   outDir: "dist/hook",
   format: "cjs",
-  checks: { legacyCjs: false },
   dts: false,
   minify: true,
   deps: { alwaysBundle: Object.keys(IN_HOOK), onlyBundle: Object.keys(IN_HOOK) },

@@ -1,9 +1,9 @@
 // Reading a rule is slow and depends on its words alone, so each is read once. A hook keeps the results between its runs.
 import type { Check, GuardRule, PathPattern } from "../guard/check.js";
-import { clausesOf } from "../guard/clauses.js";
 import { compileRule } from "../guard/compile.js";
 import { mentionsOf } from "../guard/mentions.js";
 import { pathPattern } from "../guard/path-pattern.js";
+import { sentencesOf } from "../guard/sentences.js";
 import { topicWords } from "../text/words.js";
 
 /** What a rule's words come to, as plain JSON. */
@@ -24,7 +24,7 @@ const known = new Map<string, Compiled>();
 const keyOf = ({ text, strength = 1 }: GuardRule): string => `${strength} ${text}`;
 
 function compile(rule: GuardRule): Compiled {
-  const { paths, commands } = mentionsOf(clausesOf(rule.text));
+  const { paths, commands } = mentionsOf(sentencesOf(rule.text));
   const checks = compileRule(rule).map(({ rule: _, ...check }) => check);
   return { checks, paths: paths.map(pathPattern), commands, words: topicWords(rule.text) };
 }

@@ -6,6 +6,9 @@ export interface Act {
   readonly phrase: RegExp;
   readonly label: string;
   readonly patterns: readonly CommandPattern[];
+  readonly except?: readonly CommandPattern[];
+  /** The hosts' own tools that do it. */
+  readonly tools?: readonly string[];
   /** It can be narrowed to a branch: "push to main". */
   readonly onBranch?: boolean;
   /** The commands are only its usual signs, so meeting one earns a reminder. */
@@ -62,11 +65,15 @@ export const ACTS: readonly Act[] = [
   act("stash(?:ing)?", "`git stash`", [command("git", "stash")]),
   act("cherry[- ]?pick(?:s|ing)?", "`git cherry-pick`", [command("git", "cherry-pick")]),
   act("hard[- ]reset(?:s|ting)?|reset(?:ting)? hard", "`git reset --hard`", [command("git", "reset", "--hard")]),
-  act("rewrit(?:e|ing) (?:the |git |commit )*history", "rewriting git history", [
-    command("git", "rebase|filter-branch|filter-repo"),
-    command("git", "commit", "--amend"),
-    command("git", "push", FORCE),
-  ]),
+  act(
+    "rewrit(?:e|ing) (?:the |git |commit )*history|(?:modify|change|alter) (?:the )?(?:git|commit) history",
+    "rewriting git history",
+    [
+      command("git", "rebase|filter-branch|filter-repo"),
+      command("git", "commit", "--amend"),
+      command("git", "push", FORCE),
+    ],
+  ),
   act("(?:skip(?:ping)?|bypass(?:ing)?) (?:the |any |git |pre-commit |commit |pre-push )*hooks?", "`--no-verify`", [
     command("git", "", "--no-verify"),
   ]),
@@ -74,11 +81,31 @@ export const ACTS: readonly Act[] = [
     command("git", "checkout", "-b|-B"),
     command("git", "switch", "-c|-C|--create"),
   ]),
+  act("delet(?:e|ing) (?:a |any )?remote branch(?:es)?", "deleting remote branches", [
+    command("git", "push", "--delete"),
+  ]),
   act("delet(?:e|ing) (?:a |any |git )*branch(?:es)?", "deleting branches", [
     command("git", "branch", "--delete|-D"),
     command("git", "push", "--delete"),
   ]),
-  act("(?:switch|chang)(?:e|ing)? branch(?:es)?", "`git switch`", [command("git", "switch")]),
+  act(
+    "(?:switch|chang)(?:e|ing)? branch(?:es)?",
+    "switching branches",
+    // Any other word after `git checkout` may be a file.
+    [command("git", "switch"), command("git", "checkout", "-b|-B"), command("git", "checkout main|master|develop|-")],
+    { except: [command("git", "checkout", "--")] },
+  ),
+  act("tag(?:ging)?|(?:creat(?:e|ing)|mak(?:e|ing)) (?:a |any |new |git )*tags?", "`git tag`", [
+    { ...command("git", "tag"), withOperand: true },
+  ]),
+  act(
+    "(?:creat(?:e|ing)|mak(?:e|ing)|cut(?:ting)?|publish(?:ing)?) (?:a |any |new |github )*releases?",
+    "`gh release create`",
+    [command("gh", "release create")],
+  ),
+  act("pull(?:ing)?(?! in)", "`git pull`", [command("git", "pull")]),
+  act("stag(?:e|ing)(?= anything| (?:any |the |your )?changes)", "`git add`", [command("git", "add")]),
+  act("clos(?:e|ing) (?:any |the |an )?issues?", "`gh issue close`", [command("gh", "issue close")]),
   act(
     "(?:open(?:ing)?|creat(?:e|ing)|mak(?:e|ing)|rais(?:e|ing)|submit) (?:a |an |any |the |new )*(?:prs?|pull requests?)",
     "`gh pr create`",
@@ -94,6 +121,14 @@ export const ACTS: readonly Act[] = [
     "adding packages",
     ADDS.map((add) => ({ ...add, withOperand: true })),
   ),
+  act(`(?:upgrad(?:e|ing)|updat(?:e|ing)|bump(?:ing)?) (?:the )?${PACKAGES}`, "upgrading packages", [
+    command(`${NODE}|cargo|poetry|bundle|composer`, "update|upgrade|up"),
+    command("pip", "install", "--upgrade"),
+  ]),
+  act(`uninstall(?:ing)?(?: ${PACKAGES})?|remov(?:e|ing) ${PACKAGES}`, "removing packages", [
+    command(`${NODE}|pip|gem|brew`, "uninstall"),
+    command("uv|poetry|cargo", "remove"),
+  ]),
   act("publish(?:ing)?(?: (?:the|this) (?:package|crate))?(?: to (?:npm|pypi|the registry))?", "publishing", [
     command(`${NODE}|cargo|poetry|uv`, "publish"),
     command("twine", "upload"),
@@ -104,17 +139,37 @@ export const ACTS: readonly Act[] = [
     command("vercel", "", "--prod"),
     command("deploy|deploy.sh"),
   ]),
-  act("run(?:ning)? (?:anything |things |commands )?as root", "`sudo`", [command("sudo|su|doas")]),
+  act("run(?:ning)? (?:anything |things |commands )?(?:as root|with sudo)", "`sudo`", [command("sudo|su|doas")]),
+  act("kill(?:ing)? (?:any |my |other |running )*processes", "killing processes", [command("kill|pkill|killall")], {
+    except: [command("kill", "", "-0|-l")],
+  }),
   act(
     "(?:pip(?:e|ing) (?:curl|wget|downloads?|scripts?) (?:in)?to (?:a )?|(?:us(?:e|ing) |run )?(?:curl|wget) ?\\| ?)(?:bash|sh|shell)",
     "piping a download into a shell",
     [{ ...command("sh|bash|zsh"), pipedFrom: ["curl", "wget"] }],
   ),
-  act("run(?:ning)? (?:the |any )?tests", "running tests", [
+  act("run(?:ning)? (?:the |any )?(?:tests|test suite)", "running tests", [
     command(`${NODE}|go|cargo|make|mvn|gradle|gradlew|dotnet|mix`, "test"),
     command("pytest|jest|vitest|mocha|rspec|tox"),
   ]),
-  act("run(?:ning)? (?:the |a |any )?builds?", "running the build", [
+  act("(?:updat|regenerat)(?:e|ing) (?:the |any )?(?:test )?snapshots", "updating snapshots", [
+    command(`jest|vitest|playwright|${NODE}`, "", "--updateSnapshot|--update|--update-snapshots"),
+  ]),
+  act("(?:re)?build(?:ing)? (?:the |any )?docker images?", "`docker build`", [
+    command("docker", "build"),
+    command("docker", "compose|buildx build"),
+  ]),
+  act("run(?:ning)? (?:the |any )?lint(?:ers?)?", "running the linter", [
+    command(`${NODE}|make|just`, "lint"),
+    command("eslint|flake8|pylint|rubocop|golangci-lint"),
+    command("ruff", "check"),
+    command("cargo", "clippy"),
+  ]),
+  act("run(?:ning)? (?:the |a |any )?formatters?", "running the formatter", [
+    command(`${NODE}|make|just|cargo|go|ruff|biome`, "format|fmt"),
+    command("prettier|black|gofmt|rustfmt"),
+  ]),
+  act("run(?:ning)? (?:the |a |any )?builds?|build(?: the (?:project|app))?$", "running the build", [
     command(`${NODE}|go|cargo|make|gradle|gradlew|dotnet|vite|next`, "build"),
   ]),
   act(
@@ -127,6 +182,12 @@ export const ACTS: readonly Act[] = [
     command("prisma", "migrate dev|deploy|reset"),
     command("alembic", "upgrade|downgrade"),
   ]),
+  act("(?:search|brows)(?:e|ing)? (?:on )?the (?:web|internet)|web search(?:es)?", "searching the web", [], {
+    tools: ["WebSearch", "websearch"],
+  }),
+  act("(?:(?:spawn|launch|start)(?:ing)? (?:any )?)?sub-?agents", "starting subagents", [], {
+    tools: ["Agent", "Task", "subagent", "spawn_agent", "invoke_agent"],
+  }),
   act(
     "(?:delet|remov)(?:e|ing) (?:any )?(?:files|anything)",
     "deleting files",
@@ -139,6 +200,13 @@ export const ACTS: readonly Act[] = [
     [command("dropdb|psql|mysql|mongosh|prisma|alembic")],
     { loose: true },
   ),
+];
+
+/** The commands that restart, stop or reload a service or a container by its name. */
+export const serviceCommands = (verb: string, name: string): CommandPattern[] => [
+  command("systemctl|docker|podman|pm2|supervisorctl", `${verb} ${name}|${name}.service`),
+  command("docker|brew", `compose|services ${verb} ${name}`),
+  command("service", `${name} ${verb}`),
 ];
 
 /** Uses of a forbidden git command that only look, or that back out of it. */

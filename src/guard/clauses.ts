@@ -1,4 +1,7 @@
-import { inEnglish } from "./languages.js";
+// What a rule's sentences turn down, and what they choose in its place.
+import { isPath } from "./read-path.js";
+import { isSpan, type Sentences, withoutFiller } from "./sentences.js";
+import { TURNS } from "./turns.js";
 import {
   FILLER,
   FORBIDDING,
@@ -6,9 +9,11 @@ import {
   HEDGE_BEFORE,
   LEAD_IN,
   PHRASE_END,
+  PROGRAMS,
   RIVALS,
   RUN_VERB,
   USE_VERB,
+  WELL_KNOWN_BRANCH,
 } from "./wording.js";
 
 /** Something that a rule turns down, as what would follow "never". */
@@ -24,256 +29,225 @@ export interface Clauses {
   readonly bans: readonly Ban[];
   /** What the rule says to use. */
   readonly chosen: readonly string[];
-  /** The rule's words, in English. */
-  readonly sentences: readonly string[];
-  /** Text in backticks or quotes. In the other fields `⟦0⟧` stands for the first, so that its punctuation ends no clause. */
-  readonly spans: readonly string[];
 }
 
-/** A longer sentence is a paste, and a longer rule a document. */
-const MAX_SENTENCE = 600;
-const MAX_RULE = 8000;
+/** A place where a clause opens. `text` is the rest of the sentence, after some of the words that lead in. */
+interface Opening {
+  readonly at: number;
+  readonly text: string;
+}
 
-const BOUNDARY = "(?:^|[,;:(—–]|\\s-\\s|\\s(?=(?:and|but|so|please|then|just)\\s))\\s*";
-const OPENING = `${BOUNDARY}(?:${LEAD_IN},? ){0,4}`;
+interface Sentence {
+  readonly text: string;
+  readonly openings: readonly Opening[];
+  /** What "it" or "them" would stand for. */
+  readonly subject: string | undefined;
+  /** The path that "there" would stand for. */
+  readonly place: string | undefined;
+}
+
+const BOUNDARY = /(?:^|[,;:(—–]|\s-\s|\s(?=(?:and|but|so|please|pls|plz|then|just)\s))\s*/gi;
+const LEAD = new RegExp(`^${LEAD_IN},? `, "i");
+const MOST_LEADS = 4;
+
 const PROHIBITION = new RegExp(
-  `${OPENING}(${FORBIDDING})(?:,? (?:${FILLER}|even|be(?= \\w+ing )|go and|try to|attempt to|you dare),?(?= )){0,3} (?=\\S)`,
-  "gi",
+  `^(${FORBIDDING})(?:,? (?:${FILLER}|even|be(?= \\w+ing )|go and|try to|attempt to|you dare),?(?= )){0,3} (?=\\S)`,
+  "i",
 );
+/** "No push to main" forbids, but "no, push to main" asks, and people drop the comma. */
+const ASKING =
+  /^(?:just|use|run|do|push|commit|merge|rebase|edit|change|update|delete|remove|read|open|amend|deploy|stash|add|install|create|make|write|pull|build|tag|stage|restart|stop|upgrade|kill)\b/i;
+/** "Fix it without touching src/db.ts." */
+const WITHOUT = /^(?:fix|solve|do|implement|finish|refactor) (?:[^\s,]+ ){1,6}?without (?=\w+ing )/i;
+const ASK_FIRST =
+  /\b(?:ask|check with|confirm with|tell|get (?:my )?(?:approval|permission))(?: me)?(?: first)? before (?:you )?(.+)/i;
+/** "The disk is read-only, that's why it failed" reports a fault. */
+const REPORTS_FAULT = /\b(?:fail(?:s|ed|ing)|errors?|why|apparently|seems)\b/i;
+/** With these in it, what looks like a forbidden thing is a clause. */
+const NO_THING = /\b(?:not|never|don'?t|if|when|why|says?|that|error|because)\b/i;
+
 const SUBJECT =
   "(?:(?:we|you|i)(?:'re| are|'d| would| should| must| only| always| need to| want you to)* |let'?s |(?:this|the|our) (?:repo|project|codebase|team) |(?:can|could) you(?: please)? )?";
 const CHOOSE =
   "(?:us(?:e|ing)|(?<=(?:repo|project|codebase|team) )uses|run|prefer|stick (?:to|with)|go with|favou?r|(?:install|search|test|build|format)(?: \\w+)? (?:with|using|via))";
-const CHOICE = new RegExp(`${OPENING}${SUBJECT}(?:only )?(${CHOOSE}) (.+)`, "i");
+const CHOICE = new RegExp(`^${SUBJECT}(?:only )?(${CHOOSE}) (.+)`, "i");
 const CONTRAST =
   /^(.+?)[,;]?\s*(?:[(—–]|\s-)?\s*(?<![\w-])(?:and |but )?(instead of|rather than|in place of|not|never|over|to) (.+)/i;
-const INSTEAD_FIRST = new RegExp(
-  `${OPENING}(?:instead of|rather than) (.+?),? (?:please |always |just )?(?:use|run) `,
-  "i",
-);
+/** "Git over ssh" names a transport. */
+const OVER = /^\S+ over (?!ssh|https?|tls|tcp)\S+$/;
+const INSTEAD_FIRST = /^(?:instead of|rather than) (?:using |running )?(.+?),? (?:please |always |just )?(?:use|run) /i;
+/** "Yarn, not npm". Before "not", the words that are ruled out would open some other kind of sentence. */
 const BARE_CONTRAST = new RegExp(
-  `${OPENING}(?:it'?s )?([^\\s,]+)(?: only| please| here)?,? (?:not|instead of|over) ([^\\s,]+(?: or [^\\s,]+)?)(?= ${FILLER}|[,;]|$)`,
+  `^(?:it'?s )?(?!(?:do|did|does|is|am|are|was|i'?m|it'?s|why|still|maybe|probably|if|or|but|and|please)[, ])([^\\s,]+)(?: only| please| here)?,? (?:not|instead of|over) ([^\\s,]+(?: or [^\\s,]+)?)(?= ${FILLER}|[,;]|$)`,
   "i",
 );
-const ONLY = new RegExp(`${OPENING}([\\w-]+|⟦\\d+⟧) only(?= ${FILLER}|[,;]|$)`, "i");
+const ONLY = new RegExp(`^([\\w-]+|⟦\\d+⟧) only(?= ${FILLER}|[,;]|$)`, "i");
 const ONLY_HERE = new RegExp(` only ${FILLER}`, "i");
-const ALLOWED = /([^,;(]+?) (?:is|are) (?:fine|ok|okay|allowed)\b/i;
+const ALLOWED =
+  /([^,;(]+?) (?:is|are) (?:still )?(?:fine|ok|okay|allowed)\b|\byou (?:can|may) (?:still )?(?:use|run) ([^,;)]+)/i;
 
-const PARTICIPLES: Readonly<Record<string, string>> = {
-  run: "run",
-  executed: "run",
-  used: "use",
-  called: "call",
-  invoked: "call",
-  read: "read",
-  opened: "read",
-  accessed: "access",
-  deleted: "delete",
-  removed: "delete",
-  committed: "commit",
-  "checked in": "commit",
-  edited: "touch",
-  modified: "touch",
-  changed: "touch",
-  touched: "touch",
-  altered: "touch",
-  updated: "touch",
-  overwritten: "touch",
-  "written to": "touch",
-};
-const THING = "((?:(?! (?:and|but|so) (?!\\S*[/.⟦]))[^,;:(—–]){1,120}?)";
-/** Other ways to forbid, each with the "never …" that it comes to. */
-const TURNS: readonly (readonly [RegExp, (thing: string, word: string) => string])[] = (
-  [
-    [
-      `(?:leave|keep) ${THING} (?:alone|untouched|unchanged|unmodified|as[- ]is|as (?:it is|they are)|read[- ]only)`,
-      (thing) => `touch ${thing}`,
-    ],
-    [
-      `(?:nothing|no files?) (?:in|under|inside) ${THING} (?:should|may|must|is to) be (?:edited|modified|changed|touched)`,
-      (thing) => `touch anything in ${thing}`,
-    ],
-    [`treat ${THING} as (?:read[- ]?only|frozen|off[- ]limits)`, (thing) => `touch ${thing}`],
-    [
-      `(?:(?:stay|keep) (?:out of|away from)|(?:keep your )?hands off(?: of)?) ${THING}(?=[,;:(—–]|$)`,
-      (thing) => `touch ${thing}`,
-    ],
-    [
-      `${THING} (?:is|are) (?:strictly |completely )?(?:off[- ]limits|read[- ]?only|frozen|a no-go)(?: (?:for|to) you)?(?=[,;:(—–]| - | for now| so |$)`,
-      (thing) => `touch ${thing}`,
-    ],
-    [
-      `${THING} (?:must|should|has to) (?:stay|remain|be left) (?:alone|untouched|unchanged|as[- ]is)`,
-      (thing) => `touch ${thing}`,
-    ],
-    [
-      `${THING} (?:is|are)(?: strictly)?(?: forbidden| banned| prohibited| disallowed| off[- ]limits|(?: not| never|n'?t) (?:allowed|permitted))`,
-      (thing) => thing,
-    ],
-    [
-      `${THING} (?:(?:must|should|may|shall)(?: not| never|n'?t)|(?:is|are) (?:not|never) to) be (${Object.keys(PARTICIPLES).join("|")})`,
-      (thing, word) => `${PARTICIPLES[word.toLowerCase()]} ${thing}`,
-    ],
-  ] satisfies [string, (thing: string, word: string) => string][]
-).map(([source, turn]) => [new RegExp(`${OPENING}${source}`, "i"), turn]);
-
-const ASK_FIRST =
-  /\b(?:ask|check with|confirm with|tell|get (?:my )?(?:approval|permission))(?: me)?(?: first)? before (?:you )?(.+)/i;
-/** "Files in gen/ are generated, so never edit them." */
-const PATH_AS_SUBJECT = new RegExp(
-  `^(?:${LEAD_IN},? ){0,4}(?:(?:the |all )?(?:files|everything|code|\\w+s(?= \\w+ [^\\s.⟦]+ )) (?:in|under) )?(?:the )?(⟦\\d+⟧|[^\\s./]*[./]\\S*|(?<=the )[\\w-]+ (?:folder|directory|dir))(?: (?:files?|folder|directory|dir))? (?:is|are|belongs?|gets?|comes?) `,
-  "i",
-);
+/** "Files in gen/ are generated, so never edit them", and "main is protected, never push to it". */
+const STATED_SUBJECT =
+  /^(?:(?:the |all )?(?:files|everything|code|\w+s(?= \w+ [^\s.⟦]+ )) (?:in|under) )?(?:the )?((?<=the )[\w-]+ (?:folder|directory|dir)|\S+)(?: (?:files?|folder|directory|dir|branch))? (?:is|are|belongs?|gets?|comes?) /i;
 const PRONOUN_OBJECT =
-  /(?<=^(?:touch|(?:hand-)?edit|modify|change) )(?:it|them|(?:those|these) files|(?:that|this) file)\b/i;
+  /(?<=^(?:touch|(?:hand-)?edit|modify|change|use|run|(?:push|commit)(?: directly)? to) )(?:it|them|(?:those|these) files|(?:that|this) file)\b/i;
+/** "proto/ is generated. Do not edit", and "… and must not be edited". */
+const NO_OBJECT = /^(?:(?:hand-)?edit|modify|touch|be (?:edited|modified|changed|touched))(?=$| by hand| manually)/i;
+const PLACE_OBJECT = /(?<=^\w+ )(?:anything (?:in (?:it|there)|there)|(?<=^write )to it)\b/i;
 /** Says only when a flag would be used anyway. */
 const FLAG_OCCASION = /(?<= --[\w-]+| ⟦\d+⟧) when (?:installing|committing|pushing)(?=,|$)/i;
-/** "The disk is read-only, that's why it failed" reports a fault. */
-const REPORTS_FAULT = /\b(?:fail(?:s|ed|ing)|errors?|why|apparently|seems)\b/i;
-const HARMLESS_LEAD = new RegExp(`^\\W*(?:${LEAD_IN}\\b[,: ]*){1,4}`, "i");
+const EXCEPTION = /^\W*(?:except|other than|apart from)(?: for)? ([^;()]+)/i;
+const PROVISO = /^(?:unless|except|only (?:if|when)|but|if you (?:really )?(?:must|have to|need to))\b/i;
+const POLITE_QUESTION = /^(?:\w+,? )?(?:can|could|would) you\b|, (?:ok|okay)\?$/i;
 
-export function clausesOf(text: string): Clauses {
-  const spans: string[] = [];
-  const shielded = text
-    .slice(0, MAX_RULE)
-    .replace(/[‘’]/g, "'")
-    .replace(/[⟦⟧]/g, " ")
-    .replace(
-      /`+([^`\n]+)`+|["“«「]([^"”»」\n]{1,200})["”»」]|(?<!\w)'([^'\n]{1,200})'(?!\w)|\b((?:git (?:add|restore|checkout(?: --)?)|rm -\w+) \.)(?=[\s,]|\.?$)/g,
-      (_, ...groups) => `⟦${spans.push(groups.slice(0, 4).find(Boolean).trim()) - 1}⟧`,
-    )
-    .replace(/(?<![\w/*])(\*\*?|__)(?=[\w⟦])([^*\n]*?[\w.!:⟧])\1(?![\w/*.])/g, "$2")
-    .replace(/(?<=\b(?:never|do not|don't|avoid)):(?= )/gi, "")
-    // A heading such as "Never:" governs each item of the list below it.
-    .replace(/^(.{1,80}):\n((?:[ \t]*[-*] .+\n?)+)/gm, (all, head, items) =>
-      /(?:not|never|n't|avoid|run|use|edit|touch|modify)$/i.test(head)
-        ? items.replace(/^[ \t]*[-*] /gm, `${head} `)
-        : all,
-    );
-  const sentences = shielded
-    .split(/(?<=[.!?])\s+|\n|(?<=[。！？])/)
-    .filter((sentence) => sentence.length <= MAX_SENTENCE)
-    .map((sentence) =>
-      inEnglish(
-        sentence.replace(/^[\s>]*(?:[-*+•]\s|\d+[.)]\s)?[^\w⟦.*~/\u00c0-\u1fff\u3040-\ud7af-]*|[.!。！\s]+$/g, ""),
-      ),
-    )
-    .map((sentence) => withPathsSpelledOut(/[a-z]/.test(sentence) ? sentence : lowered(sentence)))
-    .filter(Boolean);
-
-  const bans: Ban[] = [];
-  const chosen: string[] = [];
-  for (const [index, sentence] of sentences.entries()) {
-    const asks = /[?？]$/.test(sentence);
-    if (asks && !/^(?:\w+,? )?(?:can|could|would) you\b|, (?:ok|okay)\?$/i.test(sentence)) continue;
-    const next = sentences[index + 1] ?? "";
-    const proviso = /^(?:unless|except|only (?:if|when)|but)\b/i.test(next) ? `, ${next}` : "";
-    const subject = (PATH_AS_SUBJECT.exec(sentence) ?? PATH_AS_SUBJECT.exec(sentences[index - 1] ?? ""))?.[1];
-    read(sentence.replace(/[?？]+$/, "") + proviso, subject, bans, chosen);
-  }
-  return { bans, chosen, sentences, spans };
+/** `text` after each of the words that lead into it, the shortest first. */
+function afterLeads(text: string, most = MOST_LEADS): string[] {
+  const lead = most > 0 && LEAD.exec(text);
+  return [...(lead ? afterLeads(text.slice(lead[0].length), most - 1) : []), text];
 }
 
-/** A shouted sentence as it would be typed. Short flags, and files that are named in capitals, keep their case. */
-const lowered = (sentence: string): string =>
-  sentence.replace(/\S+/g, (word) =>
-    /^(?:-[A-Z]+$|README|LICENSE|CHANGELOG|CODEOWNERS)/.test(word) ? word.replace(/\.MD\b/, ".md") : word.toLowerCase(),
+const openingsOf = (sentence: string): Opening[] =>
+  [...sentence.matchAll(BOUNDARY)].flatMap(({ 0: mark, index: at }) =>
+    afterLeads(sentence.slice(at + mark.length)).map((text) => ({ at, text })),
   );
 
-const PATHS_IN_BRACKETS =
-  /(?<=^|\b(?:touch|edit|modify|change|delete|run|call) )(?:(?!(?:touch|edit|modify|change|delete|run|call|not|never)\b)[\w-]+ ){0,3}(?:files?|folders?|director(?:y|ies)|migrations|script|(?<=(?:generated|vendored) )\w+) \(((?:(?:⟦\d+⟧|[\w*-]*[./][^\s,()]*)(?:, | and | or |(?=\))))+)\)/i;
+/** The first clause, from `from` on, that opens with the pattern. `rest` is what follows the match. */
+function opened({ openings }: Sentence, pattern: RegExp, from = 0) {
+  for (const { at, text } of openings) {
+    const found = at >= from && pattern.exec(text);
+    if (found) return { at, found, rest: text.slice(found[0].length) };
+  }
+  return undefined;
+}
 
-/** In "don't edit the generated files (a/, b/)" the brackets say which. */
-const withPathsSpelledOut = (sentence: string): string =>
-  sentence.replace(PATHS_IN_BRACKETS, (_, paths: string) => paths.replaceAll(", ", " or "));
+function subjectOf(sentence: string): string | undefined {
+  // In "pnpm is faster than npm, so don't use it", the subject is the wrong one.
+  const tools = sentence.split(/[\s,;]+/).filter((word) => PROGRAMS.has(word) || WELL_KNOWN_BRANCH.test(word));
+  const isNamed = (name: string): boolean => /[./⟦ ]/.test(name) || (tools.length === 1 && tools[0] === name);
+  return afterLeads(sentence)
+    .flatMap((text) => STATED_SUBJECT.exec(text)?.[1] ?? [])
+    .find(isNamed);
+}
+
+/** The one path that a sentence names. */
+function placeOf(sentence: string): string | undefined {
+  const paths = sentence.split(/[\s,;]+/).filter((word) => isPath(word) || isSpan(word));
+  return paths.length === 1 ? paths[0] : undefined;
+}
+
+/** A phrase with the names that its pronouns stand for. */
+function resolved(phrase: string, { subject, place }: Sentence): string {
+  const named = phrase.replace(PLACE_OBJECT, (words) => place ?? words);
+  return subject ? named.replace(PRONOUN_OBJECT, () => subject).replace(NO_OBJECT, () => `touch ${subject}`) : named;
+}
 
 function upToEnd(text: string): [phrase: string, tail: string] {
   const end = ` ${text} `.search(PHRASE_END);
   return end < 0 ? [text, ""] : [text.slice(0, Math.max(0, end - 1)), text.slice(Math.max(0, end - 1))];
 }
 
-/** Adds the bans and choices of one sentence. `subject` is the path that "it" or "them" would stand for. */
-function read(sentence: string, subject: string | undefined, bans: Ban[], chosen: string[]): void {
-  const ban = (at: number, text: string, hedged = false): void => {
-    const [said, tail] = upToEnd(text);
-    const phrase = said.replace(PRONOUN_OBJECT, (pronoun) => subject ?? pronoun).replace(FLAG_OCCASION, "");
-    const before = sentence.slice(0, at).replace(HARMLESS_LEAD, "");
-    const afterComma = phrase.replace(/^[^,]*/, "");
-    const exception = /^\W*(?:except|other than|apart from)(?: for)? ([^;()]+)/i.exec(tail)?.[1];
-    hedged ||= HEDGE_BEFORE.test(before) || HEDGE_AFTER.test(afterComma) || (!exception && HEDGE_AFTER.test(tail));
-    bans.push({ phrase: phrase.trim(), hedged, exception });
-  };
-
-  const openers = [...sentence.matchAll(PROHIBITION)];
-  for (const [index, opener] of openers.entries()) {
-    const rest = sentence.slice(opener.index + opener[0].length);
-    const following = openers[index + 1];
-    const own = following ? sentence.slice(opener.index + opener[0].length, following.index) : rest;
-    const word = opener[1]?.toLowerCase();
-    // "No push to main" forbids, but "no, push to main" asks, and people drop the comma.
-    const mayAsk =
-      word === "no" &&
-      /^(?:just|use|run|do|push|commit|merge|rebase|edit|change|update|delete|remove|read|open|amend|deploy|stash|add|install|create|make|write)\b/i.test(
-        own,
-      );
-    const describes = word === "no" && opener[0].startsWith("(");
-    if (!mayAsk && !describes) ban(opener.index, own, following !== undefined && HEDGE_AFTER.test(rest));
-  }
-  for (const [pattern, turn] of TURNS) {
-    const found = pattern.exec(sentence);
-    if (!found || /\b(?:not|never|don'?t|if|when|why|says?|that|error|because)\b/i.test(found[1] ?? "")) continue;
-    ban(
-      found.index,
-      turn(found[1] ?? "", found[2] ?? "") + sentence.slice(found.index + found[0].length),
-      REPORTS_FAULT.test(sentence),
-    );
-  }
-
-  const choice = CHOICE.exec(sentence);
-  const [, verb = "", object = ""] = choice ?? [];
-  const contrast = CONTRAST.exec(object.split(/ (?:because|since|so) /)[0] ?? "");
-  const contrasts =
-    contrast &&
-    (/^(?:prefer|favou?r)$/i.test(verb) || !/^(?:to|over)$/i.test(contrast[2] ?? "") || /^\S+ over \S+$/.test(object));
-  const wanted = upToEnd((contrasts ? contrast[1] : object) ?? "")[0].split(",")[0] ?? "";
-  if (choice) chosen.push(wanted);
-  if (choice && contrasts && !/(?:\bdo|\bshould|\bmust|\bis|\bdoes|\bit'?s)$/i.test(contrast[1] ?? "")) {
-    const scoped = / (?:in|on|for|when|if|inside|to) /i.test(withoutFiller(wanted));
-    const rest = (contrast[3] ?? "").replace(/^(?:with|via) /i, "");
-    const forbidden = USE_VERB.test(rest) || RUN_VERB.test(rest) ? rest : `use ${rest}`;
-    if (!/^never$/i.test(contrast[2] ?? "") || bans.length === 0) ban(choice.index, forbidden, scoped);
-  }
-  const instead = INSTEAD_FIRST.exec(sentence);
-  if (instead) ban(instead.index, `use ${instead[1]?.replace(/^(?:using|running) /i, "")}`);
-  const bare = choice ? null : BARE_CONTRAST.exec(sentence);
-  if (
-    bare &&
-    !/^(?:do|did|does|is|am|are|was|i'?m|it'?s|why|still|maybe|probably|if|or|but|and|please)$/i.test(bare[1] ?? "")
-  ) {
-    chosen.push(bare[1] ?? "");
-    ban(bare.index, `use ${bare[2]}${sentence.slice(bare.index + bare[0].length)}`);
-  }
-
-  const only = ONLY.exec(sentence);
-  const pick = withoutFiller((only?.[1] ?? wanted).replace(/^only | (?:only|exclusively)\b/gi, "")).toLowerCase();
-  const rivals = RIVALS.find((tools) => tools.includes(pick))?.filter((tool) => tool !== pick);
-  if (rivals && bans.length === 0)
-    ban(
-      (only ?? choice)?.index ?? 0,
-      `use ${rivals.join(" or ")}`,
-      !/\b(?:only|always|exclusively)\b/i.test(sentence) || HEDGE_AFTER.test(sentence.replace(ONLY_HERE, "")),
-    );
-
-  const askFirst = ASK_FIRST.exec(sentence);
-  if (askFirst) ban(0, askFirst[1] ?? "", true);
-  const allowed = ALLOWED.exec(sentence);
-  if (allowed) chosen.push((allowed[1] ?? "").replace(/^.*\bbut /i, ""));
+/** The ban on what `text` opens with, in the clause that opens at `at`. */
+function ban(sentence: Sentence, at: number, text: string, hedged = false): Ban {
+  const [said, tail] = upToEnd(text);
+  const phrase = resolved(said, sentence).replace(FLAG_OCCASION, "");
+  const [before = ""] = afterLeads(`${sentence.text.slice(0, at).replace(/^\W+/, "").replaceAll(":", ",")} `);
+  const exception = EXCEPTION.exec(tail)?.[1];
+  const afterComma = phrase.replace(/^[^,]*/, "");
+  hedged ||= HEDGE_BEFORE.test(before) || HEDGE_AFTER.test(afterComma) || (!exception && HEDGE_AFTER.test(tail));
+  // "Don't commit yet: run the tests, then commit" only sets an order.
+  const verb = /^\w+/.exec(phrase)?.[0];
+  hedged ||= new RegExp(`\\b(?:then|go ahead and) ${verb}(?: it)?(?:$|[,;])`, "i").test(text);
+  return { phrase: phrase.trim(), hedged, exception };
 }
 
-const TRAILING_FILLER = new RegExp(`(?:^|\\s)${FILLER}$`, "i");
-const LEADING_FILLER = /^(?:ever|please|directly|manually|even|also|automatically|blindly)\s+/i;
+/** Each "never", "don't" or "no", with the words up to the next one. */
+function prohibitions(sentence: Sentence, opener = opened(sentence, PROHIBITION)): Ban[] {
+  if (!opener) return [];
+  const { at, found, rest } = opener;
+  const start = sentence.text.length - rest.length;
+  const next = opened(sentence, PROHIBITION, start);
+  const own = sentence.text.slice(start, next?.at);
+  // In brackets, "no commits yet" describes.
+  const forbids = found[1]?.toLowerCase() !== "no" || !(ASKING.test(own) || sentence.text[at] === "(");
+  const bans = forbids ? [ban(sentence, at, own, next !== undefined && HEDGE_AFTER.test(rest))] : [];
+  return next ? [...bans, ...prohibitions(sentence, next)] : bans;
+}
 
-export function withoutFiller(phrase: string): string {
-  const shorter = phrase.trim().replace(/\)$/, "").replace(TRAILING_FILLER, "").replace(LEADING_FILLER, "");
-  return shorter === phrase ? phrase : withoutFiller(shorter);
+function turned(sentence: Sentence): Ban[] {
+  const bans = TURNS.flatMap(([pattern, never]) => {
+    const { at = 0, found: [, thing, word = ""] = [], rest = "" } = opened(sentence, pattern) ?? {};
+    if (thing === undefined || NO_THING.test(thing)) return [];
+    return [ban(sentence, at, never(thing, word) + rest, REPORTS_FAULT.test(sentence.text))];
+  });
+  const without = opened(sentence, WITHOUT);
+  // "Do not commit without testing" forbids no testing.
+  return without && !/^do not\b/i.test(without.found[0]) ? [...bans, ban(sentence, without.at, without.rest)] : bans;
+}
+
+/** "Use pnpm, not npm". `forbidding` says that the sentence has a ban already, which a "never" here would repeat. */
+function preference(sentence: Sentence, forbidding: boolean): { at: number; chosen: string; ban?: Ban } | undefined {
+  const choice = opened(sentence, CHOICE);
+  if (!choice) {
+    const bare = opened(sentence, BARE_CONTRAST);
+    const [, chosen = "", other] = bare?.found ?? [];
+    if (!bare) return undefined;
+    // "It's pnpm, not npm" corrects a choice, but "it's python, not node" may only say how things are.
+    const states = /^it'?s /i.test(bare.found[0]) && !RIVALS.some((tools) => tools.includes(chosen));
+    return { at: bare.at, chosen, ban: ban(sentence, bare.at, `use ${other}${bare.rest}`, states) };
+  }
+  const { at } = choice;
+  const [, verb = "", object = ""] = choice.found;
+  const [, first = "", joint = "", other] = CONTRAST.exec(object.split(/ (?:because|since|so) /)[0] ?? "") ?? [];
+  // "To" and "over" contrast in "prefer rg to grep" and "use rg over grep", but not in "use npm to install it".
+  const isWeak = /^(?:to|over)$/i.test(joint) && !/^(?:prefer|favou?r)$/i.test(verb) && !OVER.test(object);
+  const contrasts = other !== undefined && !isWeak;
+  const chosen = upToEnd(contrasts ? first : object)[0].split(",")[0] ?? "";
+  const negatesVerb = /\b(?:do|should|must|is|does|it'?s)$/i.test(first);
+  if (!contrasts || negatesVerb || (forbidding && /^never$/i.test(joint))) return { at, chosen };
+  const scoped = / (?:in|on|for|when|if|inside|to) /i.test(withoutFiller(chosen));
+  const rest = other.replace(/^(?:with|via) /i, "");
+  return {
+    at,
+    chosen,
+    ban: ban(sentence, at, USE_VERB.test(rest) || RUN_VERB.test(rest) ? rest : `use ${rest}`, scoped),
+  };
+}
+
+/** "Always use pnpm" turns down the other package managers. Without "always" or "only", it may be for one request. */
+function rivalsOf(sentence: Sentence, preferred: { at: number; chosen: string } | undefined): Ban[] {
+  const only = opened(sentence, ONLY);
+  const named = only?.found[1] ?? preferred?.chosen ?? "";
+  const pick = withoutFiller(named.replace(/^only | (?:only|exclusively)\b/gi, "")).toLowerCase();
+  const rivals = RIVALS.find((tools) => tools.includes(pick))?.filter((tool) => tool !== pick);
+  if (!rivals) return [];
+  const { text } = sentence;
+  const hedged = !/\b(?:only|always|exclusively)\b/i.test(text) || HEDGE_AFTER.test(text.replace(ONLY_HERE, ""));
+  return [ban(sentence, (only ?? preferred)?.at ?? 0, `use ${rivals.join(" or ")}`, hedged)];
+}
+
+export function clausesOf({ sentences }: Sentences): Clauses {
+  const bans: Ban[] = [];
+  const chosen: string[] = [];
+  for (const [index, said] of sentences.entries()) {
+    if (/[?？]$/.test(said) && !POLITE_QUESTION.test(said)) continue;
+    const next = sentences[index + 1] ?? "";
+    const text = said.replace(/[?？]+$/, "") + (PROVISO.test(next) ? `, ${next}` : "");
+    // A pronoun reaches into the sentence before only if nothing in its own comes first.
+    const about = afterLeads(said).some((rest) => PROHIBITION.test(rest)) ? (sentences[index - 1] ?? "") : said;
+    const sentence = { text, openings: openingsOf(text), subject: subjectOf(about), place: placeOf(about) };
+
+    bans.push(...prohibitions(sentence), ...turned(sentence));
+    const preferred = preference(sentence, bans.length > 0);
+    if (preferred) chosen.push(preferred.chosen);
+    if (preferred?.ban) bans.push(preferred.ban);
+    const instead = opened(sentence, INSTEAD_FIRST);
+    if (instead) bans.push(ban(sentence, instead.at, `use ${instead.found[1]}`));
+    if (bans.length === 0) bans.push(...rivalsOf(sentence, preferred));
+
+    const askFirst = ASK_FIRST.exec(text)?.[1];
+    if (askFirst) bans.push(ban(sentence, 0, askFirst, true));
+    const [, fine, permitted] = ALLOWED.exec(text) ?? [];
+    if (fine ?? permitted) chosen.push((fine ?? permitted ?? "").replace(/^.*\bbut /i, ""));
+  }
+  return { bans, chosen };
 }

@@ -1,4 +1,5 @@
 import { mask } from "../transcript/mask.js";
+import { DENIED } from "../transcript/outcome.js";
 import type { Check, GuardMode, ToolCall, Verdict } from "./check.js";
 import type { ExactCheck } from "./exact.js";
 import { matchOf, type Place, reachOf } from "./match.js";
@@ -80,13 +81,16 @@ function reminder(findings: readonly Finding[], { repeats, reminded = [] }: Guar
 }
 
 function denial({ rule, matched, remedy }: Omit<Finding, "action">): Verdict {
-  const text = `Heldover blocked this call, because ${shown(matched)} goes against a rule in force:\n${quoted(rule.text)}\n\nKeep to the rule, or ask the user. ${remedy}`;
+  const text = `${DENIED}, because ${shown(matched)} goes against a rule in force:\n${quoted(rule.text)}\n\nKeep to the rule, or ask the user. ${remedy}`;
   return { kind: "deny", text, rule, matched: mask(matched) };
 }
 
 /** The id of the rule that a tool's result says it was denied under, if the chat can lift that rule. */
 export const ruleDenying = (result: string): string | undefined =>
-  /Heldover blocked this call[\s\S]{0,5000}?`heldover rules revoke ([^`]+)`/.exec(result.slice(0, 6000))?.[1];
+  result
+    .slice(0, 6000)
+    .split(DENIED)[1]
+    ?.match(/`heldover rules revoke ([^`]+)`/)?.[1];
 
 const quoted = (text: string): string => text.replace(/^/gm, "> ");
 

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { parseArguments } from "../shell/arguments.js";
 import { commandsOf, type Invocation, type ShellCommand } from "../shell/commands.js";
 import { fileUse } from "../shell/file-use.js";
@@ -150,6 +151,7 @@ export function covers({ glob, regex }: PathPattern, path: string, place: Place)
     spellings.push(resolvePath(place.root, path), ...(SYSTEM_PATH.test(glob) ? [] : [`/${path}`]));
   else if (glob.startsWith("~") && place.home)
     spellings.push(`~/${projectPath(resolvePath(place.root, path), { root: place.home })}`);
+  else if (glob.startsWith("../")) spellings.push(posix.relative(place.root, resolvePath(place.root, path)));
   else if (!glob.startsWith("~") && isRooted(path)) return false;
   // Most paths lack the glob's longest plain stretch, which spares building its expression.
   const plain = /[{[(]/.test(glob) ? "" : glob.split(/[*?/]/).reduce((a, b) => (b.length > a.length ? b : a));

@@ -1,6 +1,6 @@
 import { isFlag } from "../shell/arguments.js";
-import type { Clauses } from "./clauses.js";
-import { isPath, unshield } from "./targets.js";
+import { isPath } from "./read-path.js";
+import { type Sentences, unshield } from "./sentences.js";
 import { EVERYDAY, PROGRAMS, SUBCOMMAND } from "./wording.js";
 
 export interface Mentions {
@@ -17,7 +17,13 @@ const IN_WORDS: readonly (readonly [RegExp, string])[] = [
   [/\b(?:pull requests?|PRs?)\b/, "gh pr create"],
 ];
 
-export function mentionsOf({ sentences, spans }: Clauses): Mentions {
+/** "Input/output" is no path, unless its first word is a usual folder, or one that the rule names again. */
+function mayBeTwoWords(name: string, prose: string): boolean {
+  const folder = /^([a-z]+\/)[a-z]+$/i.exec(name)?.[1];
+  return folder !== undefined && !/^(?:src|lib|app|docs|tests?)\//.test(folder) && prose.split(folder).length <= 2;
+}
+
+export function mentionsOf({ sentences, spans }: Sentences): Mentions {
   const paths = new Set<string>();
   const commands = new Set<string>();
   const prose = sentences.join(" ");
@@ -31,11 +37,7 @@ export function mentionsOf({ sentences, spans }: Clauses): Mentions {
       commands.add(
         first === "run" && second && !isFlag(second) ? `${name} run ${second}` : given ? `${name} ${first}` : name,
       );
-    } else if (
-      args.length === 0 &&
-      isPath(name) &&
-      (quoted || !/^[a-z]+\/[a-z]+$/i.test(name) || /^(?:src|lib|app|docs|tests?)\//.test(name))
-    ) {
+    } else if (args.length === 0 && isPath(name) && (quoted || !mayBeTwoWords(name, prose))) {
       paths.add(name.replace(/^@/, ""));
     }
   }

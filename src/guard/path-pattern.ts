@@ -4,11 +4,11 @@ import type { PathPattern } from "./check.js";
 /** Matching backtracks at each `*`, so a glob with more than this could take long on a long path. */
 const MAX_STARS = 6;
 
-/** A glob covers what it names and all beneath it, at any depth unless it starts with `./`, `/` or `~`. */
+/** A glob covers what it names and all beneath it, at any depth unless it starts with `./`, `../`, `/` or `~`. */
 export function pathPattern(glob: string): PathPattern {
   if ((glob.match(/\*+/g) ?? []).length > MAX_STARS) throw new Error(`a glob may have at most ${MAX_STARS} wildcards`);
   const trimmed = glob.replace(/(?<=.)\/(?:\*\*\/\*|\*\*?)?$/, "");
-  const placed = /^(?:\.?\/|~|\*\*\/)/.test(trimmed) ? trimmed.replace(/^\.\//, "") : `**/${trimmed}`;
+  const placed = /^(?:\.{0,2}\/|~|\*\*\/)/.test(trimmed) ? trimmed.replace(/^\.\//, "") : `**/${trimmed}`;
   const options = { dot: true, windows: false, nonegate: true, noextglob: true };
   // Parentheses are plain characters in paths such as app/(shop)/.
   const literal = placed.replace(/[()]/g, "\\$&");

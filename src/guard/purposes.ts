@@ -1,5 +1,5 @@
 import type { CommandPattern } from "./check.js";
-import type { Reading } from "./targets.js";
+import type { Reading } from "./reading.js";
 
 /** What a program does when it is put to a purpose. An empty object says that it has no other. */
 const PURPOSES: Readonly<Record<string, readonly (readonly [RegExp, Partial<CommandPattern>])[]>> = {

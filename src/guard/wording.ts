@@ -11,11 +11,14 @@ export const LEAD_IN = either(`
   please|pls|plz|kindly|btw|by the way|also|and|but|so|oh|ok|okay|hey|yes|yeah|no|just|again|now|then|actually|seriously|really
   remember(?: to| that)?|note(?: that)?|fyi|important|reminder|always|ever|absolutely|definitely|simply|from now on|going forward
   for now|in (?:the )?future|next time|whatever you do|(?:make|be) (?:sure|careful)(?: that)?(?: you| we| to)?|ensure(?: that)? you
-  i (?:said|told you)(?: to)?|(?:in|for|on) (?:this|our) (?:repo|repository|project|codebase|session|task|machine|branch)|here
+  i (?:already )?(?:said|told you)(?: to)?|(?:in|for|on) (?:this|our) (?:repo|repository|project|codebase|session|task|machine|branch)|here
+  it(?:'s| is) (?:very |really )?(?:important|critical|essential|crucial|vital) (?:that (?:you|we)|to)|i (?:need|want) you to|let'?s(?= (?:keep|leave))
+  i(?:'m| am) (?:asking|telling) you(?: to)?|i asked you(?: to)?|for the (?:last time|love of god)|once (?:again|more)|as i said|one more thing
 `);
 
 /** What opens a prohibition. A bare "you don't" or "you never" is left out, because it usually complains. */
 export const FORBIDDING = either(`
+  (?:nobody|no one) (?:should|may|must)|we (?:do not|don'?t|never) (?:allow|permit)|(?:i|we) (?:do not|don'?t) want any
   (?:we )?(?:do not|don'?t|do'nt|never)(?! (?:need|have|want) to)
   (?:(?:you|we|agents?|the (?:agent|assistant|model)|claude) )?(?:(?:must|should|shall|may|can|will) (?:not|never)|mustn'?t|shouldn'?t)
   (?:you|we) (?:cannot|can'?t)|we no longer(?! (?:need|have) to)
@@ -25,24 +28,34 @@ export const FORBIDDING = either(`
   i(?:'d| would) (?:rather|prefer)(?: that| if)? you (?:didn'?t|did not|don'?t|not)
   (?:can|could|would) you(?: please)? (?:not|stop|avoid)|let'?s (?:not|never|avoid|stop)|not to
   under no circumstances?(?: (?:should|may|must|are) you(?: to)?)?
-  avoid|refrain from|hold off(?: on)?|(?:stop|quit)(?= \\w+(?:[ -]\\w+)?ing\\b)|no more|no
+  avoid|refrain from|hold off(?: on)?|wait with|(?:stop|quit)(?= \\w+(?:[ -]\\w+)?ing\\b)|no more|no
 `);
 
 /** Words at either end of a phrase that do not narrow it. */
 export const FILLER = either(`
   please|pls|thanks|thank you|ever|again|anymore|any more|at all|here|yet|just yet|for now|right now|now|today|though|either|too|ok|okay
-  period|always|anywhere|whatsoever|yourself|for me|on your own|automatically|directly|by hand|manually|from now on|going forward|commands?
+  period|afterwards|always|anywhere|whatsoever|yourself|for me|on your own|automatically|directly|by hand|manually|from now on|going forward|commands?
   for any reason|no matter what|at any (?:time|point|cost)|under any circumstances?|in any (?:way|case|form)|for the (?:moment|time being)
   (?:in|for|on|from|inside|within|during) (?:this|our|my|the) (?:repo|repository|project|codebase|session|task|machine|monorepo|workspace|shell|terminal|pr|box|laptop|computer|cluster|server)
-  (?:in|for|on) this (?:branch|one)|for the rest of (?:this|the) \\w+|for (?:anything|everything)|in (?:the )?future
+  (?:in|for|on) this (?:branch|one)|from here|locally|on my behalf|for the rest of (?:this|the) \\w+|for (?:anything|everything)|in (?:the )?future
   for (?:searching|search(?:es)?|install(?:s|ing)?|formatting|linting|testing|editing|running|managing|package management|dependency management|packages|dependencies|deps|scripts|python)(?: (?:code|files|packages|dependencies|deps|tests|scripts|things|anything))?
   to (?:search|install|edit|read|manage|format)(?: (?:code|files|packages|dependencies|deps|things|anything))?
   (?:until|till|before) i(?:'ve| have)? (?:say|said|tell|told|ask|give|confirm|approve|review|check|look|test)\\w*(?: (?:so|you|to|it|them|otherwise|the|go|ahead|at))*
 `);
 
+/** What shows that a clause follows, as in "since it breaks the build" and not in "since Monday". */
+const CLAUSE = String.raw`(?:i|we|you|it|they|there|that's|people|others)\b|(?:\S+ ){1,3}(?:is|are|has|have|will|isn't|aren't|can't|doesn't|won't)\b`;
+
 /** Starts the reason for a rule, or the next thought. */
-export const PHRASE_END =
-  /[;—–]|\s\(|:\s|(?<!checkout)\s-{1,2}\s(?![^\s]*[./])|\s(?:because|since|as(?! (?:root|well))|so|cause|cuz|bc|otherwise|or else|but|instead|except|other than|apart from|which|it'?s|it (?:is|will|breaks)|they(?:'re| are)|i'?ll|i will)\s/i;
+export const PHRASE_END = new RegExp(
+  either(String.raw`
+    [;—–]|\s\(|:\s|(?<!checkout)\s-{1,2}\s(?!-|\S*[./])|(?<= yet)\s(?:i|we)\b|(?<=,)\s(?:which|so|as|since)\s
+    \s(?:because|cause|cuz|bc|otherwise|or else|but|instead|except|other than|apart from|it'?s|it (?:is|will|breaks)|they(?:'re| are)|i'?ll|i will)\s
+    \s(?:i'?m (?:still|not)|it (?:works|takes|was))\b|(?<=[^\s,])(?<!\b(?:to|or|and|nor|you|we|that|which|they|of))\suse\s
+    \s(?:since|as)\s(?=${CLAUSE})|\sso\s(?=(?:that )?(?:i|we|you)\b|please|just|use|don'?t|do not|never|no\b)
+  `),
+  "i",
+);
 
 /** Before a rule, these make it hold only sometimes, or make it someone else's words. */
 export const HEDGE_BEFORE =
@@ -52,8 +65,15 @@ export const HEDGE_BEFORE =
 export const CONDITION = /\b(?:if|unless|when|whenever|while|without|until|before|after|during)\b/i;
 
 /** After a rule, these open a way round it. */
-export const HEDGE_AFTER =
-  /\b(?:unless|except|other than|apart from|only (?:if|when|after|on|in|for)|(?:if|where|when) (?:possible|you can)|without (?:asking|my|permission|approval|checking)|ask (?:me )?(?:first|before)|but (?:you can|it'?s (?:ok|fine)|feel free))\b|^\W*(?:until|when|while|before|at least)\b/i;
+export const HEDGE_AFTER = new RegExp(
+  either(String.raw`
+    \b(?:unless|except|other than|apart from|only (?:if|when|after|on|in|for)|(?:if|where|when) (?:possible|you can))\b
+    \b(?:without (?:asking|my|permission|approval|checking)|ask (?:me )?(?:first|before)|but (?:you can|it'?s (?:ok|fine)|feel free))\b
+    (?:^\W*|\bbut )(?:do it )?if you (?:really )?(?:must|have to|need to)\b|\b(?:it'?s|it is) (?:ok|okay|fine) (?:for|to|in|on|if|when)\b
+    ^\W*(?:until|when|while|before|at least)\b|\b(?:usually|generally|normally)$|^\s*\([^)]*\b(?:ones|i mean|mostly|usually|ideally|generally|only)\b
+  `),
+  "i",
+);
 
 export const RUN_VERB =
   /^(?:run(?:ning)?|execut(?:e|ing)|invok(?:e|ing)|call(?:ing)?|launch(?:ing)?|start(?:ing)?|do(?:ing)?|re-?run(?:ning)?)\s+/i;
@@ -62,9 +82,9 @@ export const USE_VERB = /^(?:us(?:e|ing)|pass(?:ing)?|rely(?:ing)? on|reach(?:in
 /** Verbs that take a path, by what they would do to it. */
 export const PATH_VERBS = {
   change:
-    /^(?:touch(?:ing)?|(?:hand[- ])?edit(?:ing|s)?|modif(?:y|ying|ications?)|chang(?:e|es|ing)|alter(?:ing)?|updat(?:e|es|ing)|(?:over)?writ(?:e|es|ing)|patch(?:ing)?|mess(?:ing)? (?:around )?with|tamper with|mak(?:e|ing) (?:any )?(?:changes?|edits?|modifications?))\b/i,
+    /^(?:touch(?:ing)?|(?:hand[- ])?edit(?:ing|s)?|modif(?:y|ying|ications?)|chang(?:e|es|ing)|alter(?:ing)?|updat(?:e|es|ing)|(?:over)?writ(?:e|es|ing)|patch(?:ing)?|mess(?:ing)? (?:around )?with|tamper with|(?:add(?:ing)?|put(?:ting)?)(?= anything (?:in|to|under|inside)\b)|mak(?:e|ing) (?:any )?(?:changes?|edits?|modifications?))\b/i,
   create:
-    /^(?:creat(?:e|ing)|add(?:ing)?|put(?:ting)?)(?= (?:any |new )*(?:(?:files?|anything) (?:in|to|under|inside)|\S+ files)\b)/i,
+    /^(?:creat(?:e|ing)\b|generat(?:e|ing)(?= .*files\b)|(?=new files? (?:in|under|inside) )|(?:add(?:ing)?|put(?:ting)?)(?= (?:any |new )*(?:files? (?:in|to|under|inside)|\S+ files)\b))/i,
   remove: /^(?:delet(?:e|ing)|remov(?:e|ing)|wip(?:e|ing)|eras(?:e|ing)|mov(?:e|ing)|renam(?:e|ing))\b/i,
   read: /^(?:read(?:ing)?|open(?:ing)?|view(?:ing)?|print(?:ing)?|cat|look(?:ing)?|peek(?:ing)?|inspect(?:ing)?)\b/i,
   any: /^(?:access(?:ing)?|go(?:ing)? (?:near|into))\b/i,
@@ -73,7 +93,7 @@ export const PATH_VERBS = {
 
 /** Words between such a verb and its path. */
 export const BEFORE_PATH =
-  /^(?:(?:any|anything|everything|all|of|the|a|my|our|your|new|files?|code|stuff|contents?|folders?|director(?:y|ies)|dir|under|underneath|in|inside|into|within|below|to|at|from|on|that is|that's|matching|named|called|generated|vendored|(test|migration|fixture|snapshot|script|doc)s(?= (?:in|under|inside) \S*\1))\s+)+/i;
+  /^(?:(?:any|anything|everything|all|of|the|a|my|our|your|new|files?|code|stuff|contents?|folders?|director(?:y|ies)|dir|under|underneath|in|inside|into|within|below|to|at|from|on|that is|that's|matching|named|called|(?:auto-?)?generated|vendored|(test|migration|fixture|snapshot|script|doc)s(?= (?:in|under|inside) \S*\1))\s+)+/i;
 
 /** Words that end a command written without backticks. */
 export const FUNCTION_WORD =
@@ -88,12 +108,15 @@ export const PROGRAMS = setOf(`
   mvn gradle gradlew make cmake bazel dotnet gem bundle rake rails composer php artisan mix brew apt apt-get yum dnf pacman
   docker docker-compose podman kubectl helm terraform tofu pulumi cdk ansible ansible-playbook aws gcloud gsutil az vercel netlify heroku fly flyctl wrangler firebase
   prisma drizzle-kit supabase psql mysql sqlite3 mongosh redis-cli dropdb sudo su ssh scp rsync curl wget
-  rm mv cp dd chmod chown kill pkill killall grep rg ag sed awk find fd cat head tail ls cd xargs perl jq vim nano systemctl reboot shutdown crontab
+  rm mv cp dd chmod chown kill pkill killall grep rg ag sed awk find fd cat head tail ls cd xargs perl jq just trash bat vim nano systemctl reboot shutdown crontab
 `);
 
 /** Programs that are everyday words too. They need backticks, or a verb such as "run". */
 export const EVERYDAY =
-  /^(?:go|make|find|head|tail|cat|kill|black|node|bundle|mix|fly|gem|python|php|perl|rails|shutdown|reboot|su|ag)$/;
+  /^(?:go|make|just|trash|bat|find|head|tail|cat|kill|black|node|bundle|mix|fly|gem|python|php|perl|rails|shutdown|reboot|su|ag)$/;
+
+export const WELL_KNOWN_BRANCH =
+  /^(?:main|master|trunk|develop|dev|development|staging|production|prod|release|stable)$|\//;
 
 export const SUBCOMMAND =
   /^(?:add|apply|build|check|checkout|ci|clean|commit|compose|delete|deploy|destroy|fmt|install|lint|merge|migrate|pr|publish|pull|push|rebase|reset|stash|sync|tag|test)$/;

@@ -8,7 +8,7 @@ import { shortSession } from "../../transcript/ref.js";
 import { ago } from "../ago.js";
 import { shortPath } from "../installation.js";
 import { formatOption, type OutputFormat, positiveInteger } from "../options.js";
-import { print, printJson, warn } from "../output.js";
+import { print, printJson, table, warn } from "../output.js";
 
 interface Options {
   readonly host?: string;
@@ -18,19 +18,6 @@ interface Options {
 }
 
 const OPENING_LENGTH = 70;
-
-function table(rows: readonly (readonly string[])[]): string {
-  const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  const widths = rows[0]?.map((_, column) => width(column)) ?? [];
-  return rows
-    .map((row) =>
-      row
-        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-        .join("  ")
-        .trimEnd(),
-    )
-    .join("\n");
-}
 
 async function run({ host, all, limit, format }: Options): Promise<void> {
   const only = host === undefined ? undefined : hostNamed(host);

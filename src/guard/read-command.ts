@@ -1,0 +1,124 @@
+// The command, flag or tool that a phrase names.
+import { isFlag } from "../shell/arguments.js";
+import { commandsOf, type Invocation } from "../shell/commands.js";
+import type { CommandPattern, Target } from "./check.js";
+import { commandTarget, type Reading } from "./reading.js";
+import { isSpan, type Spans, unshield } from "./sentences.js";
+import { spell, startedBy, toolKey } from "./spelling.js";
+import { CODE_WORDS, FUNCTION_WORD, PROGRAMS, SUBCOMMAND, WELL_KNOWN_BRANCH } from "./wording.js";
+
+const SCRIPT = /^[\w./~-]+\.(?:sh|bash|py|[cm]?js|ts|rb|ps1)$|^(?:\.\/|bin\/|scripts\/)[\w./-]+$/;
+const BRANCH = /^(?:directly |straight )?(?:to|on|onto|into|in|against) (?:the )?(?:origin[ /])?([\w./-]+)( branch)?$/i;
+const GIT_VERB = "(push|commit|rebase|merge|reset|clean|stash|checkout)";
+/** Git's own name is left out in "push --force" and in "`-n` when committing". */
+const FLAGGED_GIT_VERB = new RegExp(`^${GIT_VERB}(?= -)`);
+const GIT_VERB_ALONE = new RegExp(`^${GIT_VERB}(?:t?ing|s)?$`, "i");
+
+const programAlone = (program: string): Target => commandTarget({ programs: [program], words: [], flags: [] });
+
+/** The pattern for a command as a rule spells it. Placeholders such as `<file>` match anything. */
+export function commandPattern(line: string): CommandPattern | undefined {
+  const commands = commandsOf(line.replace(/^\$ |<[\w -]+>|\[[\w .-]+\]|\s(?:\.{3}|…)/g, " "));
+  const last = commands.at(-1);
+  if (isFlag(line)) return patternOf({ program: "", args: line.split(" ") });
+  if (!last?.program || commands.length > (last.pipedFrom ? 2 : 1)) return undefined;
+  if (last.pipedFrom)
+    return {
+      ...patternOf(last),
+      pipedFrom: [last.pipedFrom],
+      programs: /^(?:ba)?sh$/.test(last.program) ? ["sh", "bash"] : [last.program],
+    };
+  const started = startedBy(last);
+  return patternOf(started && /\.\w+$|^artisan$/.test(started.program) ? started : last);
+}
+
+function patternOf(invocation: Invocation): CommandPattern {
+  // Letters are taken apart in `-rf` but not in `-delete`.
+  const isWord = (arg: string): boolean => /^-[a-z][\w-]{3,}/i.test(arg) && !/^-[dfxXrRv]+$/.test(arg);
+  const { program, words, flags } = spell({ ...invocation, args: invocation.args.filter((arg) => !isWord(arg)) });
+  const wanted = [...flags.filter((flag) => /^--|^-.$/.test(flag)), ...invocation.args.filter(isWord)];
+  return {
+    programs: program ? [program] : [],
+    words: words.map(({ text }) => [text]),
+    flags: [...new Set(wanted)].map((flag) => [flag]),
+  };
+}
+
+/** Narrows a git command to the branch or the remote that the rest of its phrase names. */
+export function onBranch(reading: Reading, spans: Spans): Reading {
+  const [, name, noun] = BRANCH.exec(unshield(reading.rest, spans)) ?? [];
+  if (!name || FUNCTION_WORD.test(name)) return reading;
+  if (/^(?:remote|github|gitlab)$/i.test(name) && !noun) return { ...reading, rest: "" };
+  const isRemote = /^(?:origin|upstream)$/.test(name) && !noun && /push/.test(reading.label ?? "");
+  if (!isRemote && !WELL_KNOWN_BRANCH.test(name) && !noun && !reading.rest.includes("⟦")) return reading;
+  const targets = reading.targets.flatMap((target) =>
+    target.kind === "command" && target.pattern.programs[0] === "git"
+      ? [commandTarget({ ...target.pattern, ...(isRemote ? { remote: name } : { branches: [name] }) })]
+      : [],
+  );
+  return { targets, label: `${reading.label} ${isRemote ? "to" : "on"} ${name}`, rest: "" };
+}
+
+/** Where a command that is written among other words ends. */
+function splitLine(words: readonly string[], spans: Spans): [line: string, rest: string] {
+  const quoted = isSpan(words[0] ?? "");
+  const ends = (word: string, at: number): boolean =>
+    FUNCTION_WORD.test(word) || /[^\x20-\x7e⟦⟧]/.test(word) || (at > 0 && quoted && !isFlag(unshield(word, spans)));
+  const end = words.some(ends) ? words.findIndex(ends) : words.length;
+  const rest = words.slice(end).join(" ");
+  return [unshield(words.slice(0, end).join(" "), spans), rest.replace(/^(?:on )?(?:anything|things|stuff)$/i, "")];
+}
+
+/** "`--force` with npm install" is `npm install --force`. */
+function withOwner([line, rest]: [string, string], spans: Spans): [line: string, rest: string] {
+  const said = isFlag(line) ? /^(?:with|on|to|in|for|when(?: you)?(?: running)?) (.+)/i.exec(rest)?.[1] : undefined;
+  const owner = unshield(said ?? "", spans).replace(GIT_VERB_ALONE, "git $1");
+  const words = owner.split(" ");
+  const isCommand = PROGRAMS.has(words[0] ?? "") && !words.some((word) => FUNCTION_WORD.test(word));
+  return isCommand ? [`${owner} ${line}`, ""] : [line, rest];
+}
+
+/** A name that is called a tool, or is spelled as tools are: `issue_refund`, `WebFetch`. */
+function readTool(said: string, phrase: string, rest: string, ordered: boolean): Reading | undefined {
+  const [, name, noun] = /^([\w.-]+)(?: (tool|function))?$/i.exec(said) ?? [];
+  if (!name || isFlag(name) || SCRIPT.test(name)) return undefined;
+  if (!noun && !/\btool /i.test(phrase) && !/[a-z]_[a-z_]|[a-z][A-Z]/.test(name)) return undefined;
+  return {
+    targets: [{ kind: "tool", name: toolKey(name) }, ...(noun ? [] : [programAlone(name)])],
+    label: ordered || /\btool\b/i.test(phrase) ? `calling ${name}` : undefined,
+    rest: rest.replace(/^(?:tool|function)\b ?/i, ""),
+  };
+}
+
+/** Reads a command, a flag or a tool. `ordered` says that the verb was "run", which leaves no doubt that it is one. */
+export function readCommand(phrase: string, spans: Spans, ordered: boolean): Reading | undefined {
+  const text = phrase
+    .replace(/^(?:(?:the|a|an|any|plain|bare|raw|command|script|flag|option|tool)\s+)+/i, "")
+    .replace(/ (?:with|using) (?:the )?(?=-|⟦)/i, " ")
+    .replace(/ (?:flag|option|(?<!git )switch|command|script|cli|target)s?\b/gi, "");
+  const words = text.split(" ");
+  const [written, rest] = withOwner(splitLine(words, spans), spans);
+  const tool = readTool(unshield(text, spans), phrase, rest, ordered) ?? readTool(written, phrase, rest, ordered);
+  if (tool) return tool;
+
+  const line = written
+    .replace(/^\S+/, (word) => (PROGRAMS.has(word.toLowerCase()) ? word.toLowerCase() : word))
+    .replace(/(?<=^\S+ )installs$/, "install")
+    .replace(FLAGGED_GIT_VERB, "git $1");
+  const [program = "", second] = line.split(" ");
+  if (!/^[\w./~-][\w./~:@+-]*$/.test(program) || (!ordered && CODE_WORDS.has(program))) return undefined;
+  const pattern = commandPattern(line);
+  if (!pattern) return undefined;
+  const quoted = isSpan(words[0] ?? "");
+  // In "don't use docker images" the second word is no subcommand.
+  const readsAsCommand =
+    ordered || quoted || !second || program === "git" || SUBCOMMAND.test(second) || / -/.test(line);
+  const sure =
+    (PROGRAMS.has(program) && readsAsCommand) || isFlag(program) || (ordered && (SCRIPT.test(program) || quoted));
+  // "Don't use `sudo pip`" forbids the pair, and `pip` alone is wider.
+  const loose = /^(?:sudo|ssh|docker (?:exec|run)) ./.test(line) && pattern.programs[0] !== program;
+  const targets = [loose ? programAlone(program) : commandTarget(pattern)];
+  if (line === program && !sure) targets.push({ kind: "tool", name: toolKey(program) });
+  const reading = { targets, label: sure ? `\`${line}\`` : undefined, rest, loose };
+  return program === "git" ? onBranch(reading, spans) : reading;
+}

@@ -1,0 +1,120 @@
+// The paths that a phrase names.
+import type { Access } from "./check.js";
+import { pathPattern } from "./path-pattern.js";
+import type { Reading } from "./reading.js";
+import { isSpan, type Spans, unshield } from "./sentences.js";
+import { BEFORE_PATH, FUNCTION_WORD, PATH_VERBS } from "./wording.js";
+
+const FILE =
+  /^[^\s()]*\.(?:[cm]?[jt]sx?|jsonc?|jsonl|ya?ml|toml|lockb?|mdx?|rst|txt|py|pyi|ipynb|go|mod|sum|rs|rb|java|kt|swift|cs|c|h|cc|cpp|hpp|php|sh|sql|prisma|proto|graphql|html|s?css|vue|svelte|xml|gradle|ini|cfg|conf|env|tf|tfvars|tfstate|csv|db|sqlite3?|pem|key|snap|svg|png|properties|plist|nix)$/i;
+const NAMED_FILE = /^(?:Makefile|Dockerfile|Jenkinsfile|Gemfile|Procfile|LICENSE|CODEOWNERS|node_modules)$/;
+
+/** These lie in the home directory, though people do not say so. */
+const HOME_FILE = /^\.(?:bashrc|bash_profile|zshrc|zprofile|profile|gitconfig|ssh|aws|kube)\/?$/;
+const FOLDER_NAME = /^(?:vendor|third_party|dist)$/;
+const LANGUAGES: Readonly<Record<string, string>> = { markdown: "md", yaml: "{yml,yaml}", yml: "{yml,yaml}" };
+
+export const isPath = (word: string): boolean =>
+  !/\s|:\/\/|^(?:and\/or|n\/a|i\/o|ci\/cd|(?:node|next|vue|three)\.js)$/i.test(word) &&
+  (/\/|^\.[\w-]|\*/.test(word) || FILE.test(word) || NAMED_FILE.test(word)) &&
+  /\w/.test(word) &&
+  (word.match(/\*+/g) ?? []).length <= 4;
+
+/** Globs that a phrase may mean. `unsure` ones are not announced, and `loose` ones only remind. */
+interface Named {
+  readonly globs: readonly string[];
+  readonly except?: readonly string[];
+  readonly loose?: boolean;
+  readonly unsure?: boolean;
+}
+
+const TEST_FILES = ["*.{test,spec}.*", "*_test.*", "test_*.py"];
+
+/** Kinds of file that people name in words. Adding a test or a migration is seldom what was forbidden, so those are loose. */
+const FILE_KINDS: readonly (Named & { readonly phrase: RegExp })[] = [
+  { phrase: /^lock ?files?\b/i, globs: ["*.lock", "package-lock.json", "pnpm-lock.yaml", "bun.lockb"] },
+  { phrase: /^(?:\.?env|dotenv) files\b/i, globs: [".env", ".env.*"], except: ["*.{example,sample,template}"] },
+  { phrase: /^readme(?![\w.])/i, globs: ["README*"] },
+  { phrase: /^changelog(?![\w.])/i, globs: ["CHANGELOG*"] },
+  {
+    phrase: /^(?:ci|github(?: actions?)?) (?:workflows?|config(?:uration)?)\b/i,
+    globs: [".github/workflows/", ".gitlab-ci.yml"],
+  },
+  { phrase: /^snapshot files\b/i, globs: ["*.snap"] },
+  { phrase: /^test files\b/i, globs: TEST_FILES },
+  { phrase: /^(?:existing )?tests(?![\w/]| (?:folder|dir))/i, globs: TEST_FILES, loose: true },
+];
+
+const ACCESS_LABELS: Readonly<Record<Access, string>> = {
+  change: "changing",
+  edit: "editing",
+  create: "creating",
+  remove: "deleting",
+  read: "reading",
+  any: "reading or changing",
+  stage: "committing",
+};
+
+/** "`*.ts` files in src/", ".sql files", "my .zshrc". */
+function writtenPath(name: string, noun: string, rest: string, spans: Spans): Named & { rest: string } {
+  const glob = /^files$/i.test(noun) && name.startsWith(".") && !name.includes("/") ? `*${name}` : name;
+  const folder = unshield(
+    /^(?:in|under|inside) (?:the )?(\S+)(?: (?:folder|directory|dir))?$/i.exec(rest)?.[1] ?? "",
+    spans,
+  );
+  const inFolder = `${folder.replace(/\/$/, "")}/**/${glob}`;
+  if (isPath(folder) && !FILE.test(folder) && isPath(inFolder)) return { globs: [inFolder], rest: "" };
+  return { globs: HOME_FILE.test(glob) ? [glob, `~/${glob}`] : [glob], rest };
+}
+
+function namedIn(phrase: string, spans: Spans): (Named & { rest: string }) | undefined {
+  const lead = BEFORE_PATH.exec(phrase)?.[0] ?? "";
+  const text = phrase
+    .slice(lead.length)
+    .replace(/^(?:ending|that end) (?:in|with) (\S+)/i, (_, end) => `*${unshield(end, spans).replace(/^\*/, "")}`);
+  for (const kind of FILE_KINDS) {
+    const found = kind.phrase.exec(unshield(text, spans));
+    if (found) return { ...kind, rest: found.input.slice(found[0].length).trim() };
+  }
+
+  const [first = "", ...others] = text.split(" ");
+  const name = unshield(first, spans).replace(/^@(?=.)/, "");
+  const noun = /^(?:folders?|director(?:y|ies)|dirs?|files?|tree|package|module)\b/i.exec(others[0] ?? "")?.[0] ?? "";
+  const rest = others.slice(noun ? 1 : 0).join(" ");
+  if (isPath(name)) return writtenPath(name, noun, rest, spans);
+  if (/^(?:ya?ml|json|sql|css|html|markdown|proto)$/i.test(name) && /^files$/i.test(noun))
+    return writtenPath(`*.${LANGUAGES[name.toLowerCase()] ?? name.toLowerCase()}`, noun, rest, spans);
+  if (!/^[\w.-]+$/.test(name) || FUNCTION_WORD.test(name)) return undefined;
+  if (/^(?:fold|dir|tree)/i.test(noun) || /\b(?:folder|directory|dir|under) (?:the )?$/i.test(lead))
+    return { globs: [`${name}/`], rest };
+  // "The version in package.json" is part of a file.
+  if (rest !== "") return undefined;
+  const likely = FOLDER_NAME.test(name) || isSpan(first) || /\b(?:anything|files?) (?:in|inside) $/i.test(lead);
+  return { globs: [name], rest, loose: !likely, unsure: !FOLDER_NAME.test(name) };
+}
+
+/** Reads "anything under vendor/", "the docs folder", "*.lock files" and the like. */
+export function readPath(phrase: string, access: Access, spans: Spans): Reading | undefined {
+  const named = namedIn(phrase, spans);
+  if (!named) return undefined;
+  const { globs, except = [], loose, unsure, rest } = named;
+  return {
+    targets: globs.map((glob) => ({
+      kind: "path",
+      access,
+      pattern: pathPattern(glob),
+      except: except.map(pathPattern),
+    })),
+    label: unsure ? undefined : `${ACCESS_LABELS[access]} ${globs.join(", ")}`,
+    rest,
+    loose,
+  };
+}
+
+export function pathVerb(phrase: string): { access: Access; object: string } | undefined {
+  for (const [access, verb] of Object.entries(PATH_VERBS)) {
+    const found = verb.exec(phrase);
+    if (found) return { access: access as Access, object: phrase.slice(found[0].length).trim() };
+  }
+  return undefined;
+}
