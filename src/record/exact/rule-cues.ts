@@ -26,7 +26,8 @@ export const FORBIDS = cue(
   2.9,
   anyOf(String.raw`${CLAUSE}(?<!\b(?:i|we|they|you) )(?:do ?n[o']?t|never|avoid|refrain from|(?:stop|quit) \w+ing|
     quit it|enough with|no more|hold off)|(?:you|we) (?:never|don'?t ever|do not)|
-    (?:must|should|shall|(?:you|we|one|agents?) may) ?(?:not|never|n'?t)|(?:you|we) (?:can ?not|can'?t)|
+    (?:must|should|shall|(?:you|we|one|agents?) may) ?(?:not|never|n'?t)|
+    (?<!\b(?:i|it|this|that|they|or|which) )may (?:never|not)(?! (?:be|have|work|need|exist|know|want|match))|(?:you|we) (?:can ?not|can'?t)|
     (?:can ?not|can'?t) (?:go away|change|move|break|exceed|be (?:changed|removed|renamed|touched|moved|deleted))|
     let'?s (?:not|avoid|never)|(?:are|is|'re|'s) not to|not (?:allowed|permitted|acceptable|an option|to be \w+)|
     forbidden|banned|prohibited|disallowed|off[- ]limits|off the table|out of (?:scope|bounds)|no-go|hands off|
@@ -37,7 +38,8 @@ export const FORBIDS = cue(
     i (?:told|asked) you (?:not to|never to|to never|to stop)|(?:stay|keep|steer) (?:away|out|clear)|
     leave\b.{1,60}\b(?:alone|as[- ]is|untouched|unchanged|(?:as|where|the way) (?:it is|they are)|to me|be)|
     ^no (?!(?:i|it|we|you|that|this|the|there|wait|worries|problem|idea|luck|change|difference|thanks|sorry|not|
-    no|just|but|please|let'?s)\b)\S+|(?:so|and|but|^.{1,30},) no (?!one|longer|idea|matter)\S+|
+    no|just|but|please|let'?s)\b)(?!(?:\S+ ){1,2}(?:found|applied|detected|reported|changed)\b)\S+|
+    (?:so|and|but|^.{1,30},) no (?!one|longer|idea|matter)\S+|
     ^(?:nothing|nobody|no one|none of)\b.{0,40}\b(?:gets?|goes|may|should|leaves|ships?|touches)`),
   anyOf(`niemals|nie|keine[nmrs]?|verboten|tabu|finger weg|auf keinen fall|
     (?:darf|darfst|dürfen|soll|sollst|bitte)\\b.{0,60}\\bnicht|nicht \\S+en[.!]?$|jamais|interdite?s?|
@@ -63,7 +65,8 @@ export const CUES: readonly Cue[] = [
   cue(
     3,
     anyOf(`from (?:now|here|this point|today)(?: on)?|going forward|moving forward|in (?:the )?future|henceforth|
-      next time|at all times|as a rule|(?:house|ground|golden|hard|general|team|new) rules?|^rules?:|
+      next time|at all times|as a rule|(?:house|ground|golden|hard|general|team|new) rules?|house style|hard (?:\\S+ )?limit|
+      ^rules?:|
       (?:our|the|company|team) (?:policy|convention)|by convention|non-negotiable|no exceptions|for the rest of|
       no matter what|ab (?:jetzt|sofort)|in zukunft|künftig|désormais|dorénavant|à partir de maintenant|
       (?:de ahora|de aquí) en adelante|a partir de a[hg]ora|d'ora in poi|voortaan|отныне|впредь|с этого момента`),
@@ -74,7 +77,7 @@ export const CUES: readonly Cue[] = [
     1.7,
     anyOf(`(?<!(?:it|that|this|is|was|'s) )always|whenever|(?:every|each|any) ?time|by default|defaults? to|
       everywhere|^(?:all|every|each|any|anything|everything)(?! (?:of (?:it|them|th[eo]se)|good|done|right|else|
-      is (?:fine|ok|good|broken)|looks|works|tests? pass))|one \\S+ per|
+      is (?:fine|ok|good|broken|correct|right|set)|looks|works|tests? pass))|one \\S+ per|
       (?:for|on|in|to|with|after|before) (?:all|every|each|any|anything|everything)|ever|immer|stets|jede[rsmn]?|
       toujours|chaque|siempre|sempre|cada|ogni|altijd|zawsze|her zaman|selalu|luôn|всегда|кажд\\S+`),
     /总是|始终|永远|每次|所有|统一|都要|全部|常に|必ず|毎回|すべて|全て|항상|반드시|모든|دائم|हमेशा/,
@@ -147,7 +150,7 @@ export const CUES: readonly Cue[] = [
   // It is said in order to be remembered.
   cue(
     1.8,
-    anyOf(`remember|(?:keep|bear) in mind|^note|heads[- ]up|be aware|for the record|just so you know|^reminder|
+    anyOf(`(?<!i )remember|(?:keep|bear) in mind|^note|heads[- ]up|be aware|for the record|just so you know|^reminder|
       denk dran|n'oublie|recuerda|помни|учти`),
     /记住|记得|注意|覚えて|기억/,
   ),
@@ -200,13 +203,14 @@ export const CUES: readonly Cue[] = [
   ),
   cue(
     -0.9,
-    anyOf(`^(?:now|(?:let'?s|lets)(?! (?:not|stick|keep|stay|always|never|avoid))|let me|first|next|i'?d like|
-      i would like)`),
+    anyOf(`^(?:now|(?:let'?s|lets)(?! (?:not|stick|keep|stay|always|never|avoid))|let me|first|next|
+      i(?:'?d| would) like(?= (?:to|you|an?|the|it|this|that)\\b))`),
   ),
   // It points at what is on the screen now.
   cue(
     -0.7,
-    anyOf(`(?:this|these|those)(?! (?:repo|repository|project|codebase|team|box|machine|server|branch|week|sprint|
+    anyOf(`(?:this|these|those)(?! (?:repo|repository|project|codebase|library|package|product|
+      team|box|machine|server|branch|week|sprint|
       month|quarter|year|release))|^(?:it|it'?s|that|that'?s|here|there)|currently|right now|above(?! \\d| that)|
       the following`),
     /这个|这里|那个|これ|この/,
@@ -242,7 +246,7 @@ export const CUES: readonly Cue[] = [
   // Forms that forbid in grammar only.
   cue(
     -3,
-    anyOf(`(?:don'?t|not) (?:worry|mind|care|bother|hesitate|be (?:sorry|afraid))|never ?mind|
+    anyOf(`(?:don'?t|not) (?:worry|mind|care|bother(?! me)|hesitate|be (?:sorry|afraid))|never ?mind|
       no (?:need(?! to ever)|rush|worries|problem)`),
   ),
 ];
