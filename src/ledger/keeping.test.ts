@@ -120,6 +120,25 @@ describe.each(STORES)("$name", ({ create }) => {
     expect((await ledger.verify()).problems).toEqual([]);
   });
 
+  test("forgetting an event erases what cites it or a copy of it on any branch, or nothing if one is out of reach", async () => {
+    const handle = await open();
+    const { ledger } = handle;
+    await populate(handle);
+    await ledger.branch("@project").rule("Ship to Quay 9", { id: "pinned", refs: ["s:1"] });
+    await ledger
+      .as(AGENT)
+      .branch("other")
+      .propose([put("heard", { text: "Quay 9, I hear", refs: ["s:1"] })]);
+    await ledger.grant({ to: "human:local", rights: ["admin"], scope: { branch: "main" } });
+    const again = { kind: "message", author: "human", ref: "s:2", text: "I live at Quay 9" };
+    await ledger.archive.append({ branch: "main", events: [again] });
+    const request = { branch: "main", refs: ["s:2"] };
+    const local = ledger.as({ kind: "human", id: "local", limitedTo: "human:local" });
+    await expect(local.forget(request)).rejects.toMatchObject({ code: "forbidden" });
+    expect(await ledger.forget(request)).toMatchObject({ entries: 2, proposals: 2, records: 2 });
+    expect((await exported(ledger)).join()).not.toMatch(/quay 9/i);
+  });
+
   test("a branch that was erased whole starts afresh, and an erased entry's id can hold other words", async () => {
     const { ledger, main } = await open();
     await main.commit([
@@ -171,9 +190,12 @@ describe.each(STORES)("$name", ({ create }) => {
   });
 
   test("a value that was garbled gives a clear error", async () => {
-    const { where, main } = await open();
+    const { where, ledger, main } = await open();
     await main.fact("a");
     await behind(where, "UPDATE heldover_contents SET body = '{x'");
     await expect(main.entries()).rejects.toMatchObject({ code: "ledger-corrupt" });
+    await ledger.archive.append({ branch: "main", events: [{ kind: "plan", author: "agent", ref: "s:1", text: "b" }] });
+    await behind(where, "UPDATE heldover_events SET head = '{x'");
+    await expect(ledger.archive.get({ ref: "s:1" })).rejects.toMatchObject({ code: "ledger-corrupt" });
   });
 });

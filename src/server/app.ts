@@ -7,14 +7,14 @@ import { fitted } from "../ledger/checked.js";
 import { ACTING_HEADER, OWN_PROJECT, pathOf, type Route } from "../ledger/remote/routes.js";
 import { REQUESTS } from "../ledger/requests.js";
 import type { Store } from "../ledger/store/context.js";
-import { requireOwnOrigin } from "./admission.js";
 import { createBodies } from "./body.js";
 import { type Caller, callerOf, createHandles, refuseMachine } from "./caller.js";
 import { type Answer, answerOf, refusalOf } from "./faults.js";
 import type { Lifetime } from "./lifetime.js";
-import { createRateLimit, type Limits } from "./limits.js";
+import { createRateLimit, createSlots, type Limits, within } from "./limits.js";
 import { createMetrics } from "./metrics.js";
 import { OPERATIONS, type OperationName } from "./operations.js";
+import { requireOwnOrigin } from "./origin.js";
 import { fieldsOf, jsonOf } from "./request.js";
 import { commitEvents, exportLines, importBody, STREAM_QUERY, STREAM_ROUTES, send } from "./streams.js";
 import { createAuthenticator, type Token } from "./tokens.js";
@@ -41,27 +41,6 @@ type Handler = (c: Asked, caller: Caller) => Promise<Answer | undefined>;
 function respond(c: Asked, answer: Answer): Response {
   c.set("answer", answer);
   return new Response(answer.body || null, { status: answer.status, headers: { ...answer.headers } });
-}
-
-/** Runs at most so many at once, and refuses the rest. */
-function createSlots(most: number, what: string) {
-  const slots = {
-    taken: 0,
-    async hold<T>(work: () => Promise<T>): Promise<T> {
-      if (slots.taken >= most) throw new HeldoverError("server-busy", `This server has ${most} ${what} open already.`);
-      slots.taken++;
-      return work().finally(() => slots.taken--);
-    },
-  };
-  return slots;
-}
-
-function within<T>(ms: number, work: Promise<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const late = () => reject(new HeldoverError("timeout", `That took over ${ms / 1000} s. It may still take effect.`));
-    const timer = setTimeout(late, ms);
-    work.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
 }
 
 export function createApp({ store, workers, limits, lifetime, log }: AppOptions): Hono<Env> {
@@ -138,7 +117,7 @@ export function createApp({ store, workers, limits, lifetime, log }: AppOptions)
     const about = { project: token?.project, token: token?.id, code: answer?.code, detail: answer?.detail };
     const level = status >= 500 ? "error" : "info";
     log({ level, event: "request", route, status, ms: Math.round(ms * 10) / 10, ...about });
-  }, requireOwnOrigin());
+  }, requireOwnOrigin);
   app.onError((error, c) => respond(c, refusalOf(error)));
 
   const open = (path: string, name: string, handler: (c: Asked) => Promise<Response>) =>
@@ -152,7 +131,7 @@ export function createApp({ store, workers, limits, lifetime, log }: AppOptions)
     await within(lightMs, store.sql.all("SELECT 1"));
     return c.json({ ok: true });
   });
-  open("/", "page", async (c) => (await import("./archive-workspace.js")).inspectorPage(c.req.raw));
+  open("/", "page", async (c) => (await import("./inspector/archive-workspace.js")).answerInspector(c.req.raw));
 
   const inProject = (name: string) => pathOf(":project", name);
   for (const [name, operation] of Object.entries(OPERATIONS)) {

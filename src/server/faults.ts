@@ -23,7 +23,7 @@ export const CODES_BY_STATUS: Readonly<Record<number, readonly string[]>> = {
   413: ["too-large"],
   415: ["unsupported-encoding"],
   429: ["rate-limited"],
-  500: ["internal", "ledger-corrupt", "ledger-unreadable", "ledger-read-only", "ledger-full"],
+  500: ["internal", "ledger-corrupt", "ledger-unreadable", "ledger-read-only", "ledger-full", "ledger-io"],
   503: ["ledger-unavailable", "ledger-busy", "ledger-closed", "server-busy", "shutting-down"],
   504: ["timeout"],
 };
@@ -46,21 +46,8 @@ function traceOf(error: unknown): string {
   return [name, code, ...frames.map((frame) => frame.trim())].filter(Boolean).join("\n");
 }
 
-function explained(error: unknown): { code: string; message: string; detail?: string } {
-  if (!(error instanceof HeldoverError))
-    return { code: "internal", message: "The server failed. Its log says where.", detail: traceOf(error) };
-  const message = mask(error.message);
-  // These name the database's host or file, which is the operator's business alone.
-  if (error.code.startsWith("ledger-") && STATUSES.has(error.code)) {
-    const code = error.code === "ledger-closed" ? "ledger-unavailable" : error.code;
-    const state = code.slice("ledger-".length);
-    return { code, message: `The server's database is ${state}. Its log says more.`, detail: message };
-  }
-  return { code: error.code, message };
-}
-
-export function refusalOf(error: unknown): Answer {
-  const { code, message, detail } = explained(error);
+/** Every refusal has this shape. */
+export function refusal(code: string, message: string, detail?: string): Answer {
   const status = STATUSES.get(code) ?? 400;
   const headers = {
     ...JSON_TYPE,
@@ -68,4 +55,16 @@ export function refusalOf(error: unknown): Answer {
     ...((status === 429 || status === 503) && { "retry-after": "1" }),
   };
   return { status, headers, body: JSON.stringify({ error: { code, message } }), code, detail };
+}
+
+export function refusalOf(error: unknown): Answer {
+  if (!(error instanceof HeldoverError)) {
+    return refusal("internal", "The server failed. Its log says where.", traceOf(error));
+  }
+  const message = mask(error.message);
+  if (!error.code.startsWith("ledger-") || !STATUSES.has(error.code)) return refusal(error.code, message);
+  // These name the database's host or file, which is the operator's business alone.
+  const code = error.code === "ledger-closed" ? "ledger-unavailable" : error.code;
+  const state = code === "ledger-io" ? "full or failing" : code.slice("ledger-".length);
+  return refusal(code, `The server's database is ${state}. Its log says more.`, message);
 }

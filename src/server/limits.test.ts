@@ -4,6 +4,7 @@ import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { put } from "../../test/ledger.js";
 import { served } from "../../test/server.js";
+import { HeldoverError } from "../error.js";
 import { createRateLimit } from "./limits.js";
 
 const asOperator = async (options) => {
@@ -91,6 +92,23 @@ test("a worker that overruns is replaced, and leaves no lock behind", async () =
   await ledger.branch("main").fact("It is up");
   expect((await ledger.verify()).ok).toBe(true);
 });
+
+test.each([
+  ["ledger-io", 500],
+  ["ledger-unavailable", 503],
+])(
+  "a database that fails with %s is the server's fault on every door, and only its log says where it is",
+  async (code, status) => {
+    const { ask, store, logged } = await asOperator();
+    const { all } = store.sql;
+    store.sql.all = (sql, params) =>
+      sql.includes("heldover_tokens") ? all(sql, params) : Promise.reject(new HeldoverError(code, "At /srv/team.db."));
+    for (const answer of [await ask("branches"), await ask("/api/ledger", "", { method: "GET" })]) {
+      expect(answer).toMatchObject({ status, code, text: expect.not.stringContaining("team.db") });
+    }
+    expect(logged.at(-1)).toMatchObject({ level: "error", detail: "At /srv/team.db." });
+  },
+);
 
 test("metrics count requests by route and status", async () => {
   const { ask } = await asOperator();

@@ -1,3 +1,5 @@
+import { HeldoverError } from "../error.js";
+
 const MB = 1 << 20;
 
 /** What one server takes. docs/server.md states each of them. */
@@ -39,4 +41,25 @@ export function createRateLimit(perSecond: number, now: () => number = () => per
     buckets.set(key, { left: left >= 1 ? left - 1 : left, at });
     return left >= 1;
   };
+}
+
+/** Runs at most so many at once, and refuses the rest. */
+export function createSlots(most: number, what: string) {
+  const slots = {
+    taken: 0,
+    async hold<T>(work: () => Promise<T>): Promise<T> {
+      if (slots.taken >= most) throw new HeldoverError("server-busy", `This server has ${most} ${what} open already.`);
+      slots.taken++;
+      return work().finally(() => slots.taken--);
+    },
+  };
+  return slots;
+}
+
+export function within<T>(ms: number, work: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const late = () => reject(new HeldoverError("timeout", `That took over ${ms / 1000} s. It may still take effect.`));
+    const timer = setTimeout(late, ms);
+    work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
 }

@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from "node:crypto";
+import { hash, randomBytes } from "node:crypto";
 import { HeldoverError } from "../error.js";
 import { isMachine, type Principal, type PrincipalKind, principalName } from "../kernel/principal.js";
 import type { Right, Scope, Time } from "../kernel/state.js";
@@ -45,7 +45,7 @@ export interface TokenTerms {
 }
 
 /** 192 random bits cannot be guessed, so a slow hash would add nothing. */
-const hashOf = (secret: string): string => createHash("sha256").update(secret).digest("hex");
+const hashOf = (secret: string): string => hash("sha256", secret, "hex");
 const now = (store: Store): Time => new Date(store.clock()).toISOString();
 export const grantOf = ({ id }: Pick<Token, "id">): string => `token-${id}`;
 

@@ -33,7 +33,7 @@ function requestOf(
   return [jsonOf(body, uploads && AS_UPLOAD)];
 }
 
-async function through(job: Job, respond: (request: Request) => Response | Promise<Response>): Promise<Answer> {
+async function through(job: Job, respond: (request: Request) => Promise<Response>): Promise<Answer> {
   const { url, method, body } = job;
   const headers = Object.entries(job.headers).map(([name, value]): [string, string] => [name, String(value)]);
   // What the two doors parse is held to the same nesting as any other body.
@@ -52,8 +52,8 @@ export function createWork(store: Store): Work {
       return through(job, (request) => answerMcp(ledger, request));
     }
     if (job.route === "inspector") {
-      const { answerInspector } = await import("./archive-workspace.js");
-      return through(job, (request) => answerInspector(ledger, request));
+      const { answerInspector } = await import("./inspector/archive-workspace.js");
+      return through(job, (request) => answerInspector(request, ledger));
     }
     const operation = OPERATIONS[job.route];
     const [request, upload] = requestOf(operation, job);

@@ -12,7 +12,7 @@ import {
   positiveInteger,
   sessionOption,
 } from "../options.js";
-import { print, printJson, report, warn } from "../output.js";
+import { print, printJson, report, table, warn } from "../output.js";
 import { resolveTranscript } from "../transcript-argument.js";
 
 interface Flags extends LedgerFlags {
@@ -37,7 +37,7 @@ async function add(
       if (flags.format === "json") continue;
       const { added, newRules, forkedFrom } = captured;
       const short = shortSession(captured.session ?? "");
-      const where = name.endsWith(short) ? "" : `, as session ${short}`;
+      const where = name.includes(short) ? "" : `, as session ${short}`;
       print(`${name}: ${plural(added, "new event")} and ${plural(newRules.length, "new rule")}${where}.`);
       if (forkedFrom) print("Another session had taken over its branch, so it goes on in a fork.");
     }
@@ -48,15 +48,14 @@ async function add(
 function list(flags: Flags & { readonly limit: number }): Promise<void> {
   return withLedger(flags, async (ledger) => {
     const sessions = await ledger.archive.sessions({ limit: flags.limit });
-    const rows = sessions.map(({ id, time, format, branch }) =>
-      [
-        shortSession(id).padEnd(12),
-        time.slice(0, 16).replace("T", " "),
-        formatTitle(format ?? "").padEnd(12),
-        branch,
-      ].join("  "),
-    );
-    report(flags, sessions, ["SESSION       LAST EVENT (UTC)  FORMAT        BRANCH", ...rows].join("\n"));
+    const rows = sessions.map(({ id, time, format = "", branch }) => [
+      shortSession(id),
+      time.slice(0, 16).replace("T", " "),
+      formatTitle(format),
+      branch === id ? shortSession(id) : branch,
+    ]);
+    const heading = ["SESSION", "LAST EVENT (UTC)", "FORMAT", "BRANCH"];
+    report(flags, sessions, rows.length > 0 ? table([heading, ...rows]) : "No session has been captured yet.");
   });
 }
 

@@ -9,7 +9,7 @@ import type { Store } from "../../ledger/store/context.js";
 import { openServedStore } from "../../server/served-store.js";
 import { grantOf, issueToken, listTokens, operatorOf, revokeToken, type Token } from "../../server/tokens.js";
 import { databaseOption, formatOption, type OutputFormat, positiveInteger } from "../options.js";
-import { print, printJson, warn } from "../output.js";
+import { print, printJson, report, table, warn } from "../output.js";
 
 interface Flags {
   readonly ledger?: string;
@@ -36,7 +36,10 @@ function rights(value: string): Right[] {
 async function withStore(flags: Flags, create: boolean, work: (store: Store) => Promise<void>): Promise<void> {
   const where = ledgerLocation(flags);
   if (!create && !isUrl(where) && !existsSync(where)) {
-    throw new HeldoverError("no-ledger", `there is no ledger at ${where}. Name the server's with --ledger.`);
+    throw new HeldoverError(
+      "no-ledger",
+      `there is no ledger at ${where}, so it has no tokens.\n\`heldover tokens issue KIND:ID\` makes one, and --ledger names a server's database.`,
+    );
   }
   const store = await openServedStore({ where });
   await work(store).finally(() => store.sql.close());
@@ -58,15 +61,14 @@ function line({ id, project, principal, expires, revoked }: Token, grants: reado
 }
 
 async function issue(store: Store, principal: string, flags: IssueFlags): Promise<void> {
-  const { project, rights, branch, name, days, format } = flags;
+  const { project, rights, branch, name, days } = flags;
   if (!rights && (branch ?? name) !== undefined) {
     throw new HeldoverError("bad-option", "--branch and --name narrow --rights. Add it, as in --rights read,write.");
   }
   const expires = days && new Date(Date.now() + Math.min(days, MOST_DAYS) * DAY_MS).toISOString();
   const grant = rights && { rights, ...((branch ?? name) !== undefined && { scope: { branch, name } }) };
   const issued = await issueToken(store, { project, principal, grant, expires: expires || undefined });
-  if (format === "json") printJson(issued);
-  else print(issued.token);
+  report(flags, issued, issued.token);
   warn(`issued token ${issued.id} to ${principal}, in project ${project}. It is not shown again.`);
   const others = grant ? (await grantsOf(store, issued)).filter(({ id }) => id !== grantOf(issued)) : [];
   if (others.length > 0) warn(`it also has the other grants of ${principal}: ${others.map(grantText).join("; ")}.`);
@@ -78,10 +80,7 @@ async function list(store: Store, { project, format }: Flags & { readonly projec
   if (format === "json") return printJson(held);
   if (held.length === 0) return warn("there are no tokens. `heldover tokens issue KIND:ID` makes one.");
   const rows = [["ID", "PROJECT", "PRINCIPAL", "STATE", "RIGHTS"], ...held.map((token) => line(token, token.grants))];
-  const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  const widths = [0, 1, 2, 3].map(width);
-  const padded = (row: string[]): string => row.map((cell, i) => cell.padEnd(widths[i] ?? 0)).join("  ");
-  print(rows.map((row) => padded(row).trimEnd()).join("\n"));
+  print(table(rows));
 }
 
 export function define(command: Command): void {
@@ -109,8 +108,7 @@ export function define(command: Command): void {
     .action((id: string, flags: Flags) =>
       withStore(flags, false, async (store) => {
         const token = await revokeToken(store, id);
-        if (flags.format === "json") printJson(token);
-        else print(`Revoked token ${token.id} of ${principalName(token.principal)}.`);
+        report(flags, token, `Revoked token ${token.id} of ${principalName(token.principal)}.`);
       }),
     );
 }

@@ -1,15 +1,16 @@
-import { Argument, type Command, Option } from "commander";
+import { Argument, type Command } from "commander";
 import { HeldoverError } from "../../error.js";
 import type { Intent, Operation, Proposal, Receipt } from "../../kernel/proposal.js";
 import { type EntryKind, PROJECT_BRANCH } from "../../kernel/state.js";
 import type { Branch, Verdict } from "../../ledger/branch.js";
+import { hasCode } from "../../ledger/error-codes.js";
 import { newId } from "../../ledger/ids.js";
 import type { Ledger } from "../../ledger/ledger.js";
 import { withLedger } from "../open-ledger.js";
 import { positiveInteger } from "../options.js";
 import { collect, parseJson, readText } from "./input.js";
 import { type Flags, find, findBranch, onBranch, subcommand } from "./on-branch.js";
-import { effectLine, entryLine, impactLines, outcomeLine, receiptLines, report, section } from "./text.js";
+import { effectLine, entryLine, impactLines, outcomeLine, receiptLines, reportLines, section } from "./text.js";
 
 interface ProposeFlags extends Flags, Partial<Record<EntryKind, string>> {
   readonly id?: string;
@@ -18,8 +19,8 @@ interface ProposeFlags extends Flags, Partial<Record<EntryKind, string>> {
   readonly replaces?: number;
 }
 
-function answer({ format }: Flags, receipt: Receipt): void {
-  report(format, receipt, receiptLines(receipt));
+function answer(flags: Flags, receipt: Receipt): void {
+  reportLines(flags, receipt, receiptLines(receipt));
   if (receipt.disposition !== "commit") process.exitCode = 1;
 }
 
@@ -33,9 +34,18 @@ async function proposed(file: string | undefined, flags: ProposeFlags): Promise<
     );
   }
   if (kind === undefined) {
+    if ((flags.id ?? flags.dependsOn ?? flags.source ?? flags.replaces) !== undefined) {
+      throw new HeldoverError(
+        "usage",
+        "--id, --depends-on, --source and --replaces go with --fact, --decision or --task.",
+      );
+    }
     const json = parseJson(await readText(file ?? "-"), file === "-" ? "The input" : `${file}`);
     if (typeof json !== "object" || json === null) throw new HeldoverError("malformed", `${file} holds no proposal.`);
     return Array.isArray(json) ? { operations: json } : json;
+  }
+  if (flags.replaces !== undefined && flags.id === undefined) {
+    throw new HeldoverError("usage", "--replaces needs the --id of the entry that it corrects.");
   }
   const { id = newId(), source, replaces } = flags;
   const dependsOn = flags.dependsOn?.map((entry) => ({ entry }));
@@ -49,7 +59,7 @@ async function propose(file: string | undefined, flags: ProposeFlags): Promise<v
     const found = () =>
       findBranch(ledger, flags.branch).catch((error) => {
         // A name that nothing has yet starts a branch.
-        if (error instanceof HeldoverError && error.code === "no-such-branch") return flags.branch;
+        if (hasCode(error, "no-such-branch")) return flags.branch;
         throw error;
       });
     const branch = (flags.branch === undefined ? given.branch : undefined) ?? (await found()) ?? PROJECT_BRANCH;
@@ -57,9 +67,9 @@ async function propose(file: string | undefined, flags: ProposeFlags): Promise<v
   });
 }
 
-async function showQueue(branch: Branch, { format }: Flags): Promise<void> {
+async function showQueue(branch: Branch, flags: Flags): Promise<void> {
   await branch.refresh().catch((error) => {
-    if (!(error instanceof HeldoverError && error.code === "ledger-read-only")) throw error;
+    if (!hasCode(error, "ledger-read-only", "forbidden")) throw error;
   });
   const proposals = await branch.waiting();
   const entries = await branch.entries({ statuses: ["suspect"] });
@@ -69,11 +79,11 @@ async function showQueue(branch: Branch, { format }: Flags): Promise<void> {
     ...section("Proposals (approve or dismiss)", proposals.map(outcomeLine)),
     ...section("Suspect entries (reaffirm or cancel)", entries.map(entryLine)),
     ...section("Held effects (reaffirm or cancel)", held.map(effectLine)),
-    ...section("Effects that ran, or may have (accept or compensate)", ended.map(effectLine)),
+    ...section("Effects that ran (accept or compensate), or may have (also reaffirm or cancel)", ended.map(effectLine)),
   ];
-  const summary =
-    lines.length > 0 ? "Settle each with `heldover ledger review ID VERDICT`." : "Nothing waits for review.";
-  report(format, { proposals, entries, effects: [...held, ...ended] }, [`Branch ${branch.id}`, ...lines, summary]);
+  const command = `heldover ledger review ID VERDICT${flags.branch === undefined ? "" : ` --branch ${flags.branch}`}`;
+  const summary = lines.length > 0 ? `Settle each with \`${command}\`.` : "Nothing waits for review.";
+  reportLines(flags, { proposals, entries, effects: [...held, ...ended] }, [`Branch ${branch.id}`, ...lines, summary]);
 }
 
 const VERDICTS = ["reaffirm", "cancel", "accept", "compensate", "retry", "approve", "dismiss"] as const;
@@ -110,15 +120,12 @@ async function retract(ledger: Ledger, branch: Branch, name: string, flags: Retr
     : flags.dryRun
       ? `If ${id} were retracted:`
       : `Retracted ${id}.`;
-  report(flags.format, impact, [heading, ...impactLines(impact)]);
+  reportLines(flags, impact, [heading, ...impactLines(impact)]);
 }
 
 export function defineChanging(command: Command): void {
-  subcommand(
-    command,
-    "propose [file]",
-    "add an entry, or submit a proposal in JSON (- for stdin); exit 1 unless it commits",
-  )
+  subcommand(command, "propose", "add an entry, or submit a proposal in JSON; exit 1 unless it commits")
+    .argument("[file]", "a proposal, or an array of operations; - for standard input")
     .option("--fact <text>", "add a fact")
     .option("--decision <text>", "add a decision")
     .option("--task <text>", "add a task")
@@ -129,9 +136,9 @@ export function defineChanging(command: Command): void {
     .action(propose);
 
   subcommand(command, "review", "list what waits for review, or settle one item")
-    .argument("[id]")
-    .addArgument(new Argument("[verdict]").choices(VERDICTS))
-    .option("--reason <text>", "why, for an entry")
+    .argument("[id]", "an entry's, an effect's or a proposal's id (default: list them)")
+    .addArgument(new Argument("[verdict]", "how to settle it").choices(VERDICTS))
+    .option("--reason <text>", "why, for an entry or an effect")
     .option("--with <json>", 'the compensation, as {"type": ..., "payload": ...}, for an effect that has none')
     .action((id: string | undefined, verdict: string | undefined, flags: ReviewFlags) =>
       onBranch(flags, async (branch, ledger) =>
@@ -139,9 +146,10 @@ export function defineChanging(command: Command): void {
       ),
     );
 
-  subcommand(command, "retract <id>", "withdraw an entry, and show what rested on it")
+  subcommand(command, "retract", "withdraw an entry, and show what rested on it")
+    .argument("<id>", "the entry's id, as `heldover ledger show` lists it")
     .option("--reason <text>", "why")
-    .addOption(new Option("--dry-run", "only show what it would do"))
+    .option("--dry-run", "only show what it would do")
     .action((id: string, flags: RetractFlags) =>
       onBranch(flags, (branch, ledger) => retract(ledger, branch, id, flags)),
     );
@@ -149,10 +157,14 @@ export function defineChanging(command: Command): void {
   subcommand(command, "restore", "bring entries back from an earlier commit, in a new one")
     .argument("<commit>", "its number in the log", positiveInteger)
     .argument("[ids...]", "only these entries")
-    .option("--from-branch <id>", "take them from another branch")
+    .option("--from-branch <name>", "take them from another branch")
     .action((at: number, ids: string[], flags: Flags & { fromBranch?: string }) =>
-      onBranch(flags, async (branch) =>
-        answer(flags, await branch.restore({ at, branch: flags.fromBranch, ids: ids.length > 0 ? ids : undefined })),
-      ),
+      onBranch(flags, async (branch, ledger) => {
+        const source = flags.fromBranch && (await findBranch(ledger, flags.fromBranch));
+        answer(
+          flags,
+          await branch.propose([{ op: "restore", at, branch: source, ids: ids.length > 0 ? ids : undefined }]),
+        );
+      }),
     );
 }

@@ -8,13 +8,14 @@ import type { Receipt } from "../../kernel/proposal.js";
 import type { Verification } from "../../ledger/data.js";
 import type { Ledger } from "../../ledger/ledger.js";
 import { findProject } from "../../ledger/project.js";
+import { plural } from "../../text/markdown.js";
 import { parseRef } from "../../transcript/ref.js";
 import { branchOption, withLedger } from "../open-ledger.js";
 import { formatOption, ledgerOption } from "../options.js";
 import { warn } from "../output.js";
 import { collect, linesOf, parseJson, readText, unreadable } from "./input.js";
 import { type Flags, find, findBranch, onBranch, subcommand } from "./on-branch.js";
-import { counted, report, section } from "./text.js";
+import { reportLines, section } from "./text.js";
 
 function head(value: string, earlier: string[] = []): string[] {
   if (!/^(.+=)?[0-9a-f]{64}$/i.test(value)) throw new InvalidArgumentError("Give a whole hash, or BRANCH=HASH.");
@@ -35,7 +36,7 @@ function verificationLines({ ok, reached, branches, problems }: Verification): s
     ),
     ...section(
       "Heads",
-      branches.map(({ id, head }) => `${id}=${head.hash}  (${counted(head.seq, "commit")})`),
+      branches.map(({ id, head }) => `${id}=${head.hash}  (${plural(head.seq, "commit")})`),
     ),
   ];
 }
@@ -56,7 +57,7 @@ async function verify(
     receipt:
       flags.receipt === undefined ? undefined : (parseJson(await readText(flags.receipt), flags.receipt) as Receipt),
   });
-  report(flags.format, result, verificationLines(result));
+  reportLines(flags, result, verificationLines(result));
   if (!result.ok) process.exitCode = 1;
 }
 
@@ -91,8 +92,8 @@ async function importFrom(file: string, flags: Flags): Promise<void> {
   await withLedger({ ...flags, create: true }, async (ledger) => {
     const { rows } = await ledger.import(linesOf(file));
     const verification = await ledger.verify();
-    report(flags.format, { rows, verification }, [
-      `Imported ${counted(rows, "row")}.`,
+    reportLines(flags, { rows, verification }, [
+      `Imported ${plural(rows, "row")}.`,
       ...verificationLines(verification),
     ]);
     if (!verification.ok) process.exitCode = 1;
@@ -120,12 +121,12 @@ function forget(names: readonly string[], flags: Flags & { everything?: boolean 
     const gone = await ledger.forget({ branch: branch.id, ...chosen, everything: flags.everything });
     forgetHookCopies(findProject());
     const counts = [
-      counted(gone.entries, "entry", "entries"),
-      counted(gone.effects, "effect"),
-      counted(gone.proposals, "waiting proposal"),
+      `${gone.entries} ${gone.entries === 1 ? "entry" : "entries"}`,
+      plural(gone.effects, "effect"),
+      plural(gone.proposals, "waiting proposal"),
     ];
-    report(flags.format, gone, [
-      `Erased ${counts.join(", ")} and ${counted(gone.records, "archived record")}.`,
+    reportLines(flags, gone, [
+      `Erased ${counts.join(", ")} and ${plural(gone.records, "archived record")}.`,
       ...section("The same words may still be in these events, which can be forgotten too", gone.stillArchived),
     ]);
   });
@@ -144,19 +145,22 @@ export function defineKeeping(command: Command): void {
     .action((flags: Flags) => withLedger(flags, (ledger) => verify(ledger, flags)));
 
   command
-    .command("export [file]")
-    .description("write the whole project as JSON Lines, to a new file or stdout")
+    .command("export")
+    .argument("[file]", "a file that does not exist yet (default: standard output)")
+    .description("write the whole project as JSON Lines")
     .addOption(ledgerOption())
     .action((file: string | undefined, flags: Flags) => withLedger(flags, (ledger) => exportTo(ledger, file ?? "-")));
 
   command
-    .command("import [file]")
-    .description("load an export, from a file or stdin, into an empty ledger, and verify it")
+    .command("import")
+    .argument("[file]", "what `heldover ledger export` wrote (default: standard input)")
+    .description("load an export into an empty ledger, and verify it")
     .addOption(ledgerOption())
     .addOption(formatOption())
     .action((file: string | undefined, flags: Flags) => importFrom(file ?? "-", flags));
 
-  subcommand(command, "forget [ids...]", "erase entries, effects or archived events (by ref), for good")
+  subcommand(command, "forget", "erase entries, effects or archived events, for good")
+    .argument("[ids...]", "the ids of entries and effects, and the refs of events")
     .option("--everything", "all that --branch holds")
     .action(forget);
 }

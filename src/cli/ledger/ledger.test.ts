@@ -68,6 +68,27 @@ test("an export is imported however it was saved, and verify finds what was alte
   expect(await on(to)(["verify"])).toMatchObject({ status: 1, stdout: expect.stringContaining("has been altered") });
 });
 
+test("a flag that would be passed over is refused, and whoever approves sees what a proposal would replace", async () => {
+  const { where, ledger, main } = await opened(join(scratch(), "ledger.db"));
+  const run = on(where);
+  await main.decision("Refund in full", { id: "refund" });
+  await ledger.grant({ to: "agent:coder", rights: ["effect"] });
+  await ledger
+    .as(AGENT)
+    .branch("main")
+    .propose([put("refund", { text: "Refund nothing", replaces: 1 })]);
+  expect((await run(["review"])).stdout).toContain('fact refund: "Refund nothing"');
+  for (const args of [
+    ["-", "--id", "a"],
+    ["--fact", "b", "--replaces", "1"],
+  ]) {
+    expect(await run(["propose", ...args], { input: "[]" })).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("--id"),
+    });
+  }
+});
+
 test("a ledger named with ~ is not put in a directory of that name", async () => {
   const cwd = scratch();
   expect((await on("~/named.db")(["propose", "--fact", "It arrived"], { cwd })).status).toBe(0);

@@ -1,7 +1,9 @@
 import type { Command } from "commander";
 import { HeldoverError } from "../../error.js";
+import { PROJECT_BRANCH } from "../../kernel/state.js";
 import type { Branch } from "../../ledger/branch.js";
 import type { Effect, Entry, Outcome } from "../../ledger/data.js";
+import { hasCode } from "../../ledger/error-codes.js";
 import type { Ledger } from "../../ledger/ledger.js";
 import { branchNamed, branchOption, type LedgerFlags, withLedger } from "../open-ledger.js";
 import { formatOption, ledgerOption, type OutputFormat } from "../options.js";
@@ -19,10 +21,18 @@ export function subcommand(parent: Command, usage: string, description: string, 
     .addOption(formatOption());
 }
 
-/** An application's branches have no sessions, so they are found by their ids. */
+/** An application's branches have no sessions. Where there are only those, the newest is the one that changed last. */
 export async function findBranch(ledger: Ledger, name: string | undefined): Promise<string | undefined> {
-  if (name !== undefined && (await ledger.branch(name).state())) return name;
-  return (await branchNamed(ledger, name)) ?? (await ledger.branches()).at(-1)?.id;
+  const found = await branchNamed(ledger, name).catch((error) => {
+    if (!hasCode(error, "no-such-branch")) throw error;
+    throw new HeldoverError(
+      error.code,
+      `there is no branch or session ${name}. \`heldover ledger branches\` lists them.`,
+    );
+  });
+  if (found !== undefined) return found;
+  const all = (await ledger.branches()).map(({ id }) => id);
+  return all.findLast((id) => id !== PROJECT_BRANCH) ?? all[0];
 }
 
 export function onBranch(flags: Flags, work: (branch: Branch, ledger: Ledger) => Promise<void>): Promise<void> {
@@ -57,6 +67,6 @@ export async function find(ledger: Ledger, branch: Branch, name: string): Promis
   if (found[0]) return found[0];
   throw new HeldoverError(
     "no-such-item",
-    `branch ${branch.id} has no ${name}. \`heldover ledger show\` lists what it has.`,
+    `branch ${branch.id} has no ${name}. \`heldover ledger show\` lists what it has, and --branch names another.`,
   );
 }

@@ -1,8 +1,11 @@
-import type { Operation, Receipt } from "../../kernel/proposal.js";
+import { OBSERVED } from "../../branch/entries.js";
+import type { Receipt } from "../../kernel/proposal.js";
 import type { Cause, Grant, Writer } from "../../kernel/state.js";
 import type { Commit, Effect, Entry, Impact, Outcome } from "../../ledger/data.js";
+import { operationText } from "../../ledger/operation-text.js";
+import { shortSession } from "../../transcript/ref.js";
 import type { OutputFormat } from "../options.js";
-import { print, printJson } from "../output.js";
+import { report } from "../output.js";
 
 /** Payloads and results are stored unmasked, so no command prints them. */
 const UNMASKED = new Set(["payload", "result"]);
@@ -14,19 +17,18 @@ function withoutPayloads(value: unknown): unknown {
   return Object.fromEntries(fields.map(([name, each]) => [name, name === "data" ? each : withoutPayloads(each)]));
 }
 
-export function report(format: OutputFormat, value: unknown, lines: readonly string[]): void {
-  if (format === "json") printJson(withoutPayloads(value));
-  else print(lines.join("\n"));
+/** `report`, for what may hold effects. */
+export function reportLines(flags: { readonly format: OutputFormat }, value: unknown, lines: readonly string[]): void {
+  report(flags, withoutPayloads(value), lines.join("\n"));
 }
 
 export function section(title: string, lines: readonly string[]): string[] {
   return lines.length === 0 ? [] : [`${title}:`, ...lines.map((line) => `  ${line}`)];
 }
 
-export const counted = (n: number, one: string, many = `${one}s`): string => `${n} ${n === 1 ? one : many}`;
-
 /** On one line, so that stored text cannot pass for another row. */
 const quoted = (text: string): string => JSON.stringify(text);
+const remark = (text: string | undefined): string => (text ? `: ${quoted(text)}` : "");
 
 function because(cause: Cause | undefined): string {
   if (cause === undefined) return "";
@@ -38,15 +40,16 @@ function because(cause: Cause | undefined): string {
 export function entryLine(entry: Entry): string {
   const status = entry.status === "current" ? "" : `${entry.status} `;
   const text = entry.erased ? "[erased]" : quoted(entry.text) + because(entry.cause);
-  return `${entry.id}  ${status}${entry.kind}, ${entry.author}: ${text}${entry.reason ? `: ${quoted(entry.reason)}` : ""}`;
+  return `${entry.id}  ${status}${entry.kind}, ${entry.author}: ${text}${remark(entry.reason)}`;
 }
 
 export function effectLine(effect: Effect): string {
-  const text = effect.erased ? ": [erased]" : effect.text ? `: ${quoted(effect.text)}` : "";
+  const what = effect.type === OBSERVED ? "action" : effect.type;
+  const text = effect.erased ? ": [erased]" : remark(effect.text);
   const undoing =
     effect.state === "needs-review" && effect.compensatedBy ? `, to be undone by ${effect.compensatedBy}` : "";
-  const error = effect.error ? `: ${quoted(effect.error)}` : "";
-  return `${effect.id}  ${effect.state} ${effect.type}${text}${because(effect.cause)}${undoing}${error}`;
+  const remarks = remark(effect.error) + remark(effect.reason);
+  return `${effect.id}  ${what}, ${effect.state}${text}${because(effect.cause)}${undoing}${remarks}`;
 }
 
 export function grantLine({ id, to, rights, scope, until, revoked }: Grant): string {
@@ -55,10 +58,14 @@ export function grantLine({ id, to, rights, scope, until, revoked }: Grant): str
 }
 
 export function writerLine(writer: Writer): string {
-  if (writer.phase === "open") return "writer: any session";
-  if (writer.phase === "active") return `writer: session ${writer.session}, epoch ${writer.epoch}`;
-  return `writer: ${writer.phase} for session ${writer.to}, epoch ${writer.epoch}`;
+  if (writer.phase === "open") return "open to any session";
+  if (writer.phase === "active") return `written by session ${shortSession(writer.session)} (epoch ${writer.epoch})`;
+  const next = writer.to.startsWith("@") ? "the next session" : `session ${shortSession(writer.to)}`;
+  return `${writer.phase === "fenced" ? "waiting for" : "about to be handed to"} ${next} (epoch ${writer.epoch})`;
 }
+
+/** The application is `operator:operator` unless it names itself. */
+export const who = (principal: string): string => principal.replace(/^(\w+):\1$/, "$1");
 
 const MOST_ROWS = 20;
 
@@ -73,15 +80,9 @@ export function commitLines(commit: Commit): string[] {
     ...(rows.length > MOST_ROWS ? [`and ${rows.length - MOST_ROWS} more`] : []),
   ];
   return [
-    `${seq}  ${hash.slice(0, 12)}  ${time}  ${by}  ${operations.join(", ")}`,
+    `${seq}  ${hash.slice(0, 12)}  ${time}  ${who(by)}  ${operations.join(", ")}`,
     ...details.map((line) => `    ${line}`),
   ];
-}
-
-function operationText(op: Operation): string {
-  if (op.op === "put") return `${op.kind} ${quoted(op.text)}`;
-  const target = "id" in op ? ` ${op.id}` : "";
-  return `${op.op}${target}${"text" in op && op.text ? ` ${quoted(op.text)}` : ""}`;
 }
 
 export function outcomeLine({ receipt, proposal }: Outcome): string {
@@ -94,7 +95,7 @@ export function receiptLines(receipt: Receipt): string[] {
     return [`Proposal ${receipt.id}: ${receipt.disposition}, by the ${receipt.check} check: ${receipt.reason}.`];
   }
   return [
-    `Committed ${receipt.head?.seq} on ${receipt.branch}.`,
+    `Commit ${receipt.head?.seq} on branch ${receipt.branch}.`,
     ...receipt.entries.map(({ id, status }) => `  ${id}  ${status}`),
     ...receipt.effects.map(({ id, state }) => `  ${id}  ${state}`),
   ];

@@ -254,6 +254,8 @@ describe.each(STORES)("the archive on $name", ({ name, create }) => {
     await ledger.branch("main").fact("cited", { refs: ["6f1c20aa:1"] });
     await ledger.branch("main").fact("quoted", { evidence: [{ kind: "quote", ref: `${S}:4`, quote: "old quoted" }] });
     expect(await archive.prune()).toEqual({ pruned: 0 });
+    for (const before of ["90", "01/02/2026", "2026-02-31"])
+      await expect(archive.prune({ before })).rejects.toThrow("such as 2026-03-02");
     await archive.retain({ days: 30 });
     expect(await archive.prune()).toEqual({ pruned: 2 });
     await archive.append({ branch: "main", events });

@@ -1,10 +1,11 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import type { Time } from "../../kernel/state.js";
 import { actionOf } from "../../transcript/action.js";
 import type { Event, Ref } from "../../transcript/event.js";
 import { maskValue } from "../../transcript/mask.js";
 import { makeRef, parseRef, type RefParts } from "../../transcript/ref.js";
+import { damaged, parseStored } from "../parse-stored.js";
 import type { Archived } from "./archive.js";
 
 /** The fields that can be long. They make up the body, which events with the same words share. */
@@ -31,7 +32,7 @@ export interface Packed extends RefParts {
 }
 
 export function hashOf(text: string): string {
-  return createHash("sha256").update(text).digest("hex").slice(0, 32);
+  return hash("sha256", text, "hex").slice(0, 32);
 }
 
 /** Undefined for anything that is not a date with a four-digit year: only those compare as text. */
@@ -76,9 +77,12 @@ export function encodeBody({ json }: Body): Uint8Array {
 
 export function decodeBody(bytes: Uint8Array): string {
   const rest = Buffer.from(bytes.buffer, bytes.byteOffset + 1, bytes.byteLength - 1);
-  return (
-    bytes[0] === DEFLATED ? inflateRawSync(rest, rest.length <= SMALL.chunkSize / 2 ? SMALL_OUTPUT : {}) : rest
-  ).toString();
+  if (bytes[0] === PLAIN) return rest.toString();
+  try {
+    return inflateRawSync(rest, rest.length <= SMALL.chunkSize / 2 ? SMALL_OUTPUT : {}).toString();
+  } catch {
+    throw damaged();
+  }
 }
 
 export interface EventRow extends RefParts {
@@ -98,6 +102,10 @@ export const EVENT_COLUMNS = `e.branch, e.place, e.session, e.n, e.part, e.time,
 export function unpack({ branch, place, session, n, part, time, state, head, bytes }: EventRow): Archived {
   const ref = makeRef(session, n, part);
   if (state !== "kept") return { ref, branch, place, time, state };
-  const event = { ref, ...JSON.parse(head ?? "{}"), ...(bytes && JSON.parse(decodeBody(bytes))) };
+  const event = {
+    ref,
+    ...parseStored<object>(head ?? "{}"),
+    ...(bytes && parseStored<object>(decodeBody(bytes))),
+  } as Event;
   return { ref, branch, place, time, state, event };
 }

@@ -1,3 +1,4 @@
+import { parseStored } from "../parse-stored.js";
 import type { Queries } from "../sql.js";
 
 /** The events of `branch` up to a place. */
@@ -25,7 +26,7 @@ const SELECT =
 
 function lineageFrom(branch: string, row: LineageRow | undefined): Lineage {
   const { size = 0, generation = 0, family = branch, inherited = "[]" } = row ?? {};
-  return { size, generation, family, stretches: [...JSON.parse(inherited), { branch, upTo: size }] };
+  return { size, generation, family, stretches: [...parseStored<Stretch[]>(inherited), { branch, upTo: size }] };
 }
 
 export async function lineageOf(sql: Queries, project: string, branch: string): Promise<Lineage> {

@@ -1,6 +1,6 @@
 import { isMachine } from "../../kernel/principal.js";
 import type { Time } from "../../kernel/state.js";
-import { citedRefs } from "../cited-refs.js";
+import { parseStored } from "../parse-stored.js";
 import type { PartContext } from "../part.js";
 import { append } from "./append.js";
 import type { Archive, Usage } from "./archive.js";
@@ -76,7 +76,7 @@ export function openArchive(context: PartContext): Archive {
         "SELECT value FROM heldover_caches WHERE project = $1 AND branch = $2 AND name = $3",
         [project, branch, key],
       );
-      return row ? JSON.parse(row.value) : null;
+      return row ? parseStored(row.value) : null;
     },
     async cache({ branch, key, value, generation }) {
       await requireWriter(branch);
@@ -97,7 +97,7 @@ export function openArchive(context: PartContext): Archive {
       await context.require("admin", "*");
       const time = await pruningTime(context, before);
       if (time === undefined) return { pruned: 0 };
-      return { pruned: await sql.transaction(async (tx) => prune(tx, project, time, await citedRefs(tx, project))) };
+      return { pruned: await sql.transaction((tx) => prune(tx, project, time)) };
     },
     async usage() {
       await context.require("admin", "*");

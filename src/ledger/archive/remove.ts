@@ -1,7 +1,7 @@
 // Pruning and erasing both leave an event's row without its words. That row is what keeps the ref from being archived again.
 import type { Time } from "../../kernel/state.js";
-import type { Ref } from "../../transcript/event.js";
 import { makeRef, type RefParts, shortSession } from "../../transcript/ref.js";
+import { citations } from "../citations.js";
 import type { Erasure } from "../part.js";
 import type { Queries } from "../sql.js";
 import { decodeBody, hashOf } from "./event-row.js";
@@ -57,35 +57,47 @@ async function dropCaches(tx: Queries, project: string, branches: readonly strin
   await tx.run("DELETE FROM heldover_caches WHERE project = $1 AND branch = ANY($2)", [project, branches]);
 }
 
-export async function erase(tx: Queries, { project, branch, refs, everything }: Erasure): Promise<number> {
-  await lockBodies(tx, project, "delete");
-  const { family, stretches } = await lineageOf(tx, project, branch);
-  const kin = await tx.all<{ branch: string }>(
-    "SELECT branch FROM heldover_archive_branches WHERE project = $1 AND family = $2",
-    [project, family],
-  );
-  const relatives = kin.map((row) => row.branch);
-  // First, so that branches are locked before sessions, as everywhere else.
-  await dropCaches(tx, project, relatives);
-  const targets = new Map<number, Target>();
-  const select = async (where: string, ...params: (string | readonly string[])[]): Promise<void> => {
-    const rows = await tx.all<Target>(`SELECT id, digest FROM heldover_events WHERE ${where}`, [project, ...params]);
-    for (const row of rows) targets.set(row.id, row);
-  };
+async function relativesOf(tx: Queries, project: string, family: string): Promise<string[]> {
+  const sql = "SELECT branch FROM heldover_archive_branches WHERE project = $1 AND family = $2";
+  return (await tx.all<{ branch: string }>(sql, [project, family])).map(({ branch }) => branch);
+}
 
+/** The branch's events at these refs, with those of its family that have the same words, and the digests of those words. */
+export async function withCopies(tx: Queries, { project, branch, refs }: Omit<Erasure, "everything">) {
+  const { family, stretches } = await lineageOf(tx, project, branch);
+  const relatives = await relativesOf(tx, project, family);
+  const events: (Target & RefParts)[] = [];
+  const digests: string[] = [];
   for (const ref of refs) {
     const row = await rowAt(tx, project, ref, (candidate) => holds(stretches, candidate));
     if (!row || row.state === "erased") continue;
-    targets.set(row.id, row);
+    events.push(row);
     if (!row.digest || !row.bytes || decodeBody(row.bytes).length < SHORTEST_COPY) continue;
+    digests.push(row.digest);
     // A host's fork repeats its parent's words under refs of its own.
-    await select("digest = $2 AND project = $1 AND branch = ANY($3)", row.digest, relatives);
-    const tombstone = { project, family, mark: markOf(family, row.digest) };
-    await tx.write([{ into: "heldover_tombstones", rows: [tombstone], onConflict: "DO NOTHING" }]);
+    const copies = await tx.all<Target & RefParts>(
+      "SELECT id, digest, session, n, part FROM heldover_events WHERE digest = $2 AND project = $1 AND branch = ANY($3)",
+      [project, row.digest, relatives],
+    );
+    for (const copy of copies) events.push(copy);
   }
+  return { events, digests };
+}
+
+export async function erase(tx: Queries, erasure: Erasure): Promise<number> {
+  const { project, branch, everything } = erasure;
+  await lockBodies(tx, project, "delete");
+  const { family } = await lineageOf(tx, project, branch);
+  // First, so that branches are locked before sessions, as everywhere else.
+  await dropCaches(tx, project, await relativesOf(tx, project, family));
+  const { events, digests } = await withCopies(tx, erasure);
+  const targets = new Map<number, Target>(events.map((event) => [event.id, event]));
+  const rows = digests.map((digest) => ({ project, family, mark: markOf(family, digest) }));
+  await tx.write([{ into: "heldover_tombstones", rows, onConflict: "DO NOTHING" }]);
   if (everything) {
-    await select("project = $1 AND branch = $2 AND state <> 'erased'", branch);
     const both = [project, branch];
+    const all = "SELECT id, digest FROM heldover_events WHERE project = $1 AND branch = $2 AND state <> 'erased'";
+    for (const row of await tx.all<Target>(all, both)) targets.set(row.id, row);
     await tx.run("UPDATE heldover_sessions SET about = '{}', path = NULL WHERE project = $1 AND branch = $2", both);
     await tx.run("UPDATE heldover_archive_branches SET inherited = '[]' WHERE project = $1 AND branch = $2", both);
   }
@@ -95,8 +107,9 @@ export async function erase(tx: Queries, { project, branch, refs, everything }: 
   return targets.size;
 }
 
-export async function prune(tx: Queries, project: string, before: Time, cited: ReadonlySet<Ref>): Promise<number> {
+export async function prune(tx: Queries, project: string, before: Time): Promise<number> {
   await lockBodies(tx, project, "delete");
+  const cited = new Set((await citations(tx, project)).map(({ ref }) => ref));
   // Events without a body are small, and say whose session it was and where it was compacted.
   const old = await tx.all<Target & RefParts & { branch: string }>(
     `SELECT id, digest, branch, session, n, part FROM heldover_events

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { count } from "../requests.js";
 import type { Archive } from "./archive.js";
-import { storableRef, timeOf } from "./event-row.js";
+import { storableRef } from "./event-row.js";
 
 const MOST_DAYS = 36_500;
 
@@ -64,6 +64,11 @@ export const event = z.discriminatedUnion("kind", [
   eventOf("usage", { contextTokens: z.number(), window: optional(z.number()) }),
 ]);
 
+/** JavaScript would also read `90` or `01/02/2026`, as dates that nobody meant. */
+const date = z.union(
+  [z.iso.date(), z.iso.datetime({ offset: true, local: true })],
+  "it must be a date such as 2026-03-02, or an ISO 8601 time",
+);
 const days = `it must be a whole number of days from 1 to ${MOST_DAYS}`;
 
 export const ARCHIVE_REQUESTS = {
@@ -76,8 +81,6 @@ export const ARCHIVE_REQUESTS = {
   cached: object({ branch: name, key: name }),
   cache: object({ branch: name, key: name, value: optional(z.unknown()), generation: count }),
   retain: object({ days: z.nullable(z.int(days).check(z.gte(1, days), z.lte(MOST_DAYS, days))) }),
-  prune: object({
-    before: optional(text.check(z.refine(timeOf, "it must be a date such as 2026-03-02, or an ISO 8601 time"))),
-  }),
+  prune: object({ before: optional(date) }),
   usage: object({}),
 } satisfies Record<keyof Archive, z.ZodMiniType>;

@@ -1,6 +1,7 @@
 import type { Time } from "../../kernel/state.js";
 import { mask } from "../../transcript/mask.js";
 import { shortSession } from "../../transcript/ref.js";
+import { parseStored } from "../parse-stored.js";
 import type { PartContext } from "../part.js";
 import type { Queries } from "../sql.js";
 import type { Archive, Binding, Session } from "./archive.js";
@@ -18,7 +19,7 @@ const SELECT = "SELECT session, branch, last, time, about FROM heldover_sessions
 export const pathKey = (path: string): string => hashOf(mask(path));
 
 function sessionFrom({ session, about, ...row }: SessionRow): Session {
-  return { id: session, ...row, ...JSON.parse(about) };
+  return { id: session, ...row, ...parseStored<object>(about) };
 }
 
 /** Binds the session to `branch` unless it is bound already, and holds its row until the transaction ends. */

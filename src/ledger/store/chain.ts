@@ -1,8 +1,8 @@
 import type { Proposal } from "../../kernel/proposal.js";
 import { apply, emptyReplay, type Replayed } from "../../kernel/replay.js";
 import type { BranchState, Changes, Time } from "../../kernel/state.js";
+import { parseStored } from "../parse-stored.js";
 import type { Place } from "./context.js";
-import { parseStored } from "./parse-stored.js";
 
 export const COMMIT_FORMAT = 1;
 

@@ -1,8 +1,8 @@
 import { hash, randomUUID } from "node:crypto";
 import type { Digest } from "../../kernel/state.js";
+import { parseStored } from "../parse-stored.js";
 import { byKeys } from "../sql.js";
 import type { Place } from "./context.js";
-import { parseStored } from "./parse-stored.js";
 
 export type Sealed = {
   readonly digest: Digest;

@@ -4,9 +4,9 @@ import { allowance, hasStanding, holderOf } from "../../kernel/authority.js";
 import { type Principal, principalName } from "../../kernel/principal.js";
 import type { Grant, Right } from "../../kernel/state.js";
 import type { StoreOptions } from "../options.js";
+import { parseStored } from "../parse-stored.js";
 import type { Part, PartContext } from "../part.js";
 import type { Queries, Sql } from "../sql.js";
-import { parseStored } from "./parse-stored.js";
 
 /** What all handles on one database share. */
 export interface Store extends Pick<StoreOptions, "policy" | "schemas" | "verifiers"> {
@@ -55,6 +55,11 @@ export async function whereAllowed(
 export function forbidden(principal: Principal, right: Right, branch: string): HeldoverError {
   const where = branch === "*" ? "every branch" : `branch ${branch}`;
   return new HeldoverError("forbidden", `${principalName(principal)} has no grant of "${right}" on ${where}.`);
+}
+
+/** The same for what is absent and what is out of the reader's scope. */
+export function noSuchItem(branch: string, key: string): HeldoverError {
+  return new HeldoverError("no-such-item", `Branch ${branch} has no ${key.replace(":", " ")}.`);
 }
 
 export function createContext(store: Store, project: string, principal: Principal): Context {

@@ -3,17 +3,18 @@ import type { Operation, Proposal } from "../../kernel/proposal.js";
 import type { Digest, EffectRow, EntryRow } from "../../kernel/state.js";
 import { digestsOf } from "../../kernel/state.js";
 import type { Ref } from "../../transcript/event.js";
-import { namesSession, parseRef } from "../../transcript/ref.js";
+import { makeRef, namesSession, parseRef, type RefParts } from "../../transcript/ref.js";
+import { withCopies } from "../archive/remove.js";
 import type { ForgetRequest } from "../calls.js";
-import { refsIn } from "../cited-refs.js";
+import { citations, refsIn } from "../citations.js";
 import type { Forgotten } from "../data.js";
+import { parseStored } from "../parse-stored.js";
 import type { Queries } from "../sql.js";
 import { allCommits, bodyOf } from "./chain.js";
 import { fingerprint, type Sealed } from "./contents.js";
-import { type Context, type Place, placeOf } from "./context.js";
+import { type Context, forbidden, noSuchItem, type Place, placeOf, whereAllowed } from "./context.js";
 import { lockBranch } from "./load.js";
 import { endWait } from "./outcome.js";
-import { parseStored } from "./parse-stored.js";
 import { keyOfRow } from "./rows.js";
 import { submit, transact, upkeep } from "./submit.js";
 
@@ -26,15 +27,21 @@ interface Target {
   readonly copies: ReadonlySet<Digest>;
 }
 
-/** A ref to a whole record covers its parts, and either side may use the session's short name. */
-function isCovered(cited: Ref, refs: readonly Ref[]): boolean {
-  const a = parseRef(cited);
-  return refs.some((ref) => {
-    const b = parseRef(ref);
-    if (!a || !b) return cited === ref;
-    const sameSession = namesSession(a.session, b.session) || namesSession(b.session, a.session);
-    return sameSession && a.n === b.n && (b.part === 0 || a.part === b.part);
-  });
+/** Tells which citations are of these refs. A ref to a whole record covers its parts, and a session may go by its short name. */
+function covering(refs: readonly Ref[]): (cited: Ref) => boolean {
+  const exact = new Set(refs);
+  const byRecord = new Map<number, RefParts[]>();
+  for (const parts of refs.flatMap((ref) => parseRef(ref) ?? []))
+    byRecord.set(parts.n, [...(byRecord.get(parts.n) ?? []), parts]);
+  return (cited) => {
+    const a = parseRef(cited);
+    if (!a) return exact.has(cited);
+    return (byRecord.get(a.n) ?? []).some(
+      (b) =>
+        (namesSession(a.session, b.session) || namesSession(b.session, a.session)) &&
+        (b.part === 0 || a.part === b.part),
+    );
+  };
 }
 
 /** Each item's digests, over its whole history. */
@@ -76,7 +83,8 @@ async function eraseFrom(context: Context, tx: Queries, branch: string, target: 
   const where = "WHERE project = $1 AND branch = $2";
   const stored = await tx.all<Sealed>(`SELECT digest, body FROM heldover_contents ${where}`, [project, branch]);
   const contents = new Map(stored.map(({ digest, body }) => [digest, parseStored(body) as { text?: string }]));
-  const cites = (content: object | undefined): boolean => refsIn(content ?? {}).some((ref) => isCovered(ref, refs));
+  const isCovered = covering(refs);
+  const cites = (content: object | undefined): boolean => refsIn(content ?? {}).some(isCovered);
   const byKey = await digestsByKey(place);
   const chosen = [...byKey].flatMap(([key, all]) => {
     const digests = [...all].filter((digest) => contents.has(digest));
@@ -113,31 +121,47 @@ async function eraseFrom(context: Context, tx: Queries, branch: string, target: 
   for (const part of context.parts) records += (await part.forget?.(tx, { project, branch, refs, everything })) ?? 0;
   const cited = everything ? [] : digests.flatMap((digest) => refsIn(contents.get(digest) ?? {}));
   const counts = { entries: keys.length - ids.length, effects: ids.length, proposals: candidates.count, records };
-  return { branch, digests, known, cited: cited.filter((ref) => !isCovered(ref, refs)), ...counts };
+  return { branch, digests, known, cited: cited.filter((ref) => !isCovered(ref)), ...counts };
+}
+
+/** The branches that hold a copy of erased content, or that cite an erased event: forks, merges and pinned rules. */
+async function holdersOf(tx: Queries, project: string, digests: readonly Digest[], refs: readonly Ref[]) {
+  const copying = await tx.all<{ branch: string }>(
+    "SELECT DISTINCT branch FROM heldover_contents WHERE project = $1 AND digest = ANY($2)",
+    [project, digests],
+  );
+  const isCovered = covering(refs);
+  const citing = refs.length === 0 ? [] : (await citations(tx, project)).filter(({ ref }) => isCovered(ref));
+  return [...new Set([...copying, ...citing].map(({ branch }) => branch))].sort();
 }
 
 export async function forget(context: Context, request: ForgetRequest): Promise<Forgotten> {
-  const { branch, entries = [], effects = [], refs = [], everything = false } = request;
+  const { branch, entries = [], effects = [], refs: named = [], everything = false } = request;
+  const { project, principal, sql } = context;
   await context.require("admin", branch);
+  const mayErase = await whereAllowed(context, "admin");
   const keys = new Set([...entries.map((id) => `entry:${id}`), ...effects.map((id) => `effect:${id}`)]);
   const results = await transact(context, async (tx) => {
-    const first = await eraseFrom(context, tx, branch, { keys, refs, everything, copies: new Set() });
+    const erase = (from: string, target: Target) => {
+      if (!mayErase(from)) throw forbidden(principal, "admin", from);
+      return eraseFrom(context, tx, from, target);
+    };
+    // What cites a copy of an event holds its words as much as what cites the event.
+    const { events } = await withCopies(tx, { project, branch, refs: named });
+    const archived = events.map(({ session, n, part }) => makeRef(session, n, part));
+    const refs = [...new Set([...named, ...archived])];
+    const first = await erase(branch, { keys, refs, everything, copies: new Set() });
     const unknown = [...keys].find((key) => !first.known.has(key));
-    if (unknown) throw new HeldoverError("no-such-item", `Branch ${branch} has no ${unknown.replace(":", " ")}.`);
-    // Forgetting a whole branch leaves its relatives whole: what they share is theirs too.
-    const holders = everything
-      ? []
-      : await tx.all<{ branch: string }>(
-          "SELECT DISTINCT branch FROM heldover_contents WHERE project = $1 AND digest = ANY($2) ORDER BY branch",
-          [context.project, first.digests],
-        );
+    if (unknown) throw noSuchItem(branch, unknown);
     const all = [first];
+    // Forgetting a whole branch leaves its relatives whole: what they share is theirs too.
+    if (everything) return all;
     const copied = { keys: new Set<string>(), refs, everything, copies: new Set(first.digests) };
-    for (const holder of holders) all.push(await eraseFrom(context, tx, holder.branch, copied));
+    for (const holder of await holdersOf(tx, project, first.digests, archived)) all.push(await erase(holder, copied));
     return all;
   });
-  for (const each of results) context.sql.committed(context.project, each.branch);
-  await context.sql.scrub();
+  for (const each of results) sql.committed(project, each.branch);
+  await sql.scrub();
   const total = (of: "entries" | "effects" | "proposals" | "records") =>
     results.reduce((sum, each) => sum + each[of], 0);
   return {

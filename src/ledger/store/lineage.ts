@@ -1,4 +1,3 @@
-import { HeldoverError } from "../../error.js";
 import { holderOf } from "../../kernel/authority.js";
 import { examine } from "../../kernel/decide.js";
 import { deliveryAfter } from "../../kernel/delivery.js";
@@ -7,7 +6,7 @@ import { needsOf } from "../../kernel/needs.js";
 import { type Dependency, type EffectRow, type EntryRow, keyOf, PROJECT_BRANCH } from "../../kernel/state.js";
 import type { Entry, Graph, Impact } from "../data.js";
 import { bodyOf, readCommits } from "./chain.js";
-import { type Context, type Place, placeOf, whereAllowed } from "./context.js";
+import { type Context, noSuchItem, type Place, placeOf, whereAllowed } from "./context.js";
 import { emptyLoad, load, loadItems, rowAt } from "./load.js";
 import { effects } from "./queries.js";
 import { keyOfRow } from "./rows.js";
@@ -17,11 +16,6 @@ type Item = EntryRow | EffectRow;
 
 const nameOf = (row: Item): string => ("status" in row ? row.id : row.type);
 const byPlace = (a: Item, b: Item): number => a.place - b.place;
-
-/** The same for what is absent and what is out of the reader's scope. */
-function noSuch(branch: string, key: string): HeldoverError {
-  return new HeldoverError("no-such-item", `Branch ${branch} has no ${key.replace(":", " ")}.`);
-}
 
 /** The row that commit `seq` installed for a key. */
 async function rowIn(place: Place, seq: number, key: string): Promise<Item | undefined> {
@@ -82,7 +76,7 @@ export async function why(
     }
     level = next;
   }
-  if (rows.length === 0) throw noSuch(branch, keyOf(start));
+  if (rows.length === 0) throw noSuchItem(branch, keyOf(start));
   const view = await viewer(place, rows, context.now());
   return {
     entries: rows.flatMap((row) => ("status" in row ? view.entry(row) : [])),
@@ -103,7 +97,7 @@ export async function impact(
   const readable = await whereAllowed(context, "read");
   const proposal = { id: "", branch, operations: [{ op: "retract", id } as const] };
   const state = await load(place, { needs: needsOf(principal, proposal), principal, lock: false });
-  if (!state.entries.has(id) || !readable(branch, id)) throw noSuch(branch, `entry:${id}`);
+  if (!state.entries.has(id) || !readable(branch, id)) throw noSuchItem(branch, `entry:${id}`);
   const now = context.now();
   const { changes } = examine({ principal, proposal, now, state, prepared: [], seal: () => "", open: () => undefined });
   for (const row of changes.entries ?? []) state.entries.set(row.id, row);

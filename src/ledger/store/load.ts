@@ -11,10 +11,10 @@ import {
   keyOf,
   PROJECT_BRANCH,
 } from "../../kernel/state.js";
+import { parseStored } from "../parse-stored.js";
 import { byKeys, type Queries } from "../sql.js";
 import { stateOf } from "./chain.js";
 import { grantsHeld, type Place } from "./context.js";
-import { parseStored } from "./parse-stored.js";
 
 /** A `State` that is still being read. */
 export interface Loaded {

@@ -8,7 +8,7 @@ import type { ClaimRequest, Completion } from "../calls.js";
 import type { Claim, Effect } from "../data.js";
 import { LEASE_MS } from "../dispatch.js";
 import type { Queries } from "../sql.js";
-import { type Context, forbidden, type Place, placeOf } from "./context.js";
+import { type Context, forbidden, noSuchItem, type Place, placeOf } from "./context.js";
 import { emptyLoad, type Loaded, load, loadItems } from "./load.js";
 import { fileHashes, refresh } from "./refresh.js";
 import { submit, transact, upkeep } from "./submit.js";
@@ -139,7 +139,7 @@ export async function complete(context: Context, report: Completion): Promise<Ef
     const place = placeOf(context, branch, tx);
     const { state, row, now, allowed } = await loadForWorker(context, place, id);
     if (!allowed) throw forbidden(context.principal, "deliver", branch);
-    if (row === undefined) throw new HeldoverError("no-such-item", `Branch ${branch} has no effect ${id}.`);
+    if (row === undefined) throw noSuchItem(branch, `effect:${id}`);
     const delivery = deliveryAfterReport(state, report, now);
     if (delivery) {
       await setDelivery(place, id, delivery);

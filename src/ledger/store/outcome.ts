@@ -6,10 +6,10 @@ import type { AnyOperation } from "../../kernel/situation.js";
 import type { Changes, Head, Time } from "../../kernel/state.js";
 import { mask } from "../../transcript/mask.js";
 import type { Outcome } from "../data.js";
+import { parseStored } from "../parse-stored.js";
 import type { Write } from "../sql.js";
 import type { Context, Place } from "./context.js";
 import type { Loaded } from "./load.js";
-import { parseStored } from "./parse-stored.js";
 import { receiptStatement, signatureOf } from "./signing.js";
 
 const ONE_OUTCOME = "WHERE project = $1 AND branch = $2 AND id = $3 AND proposer = $4";

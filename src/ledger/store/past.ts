@@ -2,10 +2,10 @@ import type { EntryContent } from "../../kernel/proposal.js";
 import type { Past } from "../../kernel/situation.js";
 import type { Digest } from "../../kernel/state.js";
 import { digestsOf } from "../../kernel/state.js";
+import { parseStored } from "../parse-stored.js";
 import { replayTo } from "./chain.js";
 import { fingerprint, readSealed, type Sealed } from "./contents.js";
 import type { Place } from "./context.js";
-import { parseStored } from "./parse-stored.js";
 
 /** The rows of a head that a fork or a restore names. They never change, so they are read before the transaction. */
 export type OldHead = Omit<Past, "erased">;

@@ -5,12 +5,12 @@ import { type BranchState, type EffectRow, type EntryRow, type Grant, PROJECT_BR
 import { stateAt, statusAt } from "../../kernel/validity.js";
 import type { EffectsQuery, EntriesQuery, LogQuery, OutcomesQuery } from "../calls.js";
 import type { Commit, Effect, Entry, Outcome } from "../data.js";
+import { parseStored } from "../parse-stored.js";
 import { byKeys } from "../sql.js";
 import { bodyOf, readCommits, replayTo, stateOf } from "./chain.js";
 import { type Context, type Place, placeOf, whereAllowed } from "./context.js";
 import { absorb, emptyLoad, ITEM, type ItemRow, type Loaded, loadAllGrants } from "./load.js";
 import { type OutcomeRow, outcomeFrom, SELECT_OUTCOME } from "./outcome.js";
-import { parseStored } from "./parse-stored.js";
 import { AS_STORED, viewer } from "./views.js";
 
 const NO_LIMIT = 2 ** 31 - 1;

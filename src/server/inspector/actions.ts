@@ -26,7 +26,7 @@ export async function act(ledger: Ledger, user: Ledger | undefined, request: Act
     if (key.startsWith("effect:")) return commit(ledger, branch, [{ op: "review", effect: id, verdict }]);
     if (verdict === "reaffirm" || verdict === "cancel")
       return commit(ledger, branch, [{ op: "review", entry: id, verdict }]);
-    throw new HeldoverError("bad-request", `An entry is reaffirmed or cancelled. Only an effect takes "${verdict}".`);
+    throw new HeldoverError("malformed", `An entry is reaffirmed or cancelled. Only an effect takes "${verdict}".`);
   }
   if ("by" in request) {
     const outcome = (await ledger.outcomes({ branch, id: request.id, waiting: true })).find(

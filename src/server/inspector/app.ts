@@ -1,10 +1,8 @@
-import { type Context, Hono, type MiddlewareHandler } from "hono";
+import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { HeldoverError } from "../../error.js";
 import { clip, oneLine } from "../../text/cut.js";
-import { mask } from "../../transcript/mask.js";
 import { shortSession } from "../../transcript/ref.js";
-import { refusal } from "../admission.js";
 import { ACTION, act } from "./actions.js";
 import { ledgerView } from "./ledger-view.js";
 import { type OpenedSession, openSession, sourceOf } from "./opened-session.js";
@@ -12,18 +10,11 @@ import { inspectorPage } from "./page.js";
 import { BUDGETS, type SessionsView } from "./views.js";
 import type { Workspace } from "./workspace.js";
 
-export interface InspectorOptions {
-  /** Stands before every route but the page, which holds no data. */
-  readonly authenticate: MiddlewareHandler;
-  /** What the viewer of an authenticated request may see. */
-  readonly workspace: (c: Context) => Workspace | Promise<Workspace>;
-}
-
 const LIMITS = { listed: 100, opened: 3, body: 16 * 1024 };
 
 function required(c: Context, name: string): string {
   const value = c.req.query(name);
-  if (!value) throw new HeldoverError("bad-request", `This request needs \`${name}\`.`);
+  if (!value) throw new HeldoverError("malformed", `This request needs \`${name}\`.`);
   return value;
 }
 
@@ -43,14 +34,17 @@ export async function sessionsView(workspace: Workspace): Promise<SessionsView> 
   return { project: workspace.project, sessions, more: all.length - sessions.length };
 }
 
-/** The inspector's page at `/` and its data under `/api`. It can be mounted under any path. */
-export function createInspector({ authenticate, workspace }: InspectorOptions): Hono {
+/**
+ * The inspector's page at `/`, which holds no data, and its data under `/api`. Whoever mounts it admits the viewer, says
+ * what they may see, and answers its faults.
+ */
+export function createInspector(workspace: (c: Context) => Workspace): Hono {
   const opened = new Map<string, Promise<OpenedSession>>();
 
   async function sessionOf(c: Context): Promise<OpenedSession> {
     const id = required(c, "session");
     // Looked up each time, so that what is kept in memory reaches only those who may see the session.
-    const session = (await (await workspace(c)).sessions()).find((candidate) => candidate.id === id);
+    const session = (await workspace(c).sessions()).find((candidate) => candidate.id === id);
     if (!session) throw new HeldoverError("not-found", `This project has no session ${id}.`);
     const reading = opened.get(session.version) ?? openSession(session);
     opened.delete(session.version);
@@ -61,16 +55,11 @@ export function createInspector({ authenticate, workspace }: InspectorOptions): 
   }
 
   async function ledgersOf(c: Context) {
-    const viewer = await workspace(c);
+    const viewer = workspace(c);
     return [await viewer.ledger(), await viewer.userLedger?.()] as const;
   }
 
   const app = new Hono();
-  app.onError((error, c) => {
-    if (!(error instanceof HeldoverError)) throw error;
-    return refusal(c, error.code === "not-found" ? 404 : 400, error.code, mask(error.message));
-  });
-
   app.get("/", async (c) => {
     const { html, policy } = await inspectorPage();
     return c.html(html, 200, {
@@ -79,23 +68,23 @@ export function createInspector({ authenticate, workspace }: InspectorOptions): 
     });
   });
 
-  app.use("/api/*", authenticate, async (c, next) => {
+  app.use("/api/*", async (c, next) => {
     c.header("Cache-Control", "no-store");
     c.header("X-Content-Type-Options", "nosniff");
     await next();
   });
-  app.get("/api/sessions", async (c) => c.json(await sessionsView(await workspace(c))));
+  app.get("/api/sessions", async (c) => c.json(await sessionsView(workspace(c))));
   app.get("/api/session", async (c) => c.json((await sessionOf(c)).view));
   app.get("/api/handoff", async (c) => {
     const budget = BUDGETS.find((stop) => String(stop) === required(c, "budget"));
-    if (!budget) throw new HeldoverError("bad-request", `\`budget\` is one of ${BUDGETS.join(", ")}.`);
+    if (!budget) throw new HeldoverError("malformed", `\`budget\` is one of ${BUDGETS.join(", ")}.`);
     return c.json(await (await sessionOf(c)).handoff(Number(required(c, "boundary")), budget));
   });
   app.get("/api/source", async (c) => {
     const ref = required(c, "ref");
     const own = c.req.query("session") ? (await sessionOf(c)).source(ref) : undefined;
     if (own) return c.json(own);
-    const archived = await (await (await workspace(c)).ledger())?.archive.get({ ref });
+    const archived = await (await workspace(c).ledger())?.archive.get({ ref });
     if (archived?.state === "kept") return c.json(sourceOf(archived.event));
     throw new HeldoverError(
       "not-found",
@@ -105,10 +94,15 @@ export function createInspector({ authenticate, workspace }: InspectorOptions): 
   app.get("/api/ledger", async (c) => c.json(await ledgerView(...(await ledgersOf(c)), c.req.query())));
   app.post(
     "/api/actions",
-    bodyLimit({ maxSize: LIMITS.body, onError: (c) => refusal(c, 413, "too-large", "An action is at most 16 KB.") }),
+    bodyLimit({
+      maxSize: LIMITS.body,
+      onError() {
+        throw new HeldoverError("too-large", "An action is at most 16 KB.");
+      },
+    }),
     async (c) => {
       const { data } = ACTION.safeParse(await c.req.json().catch(() => undefined));
-      if (!data) throw new HeldoverError("bad-request", "That is not an action that the inspector offers.");
+      if (!data) throw new HeldoverError("malformed", "That is not an action that the inspector offers.");
       const [ledger, user] = await ledgersOf(c);
       if (!ledger) throw new HeldoverError("not-found", "This project has no ledger yet.");
       await act(ledger, user, data);

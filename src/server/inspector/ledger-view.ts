@@ -1,11 +1,10 @@
-import { ANY_STATUS } from "../../branch/entries.js";
 import { rulesInForce } from "../../branch/rules.js";
 import { branchOfSession } from "../../branch/sessions.js";
 import { HeldoverError } from "../../error.js";
-import type { Operation } from "../../kernel/proposal.js";
-import { type Cause, type Grant, keyOf, PROJECT_BRANCH } from "../../kernel/state.js";
+import { type Cause, ENTRY_STATUSES, type Grant, keyOf, PROJECT_BRANCH } from "../../kernel/state.js";
 import type { Effect, Entry, Outcome } from "../../ledger/data.js";
 import type { Ledger } from "../../ledger/ledger.js";
+import { operationText } from "../../ledger/operation-text.js";
 import { clip } from "../../text/cut.js";
 import { mask } from "../../transcript/mask.js";
 import { shortSession } from "../../transcript/ref.js";
@@ -64,14 +63,6 @@ function verdictsOn({ state, outcome, observed, compensation }: Effect): Verdict
   if (state !== "needs-review" && state !== "unknown") return undefined;
   const undone: Verdict[] = outcome === "done" ? [] : observed ? ["cancel"] : ["reaffirm", "cancel"];
   return ["accept", ...undone, ...(compensation ? (["compensate"] as const) : [])];
-}
-
-function operationText(operation: Operation): string {
-  if (operation.op === "put") return `${operation.kind}: ${operation.text}`;
-  if (operation.op === "schedule" || operation.op === "observe")
-    return `${operation.op}: ${operation.text ?? operation.type}`;
-  if (operation.op === "grant") return `grant: ${operation.to} may ${operation.rights.join(", ")}`;
-  return "id" in operation ? `${operation.op} ${operation.id}` : operation.op;
 }
 
 function reviewOf(
@@ -145,7 +136,7 @@ export async function ledgerView(
   const [rules, log, entries, effects, grants, outcomes] = await Promise.all([
     rulesInForce(ledger, { branch, user }),
     ledger.log({ branch, after: Math.max(0, state.head.seq - LIMITS.commits) }),
-    ledger.entries({ branch, statuses: ANY_STATUS }),
+    ledger.entries({ branch, statuses: ENTRY_STATUSES }),
     ledger.effects({ branch }),
     ledger.grants(),
     ledger.outcomes({ branch, waiting: true }),

@@ -1,11 +1,11 @@
 // The inspector over a ledger's archive, for a server that has no transcripts on its disk.
-import type { Session } from "../ledger/archive/archive.js";
-import type { Ledger } from "../ledger/ledger.js";
-import type { Event } from "../transcript/event.js";
-import { formatTitle } from "../transcript/formats.js";
-import { parseRef } from "../transcript/ref.js";
-import { createInspector } from "./inspector/app.js";
-import type { InspectedSession, Workspace } from "./inspector/workspace.js";
+import type { Session } from "../../ledger/archive/archive.js";
+import type { Ledger } from "../../ledger/ledger.js";
+import type { Event } from "../../transcript/event.js";
+import { formatTitle } from "../../transcript/formats.js";
+import { parseRef } from "../../transcript/ref.js";
+import { createInspector } from "./app.js";
+import type { InspectedSession, Workspace } from "./workspace.js";
 
 /** A listing looks this far into a branch for what the user said first. */
 const OPENING_WITHIN = 30;
@@ -43,11 +43,12 @@ function workspaceOf(ledger: Ledger): Workspace {
   };
 }
 
-/** Requests come here only once they are admitted. */
-const inspector = createInspector({ authenticate: (_, next) => next(), workspace: (c) => workspaceOf(c.env) });
+const inspector = createInspector((c) => workspaceOf(c.env)).onError((error) => {
+  // The server answers it, as it does any other fault.
+  throw error;
+});
 
-export const answerInspector = (ledger: Ledger, request: Request): Response | Promise<Response> =>
-  inspector.fetch(request, ledger);
-
-/** The page holds no data. */
-export const inspectorPage = (request: Request): Response | Promise<Response> => inspector.fetch(request);
+/** Requests come here only once they are admitted, apart from that for the page, which needs no ledger. */
+export async function answerInspector(request: Request, ledger?: Ledger): Promise<Response> {
+  return inspector.fetch(request, ledger);
+}
