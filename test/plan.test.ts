@@ -111,3 +111,8 @@ test("a declared task's statistics pass through ten handoffs and lose no row", a
   expect(fitIn(text)).toBe(fitIn(atOnce.text));
   expect(text.match(/Statistics:/g)).toHaveLength(1);
 });
+
+test("a table that is missing is not taken for a session", async () => {
+  const { status, stderr } = await heldover(["plan", "flats.csv", "--target", "y"], { cwd: scratch() });
+  expect([status, stderr]).toEqual([2, "heldover: flats.csv does not exist. Check the path.\n"]);
+});

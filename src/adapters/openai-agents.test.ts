@@ -94,6 +94,19 @@ test("a new message to the first agent takes the conversation back", async () =>
   ]);
 });
 
+test("a session that is cleared takes the same rule and a new effect afterwards", async () => {
+  const { memory } = await open({ effects: { refund: {} } });
+  const payments = [];
+  const model = scripted("transfer_to_billing", "Billing here.", "refund", "Refunded.");
+  const { triage, runOptions } = desk(memory, model, payments);
+  await run(triage, "Never force push.", runOptions);
+  await runOptions.session.clearSession();
+  await run(triage, "Never force push.", runOptions);
+  expect(payments).toEqual(["A-1"]);
+  const push = { tool: "bash", input: { command: "git push --force" } };
+  await expect(memory.run(push, () => "pushed")).rejects.toMatchObject({ code: "denied" });
+});
+
 test("a run that stops for approval resumes with its pair whole", async () => {
   const { memory } = await open();
   const { tool, runOptions } = withMemory(memory);

@@ -1,7 +1,7 @@
 // Heldover leaves out a section that would be empty, so in its own handoffs an absent one may mean "none". It does so
 // only if the text is whole, the budget dropped nothing of that kind, and no other section says otherwise.
 import { PROSE } from "../record/resume.js";
-import { CLOSING, SECTIONS, type Section } from "../record/rounds/layout.js";
+import { CLOSING, LEFT_OUT, SECTIONS, type Section } from "../record/rounds/layout.js";
 import { plural } from "../text/markdown.js";
 import { type Disk, fail, filesPoint, type NotePoint, pass, shown } from "./note-point.js";
 import type { Line } from "./outline.js";
@@ -11,10 +11,11 @@ const MARK = /^<!-- heldover \d+\b/im;
 const FILE = /^(.{1,1000}?): (?:edited|read)\b(?!.*no longer on disk)/;
 const DIRECTORY = /^(?:Notes on earlier work in|Under) (.{1,1000}?)(?: \(git: |, \S+ tokens long|\. Quoted|$)/;
 const LAST_EDIT = /Last completed: edited `([^`]{1,1000})`(?!.{0,1000}which failed)/;
-const LEFT_OUT = {
-  doubts: /\b\d{1,9} unverified items?/,
-  rules: /\b\d{1,9} (?:rules?(?= did not fit)|older rules?)/,
-  messages: /\b\d{1,9} older messages?/,
+const countOf = (noun: string): RegExp => new RegExp(String.raw`\b\d{1,9} ${noun}s?`);
+const DROPPED = {
+  doubts: countOf(LEFT_OUT.unverified),
+  rules: countOf(`(?:${LEFT_OUT.rules}|rule(?=s? did not fit))`),
+  messages: countOf(LEFT_OUT.messages),
 };
 const MORE_ROOM = "Write it again with a larger --budget. `heldover plan` finds one that holds them.";
 
@@ -32,7 +33,7 @@ const cutShort = (point: NotePoint["point"]): NotePoint =>
   fail(point, "The handoff is cut short, so what it lacks cannot be told.", `Pass it on whole, down to ${CLOSING}.`);
 
 function verified(lines: readonly Line[]): NotePoint {
-  const dropped = matchIn(lines, "leftOut", LEFT_OUT.doubts)?.[0];
+  const dropped = matchIn(lines, "leftOut", DROPPED.doubts)?.[0];
   if (dropped) return fail("verified", `It had no room for ${dropped}.`, MORE_ROOM);
   const [first] = under(lines, "unverified");
   if (first) return pass("verified", `What is unverified stands apart: ${shown(first)}`);
@@ -68,7 +69,7 @@ function human(lines: readonly Line[]): NotePoint {
   const said = under(lines, "rules", "mentioned", "said");
   const first = said.find(({ kind }) => kind === "quote") ?? said[0];
   const dropped =
-    matchIn(lines, "leftOut", LEFT_OUT.rules) ?? (first ? undefined : matchIn(lines, "leftOut", LEFT_OUT.messages));
+    matchIn(lines, "leftOut", DROPPED.rules) ?? (first ? undefined : matchIn(lines, "leftOut", DROPPED.messages));
   if (dropped) return fail("human", `It had no room for ${dropped[0]} from the user.`, MORE_ROOM);
   if (first) return pass("human", `What people changed is recorded: ${shown(first)}`);
   return pass("human", "It lists no word from the user but the request, and leaves none out.");

@@ -103,12 +103,13 @@ describe("Heldover's own handoff, where an absent section may mean none", () => 
     expect(failed(await written(session().user("Mend the docs").edit("README.md")))).toEqual([]);
   });
 
-  test("fails when the budget had no room for the user's rules", async () => {
+  test("fails when the budget had no room for the user's rules, or for a doubt", async () => {
     const work = session();
     for (const place of ["vendor", "billing", "legacy", "assets", "deploy", "schemas", "locales", "scripts"])
       work.user(`Never edit anything under ${place}/, because another team syncs it from upstream.`).agent("Noted.");
     work.user("Fix the retry").edit("src/retry.ts");
     expect(failures(await written(work, { budget: 170 }))).toMatchObject([
+      { point: "verified", found: "It had no room for 1 unverified item." },
       { point: "human", add: expect.stringContaining("--budget") },
     ]);
     expect(failed(await written(work))).toEqual([]);

@@ -29,8 +29,8 @@ function countSeen(context: Context, given: Given): number | undefined {
   const turns = context.slots.filter(isTurn);
   const whole = extend(context.earlier, turns);
   const expected: Stretch[] = [whole, context.held, { length: turns.length, tail: whole.tail }];
-  const ends = expected.filter(({ length, tail }) => endsAt(given, length, tail)).map(({ length }) => length);
-  return ends.length > 0 ? Math.max(...ends) : searchSeen(context, given);
+  const longest = expected.sort((a, b) => b.length - a.length).find(({ length, tail }) => endsAt(given, length, tail));
+  return longest?.length ?? searchSeen(context, given);
 }
 
 /** Where the given messages part from a context. */

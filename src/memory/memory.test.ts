@@ -330,6 +330,16 @@ describe("conversations", () => {
     expect(exported).not.toMatch(/9am|depot/);
     expect(await rulesOf(ledger, "other")).toEqual(["Never email on Sundays."]);
   });
+
+  test("take the same facts again after an erasure", async () => {
+    const { memory } = await open();
+    for (let round = 0; round < 2; round++) {
+      await memory.remember("Lyon", { key: "depot" });
+      await memory.remember("The parcel is heavy");
+      expect((await memory.facts()).map(({ text }) => text)).toEqual(["Lyon", "The parcel is heavy"]);
+      await memory.forget();
+    }
+  });
 });
 
 describe("a slip in plain JavaScript", () => {
@@ -350,8 +360,8 @@ describe("a slip in plain JavaScript", () => {
 
   test.each([
     ["prepare", ["Hello"], "must be an array"],
-    ["prepare", [[user("Hi."), "Hello"]], "messages[1] has no `role`"],
-    ["record", [[{ text: "Hello" }]], "messages[0] has no `role`"],
+    ["prepare", [[user("Hi."), "Hello"]], "Message 2, system prompts aside, has no `role`"],
+    ["record", [[{ text: "Hello" }]], "has no `role`"],
     ["run", [{ name: "pay" }, () => 1], "`tool` must be a string"],
     ["run", [{ tool: "pay" }], "`execute` must be a function"],
     ["run", [{ tool: "pay", input: { order: Number.NaN } }, () => 1], "gave NaN"],
@@ -361,7 +371,7 @@ describe("a slip in plain JavaScript", () => {
     ["handoff", ["refund it"], "options must be an object"],
     ["handOver", [], "agent must be a string"],
   ])("in a call is named: %s of %j", async (method, values, message) => {
-    const { memory } = await open({ effects: { pay: {} } });
+    const { memory } = await open({ effects: { pay: {} }, onError() {} });
     await expect(memory[method](...values)).rejects.toMatchObject({
       name: "HeldoverError",
       message: expect.stringContaining(message),

@@ -1,5 +1,3 @@
-import { HeldoverError } from "../error.js";
-import { checkArgument, LIST } from "../options.js";
 import { type Fields, fields, isFields, list, str } from "../transcript/json.js";
 
 // The few things that memory must know about each framework's messages. Reading them is the transcript layer's job.
@@ -22,20 +20,6 @@ export function roleOf(value: unknown): Role {
   const role = ROLES.find(([pattern]) => pattern.test(name))?.[1] ?? "agent";
   const carriesResults = role === "human" && list(message.content).some((part) => fields(part).type === "tool_result");
   return carriesResults ? "tool" : role;
-}
-
-const isMessage = (value: unknown): boolean =>
-  isFields(value) && (typeof value.role === "string" || typeof value.type === "string");
-
-/** What memory cannot read it cannot archive, and would lose at the next handoff. */
-export function checkMessages(messages: readonly unknown[]): void {
-  checkArgument("The messages", messages, LIST);
-  const odd = messages.findIndex((message) => !isMessage(message));
-  if (odd >= 0)
-    throw new HeldoverError(
-      "bad-messages",
-      `messages[${odd}] has no \`role\` or \`type\`. Give objects such as { role: "user", content: "Hello" }.`,
-    );
 }
 
 /** Every framework takes this shape. */

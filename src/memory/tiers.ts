@@ -1,9 +1,10 @@
 import { HeldoverError } from "../error.js";
 import { loadExactChecks } from "../guard/exact.js";
 import { loadTokenCounter } from "../handoff/tokens.js";
+import { checkArgument, LIST } from "../options.js";
 import { isTurn, messageOf, type Slot, withHandoff } from "./context.js";
 import { openHistory } from "./history.js";
-import { checkMessages, messageTokens, noteMessage, roleOf, stringify } from "./message.js";
+import { messageTokens, noteMessage, roleOf, stringify } from "./message.js";
 import { cutKeeping, lastReply } from "./scratchpad.js";
 import type { EarlySettings, Settings } from "./settings.js";
 import { openCalls } from "./tool-calls.js";
@@ -16,7 +17,7 @@ const sent = <Message>(slots: readonly Slot[]): Message[] =>
 
 /** The system prompt is the caller's: it is neither stored nor moved. */
 function withoutSystem<Message>(messages: readonly Message[]): [system: Message[], rest: Message[]] {
-  checkMessages(messages);
+  checkArgument("The messages", messages, LIST);
   const start = messages.findIndex((message) => roleOf(message) !== "system");
   return start < 0 ? [[...messages], []] : [messages.slice(0, start), messages.slice(start)];
 }
@@ -33,6 +34,12 @@ export async function openTiers(early: EarlySettings) {
     const done = queue.then(work);
     queue = done.catch(() => {});
     return done;
+  }
+
+  /** A ledger may come back. A fault in what the caller gave will not go away, so it is thrown. */
+  function goOnAfter(error: unknown): void {
+    if (error instanceof HeldoverError && ["over-budget", "bad-messages"].includes(error.code)) throw error;
+    settings.onError(error);
   }
 
   function countSystem(prompts: readonly unknown[]): void {
@@ -56,8 +63,7 @@ export async function openTiers(early: EarlySettings) {
         trace.context({ kind: "model-call" }, context, system.tokens);
         return [...prompts, ...sent<Message>(context.slots)];
       } catch (error) {
-        if (error instanceof HeldoverError && error.code === "over-budget") throw error;
-        settings.onError(error);
+        goOnAfter(error);
         return [...prompts, ...sent<Message>(history.slotsBefore(before, rest)), ...rest];
       }
     });
@@ -101,7 +107,7 @@ export async function openTiers(early: EarlySettings) {
     holder: () => holder(settings),
     async record(messages: readonly unknown[]) {
       const [, rest] = withoutSystem(messages);
-      await inTurn(() => history.take(rest, "reply")).catch(settings.onError);
+      await inTurn(() => history.take(rest, "reply")).catch(goOnAfter);
     },
     messages: <Message>() => inTurn(async () => sent<Message>((await history.load()).slots)),
     pop: <Message>() => inTurn(async () => sent<Message>(await history.pop())[0]),
