@@ -1,7 +1,7 @@
 #!/bin/sh
 # A refund, from first message to delivered effect, with nothing but curl and sed. The conversation is invented.
 #
-#   export HELDOVER_TOKEN=$(heldover tokens issue operator:shop)
+#   export HELDOVER_TOKEN=$(heldover tokens issue operator:app)
 #   heldover serve &
 #   sh examples/curl.sh http://127.0.0.1:7878
 set -eu

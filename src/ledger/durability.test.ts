@@ -123,6 +123,11 @@ describe("SQLite", () => {
 });
 
 describe.runIf(hasPostgres)("PostgreSQL", () => {
+  test("killing its writers loses no acknowledged commit, and repeats no effect without its key", async () => {
+    const { acknowledged } = await killRepeatedly(await (await postgres()).create(), 8);
+    expect(acknowledged).toBeGreaterThan(0);
+  });
+
   test("a handle outlives a crash of the database, and says plainly when it is down", async () => {
     const server = await postgres();
     const url = (await server.create()).replace("@", ":hunter22@");
