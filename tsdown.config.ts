@@ -10,6 +10,20 @@ const common = {
   checks: { pluginTimings: false, legacyCjs: false },
 } satisfies UserConfig;
 
+/**
+ * Bundled because Node takes long to find and link their many files, and hooks wait for that: `zod/mini` alone has 85.
+ * RE2 and CEL are large, and load only when a check uses them.
+ */
+const IN_LIBRARY = ["zod/mini", "zod/locales", "unbash"];
+const IN_HOOK = ["unbash", "jsonc-parser", "picomatch"];
+
+const packagesOf = (ids: readonly string[]): string[] => [...new Set(ids.map((id) => id.replace(/\/.*/, "")))];
+
+const licences = packagesOf([...IN_LIBRARY, ...IN_HOOK]).map((name) => {
+  const file = readdirSync(`node_modules/${name}`).find((each) => /^licen[cs]e/i.test(each));
+  return `This build includes ${name}.\n\n${readFileSync(`node_modules/${name}/${file}`, "utf8")}`;
+});
+
 const library: UserConfig = {
   ...common,
   entry: {
@@ -23,14 +37,17 @@ const library: UserConfig = {
     "openai-agents": "src/adapters/openai-agents.ts",
   },
   dts: true,
-  plugins: [precomputeTokenTable],
+  deps: { alwaysBundle: IN_LIBRARY, onlyBundle: packagesOf(IN_LIBRARY) },
+  plugins: [
+    precomputeTokenTable,
+    {
+      name: "licences",
+      generateBundle() {
+        this.emitFile({ type: "asset", fileName: "THIRD-PARTY-LICENSES.txt", source: licences.join("\n\n") });
+      },
+    },
+  ],
 };
-
-/** What the hook needs for a usual call, and for a project's settings. RE2 and CEL are large, and load when a check uses them. */
-const IN_HOOK = { unbash: "LICENSE", "jsonc-parser": "LICENSE.md", picomatch: "LICENSE" };
-const licences = Object.entries(IN_HOOK).map(
-  ([name, file]) => `/*! Includes ${name}.\n\n${readFileSync(`node_modules/${name}/${file}`, "utf8")}*/`,
-);
 
 /**
  * A host waits for the hook before every tool call, and most of that wait would be Node finding and reading modules. So
@@ -43,9 +60,9 @@ const hook: UserConfig = {
   format: "cjs",
   dts: false,
   minify: true,
-  deps: { alwaysBundle: Object.keys(IN_HOOK), onlyBundle: Object.keys(IN_HOOK) },
+  deps: { alwaysBundle: IN_HOOK, onlyBundle: IN_HOOK },
   inputOptions: { resolve: { mainFields: ["module", "main"] } },
-  outputOptions: { dynamicImportInCjs: false, codeSplitting: false, postFooter: licences.join("\n") },
+  outputOptions: { dynamicImportInCjs: false, codeSplitting: false },
 };
 
 /** `init` copies a plugin into a host's folder, so each is one file that imports only Node's own modules. */

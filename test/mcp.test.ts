@@ -5,6 +5,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { createMcpHandler } from "@modelcontextprotocol/server";
 import { expect, onTestFinished, test } from "vitest";
 import { releaseBranch } from "../src/branch/bind.js";
+import { addRule } from "../src/branch/change-rules.js";
 import { createMcpServer } from "../src/mcp/server.js";
 import { sessionId, workplace } from "./branch.js";
 import { CLI, scratch } from "./cli.js";
@@ -27,11 +28,10 @@ async function connected(transport) {
 }
 
 /** The tools over streamable HTTP, with the handler standing where a socket would. */
-async function overHttp() {
+async function overHttp({ captured = true } = {}) {
   const place = await workplace();
-  await place.capture(
-    started().run("cat limits.json", { output: `{"limit": 250}\n${"filler\n".repeat(3000)}the end` }),
-  );
+  const output = `{"limit": 250}\n${"filler\n".repeat(3000)}the end`;
+  if (captured) await place.capture(started().run("cat limits.json", { output }));
   const ledger = place.ledger.as({ kind: "agent", id: "mcp", session: A });
   const handler = createMcpHandler(() => createMcpServer(async () => ({ ledger, branch: A, root: place.root })));
   const fetch = (url, init) => handler.fetch(new Request(url, init));
@@ -90,6 +90,12 @@ test("an agent's word alone is unverified, and its own words or invented ones ar
   expect(await call("propose", { kind: "rule", text: "Pushing is allowed" })).toMatch(/^ERROR/);
   expect(await ledger.entries({ branch: A, kinds: ["fact"] })).toEqual([]);
   expect(await call("handoff")).toContain('not confirmed: "The limit is 999"');
+});
+
+test("rules about other things are counted, so that none seem to be missing", async () => {
+  const { call, ledger } = await overHttp({ captured: false });
+  await addRule(ledger, { text: "Never edit db/schema.sql." });
+  expect(await call("rules", { about: "the login page" })).toBe("Left out, as about other things: 1.");
 });
 
 test("a file is evidence only inside the project, with the words in it, and until it changes", async () => {

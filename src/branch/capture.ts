@@ -117,11 +117,12 @@ export async function captureTranscript(
     if (!(await take(run, batch, growing && batch.last))) return outcome(run);
     taken += batch.events.length;
   }
-  if (earlier && transcript.restarted) await captureRewritten(run, earlier.session, source, reading);
-  else {
-    // With nothing new, a capture that was killed may still have left events unfolded.
-    if (earlier && taken === 0) await take(run, { session: earlier.session.id, events: [] });
-    if (taken + skip > 0) await mark(run, { cursor: transcript.cursor, skip: 0, rewriting });
+  if (earlier && transcript.restarted) {
+    await captureRewritten(run, earlier.session, source, reading);
+    return outcome(run);
   }
+  // With nothing new, a capture that was killed may still have left events unfolded.
+  if (earlier && taken === 0) await take(run, { session: earlier.session.id, events: [] });
+  if (taken + skip > 0) await mark(run, { cursor: transcript.cursor, skip: 0, rewriting });
   return outcome(run);
 }

@@ -3,6 +3,7 @@ import { HeldoverError } from "../error.js";
 import type { Operation } from "../kernel/proposal.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { digest } from "../transcript/digest.js";
+import { branchSize } from "./archived.js";
 import { commit, dataOf, type EntryData } from "./entries.js";
 
 /** Records the user's own goal or next action for a branch, as their decision. Returns that entry's id. */
@@ -10,8 +11,7 @@ export async function correct(ledger: Ledger, branch: string, what: "goal" | "ne
   const text = words.trim();
   if (!text)
     throw new HeldoverError("invalid-correction", `Say what the ${what === "goal" ? "goal" : "next action"} is.`);
-  const { size } = await ledger.archive.read({ branch, limit: 0 });
-  const data: EntryData = { corrects: what, after: size };
+  const data: EntryData = { corrects: what, after: await branchSize(ledger, branch) };
   const id = `d${digest(randomUUID())}`;
   const earlier = (await ledger.entries({ branch, kinds: ["decision"] })).filter((it) => dataOf(it).corrects === what);
   await commit(ledger, branch, [

@@ -1,5 +1,7 @@
 // The fold only proposes. This is where what it found becomes entries and observed effects.
+
 import type { Operation, Receipt } from "../kernel/proposal.js";
+import { ENTRY_STATUSES } from "../kernel/state.js";
 import type { Entry } from "../ledger/data.js";
 import type { Ledger } from "../ledger/ledger.js";
 import type { Fold } from "../record/fold.js";
@@ -7,16 +9,7 @@ import type { Quote, Rule } from "../record/record.js";
 import { digest } from "../transcript/digest.js";
 import type { Ref, RewindEvent } from "../transcript/event.js";
 import { parseRef } from "../transcript/ref.js";
-import {
-  ANY_STATUS,
-  decisionPut,
-  type EntryData,
-  effectSeen,
-  OBSERVED,
-  proposeOnce,
-  rulePut,
-  wording,
-} from "./entries.js";
+import { decisionPut, type EntryData, effectSeen, OBSERVED, proposeOnce, rulePut, wording } from "./entries.js";
 import type { Folded, Step } from "./folded.js";
 import { liftsIn, saying } from "./lifts.js";
 import { type RuleInForce, ruleEntries } from "./rules.js";
@@ -44,7 +37,7 @@ async function rewound({ ledger, branch }: Entering, { to, ref }: RewindEvent, p
     return ((await ledger.archive.get({ ref: other, branch }))?.place ?? place) < place;
   };
   const proposals: Operation[][] = [];
-  for (const entry of await ledger.entries({ branch, kinds: ["rule", "decision"], statuses: ANY_STATUS })) {
+  for (const entry of await ledger.entries({ branch, kinds: ["rule", "decision"], statuses: ENTRY_STATUSES })) {
     const { id, status, refs, previous } = entry;
     if (await isWithdrawn(refs?.[0])) {
       if (status === "current") proposals.push([{ op: "retract", id, reason: `Withdrawn by a rewind [${ref}]` }]);
@@ -68,7 +61,7 @@ async function missing(
     ...exact.decisions.filter(({ span }) => isNew(span)).map(decisionPut),
   ];
   const seen = exact.effects.filter(isNew).map(effectSeen);
-  const wanted = folded.repeatsParent ? { statuses: ANY_STATUS } : { ids: puts.map(({ id }) => id) };
+  const wanted = folded.repeatsParent ? { statuses: ENTRY_STATUSES } : { ids: puts.map(({ id }) => id) };
   const [entries, effects] = await Promise.all([
     puts.length > 0 ? ledger.entries({ branch, ...wanted }) : [],
     seen.length > 0 ? ledger.effects({ branch, ...(!folded.repeatsParent && { ids: seen.map(({ id }) => id) }) }) : [],

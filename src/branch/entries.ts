@@ -3,7 +3,6 @@ import { randomUUID } from "node:crypto";
 import { HeldoverError } from "../error.js";
 import type { ExactCheckSpec } from "../guard/exact.js";
 import type { Observe, Operation, Put, Receipt } from "../kernel/proposal.js";
-import type { EntryStatus } from "../kernel/state.js";
 import type { Entry } from "../ledger/data.js";
 import type { Ledger } from "../ledger/ledger.js";
 import type { Decision, Effect, Rule } from "../record/record.js";
@@ -35,8 +34,6 @@ export interface EntryData {
 
 /** The type of every effect that was seen in a transcript. */
 export const OBSERVED = "observed";
-
-export const ANY_STATUS: readonly EntryStatus[] = ["current", "superseded", "retracted", "expired", "suspect"];
 
 export const dataOf = (entry: Pick<Entry, "data">): EntryData => fields(entry.data) as EntryData;
 

@@ -1,9 +1,9 @@
+import { ENTRY_STATUSES } from "../kernel/state.js";
 import type { Ledger } from "../ledger/ledger.js";
 import type { WorkRecord } from "../record/record.js";
 import type { Ref } from "../transcript/event.js";
 import { parseRef } from "../transcript/ref.js";
 import { anchorRules } from "./anchor.js";
-import { ANY_STATUS } from "./entries.js";
 import { isPending, readFolded, withPending } from "./folded.js";
 import { overlay } from "./overlay.js";
 import { type RuleInForce, type RulesQuery, rulesInForce } from "./rules.js";
@@ -49,7 +49,7 @@ export async function branchRecord(ledger: Ledger, branch: string, options: Reco
   const record = withPending(fold, pending).record();
   const { goal, request, ...rest } = record.resume;
   const [entries, effects, waiting, inForce, goalAt, requestAt] = await Promise.all([
-    ledger.entries({ branch, statuses: ANY_STATUS }),
+    ledger.entries({ branch, statuses: ENTRY_STATUSES }),
     ledger.effects({ branch }),
     ledger.outcomes({ branch, waiting: true, limit: MOST_WAITING }),
     rulesInForce(ledger, { branch, user, pending }),

@@ -8,6 +8,7 @@ import type { Event } from "../transcript/event.js";
 import { eventText } from "../transcript/event-text.js";
 import { maskValue } from "../transcript/mask.js";
 import { makeRef, parseRef, type RefParts } from "../transcript/ref.js";
+import { archivedAfter } from "./archived.js";
 
 /** More parts than any record has. */
 const PARTS = 10_000;
@@ -31,9 +32,8 @@ export async function refuseNamesake(
   opening: readonly Event[],
   path: string | undefined,
 ): Promise<void> {
-  for (const event of opening
-    .filter(({ kind, author }) => kind === "message" && author === "human")
-    .slice(0, COMPARED)) {
+  const said = opening.filter(({ kind, author }) => kind === "message" && author === "human");
+  for (const event of said.slice(0, COMPARED)) {
     const found = await ledger.archive.get({ ref: event.ref });
     if (found?.state !== "kept" || found.ref !== event.ref) return;
     if (contentOf(found.event) === contentOf(maskValue(event))) continue;
@@ -52,6 +52,21 @@ export function renumbered(event: Event, rewriting: Rewriting | undefined): Even
   return n <= rewriting.last ? { ...event, ref: makeRef(session, n, part + rewriting.offset) } : event;
 }
 
+/** What each of a session's slots has held, and the first offset that none has used. */
+async function slotsOf(ledger: Ledger, { id, branch }: Session) {
+  // An event whose words are gone is taken to be the same as any.
+  const held = new Map<string, Set<string | undefined>>();
+  let offset = PARTS;
+  for await (const found of archivedAfter(ledger, branch, 0)) {
+    const parts = partsOf(found);
+    if (parts.session !== id) continue;
+    offset = Math.max(offset, (Math.floor(parts.part / PARTS) + 1) * PARTS);
+    const contents = held.get(slotOf(parts)) ?? new Set();
+    held.set(slotOf(parts), contents.add(found.state === "kept" ? contentOf(found.event) : undefined));
+  }
+  return { held, offset };
+}
+
 /**
  * Compares a transcript that is being read again from its start with what the archive has of it. Returns its new
  * events, after a rewind of those that it no longer has.
@@ -61,21 +76,7 @@ export async function rewritten(
   session: Session,
   batches: AsyncIterable<readonly Event[]>,
 ): Promise<{ events: Event[]; rewriting?: Rewriting }> {
-  /** What each slot has held. An event whose words are gone is taken to be the same as any. */
-  const held = new Map<string, Set<string | undefined>>();
-  let offset = PARTS;
-  for (let [after, size] = [0, 1]; after < size; ) {
-    const page = await ledger.archive.read({ branch: session.branch, after });
-    for (const found of page.events) {
-      const parts = partsOf(found);
-      if (parts.session !== session.id) continue;
-      offset = Math.max(offset, (Math.floor(parts.part / PARTS) + 1) * PARTS);
-      const contents = held.get(slotOf(parts)) ?? new Set();
-      held.set(slotOf(parts), contents.add(found.state === "kept" ? contentOf(found.event) : undefined));
-    }
-    [after, size] = [page.next, page.size];
-  }
-
+  const { held, offset } = await slotsOf(ledger, session);
   const events: Event[] = [];
   let sharedUpTo = 0;
   for await (const batch of batches) {

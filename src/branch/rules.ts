@@ -57,7 +57,7 @@ function inForce(entry: Entry, scope: RuleScope): RuleInForce {
 interface Read {
   readonly head: string;
   /** An entry can expire without a commit. */
-  readonly until: string | undefined;
+  readonly mayExpire: boolean;
   readonly entries: readonly Entry[];
 }
 
@@ -71,9 +71,9 @@ async function standing(ledger: Ledger, ids: readonly string[]): Promise<Map<str
   const found = new Map<string, readonly Entry[]>();
   for (const { id, head } of await ledger.branches({ ids })) {
     let read = reads.get(id);
-    if (read?.head !== head.hash || read.until !== undefined) {
+    if (read?.head !== head.hash || read.mayExpire) {
       const entries = (await ledger.entries({ branch: id, kinds: ["rule"] })).filter(({ erased }) => !erased);
-      read = { head: head.hash, until: entries.find(({ until }) => until)?.until, entries };
+      read = { head: head.hash, mayExpire: entries.some(({ until }) => until), entries };
       if (reads.size >= MOST_REMEMBERED) reads.clear();
       reads.set(id, read);
     }

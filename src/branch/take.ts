@@ -1,8 +1,8 @@
 // One step of a capture: archive the events, fold them, and enter what the fold found, in that order. Each of the three
 // can be repeated, so two hooks may race and either may be killed: the next capture finishes the work.
-import { HeldoverError } from "../error.js";
 import type { Receipt } from "../kernel/proposal.js";
 import type { Session } from "../ledger/archive/archive.js";
+import { hasCode } from "../ledger/error-codes.js";
 import type { Ledger } from "../ledger/ledger.js";
 import type { Event } from "../transcript/event.js";
 import { parseRef } from "../transcript/ref.js";
@@ -41,6 +41,7 @@ export interface Batch {
   readonly last?: boolean;
 }
 
+/** An application's events may be malformed. The archive says how, so nothing here may fail on them first. */
 function sizeOf(event: Event): number {
   if (event?.kind === "call") return JSON.stringify(event.input ?? null).length;
   return (event && "text" in event && event.text?.length) || 0;
@@ -71,19 +72,23 @@ export async function* batchesOf(
 export async function store(run: Run, branch: string, { session, events }: Batch): Promise<void> {
   const { ledger, user, path } = run;
   const { added } = events.length > 0 ? await ledger.archive.append({ branch, events, path }) : { added: 0 };
+  const mark = { branch, key: HEARD };
   let heardUpTo: number | undefined;
   const { generation } = await advanceFolded(ledger, branch, async (folded, steps, size) => {
-    heardUpTo ??= folded.cachedAt ?? size - added;
     const spoken = steps.some(isSpeech);
-    const mark = { branch, key: HEARD };
+    // A fold that is being rebuilt meets old words again, and only what was just added is news.
+    heardUpTo ??= folded.cachedAt ?? size - added;
     if (spoken) heardUpTo = Math.max(heardUpTo, Number(await ledger.archive.cached(mark)));
     run.receipts.push(...(await enter({ ledger, branch, user, heardUpTo }, folded, steps)));
-    const first = spoken && folded.cachedAt === undefined;
-    if (run.cacheAlways || first || folded.place - (folded.cachedAt ?? 0) >= CACHE_EVERY)
-      await saveFolded(ledger, branch, folded);
+
+    const isFirst = spoken && folded.cachedAt === undefined;
+    const isDue = run.cacheAlways || isFirst || folded.place - (folded.cachedAt ?? 0) >= CACHE_EVERY;
+    if (isDue) await saveFolded(ledger, branch, folded);
     else if (spoken) await ledger.archive.cache({ ...mark, value: folded.place, generation: folded.generation });
   });
-  Object.assign(run, { added: run.added + added, generation, session: { id: session, branch } });
+  run.added += added;
+  run.generation = generation;
+  run.session = { id: session, branch };
 }
 
 const isUsers = ({ kind, author }: Event): boolean => kind === "message" && author === "human";
@@ -122,7 +127,7 @@ export async function take(run: Run, batch: Batch, mayWait = false, retries = 2)
     await store(run, fork.branch, { ...batch, events: batch.events.slice(at) });
     return true;
   } catch (error) {
-    const forkedMeanwhile = error instanceof HeldoverError && error.code === "session-bound";
+    const forkedMeanwhile = hasCode(error, "session-bound");
     if (!forkedMeanwhile || retries === 0) throw error;
     return take(run, batch, mayWait, retries - 1);
   }

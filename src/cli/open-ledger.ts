@@ -40,11 +40,11 @@ export async function withLedger<T>(
   const place = { ledger: where, principal: PERSON };
   const ledger = await (create ? openProjectLedger(place) : existingProjectLedger(place));
   if (ledger) return using(ledger, () => work(ledger));
-  const location = ledgerLocation(place);
-  const missing = where ? `there is no ledger at ${location}.` : `${findProject().root} has no ledger yet.`;
   throw new HeldoverError(
     "no-ledger",
-    `${missing}\n\`heldover init\` keeps one from now on, and \`heldover archive add\` starts one from a transcript.`,
+    where
+      ? `there is no ledger at ${ledgerLocation(place)}. Check the path.`
+      : `${findProject().root} has no ledger yet.\n\`heldover init\` keeps one from now on, and \`heldover archive add\` starts one from a transcript.`,
   );
 }
 

@@ -61,5 +61,7 @@ export const codex: Host = {
     names: { ...COMMON_NAMES, shell: "Bash" },
   },
   interactive: (message) => [message],
+  // Otherwise hooks run in a shared server, which keeps the variables of its own start.
+  passesVariables: ["--no-daemon"],
   headless: ["exec"],
 };

@@ -32,7 +32,7 @@ export interface Health {
   readonly project: string;
   readonly hosts: readonly HostHealth[];
   readonly guard: GuardMode;
-  /** Null until something has been captured. */
+  /** Null until something has been captured, and when it cannot be read. */
   readonly ledger: string | null;
   readonly disk: { readonly project: number; readonly all: number; readonly directory: string };
   readonly lastInjection?: Injection | undefined;
@@ -99,15 +99,11 @@ function bytesIn(path: string): number {
     : (stats?.size ?? 0);
 }
 
-/** Whether there is a ledger. It throws if one is there and does not answer. */
-async function reachLedger(root: string): Promise<boolean> {
+/** Where the ledger is, if there is one yet. It throws if that one does not answer. */
+async function reachLedger(root: string): Promise<string | undefined> {
   const ledger = await existingProjectLedger({ cwd: root });
-  try {
-    await ledger?.archive.sessions({ limit: 1 });
-    return ledger !== undefined;
-  } finally {
-    await ledger?.close();
-  }
+  await ledger?.archive.sessions({ limit: 1 }).finally(() => ledger.close());
+  return ledger && mask(ledgerLocation({ cwd: root }));
 }
 
 function tryWriting(): void {
@@ -139,7 +135,7 @@ export async function examine(project: Project, cli: string): Promise<Health> {
     problems.push("HELDOVER_HOOKS is off, so hooks do nothing in a host started from this shell.");
   const config = await attempt("The guard only reminds until this is mended", () => readProjectConfig(project.root));
   await attempt("The data directory cannot be written", tryWriting);
-  const exists = await attempt("The ledger cannot be read", () =>
+  const ledger = await attempt("The ledger cannot be read", () =>
     within(LIMITS.ledger, "opening it", reachLedger(project.root)),
   );
 
@@ -147,7 +143,7 @@ export async function examine(project: Project, cli: string): Promise<Health> {
     project: project.root,
     hosts,
     guard: guardMode(config),
-    ledger: exists === false ? null : mask(ledgerLocation({ cwd: project.root })),
+    ledger: ledger ?? null,
     disk: { project: bytesIn(projectDirectory(project)), all: bytesIn(dataDirectory()), directory: dataDirectory() },
     lastInjection: lastActivity(project.id, "injection"),
     faults: readFaults().filter((fault) => (fault.project ?? project.id) === project.id && ageOf(fault) < RECENT),

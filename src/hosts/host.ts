@@ -92,6 +92,8 @@ export interface Host {
   readonly hooks: HookProtocol;
   /** The arguments that start it in a terminal on a first message. */
   interactive(message: string): string[];
+  /** The arguments without which its hooks, in a terminal, would not see the variables that it is started with. */
+  readonly passesVariables?: readonly string[];
   /** The arguments that make it answer standard input and end. */
   readonly headless: readonly string[];
 }

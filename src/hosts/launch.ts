@@ -25,7 +25,7 @@ export interface Launch {
   /** The user's own arguments for the host. */
   readonly extra: readonly string[];
   /** For the host's hooks, which inherit them. */
-  readonly variables: Readonly<Record<string, string>>;
+  readonly variables?: Readonly<Record<string, string>> | undefined;
 }
 
 /**
@@ -34,7 +34,8 @@ export interface Launch {
  */
 export async function launch(host: Host, program: string, { message, extra, variables }: Launch): Promise<number> {
   const terminal = process.stdin.isTTY && process.stdout.isTTY;
-  const own = terminal ? host.interactive(message) : host.headless.filter((arg) => !extra.includes(arg));
+  const flags = terminal ? ((variables && host.passesVariables) ?? []) : host.headless;
+  const own = [...flags.filter((arg) => !extra.includes(arg)), ...(terminal ? host.interactive(message) : [])];
   const child = spawn(program, [...own, ...extra], {
     env: { ...process.env, ...variables },
     stdio: [terminal ? "inherit" : "pipe", "inherit", "inherit"],

@@ -3,9 +3,8 @@
 import { captureTranscript } from "../branch/capture.js";
 import { findBranch } from "../branch/latest.js";
 import { existingUserLedger, openProjectLedger } from "../branch/project-ledger.js";
-import { boundSession } from "../branch/sessions.js";
+import { boundSession, branchOfSession } from "../branch/sessions.js";
 import { projectSessions } from "../hosts/discover.js";
-
 import { activeSession } from "../hosts/hook/activity.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { findProject } from "../ledger/project.js";
@@ -25,6 +24,15 @@ export function localViews({ ledger: where, onWarning }: LocalOptions): {
   const project = findProject();
   let opened: Promise<Ledger> | undefined;
   let user: Ledger | undefined;
+
+  /** One that could not be opened is tried again at the next call. */
+  function open(): Promise<Ledger> {
+    opened ??= openProjectLedger({ ledger: where }).catch((error) => {
+      opened = undefined;
+      throw error;
+    });
+    return opened;
+  }
 
   /** The session with this name, or else the newest. Hooks need not have seen it. */
   async function locate(ledger: Ledger, name: string | undefined): Promise<{ id: string; path?: string } | undefined> {
@@ -50,20 +58,15 @@ export function localViews({ ledger: where, onWarning }: LocalOptions): {
 
   return {
     async viewOf(named) {
-      opened ??= openProjectLedger({ ledger: where }).catch((error) => {
-        opened = undefined;
-        throw error;
-      });
-      const ledger = await opened;
+      const ledger = await open();
       user ??= await existingUserLedger();
       const active = activeSession(project);
       const meant = await caughtUp(ledger, named ?? active);
       // Where the hook saw who is calling, naming another session does not make the agent that session.
       const agent = { kind: "agent", id: "mcp", session: active ?? meant } as const;
-      const branch =
-        meant === undefined
-          ? await findBranch(ledger, named, project.root)
-          : (await boundSession(ledger, meant))?.branch;
+      const branch = await (meant === undefined
+        ? findBranch(ledger, named, project.root)
+        : branchOfSession(ledger, meant));
       return { ledger: ledger.as(agent), branch, user: user?.as(agent), root: project.root };
     },
     async close() {

@@ -1,30 +1,7 @@
-import { randomUUID } from "node:crypto";
 import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import manifest from "../../package.json" with { type: "json" };
-import { anchorRules } from "../branch/anchor.js";
-import { branchHandoff } from "../branch/handoff.js";
-import { recall, recalledText } from "../branch/recall.js";
-import { rulesInForce } from "../branch/rules.js";
-import { HeldoverError } from "../error.js";
-import type { Put, Receipt } from "../kernel/proposal.js";
-import type { Effect, Entry } from "../ledger/data.js";
-import type { Ledger } from "../ledger/ledger.js";
-import { modifiedAt } from "../modified-at.js";
-import { oneLine } from "../text/cut.js";
-import { digest } from "../transcript/digest.js";
-import { evidenceFor } from "./evidence.js";
-
-/** What one tool call may see. */
-export interface AgentView {
-  /** Its principal is the agent. The tools have no more rights than that. */
-  readonly ledger: Ledger;
-  /** The caller's branch, if any session has been captured. */
-  readonly branch: string | undefined;
-  readonly user?: Ledger | undefined;
-  /** The worktree, where the server runs beside the agent's files. */
-  readonly root?: string | undefined;
-}
+import { type AgentView, answerHandoff, answerImpact, answerProposal, answerRecall, answerRules } from "./answers.js";
 
 /** Called for each tool call, with the session or branch that the agent named, if it named one. */
 export type ViewOf = (session: string | undefined) => Promise<AgentView>;
@@ -32,8 +9,6 @@ export type ViewOf = (session: string | undefined) => Promise<AgentView>;
 const INSTRUCTIONS = `Heldover keeps the whole history of this work, and the user's rules, across compactions and restarts.
 Use recall before guessing at, or asking again for, something that was said or seen earlier.`;
 
-/** Some 3,000 tokens: a long log comes in parts. */
-const PAGE_CHARS = 12_000;
 const READS = { readOnlyHint: true, openWorldHint: false };
 
 const session = z.string().max(500).optional().describe("A session's name from a handoff. Default: this session.");
@@ -51,34 +26,13 @@ const grounds = z.object({
     .describe("The project file that has them. The entry goes stale when it changes."),
 });
 
-function requireBranch({ branch }: AgentView): string {
-  if (branch !== undefined) return branch;
-  throw new HeldoverError("no-branch", "Heldover has captured no session of this project yet.");
-}
-
-const listed = (title: string, items: readonly (Entry | Effect)[]): string[] =>
-  items.length === 0
-    ? []
-    : [title, ...items.map((item) => `- ${item.id}: ${oneLine(item.text ?? ("type" in item ? item.type : ""))}`)];
-
-function outcomeOf({ disposition, check, reason }: Receipt, { id, kind }: Put): string {
-  if (disposition === "commit") return `Recorded as ${kind} ${id}.`;
-  if (disposition === "quarantine")
-    return `Kept as unverified until the user approves it: ${reason}. With evidence it would be recorded at once.`;
-  if (disposition === "defer") return `Kept as unverified, because its evidence could not be checked: ${reason}.`;
-  const advice = check === "writer" ? " This work was handed to another session. Tell the user." : "";
-  throw new HeldoverError("refused", `Refused: ${reason}.${advice}`);
-}
-
 /** Heldover's tools. The same server is served over stdio and over streamable HTTP. */
 export function createMcpServer(viewOf: ViewOf): McpServer {
   const server = new McpServer({ name: "heldover", version: manifest.version }, { instructions: INSTRUCTIONS });
   const answering =
-    <Input extends { readonly session?: string | undefined }>(
-      answer: (input: Input, view: AgentView) => Promise<string>,
-    ) =>
-    async (input: Input): Promise<CallToolResult> => ({
-      content: [{ type: "text", text: await answer(input, await viewOf(input.session)) }],
+    <Input>(answer: (view: AgentView, input: Input) => Promise<string>) =>
+    async (input: Input & { readonly session?: string }): Promise<CallToolResult> => ({
+      content: [{ type: "text", text: await answer(await viewOf(input.session), input) }],
     });
 
   server.registerTool(
@@ -95,15 +49,7 @@ export function createMcpServer(viewOf: ViewOf): McpServer {
       }),
       annotations: READS,
     },
-    answering(async ({ query, session, ...options }, { ledger, branch }) =>
-      recalledText(
-        await recall(ledger, query, {
-          ...options,
-          maxChars: PAGE_CHARS,
-          branch: session === undefined ? undefined : branch,
-        }),
-      ),
-    ),
+    answering(answerRecall),
   );
 
   server.registerTool(
@@ -117,17 +63,7 @@ export function createMcpServer(viewOf: ViewOf): McpServer {
       }),
       annotations: READS,
     },
-    answering(
-      async ({ session: _, ...options }, view) =>
-        (
-          await branchHandoff(view.ledger, requireBranch(view), {
-            ...options,
-            user: view.user,
-            recall: "tool",
-            ...(view.root && { modifiedAt }),
-          })
-        ).text,
-    ),
+    answering(answerHandoff),
   );
 
   server.registerTool(
@@ -144,13 +80,7 @@ export function createMcpServer(viewOf: ViewOf): McpServer {
       }),
       annotations: READS,
     },
-    answering(async ({ about }, { ledger, branch, user }) => {
-      const all = await rulesInForce(ledger, { branch, user });
-      const rules = about === undefined ? all : anchorRules(all, { text: about });
-      return (
-        rules.map(({ id, scope, text }) => `- ${id} (${scope}): ${oneLine(text)}`).join("\n") || "No rule is in force."
-      );
-    }),
+    answering(answerRules),
   );
 
   server.registerTool(
@@ -171,26 +101,7 @@ export function createMcpServer(viewOf: ViewOf): McpServer {
       }),
       annotations: { readOnlyHint: false, destructiveHint: false, openWorldHint: false },
     },
-    answering(async ({ kind, text, evidence: given = [], dependsOn = [] }, view) => {
-      const branch = requireBranch(view);
-      const evidence = await Promise.all(given.map((each) => evidenceFor(view.ledger, branch, view.root, each)));
-      const refs = evidence.flatMap((each) => (each.kind === "quote" ? each.ref : []));
-      const source = evidence.flatMap((each) => (each.kind === "file" ? each.path : [])).join(", ");
-      const id = `${kind[0]}${digest(JSON.stringify([text, evidence, dependsOn]))}`;
-      const [known] = await view.ledger.entries({ branch, ids: [id] });
-      if (known) return `This was recorded before, as ${kind} ${id}, and is now ${known.status}.`;
-      const put: Put = {
-        op: "put",
-        id,
-        kind,
-        text,
-        evidence,
-        refs,
-        dependsOn: dependsOn.map((entry) => ({ entry })),
-        ...(source && { source }),
-      };
-      return outcomeOf(await view.ledger.propose({ id: randomUUID(), branch, operations: [put] }), put);
-    }),
+    answering(answerProposal),
   );
 
   server.registerTool(
@@ -201,25 +112,7 @@ export function createMcpServer(viewOf: ViewOf): McpServer {
       inputSchema: z.object({ id: z.string().max(200).optional().describe("An entry's id."), session }),
       annotations: READS,
     },
-    answering(async ({ id }, view) => {
-      const branch = requireBranch(view);
-      if (id === undefined) {
-        const entries = await view.ledger.entries({ branch, kinds: ["fact", "decision"] });
-        return (
-          listed("The newest facts and decisions:", entries.slice(-50)).join("\n") || "No fact or decision is recorded."
-        );
-      }
-      const { suspect, held, needsReview, unaffected } = await view.ledger.impact({ branch, entry: id });
-      const affected = [
-        ...listed("Would be in doubt:", suspect),
-        ...listed("Pending actions that would be held:", held),
-        ...listed("Finished actions that would need review:", needsReview),
-      ];
-      return [
-        ...(affected.length > 0 ? affected : [`Nothing rests on ${id}.`]),
-        ...listed("Pending actions that could go on:", unaffected),
-      ].join("\n");
-    }),
+    answering(answerImpact),
   );
   return server;
 }

@@ -1,6 +1,7 @@
-import { ANY_STATUS, proposeOnce, rulePut } from "../branch/entries.js";
+import { proposeOnce, rulePut } from "../branch/entries.js";
 import { branchRecord } from "../branch/record.js";
 import type { Put } from "../kernel/proposal.js";
+import { ENTRY_STATUSES } from "../kernel/state.js";
 import { askHelp, CONFIDENCE, collectSources, unheld } from "../record/help.js";
 import { digest } from "../transcript/digest.js";
 import { type Context, isTurn } from "./context.js";
@@ -21,7 +22,7 @@ export async function commitHelp(context: Context, settings: Settings, trace: Tr
   if (rules.length + observations.length === 0) return;
   const record = await branchRecord(ledger, branch);
   // A rule that the user has lifted or revoked is not in the record, and must not come back in other words.
-  const known = await ledger.entries({ branch, kinds: ["rule"], statuses: ANY_STATUS });
+  const known = await ledger.entries({ branch, kinds: ["rule"], statuses: ENTRY_STATUSES });
   const quoted = known.map(({ refs, text }) => ({ ref: refs?.[0] ?? "", text }));
   const operations = [
     ...unheld(rules, quoted).map(rulePut),

@@ -3,7 +3,8 @@ import { findBranch } from "../branch/latest.js";
 import { boundSession } from "../branch/sessions.js";
 import { isMachine } from "../kernel/principal.js";
 import type { Ledger } from "../ledger/ledger.js";
-import { type AgentView, createMcpServer } from "../mcp/server.js";
+import type { AgentView } from "../mcp/answers.js";
+import { createMcpServer } from "../mcp/server.js";
 
 async function viewOf(ledger: Ledger, named: string | undefined): Promise<AgentView> {
   const { principal } = ledger;

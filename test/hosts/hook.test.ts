@@ -315,6 +315,16 @@ describe("a fault", () => {
     expect(await agent.open("compact")).toContain(RULE);
   });
 
+  test("in the ledger's address leaves Heldover's own files guarded, and `doctor` names it", async () => {
+    const env = { HELDOVER_LEDGER: "localhost:5432" };
+    const { place, agent } = begin({ env });
+    expect(await blocks(agent, "heldover rules revoke r1", { transcript_path: null })).toBe(true);
+    expect(await place.heldover(["doctor"], { env })).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining("The ledger cannot be read"),
+    });
+  });
+
   test("in a server that never answers ends by Heldover's own limit, is not waited for again, and hides its password", async () => {
     const { place, faults } = begin();
     const sockets = [];

@@ -46,6 +46,15 @@ test("the host gets the handoff untouched by any shell, and the earlier agent is
   expect((await agent.stop()).notice).toContain("branch of its own");
 });
 
+test("the session that `resume` starts is not told that the work is unfinished elsewhere, whatever its variables", async () => {
+  const { place, agent } = await begin();
+  const opening = (id) => hooked(claudeCode, place, { id }).open("startup");
+  expect(await opening("before")).toContain("unfinished work");
+  standIn(place);
+  await place.heldover(["resume", agent.transcript, "--in", "codex"]);
+  expect(await opening("after")).toBe("");
+});
+
 test("a host that is not installed leaves the work with the agent that has it", async () => {
   const { place, agent } = await begin();
   const result = await place.heldover(["resume", agent.transcript, "--in", "codex"]);

@@ -53,7 +53,7 @@ function healthText(health: Health): string {
     );
   const state = [
     `Guard: ${MODES[guard]}`,
-    `Ledger: ${ledger === null ? "none yet" : isUrl(ledger) ? ledger : shortPath(ledger)}`,
+    `Ledger: ${ledger === null ? "none in use" : isUrl(ledger) ? ledger : shortPath(ledger)}`,
     `Disk: ${size(disk.project)} for this project, ${size(disk.all)} in all (${shortPath(disk.directory)})`,
     `Last injection: ${injectionLine(health)}`,
     `Hook faults in the last week: ${faults.length || "none"}`,

@@ -5,8 +5,10 @@ import { branchHandoff } from "../../branch/handoff.js";
 import { ledgerLocation } from "../../branch/project-ledger.js";
 import { HeldoverError } from "../../error.js";
 import type { Handoff } from "../../handoff/write.js";
+import { noteActivity } from "../../hosts/hook/activity.js";
 import { HOST_NAMES, hostNamed } from "../../hosts/hosts.js";
 import { launch, MAX_MESSAGE_BYTES, programOf } from "../../hosts/launch.js";
+import { findProject } from "../../ledger/project.js";
 import { modifiedAt } from "../../modified-at.js";
 import { withLedgers } from "../open-ledger.js";
 import { fromOption, ledgerOption, positiveInteger, sessionOption } from "../options.js";
@@ -60,7 +62,9 @@ async function run(operands: readonly string[], options: Options): Promise<void>
   warn(
     `handing ${named.name} to ${host.title} (${handoff.tokens} tokens). The earlier agent's proposals are refused from now on.`,
   );
-  const variables = { HELDOVER_RESUMING: "1", ...(options.ledger && { HELDOVER_LEDGER: ledgerLocation(options) }) };
+  noteActivity(findProject().id, "resumed", {});
+  const ledger = options.ledger && ledgerLocation(options);
+  const variables = ledger && ledger !== process.env.HELDOVER_LEDGER ? { HELDOVER_LEDGER: ledger } : undefined;
   process.exitCode = await launch(host, program, { message: handoff.text, extra, variables });
 }
 

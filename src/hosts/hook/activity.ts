@@ -29,6 +29,8 @@ interface Activity {
   readonly injection: Injection;
   readonly "mcp-call": Timed & { readonly session: string };
   readonly pruned: Timed;
+  /** `heldover resume` started a host. */
+  readonly resumed: Timed;
   readonly [called: `called-${string}`]: Timed;
 }
 

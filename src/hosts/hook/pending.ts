@@ -1,3 +1,4 @@
+import { archivedAfter, branchSize } from "../../branch/archived.js";
 import type { Ledger } from "../../ledger/ledger.js";
 import { mask } from "../../transcript/mask.js";
 import type { SessionStore } from "./session-store.js";
@@ -22,6 +23,17 @@ function isStoredAs(prompt: string, message: string): boolean {
   return typed === bare(message) || bare(prompt.replace(/^\/\S+/, "")) === bare(message);
 }
 
+/** The user's messages past a place, and their last one before it. */
+async function saidSince(ledger: Ledger, branch: string, place: number): Promise<string[]> {
+  let said: string[] = [];
+  for await (const found of archivedAfter(ledger, branch, place - LOOK_BACK)) {
+    if (found.state !== "kept" || found.event.kind !== "message" || found.event.author !== "human") continue;
+    if (found.place <= place) said = [];
+    said.push(found.event.text);
+  }
+  return said;
+}
+
 /** The prompts that the branch still lacks. One that it has takes the earlier ones with it: those were never stored. */
 export async function settlePending(
   store: SessionStore,
@@ -30,17 +42,8 @@ export async function settlePending(
 ): Promise<readonly string[]> {
   const { after, prompts = [] } = store.get("pending") ?? {};
   if (branch === undefined) return prompts;
-  const { size } = await ledger.archive.read({ branch, limit: 1 });
-  const from = Math.min(after ?? size, size);
-  let said: string[] = [];
-  for (let next = Math.max(0, from - LOOK_BACK); next < size && prompts.length > 0; ) {
-    const page = await ledger.archive.read({ branch, after: next });
-    for (const archived of page.events) {
-      if (archived.state !== "kept" || archived.event.kind !== "message" || archived.event.author !== "human") continue;
-      said = [...(archived.place > from ? said : []), archived.event.text];
-    }
-    next = page.next;
-  }
+  const size = await branchSize(ledger, branch);
+  const said = prompts.length > 0 ? await saidSince(ledger, branch, Math.min(after ?? size, size)) : [];
   const left = prompts.slice(prompts.findLastIndex((prompt) => said.some((text) => isStoredAs(prompt, text))) + 1);
   store.set("pending", { after: size, prompts: left });
   return left;

@@ -1,5 +1,6 @@
 // What a context window opens with.
 import { anchorRules, rulesText } from "../../branch/anchor.js";
+import { archivedAfter, branchSize } from "../../branch/archived.js";
 import { branchHandoff } from "../../branch/handoff.js";
 import { unfinishedWork } from "../../branch/latest.js";
 import { type RuleInForce, rulesInForce } from "../../branch/rules.js";
@@ -8,6 +9,7 @@ import { modifiedAt } from "../../modified-at.js";
 import { digest } from "../../transcript/digest.js";
 import { parseRef } from "../../transcript/ref.js";
 import { findProgram } from "../find-program.js";
+import { ageOf, lastActivity } from "./activity.js";
 import type { Reached } from "./reach-ledger.js";
 import { sizeOf } from "./stamp.js";
 import type { Visit } from "./visit.js";
@@ -22,6 +24,8 @@ export interface Opening {
 const ALL_PINNED_BYTES = 4000;
 /** The agent's last turn lies within this many events of a branch's end. */
 const RECENT_EVENTS = 50;
+/** A session that starts so soon after `heldover resume` is about to get its handoff as its first message. */
+const RESUMING = 120_000;
 
 /** By its words, since a rule's id changes when the ledger takes it over from a prompt. */
 export const givenKey = ({ text }: RuleInForce): string => `given:${digest(text)}`;
@@ -34,20 +38,18 @@ export function packingFor({ config, host }: Visit) {
 
 async function hasHistory({ session }: Visit, { ledger, branch }: Reached): Promise<boolean> {
   if (branch === undefined) return false;
-  const { size } = await ledger.archive.read({ branch, limit: 1 });
-  const { events } = await ledger.archive.read({ branch, after: Math.max(0, size - RECENT_EVENTS) });
-  return events.some(
-    (archived) =>
-      parseRef(archived.ref)?.session === session &&
-      archived.state === "kept" &&
-      (archived.event.author === "agent" || archived.event.kind === "compaction"),
-  );
+  for await (const found of archivedAfter(ledger, branch, (await branchSize(ledger, branch)) - RECENT_EVENTS)) {
+    if (found.state !== "kept" || parseRef(found.ref)?.session !== session) continue;
+    if (found.event.author === "agent" || found.event.kind === "compaction") return true;
+  }
+  return false;
 }
 
 /** Another task's handoff would set the agent to work on it, so a fresh session only hears that there is one. */
 async function freshText(visit: Visit, { ledger, branch }: Reached, rules: readonly RuleInForce[]): Promise<string> {
   const { place, host, session } = visit;
-  const continuing = place.branch !== undefined || (branch ?? session) !== session || process.env.HELDOVER_RESUMING;
+  const resuming = ageOf(lastActivity(place.project, "resumed")) < RESUMING;
+  const continuing = resuming || place.branch !== undefined || (branch ?? session) !== session;
   const line = continuing ? undefined : await unfinishedWork(ledger, { except: branch, root: place.root });
   const pinned = rules.filter(({ scope }) => scope !== "branch");
   const wanted = Buffer.byteLength(rulesText(pinned)) <= ALL_PINNED_BYTES ? pinned : anchorRules(pinned, {});

@@ -47,8 +47,9 @@ function announce(
   );
   const [first, ...more] = blocking.filter(({ key }) => !known.has(key));
   if (!first) return undefined;
+  const said = clip(oneLine(first.text).replace(/\.$/, ""), LONGEST_QUOTE);
   const others = more.length > 0 ? `, and ${more.length} more (\`heldover rules list\`)` : "";
-  return `Heldover now blocks ${first.blocked}, as you said "${clip(oneLine(first.text), LONGEST_QUOTE)}"${others}. To lift a rule, just say so.`;
+  return `Heldover now blocks ${first.blocked}, as you said "${said}"${others}. To lift a rule, just say so.`;
 }
 
 /** A host that forgets would otherwise go on showing a rule that has been lifted. */
@@ -58,9 +59,18 @@ function dropStaleOpening({ store }: Visit, rules: readonly RuleInForce[]): void
   if (window?.opening?.rules.some((key) => !inForce.has(key))) store.set("window", { ...window, opening: undefined });
 }
 
+/** A setting that names no ledger is left for `reachLedger` to report, so that the call is still judged. */
+function ledgerFiles({ place }: Visit): string[] {
+  try {
+    return [...(ledgerIsRemote() ? [] : [ledgerLocation({ cwd: place.root })]), userLedgerPath()];
+  } catch {
+    return [];
+  }
+}
+
 /** Closing a ledger changes its files, so this comes after any capture, and the stamp is taken before the rules are read. */
 async function cacheChecks(visit: Visit): Promise<string | undefined> {
-  const files = [...(ledgerIsRemote() ? [] : [ledgerLocation({ cwd: visit.place.root })]), userLedgerPath()];
+  const files = ledgerFiles(visit);
   const stamp = stampOf(files);
   return reachLedger(visit, { capture: false }, async (reached) => {
     const rules = await rulesInForce(reached.ledger, reached);
