@@ -121,6 +121,8 @@ export interface EffectRow extends EffectFields {
   readonly writer?: { readonly session?: string; readonly epoch?: number };
 }
 
+export type Item = EntryRow | EffectRow;
+
 /** Delivery so far, for an effect that has not ended. */
 export interface Delivery {
   readonly attempts: number;

@@ -1,97 +1,22 @@
-import { resolve } from "node:path";
 import { HeldoverError } from "../error.js";
-import type { Evidence, Operation, Put, Review, Schedule, WriterStep } from "../kernel/proposal.js";
-import type { Dependency, EntryKind, Writer } from "../kernel/state.js";
-import { checkArgument, checkOptions, expected, FUNCTION, LIST, OBJECT, required, TEXT } from "../options.js";
-import type { Branch, EffectOptions, EntryOptions, ProposalOptions, Support } from "./branch.js";
+import type { Operation, Review, WriterStep } from "../kernel/proposal.js";
+import type { EntryKind, Writer } from "../kernel/state.js";
+import { checkArgument, checkOptions, FUNCTION, LIST, OBJECT, required, TEXT } from "../options.js";
+import type { Branch, EntryOptions } from "./branch.js";
+import { ANY, EFFECT_OPTIONS, following, idOf, putting, scheduling } from "./branch-arguments.js";
 import type { LedgerCalls } from "./calls.js";
 import { checked } from "./checked.js";
-import type { Effect, Entry, Outcome } from "./data.js";
+import type { Effect, Entry } from "./data.js";
 import { DURATION, handlerOf } from "./dispatch.js";
-import { hashFile } from "./hash-file.js";
 import { newId } from "./ids.js";
 import { idFromArguments, once } from "./once.js";
 import { ProposalError } from "./proposal-error.js";
 import { INTENT } from "./requests.js";
 
-function dependency(on: Support): Dependency {
-  if (typeof on === "string") return { entry: on };
-  if (typeof on !== "object" || !on || !("id" in on)) return on;
-  if ("rights" in on) return { grant: on.id };
-  return "status" in on ? { entry: on.id, version: on.version } : { effect: on.id };
-}
-
-const ITEM = expected("an entry, an effect or an id", (item) => TEXT.accepts(item) || TEXT.accepts(Object(item).id));
-const WAITING = expected("one that `branch.waiting()` lists", (outcome) => TEXT.accepts(Object(outcome).receipt?.by));
-const PATHS = expected("an array of paths", (paths) => Array.isArray(paths) && paths.every(TEXT.accepts));
-/** The proposal's schema judges it. */
-const ANY = expected("anything", () => true);
-
-const ENTRY_OPTIONS = {
-  id: TEXT,
-  replaces: expected("an entry, or a version", (old) => Number.isInteger(Object(old).version ?? old)),
-  dependsOn: LIST,
-  source: TEXT,
-  refs: LIST,
-  files: PATHS,
-  evidence: LIST,
-  until: ANY,
-  data: ANY,
-  schema: TEXT,
-  author: TEXT,
-};
-const EFFECT_OPTIONS = { id: TEXT, text: TEXT, dependsOn: LIST, compensation: OBJECT, refs: LIST };
-const PROPOSAL_OPTIONS = { id: TEXT, expect: OBJECT, follows: OBJECT };
-
-/** `entry(id)` gives undefined for an unknown id, and that is easily passed on. */
-function idOf(item: { readonly id: string } | string): string {
-  checkArgument("The item", item, ITEM);
-  return typeof item === "string" ? item : item.id;
-}
-
-function following(outcome: Outcome): ProposalOptions {
-  checkArgument("The proposal", outcome, WAITING);
-  return { follows: { id: outcome.receipt.id, by: outcome.receipt.by } };
-}
-
 /** What a commit has just written. Only a principal that may write without reading finds nothing. */
 function written<T>(item: T | undefined, id: string): T {
   if (item !== undefined) return item;
   throw new HeldoverError("forbidden", `${id} was committed, but this principal may not read it back.`);
-}
-
-async function fileEvidence(given: string): Promise<Evidence> {
-  const path = resolve(given);
-  const sha256 = await hashFile(path);
-  if (!sha256) throw new HeldoverError("unreadable", `${path} is not a file that can be read.`);
-  return { kind: "file", path, sha256 };
-}
-
-async function putting(kind: EntryKind, text: string, options: EntryOptions): Promise<Put> {
-  checkOptions(kind, options, ENTRY_OPTIONS);
-  const { id, replaces, dependsOn, files, until, evidence, ...rest } = options;
-  const old = typeof replaces === "object" ? replaces : { id, version: replaces };
-  if (old.version !== undefined && old.id === undefined) {
-    throw new HeldoverError(
-      "bad-option",
-      "`replaces` must be the entry as you read it, or its version together with id.",
-    );
-  }
-  return {
-    ...rest,
-    op: "put",
-    id: id ?? old.id ?? newId(),
-    kind,
-    text,
-    dependsOn: dependsOn?.map(dependency),
-    evidence: files ? [...(evidence ?? []), ...(await Promise.all(files.map(fileEvidence)))] : evidence,
-    until: until instanceof Date ? (until.toJSON() ?? "") : until,
-    replaces: old.version,
-  };
-}
-
-function scheduling(type: string, payload: unknown, { id = newId(), dependsOn, ...rest }: EffectOptions): Schedule {
-  return { ...rest, op: "schedule", id, type, payload, dependsOn: dependsOn?.map(dependency) };
 }
 
 /** The steps from wherever a handoff stands to `to` being the writer. */
@@ -205,7 +130,7 @@ export function branchOver(ledger: LedgerCalls, branch: string): Branch {
     },
     refresh: () => ledger.refresh({ branch }),
     async propose(operations, options = {}) {
-      checkOptions("A proposal", options, PROPOSAL_OPTIONS);
+      checkOptions("A proposal", options, { id: TEXT, expect: OBJECT, follows: OBJECT });
       return ledger.propose({ ...options, id: options.id ?? newId(), branch, operations });
     },
     async commit(operations, options) {

@@ -1,5 +1,6 @@
 import type { EntryContent, Proposal } from "../kernel/proposal.js";
 import type { Ref } from "../transcript/event.js";
+import { namesSession, parseRef, type RefParts } from "../transcript/ref.js";
 import { parseStored } from "./parse-stored.js";
 import type { Queries } from "./sql.js";
 
@@ -26,4 +27,21 @@ export async function citations(q: Queries, project: string): Promise<{ branch: 
       parseStored<Proposal>(candidate).operations.flatMap((op) => cited(branch, op)),
     ),
   ];
+}
+
+/** Tells which citations are of these refs. A ref to a whole record covers its parts, and a session may go by its short name. */
+export function covering(refs: readonly Ref[]): (cited: Ref) => boolean {
+  const exact = new Set(refs);
+  const byRecord = new Map<number, RefParts[]>();
+  for (const parts of refs.flatMap((ref) => parseRef(ref) ?? []))
+    byRecord.set(parts.n, [...(byRecord.get(parts.n) ?? []), parts]);
+  return (cited) => {
+    const a = parseRef(cited);
+    if (!a) return exact.has(cited);
+    return (byRecord.get(a.n) ?? []).some(
+      (b) =>
+        (namesSession(a.session, b.session) || namesSession(b.session, a.session)) &&
+        (b.part === 0 || a.part === b.part),
+    );
+  };
 }

@@ -1,4 +1,5 @@
 import { execFile } from "node:child_process";
+import { randomBytes } from "node:crypto";
 import { chmodSync, chownSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -144,6 +145,13 @@ describe.runIf(hasPostgres)("PostgreSQL", () => {
     await (await opened(url)).main.fact("after");
     expect(await waiting).toMatchObject([{ seq: 2 }]);
     expect((await ledger.verify()).ok).toBe(true);
+  });
+
+  test("names that together are too long for an index give a clear error", async () => {
+    const { ledger } = await opened(await (await postgres()).create());
+    const [owner, thread, space, id] = [1, 2, 3, 4].map(() => randomBytes(750).toString("base64"));
+    const checkpoint = { owner, thread, space, id, body: "", pieces: {} };
+    await expect(ledger.checkpoints.put(checkpoint)).rejects.toMatchObject({ code: "too-large" });
   });
 
   test("a locked branch keeps no other branch's writers or workers waiting", async () => {

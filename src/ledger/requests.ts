@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { array, literal, strictObject as object, optional } from "zod/mini";
 import { RIGHTS } from "../kernel/authority.js";
 import { DISPOSITIONS } from "../kernel/proposal.js";
 import { EFFECT_STATES, ENTRY_KINDS, ENTRY_STATUSES } from "../kernel/state.js";
@@ -6,8 +7,6 @@ import { mask } from "../transcript/mask.js";
 import type { LedgerCalls } from "./calls.js";
 
 const LIMITS = { nameLength: 256, operations: 20_000 };
-
-const { optional, array, strictObject: object, literal } = z;
 
 const nameUpTo = (length: number) =>
   z.string().check(

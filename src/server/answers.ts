@@ -1,5 +1,6 @@
 // What each call returns, for the OpenAPI document. A test holds every answer of the ledger's own suite to these.
 import * as z from "zod/mini";
+import { array, literal, nullable, object, optional } from "zod/mini";
 import { RIGHTS } from "../kernel/authority.js";
 import { CHECKS, DISPOSITIONS } from "../kernel/proposal.js";
 import { EFFECT_STATES, ENTRY_KINDS, ENTRY_STATUSES } from "../kernel/state.js";
@@ -7,7 +8,6 @@ import { author, event } from "../ledger/archive/requests.js";
 import { IDENTITY } from "../ledger/requests.js";
 import type { OperationName } from "./operations.js";
 
-const { optional, nullable, array, object, literal } = z;
 const [text, int, json] = [z.string(), z.int(), optional(z.unknown())];
 const maybeText = optional(text);
 const texts = array(text);

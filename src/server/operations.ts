@@ -1,5 +1,6 @@
 // Every call that takes one JSON object and returns JSON: the ledger's own, and the library's on top of it.
 import * as z from "zod/mini";
+import { array, strictObject as object, optional } from "zod/mini";
 import { HeldoverError } from "../error.js";
 import { ARCHIVE_REQUESTS, author, event, name } from "../ledger/archive/requests.js";
 import { fitted } from "../ledger/checked.js";
@@ -10,8 +11,6 @@ import { count, REQUESTS } from "../ledger/requests.js";
 import { compressionOf } from "../transcript/bytes.js";
 import type { Event } from "../transcript/event.js";
 import type { TranscriptSource } from "../transcript/read.js";
-
-const { optional, array, strictObject: object } = z;
 
 export interface Operation extends Route {
   readonly request: z.ZodMiniType;

@@ -1,11 +1,10 @@
 import * as z from "zod/mini";
+import { array, literal, strictObject as object, optional } from "zod/mini";
 import { count } from "../requests.js";
 import type { Archive } from "./archive.js";
 import { storableRef } from "./event-row.js";
 
 const MOST_DAYS = 36_500;
-
-const { optional, array, literal, strictObject: object } = z;
 
 export const name = z
   .string()

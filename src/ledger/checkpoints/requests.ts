@@ -1,8 +1,7 @@
 import * as z from "zod/mini";
+import { array, object, optional } from "zod/mini";
 import { count } from "../requests.js";
 import type { Checkpoints } from "./checkpoints.js";
-
-const { optional, array, object } = z;
 
 // SQLite would cut text at a NUL, and both stores would replace half a surrogate pair, without a word.
 const text = z

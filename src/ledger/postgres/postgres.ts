@@ -16,6 +16,7 @@ const CAUSES: Record<string, readonly [code: string, message: string]> = {
   "42501": ["ledger-read-only", "does not let this user do that"],
   "53100": ["ledger-full", "has a full disk"],
   "53300": ["ledger-unavailable", "has too many connections"],
+  "54000": ["too-large", "cannot index names that together are this long"],
   "55P03": ["ledger-busy", "has been locked by another client for too long"],
   "57": ["ledger-unavailable", "is shutting down or starting"],
   XX001: ["ledger-corrupt", "is damaged: restore a backup"],

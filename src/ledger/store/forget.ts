@@ -1,128 +1,14 @@
-import { HeldoverError } from "../../error.js";
-import type { Operation, Proposal } from "../../kernel/proposal.js";
-import type { Digest, EffectRow, EntryRow } from "../../kernel/state.js";
-import { digestsOf } from "../../kernel/state.js";
+import type { Digest } from "../../kernel/state.js";
 import type { Ref } from "../../transcript/event.js";
-import { makeRef, namesSession, parseRef, type RefParts } from "../../transcript/ref.js";
+import { makeRef } from "../../transcript/ref.js";
 import { withCopies } from "../archive/remove.js";
 import type { ForgetRequest } from "../calls.js";
-import { citations, refsIn } from "../citations.js";
+import { citations, covering } from "../citations.js";
 import type { Forgotten } from "../data.js";
-import { parseStored } from "../parse-stored.js";
 import type { Queries } from "../sql.js";
-import { allCommits, bodyOf } from "./chain.js";
-import { fingerprint, type Sealed } from "./contents.js";
-import { type Context, forbidden, noSuchItem, type Place, placeOf, whereAllowed } from "./context.js";
-import { lockBranch } from "./load.js";
-import { endWait } from "./outcome.js";
-import { keyOfRow } from "./rows.js";
-import { submit, transact, upkeep } from "./submit.js";
-
-/** What to erase from one branch. */
-interface Target {
-  readonly keys: ReadonlySet<string>;
-  readonly refs: readonly Ref[];
-  readonly everything: boolean;
-  /** Content that a fork or a merge may have copied here. */
-  readonly copies: ReadonlySet<Digest>;
-}
-
-/** Tells which citations are of these refs. A ref to a whole record covers its parts, and a session may go by its short name. */
-function covering(refs: readonly Ref[]): (cited: Ref) => boolean {
-  const exact = new Set(refs);
-  const byRecord = new Map<number, RefParts[]>();
-  for (const parts of refs.flatMap((ref) => parseRef(ref) ?? []))
-    byRecord.set(parts.n, [...(byRecord.get(parts.n) ?? []), parts]);
-  return (cited) => {
-    const a = parseRef(cited);
-    if (!a) return exact.has(cited);
-    return (byRecord.get(a.n) ?? []).some(
-      (b) =>
-        (namesSession(a.session, b.session) || namesSession(b.session, a.session)) &&
-        (b.part === 0 || a.part === b.part),
-    );
-  };
-}
-
-/** Each item's digests, over its whole history. */
-async function digestsByKey(place: Place): Promise<Map<string, Set<Digest>>> {
-  const byKey = new Map<string, Set<Digest>>();
-  for await (const commit of allCommits(place)) {
-    const { entries = [], effects = [] } = bodyOf(commit).changes;
-    for (const row of [...entries, ...effects] as (EntryRow | EffectRow)[]) {
-      const digests = byKey.get(keyOfRow(row)) ?? new Set();
-      for (const digest of digestsOf(row)) digests.add(digest);
-      byKey.set(keyOfRow(row), digests);
-    }
-  }
-  return byKey;
-}
-
-/** Drops the waiting proposals that hold what is being erased. Their ids stay used. */
-async function eraseCandidates({ q, project, branch }: Place, holds: (op: Operation) => boolean, all: boolean) {
-  const where = "WHERE project = $1 AND branch = $2";
-  const rows = await q.all<{ id: string; proposer: string; candidate: string }>(
-    `SELECT id, proposer, candidate FROM heldover_outcomes ${where} AND candidate IS NOT NULL`,
-    [project, branch],
-  );
-  const gone = rows
-    .map((row) => ({ ...row, operations: (parseStored(row.candidate) as Proposal).operations }))
-    .filter(({ operations }) => all || operations.some(holds));
-  for (const { id, proposer } of gone) await q.write([endWait(project, branch, id, proposer)]);
-  return {
-    count: gone.length,
-    operations: gone.flatMap(({ operations }) => operations.filter((op) => all || holds(op))),
-  };
-}
-
-async function eraseFrom(context: Context, tx: Queries, branch: string, target: Target) {
-  const { project } = context;
-  const { refs, everything } = target;
-  const place = placeOf(context, branch, tx);
-  await lockBranch(place);
-  const where = "WHERE project = $1 AND branch = $2";
-  const stored = await tx.all<Sealed>(`SELECT digest, body FROM heldover_contents ${where}`, [project, branch]);
-  const contents = new Map(stored.map(({ digest, body }) => [digest, parseStored(body) as { text?: string }]));
-  const isCovered = covering(refs);
-  const cites = (content: object | undefined): boolean => refsIn(content ?? {}).some(isCovered);
-  const byKey = await digestsByKey(place);
-  const chosen = [...byKey].flatMap(([key, all]) => {
-    const digests = [...all].filter((digest) => contents.has(digest));
-    const hit =
-      everything || target.keys.has(key) || digests.some((d) => target.copies.has(d) || cites(contents.get(d)));
-    return hit && digests.length > 0 ? { key, digests } : [];
-  });
-  const digests = chosen.flatMap((each) => each.digests);
-  const ofEntries = chosen.flatMap((each) => (each.key.startsWith("entry:") ? each.digests : []));
-  const prints = new Set(ofEntries.flatMap((digest) => contents.get(digest)?.text ?? []).map(fingerprint));
-
-  const keyOfOperation = (op: Operation) => ("id" in op ? `${"type" in op ? "effect" : "entry"}:${op.id}` : "");
-  const holds = (op: Operation) =>
-    target.keys.has(keyOfOperation(op)) || cites(op) || (op.op === "put" && prints.has(fingerprint(op.text)));
-  const candidates = await eraseCandidates(place, holds, everything);
-  for (const op of candidates.operations) if (op.op === "put") prints.add(fingerprint(op.text));
-  const known = new Set([...byKey.keys(), ...candidates.operations.map(keyOfOperation)]);
-
-  const keys = chosen.map(({ key }) => key);
-  if (keys.length > 0) {
-    const receipt = await submit(context, tx, upkeep(branch, [{ op: "erase", keys, digests }]));
-    if (receipt?.disposition !== "commit")
-      throw new HeldoverError("forbidden", `${receipt?.reason}, which holds a copy.`);
-  }
-  // A branch that is erased whole starts afresh: nothing is left to bring its words back, and they may be said again.
-  const tombstones = (everything ? [] : [...prints]).map((print) => ({ project, branch, fingerprint: print }));
-  const ids = keys.flatMap((key) => (key.startsWith("effect:") ? key.slice(7) : []));
-  await tx.write([
-    { sql: `DELETE FROM heldover_contents ${where} AND digest = ANY($3)`, params: [project, branch, digests] },
-    { sql: `UPDATE heldover_outbox SET error = NULL ${where} AND id = ANY($3)`, params: [project, branch, ids] },
-    { into: "heldover_erased", rows: tombstones, onConflict: "DO NOTHING" },
-  ]);
-  let records = 0;
-  for (const part of context.parts) records += (await part.forget?.(tx, { project, branch, refs, everything })) ?? 0;
-  const cited = everything ? [] : digests.flatMap((digest) => refsIn(contents.get(digest) ?? {}));
-  const counts = { entries: keys.length - ids.length, effects: ids.length, proposals: candidates.count, records };
-  return { branch, digests, known, cited: cited.filter((ref) => !isCovered(ref)), ...counts };
-}
+import { type Context, forbidden, noSuchItem, whereAllowed } from "./context.js";
+import { eraseFrom, type Target } from "./erase.js";
+import { transact } from "./submit.js";
 
 /** The branches that hold a copy of erased content, or that cite an erased event: forks, merges and pinned rules. */
 async function holdersOf(tx: Queries, project: string, digests: readonly Digest[], refs: readonly Ref[]) {

@@ -3,7 +3,14 @@ import { examine } from "../../kernel/decide.js";
 import { deliveryAfter } from "../../kernel/delivery.js";
 import { Dependents } from "../../kernel/graph.js";
 import { needsOf } from "../../kernel/needs.js";
-import { type Dependency, type EffectRow, type EntryRow, keyOf, PROJECT_BRANCH } from "../../kernel/state.js";
+import {
+  type Dependency,
+  type EffectRow,
+  type EntryRow,
+  type Item,
+  keyOf,
+  PROJECT_BRANCH,
+} from "../../kernel/state.js";
 import type { Entry, Graph, Impact } from "../data.js";
 import { bodyOf, readCommits } from "./chain.js";
 import { type Context, noSuchItem, type Place, placeOf, whereAllowed } from "./context.js";
@@ -11,8 +18,6 @@ import { emptyLoad, load, loadItems, rowAt } from "./load.js";
 import { effects } from "./queries.js";
 import { keyOfRow } from "./rows.js";
 import { AS_STORED, viewer } from "./views.js";
-
-type Item = EntryRow | EffectRow;
 
 const nameOf = (row: Item): string => ("status" in row ? row.id : row.type);
 const byPlace = (a: Item, b: Item): number => a.place - b.place;

@@ -1,7 +1,6 @@
 import type { EntryContent } from "../../kernel/proposal.js";
 import type { Past } from "../../kernel/situation.js";
-import type { Digest } from "../../kernel/state.js";
-import { digestsOf } from "../../kernel/state.js";
+import { type Digest, digestsOf } from "../../kernel/state.js";
 import { parseStored } from "../parse-stored.js";
 import { replayTo } from "./chain.js";
 import { fingerprint, readSealed, type Sealed } from "./contents.js";

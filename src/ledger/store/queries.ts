@@ -1,17 +1,25 @@
 import { HeldoverError } from "../../error.js";
 import { holderOf, inForce } from "../../kernel/authority.js";
 import { DISPOSITIONS } from "../../kernel/proposal.js";
-import { type BranchState, type EffectRow, type EntryRow, type Grant, PROJECT_BRANCH } from "../../kernel/state.js";
+import {
+  type BranchState,
+  type EffectRow,
+  type EntryRow,
+  type Grant,
+  type Item,
+  PROJECT_BRANCH,
+  type Time,
+} from "../../kernel/state.js";
 import { stateAt, statusAt } from "../../kernel/validity.js";
-import type { EffectsQuery, EntriesQuery, LogQuery, OutcomesQuery } from "../calls.js";
-import type { Commit, Effect, Entry, Outcome } from "../data.js";
+import type { EffectsQuery, EntriesQuery, OutcomesQuery } from "../calls.js";
+import type { Effect, Entry, Outcome } from "../data.js";
 import { parseStored } from "../parse-stored.js";
 import { byKeys } from "../sql.js";
-import { bodyOf, readCommits, replayTo, stateOf } from "./chain.js";
-import { type Context, type Place, placeOf, whereAllowed } from "./context.js";
+import { replayTo, stateOf } from "./chain.js";
+import { type Context, placeOf, whereAllowed } from "./context.js";
 import { absorb, emptyLoad, ITEM, type ItemRow, type Loaded, loadAllGrants } from "./load.js";
 import { type OutcomeRow, outcomeFrom, SELECT_OUTCOME } from "./outcome.js";
-import { AS_STORED, viewer } from "./views.js";
+import { viewer } from "./views.js";
 
 const NO_LIMIT = 2 ** 31 - 1;
 
@@ -36,37 +44,49 @@ interface Selection<Row> {
   /** Stored statuses that may be wanted. `keep` has the last word, since the clock and leases change what is shown. */
   readonly stored: readonly string[] | undefined;
   rowsIn(loaded: Pick<Loaded, "entries" | "effects">): Iterable<Row>;
-  keep(row: Row, loaded: Loaded, now: string): boolean;
+  keep(row: Row, loaded: Loaded, now: Time): boolean;
 }
 
-/** One page of the present, or of an old head. */
-async function select<Row extends EntryRow | EffectRow>(context: Context, place: Place, selection: Selection<Row>) {
-  const { of, query, stored, rowsIn, keep } = selection;
-  const { ids, at, limit = NO_LIMIT } = query;
-  const loaded = emptyLoad();
-  let { after = 0 } = query;
-  if (at !== undefined) {
-    const then = await replayTo(place, at);
-    const wanted = ids && new Set(ids);
-    if (then === undefined) {
-      await context.require("read", place.branch);
-      throw new HeldoverError("no-such-commit", `Branch ${place.branch} has no commit ${at}.`);
-    }
-    const now = then.branch.time;
-    const rows = [...rowsIn(then)].filter(
-      (row) => row.place > after && (wanted?.has(row.id) ?? true) && keep(row, loaded, now),
-    );
-    return { rows: rows.sort((a, b) => a.place - b.place).slice(0, limit), loaded, now };
+interface Selected<Row> {
+  readonly rows: Row[];
+  readonly loaded: Loaded;
+  /** The time at which they are shown. */
+  readonly now: Time;
+}
+
+/** One page of an old head. */
+async function selectThen<Row extends Item>(
+  context: Context,
+  selection: Selection<Row>,
+  at: number,
+): Promise<Selected<Row>> {
+  const { branch, ids, after = 0, limit } = selection.query;
+  const then = await replayTo(placeOf(context, branch), at);
+  if (then === undefined) {
+    await context.require("read", branch);
+    throw new HeldoverError("no-such-commit", `Branch ${branch} has no commit ${at}.`);
   }
-  const now = context.now();
+  const [loaded, now, wanted] = [emptyLoad(), then.branch.time, ids && new Set(ids)];
+  const rows = [...selection.rowsIn(then)].filter(
+    (row) => row.place > after && (wanted?.has(row.id) ?? true) && selection.keep(row, loaded, now),
+  );
+  return { rows: rows.sort((a, b) => a.place - b.place).slice(0, limit), loaded, now };
+}
+
+/** One page. The database cannot tell all that `keep` can, so it is asked for more and more until the page is full. */
+async function select<Row extends Item>(context: Context, selection: Selection<Row>): Promise<Selected<Row>> {
+  const { of, query, stored, rowsIn, keep } = selection;
+  const { branch, ids, at, limit = NO_LIMIT } = query;
+  if (at !== undefined) return selectThen(context, selection, at);
+  const { sql, project } = context;
   const among = (matches: string) => `SELECT ${ITEM}, place FROM heldover_items i WHERE project = $1 AND branch = $2
     AND key ${matches} AND place > $3 AND (until <= $4 OR $5 = 1 OR status = ANY($6))`;
-  const all = ids ? byKeys(place.q.dialect, "$8", among) : among(`> '${of}:' AND key < '${of};'`);
-  const sql = `${all} ORDER BY place LIMIT $7`;
-  const rows: Row[] = [];
-  for (let size = limit; rows.length < limit; size = Math.min(size * 4, NO_LIMIT)) {
-    const params = [place.project, place.branch, after, now, stored ? 0 : 1, stored ?? [], size];
-    const page = await place.q.all<ItemRow>(sql, ids ? [...params, ids.map((id) => `${of}:${id}`)] : params);
+  const all = ids ? byKeys(sql.dialect, "$8", among) : among(`> '${of}:' AND key < '${of};'`);
+  const keys = ids ? [ids.map((id) => `${of}:${id}`)] : [];
+  const [rows, loaded, now] = [[] as Row[], emptyLoad(), context.now()];
+  for (let after = query.after ?? 0, size = limit; rows.length < limit; size = Math.min(size * 4, NO_LIMIT)) {
+    const params = [project, branch, after, now, stored ? 0 : 1, stored ?? [], size, ...keys];
+    const page = await sql.all<ItemRow>(`${all} ORDER BY place LIMIT $7`, params);
     for (const row of rowsIn(absorb(loaded, page))) {
       if (row.place <= after) continue;
       after = row.place;
@@ -81,7 +101,7 @@ export async function entries(context: Context, query: EntriesQuery): Promise<En
   const place = placeOf(context, query.branch);
   const readable = await whereAllowed(context, "read");
   const statuses = query.statuses ?? (query.ids ? undefined : ["current"]);
-  const { rows, now } = await select<EntryRow>(context, place, {
+  const { rows, now } = await select<EntryRow>(context, {
     of: "entry",
     query,
     stored: statuses,
@@ -98,7 +118,7 @@ export async function effects(context: Context, query: EffectsQuery): Promise<Ef
   const place = placeOf(context, query.branch);
   const readable = await whereAllowed(context, "read");
   const { states } = query;
-  const { rows, loaded, now } = await select<EffectRow>(context, place, {
+  const { rows, loaded, now } = await select<EffectRow>(context, {
     of: "effect",
     query,
     stored: states && [...states, "pending", "held"],
@@ -131,44 +151,4 @@ export async function outcomes(context: Context, query: OutcomesQuery): Promise<
     id === undefined ? params : [...params, id],
   );
   return rows.reverse().map(outcomeFrom);
-}
-
-async function logPage(context: Context, { branch, after = 0, limit = 1000 }: LogQuery): Promise<Commit[]> {
-  // On every look, so that a reader who is waiting when their grant is revoked gets nothing more.
-  await context.require("read", branch);
-  const place = placeOf(context, branch);
-  const commits = (await readCommits(place, after, limit)).map((stored) => ({ stored, body: bodyOf(stored) }));
-  const rows = commits.flatMap(({ body }) => [...(body.changes.entries ?? []), ...(body.changes.effects ?? [])]);
-  const view = await viewer(place, rows, AS_STORED);
-  return commits.map(({ stored: { hash, signature }, body: { format, changes, ...body } }) => {
-    const { entries = [], effects = [], grants = [], erased, ...rest } = changes;
-    const shown = { entries: entries.map(view.entry), effects: effects.map((row) => view.effect(row)), grants };
-    return { ...body, hash, ...shown, ...rest, ...(signature !== null && { signature }) };
-  });
-}
-
-export async function log(context: Context, query: LogQuery): Promise<Commit[]> {
-  let page = await logPage(context, query);
-  if (page.length > 0 || !query.waitMs) return page;
-  let wake = (): void => {};
-  let over = false;
-  const stop = await context.sql.watch(context.project, query.branch, () => wake());
-  const timer = setTimeout(() => {
-    over = true;
-    wake();
-  }, query.waitMs);
-  try {
-    for (;;) {
-      // Set before looking, so that a commit during the look is not missed.
-      const woken = new Promise<void>((resolve) => {
-        wake = resolve;
-      });
-      page = await logPage(context, query);
-      if (page.length > 0 || over) return page;
-      await woken;
-    }
-  } finally {
-    clearTimeout(timer);
-    stop();
-  }
 }

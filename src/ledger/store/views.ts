@@ -1,6 +1,5 @@
 import type { EntryContent } from "../../kernel/proposal.js";
-import type { Delivery, EffectRow, EntryRow, Time } from "../../kernel/state.js";
-import { digestsOf } from "../../kernel/state.js";
+import { type Delivery, digestsOf, type EffectRow, type EntryRow, type Time } from "../../kernel/state.js";
 import { stateAt, statusAt } from "../../kernel/validity.js";
 import type { Effect, Entry } from "../data.js";
 import { readContents } from "./contents.js";
