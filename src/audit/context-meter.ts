@@ -19,7 +19,7 @@ const BYTES_PER_TOKEN = 3.5;
 const SHORTEST_LINE = 12;
 const MOST_LINES = 500_000;
 
-export const estimateTokens = (text: string): number => Buffer.byteLength(text) / BYTES_PER_TOKEN;
+const estimateTokens = (text: string): number => Buffer.byteLength(text) / BYTES_PER_TOKEN;
 
 /** The share of `text` in lines that are in `seen`, which gains the others. Digits do not count: times and line numbers differ. */
 function repeatedShare(text: string, seen: Set<number>): number {

@@ -34,7 +34,7 @@ export function clear(slots: readonly Slot[], settings: Settings): readonly Slot
 }
 
 /** The places where the slots can be cut with every call, its reasoning and its results on one side. The last comes first. */
-export function cutsOf(slots: readonly Slot[]): number[] {
+function cutsOf(slots: readonly Slot[]): number[] {
   const cuts: number[] = [];
   const awaited = new Set<string>();
   for (let i = slots.length - 1; i >= 0; i--) {
