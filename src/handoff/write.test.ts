@@ -79,6 +79,7 @@ test("actions that the record let go are counted, and so they are in the next ro
 test.each([
   [undefined, {}, "A transcript must be a path"],
   [5, {}, "A transcript must be a path"],
+  ['[{"role":"user","content":"hi"}]', {}, "pass Buffer.from(text)"],
   [[], { budget: "900" }, "`budget` must be a number"],
   [[], { bugdet: 900 }, "no option `bugdet`"],
   [[], { as: "poem" }, "one of handoff, progress, session"],

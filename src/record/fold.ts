@@ -1,6 +1,6 @@
 import { clip, oneLine } from "../text/cut.js";
 import { inQuotes } from "../text/markdown.js";
-import type { Event, Ref, SessionEvent, TodosEvent } from "../transcript/event.js";
+import type { CompactionEvent, Event, Ref, SessionEvent, TodosEvent } from "../transcript/event.js";
 import { mask } from "../transcript/mask.js";
 import { parseRef } from "../transcript/ref.js";
 import { removeWhere, trim } from "./bounded.js";
@@ -35,6 +35,7 @@ export interface Fold {
 
 /** Some hosts have the model write its summary in tags, each on a line of its own. */
 const HOST_TAG = /^[ \t]{0,16}<\/?[a-z_]{1,40}>|<\/[a-z_]{1,40}>/gm;
+const SHORTEST_SUMMARY = 40;
 const LIMITS = { sources: 200, todos: 60, plan: 30_000 };
 
 /** Folds events into a record, one at a time. It takes over `state` and changes it. */
@@ -87,10 +88,7 @@ function add(state: FoldState, event: Event): void {
       state.halt = { ref, fault: clip(oneLine(mask(event.text)), 160) };
       break;
     case "compaction":
-      state.halt = { ref, manual: event.trigger === "manual" };
-      log(state, ref, "The host compacted the context");
-      // None of a summary's words are kept, but the names in it are the ones that the agent goes on with.
-      mention(state, namesIn(mask(event.summary ?? "").replace(HOST_TAG, "")), USE.planned, ref);
+      onCompaction(state, event);
       break;
     case "rewind":
       onRewind(state, ref, event.to);
@@ -113,6 +111,21 @@ function onTodos(state: FoldState, event: TodosEvent): void {
   state.todos = { at: state.at, items };
   const open = items.filter(({ status }) => status !== "done");
   mention(state, namesIn(open.map(({ text }) => text).join(" ")), USE.planned, event.ref);
+}
+
+function onCompaction(state: FoldState, { ref, trigger, summary: unmasked = "" }: CompactionEvent): void {
+  const summary = mask(unmasked);
+  const { agent } = state.conversation;
+  // A host may log its summary first as a message of the agent's.
+  if (agent?.final && agent.text.length >= SHORTEST_SUMMARY && summary.endsWith(agent.text.slice(-SHORTEST_SUMMARY))) {
+    withdrawClaims(state.claims, (other) => other === agent.ref, state.at);
+    removeWhere(state.unbacked, (claim) => claim.ref === agent.ref);
+    state.conversation.agent = undefined;
+  }
+  state.halt = { ref, trigger };
+  log(state, ref, "The host compacted the context");
+  // None of a summary's words are kept, but the names in it are the ones that the agent goes on with.
+  mention(state, namesIn(summary.replace(HOST_TAG, "")), USE.planned, ref);
 }
 
 function onInterrupt(state: FoldState, ref: Ref): void {

@@ -158,6 +158,15 @@ test("a call that the guard blocked is no failure to get past, and its file is n
   expect(record.resume.lastStep.text).toBe("edited `parser.ts`");
   expect(record.resume.files.map(({ path }) => path)).toEqual(["parser.ts"]);
   expect(JSON.stringify([record.observations, record.resume.unverified])).not.toContain("npm test");
+  expect((await createHandoff(talk.agent("That was refused."))).record.resume.stopped.text).toContain("a rule blocked");
+});
+
+test("a summary that the host first logs as the agent's message is no claim of the agent's", async () => {
+  const summary = "The root cause is that the parser drops quoted cells in every second row.";
+  const claims = async (talk) => (await createHandoff(talk)).record.resume.claims;
+  const talk = session().user("fix the parser").agent(summary);
+  expect(await claims(talk)).toHaveLength(1);
+  expect(await claims(talk.compact(summary))).toEqual([]);
 });
 
 test("the tags of a host's summary are no names", async () => {

@@ -32,6 +32,8 @@ interface Standing {
   readonly question?: string;
   /** When the user last gave the agent something to do. */
   readonly asked: number;
+  /** The call that the guard stopped, if the agent has done nothing since. */
+  readonly blocked?: Note;
 }
 
 function standingOf(state: FoldState): Standing {
@@ -39,6 +41,7 @@ function standingOf(state: FoldState): Standing {
   const ended = turnEnded(conversation);
   const said = conversation.agent?.text ?? "";
   const main = work.checks.findLast(({ kind }) => kind === "test") ?? work.checks.at(-1);
+  const asked = Math.max(conversation.messages.at(-1)?.at ?? 0, conversation.decisions.at(-1)?.at ?? 0);
   return {
     ended,
     failing: work.checks.filter(({ passed, at }) => !passed && state.at - at < FORGOTTEN),
@@ -48,11 +51,18 @@ function standingOf(state: FoldState): Standing {
       ended && (conversation.lastWord?.at ?? 0) < (conversation.agent?.at ?? 0) && closingQuestion(said)
         ? proposalIn(said)
         : undefined,
-    asked: Math.max(conversation.messages.at(-1)?.at ?? 0, conversation.decisions.at(-1)?.at ?? 0),
+    asked,
+    blocked: (work.blocked?.at ?? 0) > Math.max(asked, work.lastStep?.at ?? 0) ? work.blocked : undefined,
   };
 }
 
 const untouched = ({ conversation }: FoldState, { asked }: Standing): boolean => asked > conversation.activeAt;
+
+const COMPACTED = {
+  auto: "The context window filled",
+  manual: "The user had the context compacted",
+  unknown: "The host compacted the context",
+};
 
 function stoppedOf(state: FoldState, standing: Standing): Resume["stopped"] {
   const { halt, conversation } = state;
@@ -66,14 +76,12 @@ function stoppedOf(state: FoldState, standing: Standing): Resume["stopped"] {
       text: `The user ${verb} ${cut.what ?? "the agent"} and has not said why`,
     };
   }
-  if (halt)
-    return {
-      reason: "compaction",
-      ref: halt.ref,
-      text: halt.manual ? "The user had the context compacted" : "The context window filled",
-    };
+  if (halt) return { reason: "compaction", ref: halt.ref, text: COMPACTED[halt.trigger ?? "unknown"] };
   if (standing.question) return { reason: "waiting", ref: agent?.ref, text: "The agent asked the user a question" };
-  if (standing.ended) return { reason: "answered", ref: agent?.ref, text: "The agent finished its turn" };
+  if (standing.ended) {
+    const after = standing.blocked ? `, after a rule blocked ${standing.blocked.text}` : "";
+    return { reason: "answered", ref: agent?.ref, text: `The agent finished its turn${after}` };
+  }
   if (!state.begun && state.carried.next)
     return { reason: "unanswered", text: "Nothing has happened since the last handoff" };
   if (untouched(state, standing))
@@ -84,7 +92,7 @@ function stoppedOf(state: FoldState, standing: Standing): Resume["stopped"] {
 function nextOf(state: FoldState, standing: Standing): Note {
   const { conversation, work, todos } = state;
   const { agent, cut } = conversation;
-  const { ended, main, unchecked, question, asked } = standing;
+  const { ended, main, unchecked, question, asked, blocked } = standing;
   const failing = standing.failing.at(-1);
   const decision = conversation.decisions.at(-1);
   const decided = decision?.at === asked ? decision : undefined;
@@ -123,8 +131,7 @@ function nextOf(state: FoldState, standing: Standing): Note {
     return { ref: open.ref, text: `Check whether ${callNoun(open)} took effect, then go on with ${task}` };
   if (failing && failing.at > asked && editedSince(work, failing).length === 0)
     return { ref: failing.ref, text: `Fix what makes ${code(failing.command)} fail, then run it again` };
-  if (work.blocked && work.blocked.at > Math.max(asked, work.lastStep?.at ?? 0))
-    return { ref: work.blocked.ref, text: `Go on with ${task} without ${work.blocked.text}, which a rule blocks` };
+  if (blocked) return { ref: blocked.ref, text: `Go on with ${task} without ${blocked.text}, which a rule blocks` };
   const refused = work.failures.find((failure) => failure.at === state.at);
   if (refused)
     return { ref: refused.ref, text: `Find a way past the error ${code(refused.text)}, then go on with ${task}` };

@@ -33,7 +33,7 @@ export interface FoldState {
   readonly evidence: EvidenceState;
   todos: { readonly at: number; readonly items: readonly Todo[] };
   /** A compaction or a fault that nothing has followed yet. */
-  halt?: { readonly ref: Ref; readonly fault?: string; readonly manual?: boolean };
+  halt?: { readonly ref: Ref; readonly fault?: string; readonly trigger?: "auto" | "manual" };
   readonly timeline: Note[];
   /** What earlier handoffs held that nothing here can work out again. */
   readonly carried: { at: number; next?: Note; unverified: Note[]; facts: Note[]; observations: Observation[] };

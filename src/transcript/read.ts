@@ -1,3 +1,4 @@
+import { HeldoverError } from "../error.js";
 import { checkArgument, expected } from "../options.js";
 import type { ByteSource } from "./bytes.js";
 import { CURSOR_VERSION, type Cursor } from "./cursor.js";
@@ -18,6 +19,9 @@ const SOURCE = expected(
     Array.isArray(source) ||
     Symbol.asyncIterator in Object(source),
 );
+
+/** What no path looks like. Such a string may hold anything, so no message repeats it. */
+const IS_TEXT = /^\s*(?:\[\s*)?\{\s*"|\n/;
 
 export interface ReadOptions {
   /** The format, when it should not be detected from the content. */
@@ -54,6 +58,8 @@ export interface Transcript extends AsyncIterable<readonly Event[]> {
  */
 export function readTranscript(source: TranscriptSource, options: ReadOptions = {}): Transcript {
   checkArgument("A transcript", source, SOURCE);
+  if (typeof source === "string" && IS_TEXT.test(source))
+    throw new HeldoverError("bad-option", "A string is a path. For a transcript's text, pass Buffer.from(text).");
   let reading: Reading | undefined;
   return {
     get cursor() {
