@@ -1,5 +1,4 @@
 // The fold only proposes. This is where what it found becomes entries and observed effects.
-
 import type { Operation, Receipt } from "../kernel/proposal.js";
 import { ENTRY_STATUSES } from "../kernel/state.js";
 import type { Entry } from "../ledger/data.js";

@@ -1,7 +1,7 @@
 import { commandsOf } from "../shell/commands.js";
 import { LOOKING } from "./acts.js";
-import type { Check, CommandPattern, GuardRule, Target } from "./check.js";
-import { type Ban, clausesOf } from "./clauses.js";
+import type { Check, CommandPattern, GuardRule, PathPattern, Target } from "./check.js";
+import { type Ban, type Clauses, clausesOf } from "./clauses.js";
 import { fits } from "./match.js";
 import { type Mentions, mentionsOf } from "./mentions.js";
 import { pathPattern } from "./path-pattern.js";
@@ -9,18 +9,17 @@ import { itemsOf, listOf, readBan } from "./read-ban.js";
 import { commandPattern, readCommand } from "./read-command.js";
 import { readPath } from "./read-path.js";
 import { commandTarget, isUnderstood } from "./reading.js";
-import { type Spans, sentencesOf, unshield, withoutFiller } from "./sentences.js";
+import { type Sentences, type Spans, sentencesOf, unshield, withoutFiller } from "./sentences.js";
 import { spell } from "./spelling.js";
-import { CONDITION, EVERYDAY, FUNCTION_WORD, PROGRAMS } from "./wording.js";
+import { CONDITION, EVERYDAY, FUNCTION_WORD, PERMITTING, PROGRAMS } from "./wording.js";
 
 /** Below this strength the words may have been meant for one request only, so they remind and never block. */
 const BLOCKING_STRENGTH = 0.5;
-const GIVES_EXAMPLES = /\b(?:like|such as|e\.g|for example|especially|includ(?:ing|es)|not even|broke)\b/i;
 
 /** What the rest of a rule says, which may narrow each of its bans. */
 interface Context {
   readonly spans: Spans;
-  /** The paths that it names, unless it gives examples. */
+  /** The paths that it gives leave to change. */
   readonly paths: readonly string[];
   readonly allowed: readonly CommandPattern[];
   /** What it chooses is no program, as in "use map, not find". */
@@ -33,20 +32,10 @@ interface Context {
  */
 export function compileRule({ id, text, strength = 1 }: GuardRule): Check[] {
   const sentences = sentencesOf(text);
-  const { spans } = sentences;
-  const { bans, chosen } = clausesOf(sentences);
+  const clauses = clausesOf(sentences);
   const mentions = mentionsOf(sentences);
-  // In "never commit, run make or push", what reads as a choice is an item of the ban.
-  const listed = bans.flatMap(({ phrase }) => itemsOf(phrase, spans).map((item) => ` ${item.text} `));
-  const allowed = chosen
-    .flatMap((phrase) => phrase.split(/ or | and /))
-    .filter((phrase) => !listed.some((item) => item.includes(` ${phrase} `)))
-    .flatMap((phrase) => allowedCommand(phrase, spans));
-  const isCode = (word: string): boolean => /^[\w.()]+$/.test(word) && !PROGRAMS.has(word.toLowerCase());
-  const choosesCode = chosen.length > 0 && chosen.every((phrase) => isCode(unshield(withoutFiller(phrase), spans)));
-  const paths = GIVES_EXAMPLES.test(text) ? [] : mentions.paths;
-
-  const found = bans.flatMap((ban) => checksOf(ban, { spans, paths, allowed, choosesCode }));
+  const context = contextOf(sentences, clauses, mentions);
+  const found = clauses.bans.flatMap((ban) => checksOf(ban, context));
   if (!found.some(({ label }) => label))
     found.push(...mentioned(mentions).map((target) => ({ action: "remind" as const, target })));
   const checks = new Map<string, Check>();
@@ -62,6 +51,20 @@ export function compileRule({ id, text, strength = 1 }: GuardRule): Check[] {
 export function describeBlocks(checks: readonly Pick<Check, "action" | "label">[]): string | undefined {
   const labels = new Set(checks.flatMap(({ action, label }) => (action === "deny" && label ? [label] : [])));
   return labels.size > 0 ? [...labels].join("; ") : undefined;
+}
+
+function contextOf({ sentences, spans }: Sentences, { bans, chosen }: Clauses, mentions: Mentions): Context {
+  // In "never commit, run make or push", what reads as a choice is an item of the ban.
+  const listed = bans.flatMap(({ phrase }) => itemsOf(phrase, spans).map((item) => ` ${item.text} `));
+  const allowed = chosen
+    .flatMap((phrase) => phrase.split(/ or | and /))
+    .filter((phrase) => !listed.some((item) => item.includes(` ${phrase} `)))
+    .flatMap((phrase) => allowedCommand(phrase, spans));
+  const isCode = (word: string): boolean => /^[\w.()]+$/.test(word) && !PROGRAMS.has(word.toLowerCase());
+  const choosesCode = chosen.length > 0 && chosen.every((phrase) => isCode(unshield(withoutFiller(phrase), spans)));
+  const permitting = sentences.flatMap((it) => it.split(/[,;(—–]| -+ /)).filter((it) => PERMITTING.test(it.trim()));
+  const paths = mentions.paths.filter((path) => unshield(permitting.join(" "), spans).includes(path));
+  return { spans, paths, allowed, choosesCode };
 }
 
 function checksOf(ban: Ban, context: Context): Omit<Check, "rule">[] {
@@ -108,16 +111,15 @@ function sparing(target: Target, exceptions: readonly Target[], { paths, allowed
   }
   if (target.kind === "tool") return target;
   const named = exceptions.flatMap((one) => (one.kind === "path" ? [one.pattern] : []));
-  // "Don't edit config/, put overrides in config/local.yml". A path that is forbidden too has a check of its own.
-  const { glob, regex } = target.pattern;
-  const covers = (source: string, path: string): boolean => new RegExp(source).test(path.replace(/^\.\/|\/$/g, ""));
-  const beneath = paths
-    .map(pathPattern)
-    .filter(
-      (one) =>
-        !one.glob.includes("*") && !glob.includes(one.glob) && covers(regex, one.glob) && !covers(one.regex, glob),
-    );
+  const beneath = paths.map(pathPattern).filter((one) => isBeneath(one, target.pattern));
   return { ...target, except: [...target.except, ...named, ...beneath] };
+}
+
+/** In "don't edit src/gen/, the rest of src/ is fine", the path that is allowed lies above, and is no exception. */
+function isBeneath(inner: PathPattern, outer: PathPattern): boolean {
+  const covers = ({ regex }: PathPattern, { glob }: PathPattern): boolean =>
+    new RegExp(regex).test(glob.replace(/^\.\/|\/$/g, ""));
+  return !outer.glob.includes(inner.glob) && covers(outer, inner) && !covers(inner, outer);
 }
 
 function mentioned({ paths, commands }: Mentions): Target[] {

@@ -75,6 +75,10 @@ export const HEDGE_AFTER = new RegExp(
   "i",
 );
 
+/** A clause that gives leave, or says what to do in place of what is forbidden. */
+export const PERMITTING =
+  /\b(?:(?:is|are) (?:still )?(?:fine|ok|okay|allowed)|instead|you (?:can|may)|(?:go|goes|belongs?) in)\b|^(?:but |just |only )?(?:put|use|edit|add|write|change)\b/i;
+
 export const RUN_VERB =
   /^(?:run(?:ning)?|execut(?:e|ing)|invok(?:e|ing)|call(?:ing)?|launch(?:ing)?|start(?:ing)?|do(?:ing)?|re-?run(?:ning)?)\s+/i;
 export const USE_VERB = /^(?:us(?:e|ing)|pass(?:ing)?|rely(?:ing)? on|reach(?:ing)? for|shell out to|resort to)\s+/i;

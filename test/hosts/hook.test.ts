@@ -72,6 +72,12 @@ describe("the guard", () => {
     await other.say("Never run `make clean`.");
     expect([await blocks(other, "npm pack"), await blocks(other, "make clean")]).toEqual([true, true]);
 
+    const own = join(projects, "../sessions", `_${OTHER}`, "compiled.json");
+    put(own, readFileSync(own, "utf8").replace('[["clean"]]', '[["all"]]'));
+    await agent.say("Meanwhile, here.");
+    await other.say("And here.");
+    expect(await blocks(other, "make all")).toBe(true);
+
     put(kept, readFileSync(kept, "utf8").replace('"version":"', '"version":"older '));
     await other.say("Go on.");
     expect([await blocks(other, "npm pack"), await blocks(other, "npm publish")]).toEqual([false, true]);

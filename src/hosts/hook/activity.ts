@@ -1,8 +1,7 @@
 import { join } from "node:path";
-import type { CompiledRules } from "../../branch/compiled.js";
 import type { Project } from "../../ledger/project.js";
 import { mask } from "../../transcript/mask.js";
-import { hooksDirectory, readStored, writeStored } from "./session-store.js";
+import { hooksDirectory, type Parts, readStored, writeStored } from "./session-store.js";
 
 interface Timed {
   /** In ISO 8601. */
@@ -25,7 +24,7 @@ export interface Fault extends Timed {
 
 /** What the hooks last did in a project, for `doctor`, the MCP server and their own next run. */
 interface Activity {
-  readonly compiled: Timed & { readonly version: string; readonly rules: CompiledRules };
+  readonly compiled: Timed & Parts["compiled"];
   readonly injection: Injection;
   readonly "mcp-call": Timed & { readonly session: string };
   readonly pruned: Timed;

@@ -1,11 +1,10 @@
 import { captureTranscript } from "../../branch/capture.js";
-import { importCompiled } from "../../branch/compiled.js";
 import { existingUserLedger, openProjectLedger } from "../../branch/project-ledger.js";
 import { branchOfSession } from "../../branch/sessions.js";
 import type { Ledger } from "../../ledger/ledger.js";
-import { lastActivity } from "./activity.js";
+import { loadCompiled } from "./compiled-rules.js";
 import { settlePending } from "./pending.js";
-import { ledgerIsRemote, sizeOf, VERSION } from "./stamp.js";
+import { ledgerIsRemote, sizeOf } from "./stamp.js";
 import { LIMITS, within } from "./time-limit.js";
 import type { Visit } from "./visit.js";
 
@@ -47,8 +46,7 @@ async function work<Value>(
   capturing: boolean,
   use: (reached: Reached) => Promise<Value>,
 ): Promise<Value> {
-  const kept = lastActivity(visit.place.project, "compiled");
-  if (kept?.version === VERSION) importCompiled(kept.rules);
+  loadCompiled(visit);
   const connect = async () => {
     const ledger = await openProjectLedger({ cwd: visit.place.root });
     return { ledger, known: await branchOfSession(ledger, visit.session) };

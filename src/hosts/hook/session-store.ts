@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import type { CompiledRules } from "../../branch/compiled.js";
 import type { GuardState } from "../../branch/guard.js";
 import { dataDirectory } from "../../ledger/project.js";
 import { replaceFile } from "../replace-file.js";
@@ -24,6 +25,8 @@ export interface Parts {
   };
   /** What the guard needs, good for as long as `stamp` describes `files`. */
   readonly checks: { readonly files: readonly string[]; readonly stamp: string; readonly guard: GuardState };
+  /** What a version of Heldover made of some rules, so that no later run need read them again. */
+  readonly compiled: { readonly version: string; readonly rules: CompiledRules };
   /** How many bytes of the transcript hold no words of the user's that are news, and the effects begun since capture. */
   readonly seen: { readonly size: number; readonly bound: boolean; readonly effects: readonly string[] };
   /** Masked prompts that the transcript did not hold yet when the branch had `after` events. */

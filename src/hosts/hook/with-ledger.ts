@@ -1,7 +1,6 @@
 // What the hook does when it has to open the ledger. Loading this costs more than all of a usual pre-tool call.
 import { relevantRules, rulesText } from "../../branch/anchor.js";
 import { branchContinued } from "../../branch/bind.js";
-import { exportCompiled } from "../../branch/compiled.js";
 import { checksOf, doneSinceEdit } from "../../branch/guard.js";
 import { branchHandoff } from "../../branch/handoff.js";
 import { ledgerLocation } from "../../branch/project-ledger.js";
@@ -14,10 +13,11 @@ import { clip, oneLine } from "../../text/cut.js";
 import { digest } from "../../transcript/digest.js";
 import type { Reply } from "../host.js";
 import { noteActivity } from "./activity.js";
+import { keepCompiled } from "./compiled-rules.js";
 import { addPending } from "./pending.js";
 import { type Reached, reachLedger } from "./reach-ledger.js";
 import { dropIdleSessions } from "./session-store.js";
-import { ledgerIsRemote, stampOf, VERSION } from "./stamp.js";
+import { ledgerIsRemote, stampOf } from "./stamp.js";
 import { LIMITS } from "./time-limit.js";
 import type { Visit } from "./visit.js";
 import { givenKey, type Opening, openingFor, packingFor, transcriptHandoff } from "./window-text.js";
@@ -76,7 +76,7 @@ async function cacheChecks(visit: Visit): Promise<string | undefined> {
     const rules = await rulesInForce(reached.ledger, reached);
     const guard = { ...checksOf(rules), done: await doneSinceEdit(reached.ledger, reached.branch) };
     visit.store.set("checks", { files, stamp, guard });
-    noteActivity(visit.place.project, "compiled", { version: VERSION, rules: exportCompiled(rules) });
+    keepCompiled(visit, rules);
     dropStaleOpening(visit, rules);
     return announce(visit, rules, guard.checks);
   });

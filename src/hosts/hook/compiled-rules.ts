@@ -1,0 +1,20 @@
+// Compiled rules, kept between runs: the pinned ones for the whole project, and a branch's own for its session.
+import { exportCompiled, importCompiled } from "../../branch/compiled.js";
+import type { RuleInForce } from "../../branch/rules.js";
+import { lastActivity, noteActivity } from "./activity.js";
+import { VERSION } from "./stamp.js";
+import type { Visit } from "./visit.js";
+
+export function loadCompiled({ place, store }: Visit): void {
+  for (const kept of [lastActivity(place.project, "compiled"), store.get("compiled")])
+    if (kept?.version === VERSION) importCompiled(kept.rules);
+}
+
+export function keepCompiled({ place, store }: Visit, rules: readonly RuleInForce[]): void {
+  const kept = (own: boolean) => ({
+    version: VERSION,
+    rules: exportCompiled(rules.filter(({ scope }) => own === (scope === "branch"))),
+  });
+  noteActivity(place.project, "compiled", kept(false));
+  store.set("compiled", kept(true));
+}
