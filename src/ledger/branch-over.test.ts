@@ -49,6 +49,11 @@ test.each([
     "events[0].text",
     ({ ledger }) => ledger.archive.append({ branch: "main", events: [{ kind: "plan", author: "agent", ref: "s:1" }] }),
   ],
+  [
+    "events[0].author",
+    ({ ledger }) =>
+      ledger.archive.append({ branch: "main", events: [{ kind: "rewind", author: "agent", ref: "s:2", to: "s:1" }] }),
+  ],
   ["handler for mail", ({ main }) => main.once({ type: "mail" })],
 ])("a slip in the calling code says %j, and changes nothing", async (words, slip) => {
   const given = await withRefund();

@@ -162,7 +162,7 @@ const LIBRARY = {
     { summary: "The guard's verdict on a tool call, under the rules in force" },
     object({
       tool: name,
-      input: z.unknown(),
+      input: optional(z.unknown()),
       branch: optional(name),
       root: optional(text),
       cwd: optional(text),
@@ -171,8 +171,12 @@ const LIBRARY = {
       mode: optional(z.enum(["block", "remind", "off"])),
       reminded: optional(array(text)),
     }),
-    async (ledger, { branch, ...call }) =>
-      (await import("../branch/guard.js")).judgeCall(ledger, { ...call, branch: await branchNamed(ledger, branch) }),
+    async (ledger, { branch, input, ...call }) =>
+      (await import("../branch/guard.js")).judgeCall(ledger, {
+        ...call,
+        input,
+        branch: await branchNamed(ledger, branch),
+      }),
   ),
 };
 

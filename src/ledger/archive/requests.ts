@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { array, literal, strictObject as object, optional } from "zod/mini";
+import type { Author } from "../../transcript/event.js";
 import { count } from "../requests.js";
 import type { Archive } from "./archive.js";
 import { storableRef } from "./event-row.js";
@@ -25,13 +26,20 @@ const action = z.discriminatedUnion("kind", [
   z.object({ kind: z.enum(["housekeeping", "other"]) }),
 ]);
 
-/** Loose, so that a newer client's fields are kept. */
-const eventOf = <Kind extends string, Shape extends z.core.$ZodShape>(kind: Kind, shape: Shape) =>
-  z.looseObject({ kind: literal(kind), ref, author, time: optional(text), subagent: optional(text), ...shape });
+/** Loose, so that a newer client's fields are kept. The fold takes an event's kind as word of who is behind it. */
+const eventOf = <Kind extends string, Shape extends z.core.$ZodShape>(kind: Kind, authors: Author[], shape: Shape) =>
+  z.looseObject({
+    kind: literal(kind),
+    ref,
+    author: z.enum(authors),
+    time: optional(text),
+    subagent: optional(text),
+    ...shape,
+  });
 
 /** An event that the fold could not read would stop its branch for good, so none is let in. */
 export const event = z.discriminatedUnion("kind", [
-  eventOf("session", {
+  eventOf("session", ["host"], {
     session: text,
     format: text,
     cwd: optional(text),
@@ -39,19 +47,24 @@ export const event = z.discriminatedUnion("kind", [
     forkedFrom: optional(text),
     parent: optional(text),
   }),
-  eventOf("message", { text, via: optional(text), question: optional(text), call: optional(text) }),
-  eventOf("call", { id: text, tool: text, input: optional(z.unknown()), action: optional(action) }),
-  eventOf("result", {
+  eventOf("message", ["operator", "human", "agent", "host"], {
+    text,
+    via: optional(text),
+    question: optional(text),
+    call: optional(text),
+  }),
+  eventOf("call", ["agent", "human"], { id: text, tool: text, input: optional(z.unknown()), action: optional(action) }),
+  eventOf("result", ["tool"], {
     call: text,
     text,
     outcome: z.enum(["ok", "failed", "running", "rejected", "interrupted"]),
     exitCode: optional(z.number()),
   }),
-  eventOf("plan", { text }),
-  eventOf("todos", { items: array(z.object({ text, status: z.enum(["pending", "active", "done"]) })) }),
-  eventOf("interrupt", {}),
-  eventOf("fault", { text }),
-  eventOf("compaction", {
+  eventOf("plan", ["agent"], { text }),
+  eventOf("todos", ["agent"], { items: array(z.object({ text, status: z.enum(["pending", "active", "done"]) })) }),
+  eventOf("interrupt", ["human"], {}),
+  eventOf("fault", ["host"], { text }),
+  eventOf("compaction", ["host"], {
     summary: optional(text),
     encrypted: optional(z.boolean()),
     kept: optional(texts),
@@ -59,8 +72,8 @@ export const event = z.discriminatedUnion("kind", [
     trigger: optional(text),
     tokensBefore: optional(z.number()),
   }),
-  eventOf("rewind", { to: text }),
-  eventOf("usage", { contextTokens: z.number(), window: optional(z.number()) }),
+  eventOf("rewind", ["human"], { to: text }),
+  eventOf("usage", ["host"], { contextTokens: z.number(), window: optional(z.number()) }),
 ]);
 
 /** JavaScript would also read `90` or `01/02/2026`, as dates that nobody meant. */
