@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
 import { session } from "../../test/session.js";
+import { createFold } from "../record/fold.js";
 import { createHandoff } from "./create-handoff.js";
 import { withDiskChanges } from "./disk.js";
+import { writeHandoff } from "./write.js";
 
 const THINGS =
   "ledger invoice coupon basket catalog sitemap webhook tariff parcel voucher payroll roster quota ticket badge banner".split(
@@ -123,6 +125,18 @@ test("when rules do not fit, the handoff says how many, and names a budget that 
   expect(tight.text).toContain(`${tight.missingRules} rules did not fit; a budget of ${tight.budgetForRules} tokens`);
   expect((await createHandoff(manyRules(), { budget: tight.budgetForRules })).missingRules).toBe(0);
   expect((await createHandoff(manyRules(), { budget: tight.budgetForRules - 50 })).missingRules).toBeGreaterThan(0);
+});
+
+test("a record with facts and no events claims no session and no work, and folds back in", async () => {
+  const blank = createFold().record();
+  const record = { ...blank, exact: { ...blank.exact, facts: [{ text: "The gateway is up" }] } };
+  const { text } = writeHandoff(record, { countTokens: (piece) => piece.length / 4 });
+  expect(text).toMatch(/no session on record[\s\S]*Nothing has been said or done yet[\s\S]*first request/);
+  const next = await createHandoff(nth(1).user(text).user("check the gateway"));
+  expect(next.record.exact).toMatchObject({
+    facts: [{ text: "The gateway is up" }],
+    said: [{ passages: ["check the gateway"] }],
+  });
 });
 
 test("a budget that holds nothing is refused, with one that works", async () => {

@@ -1,5 +1,6 @@
 import { HeldoverError } from "../error.js";
 import type { Source, WorkRecord } from "../record/record.js";
+import { NO_SOURCE } from "../record/rounds/layout.js";
 import { neutralise } from "../text/neutralise.js";
 import { formatTitle } from "../transcript/formats.js";
 import { DOCUMENTS, type DocumentKind } from "./documents.js";
@@ -41,12 +42,13 @@ export interface Handoff {
 }
 
 function preamble(source: Source | undefined, recall: WriteOptions["recall"], brief: boolean): string {
-  const name = sessionName(source?.session ?? "unknown");
-  const from = `Source: ${formatTitle(source?.format ?? "agent")} session ${name}.`;
+  if (!source) return NO_SOURCE;
+  const { cwd, gitBranch, contextTokens = 0 } = source;
+  const name = sessionName(source.session);
+  const from = `Source: ${formatTitle(source.format)} session ${name}.`;
   if (brief) return from;
-  const where = source?.cwd ? ` in ${source.cwd}${source.gitBranch ? ` (git: ${source.gitBranch})` : ""}` : "";
-  const length =
-    (source?.contextTokens ?? 0) >= 1000 ? `, ${Math.round((source?.contextTokens ?? 0) / 1000)}k tokens long` : "";
+  const where = cwd ? ` in ${cwd}${gitBranch ? ` (git: ${gitBranch})` : ""}` : "";
+  const length = contextTokens >= 1000 ? `, ${Math.round(contextTokens / 1000)}k tokens long` : "";
   const lookUp = recall === "tool" ? `The recall tool, given ${name}:N,` : `\`heldover recall ${name}:N\``;
   return `Notes on earlier work${where}${length}. Quoted lines are the user's own words.\n${from} ${lookUp} shows what is behind [N].`;
 }

@@ -56,6 +56,8 @@ function standingOf(state: FoldState): Standing {
   };
 }
 
+const isBlank = ({ conversation }: FoldState): boolean =>
+  conversation.activeAt + conversation.messages.length + conversation.decisions.length === 0;
 const untouched = ({ conversation }: FoldState, { asked }: Standing): boolean => asked > conversation.activeAt;
 
 const COMPACTED = {
@@ -84,6 +86,7 @@ function stoppedOf(state: FoldState, standing: Standing): Resume["stopped"] {
   }
   if (!state.begun && state.carried.next)
     return { reason: "unanswered", text: "Nothing has happened since the last handoff" };
+  if (isBlank(state)) return { reason: "unanswered", text: "Nothing has been said or done yet" };
   if (untouched(state, standing))
     return { reason: "unanswered", text: "The transcript ends before the agent answered" };
   return { reason: "mid-work", text: "The transcript ends in the middle of the agent's turn" };
@@ -105,6 +108,7 @@ function nextOf(state: FoldState, standing: Standing): Note {
   const unbacked = state.unbacked.at(-1);
 
   if (!state.begun && state.carried.next) return state.carried.next;
+  if (isBlank(state)) return { text: "Wait for the user's first request" };
   if (cut)
     return {
       text: `Ask the user what they want instead${cut.what ? `, and do not retry ${cut.what} until they say so` : ""}`,

@@ -4,7 +4,7 @@ import ts from "typescript";
 import { expect, test } from "vitest";
 import { program } from "../../src/cli/program.js";
 import { PARTS } from "../../src/ledger/store/open.js";
-import { CLOSING, LABELS, OPENING, SECTIONS } from "../../src/record/rounds/layout.js";
+import { CLOSING, LABELS, LEFT_OUT, NO_SOURCE, OPENING, SECTIONS } from "../../src/record/rounds/layout.js";
 import { openApi } from "../../src/server/openapi.js";
 import { compile, hasTypes, isOurs, ROOT, SUBPATHS } from "./built.js";
 
@@ -93,7 +93,7 @@ test("the handoff's fixed words", async () => {
   await pinned("handoff", [
     OPENING,
     ...headings,
-    ...Object.values(LABELS).map((label) => JSON.stringify(label)),
+    ...[NO_SOURCE, ...Object.values({ ...LABELS, ...LEFT_OUT })].map((label) => JSON.stringify(label)),
     CLOSING,
   ]);
 });

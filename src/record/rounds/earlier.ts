@@ -1,6 +1,6 @@
 import { HeldoverError } from "../../error.js";
 import type { Event, Ref } from "../../transcript/event.js";
-import { CLOSING, SECTIONS, type Section } from "./layout.js";
+import { CLOSING, NO_SOURCE, SECTIONS, type Section } from "./layout.js";
 
 /** A quote of the user's words, or any other line. */
 export interface Block {
@@ -65,6 +65,7 @@ export function earlierHandoff(text: string): EarlierHandoff | undefined {
     else if (!section) {
       const [, title, session] = /^Source: (.{1,40}?) session (\S+?)\.(?: |$)/.exec(line) ?? [];
       if (session) sessions.set("", { session, title });
+      if (line.startsWith(NO_SOURCE)) sessions.set("", { session: "ledger" });
       if (line.startsWith("Earlier sessions: ")) {
         for (const [, letter, name] of line.matchAll(/ ([a-z]{1,2})=(\S+?)[,.](?= |$)/g))
           sessions.set(letter as string, { session: name as string });

@@ -1,6 +1,8 @@
 /** The fixed words of a handoff. It is a stored format: later releases read these back. */
 export const OPENING = "# Handoff\n<!-- heldover 1 -->";
 export const CLOSING = "<!-- end -->";
+/** Stands for the source of a branch that has entries and no events. */
+export const NO_SOURCE = "Source: a ledger, with no session on record.";
 
 /** In the order of the page. The first five answer what the next worker asks first. */
 export const SECTIONS = {
