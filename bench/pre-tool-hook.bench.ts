@@ -67,7 +67,10 @@ for (let round = 0; round < 9; round++) {
   await add([`Never run \`make extra-${round}\`.`]);
   rebuilds.push(allowed());
 }
-times["The first call after the ledger changed"] = rebuilds;
+times["The first call after a rule was added"] = rebuilds;
+times["A prompt that adds no rule"] = rebuilds.map(
+  () => hook({ ...common, hook_event_name: "UserPromptSubmit", prompt: "Go on." }).ms,
+);
 
 const base = quantile(times["Node, an empty script"], 0.5);
 console.log("| Case | Median, ms | Fastest, ms | Median added, ms | Ratio |\n|---|--:|--:|--:|--:|");
