@@ -21,18 +21,20 @@ export async function ask(url, token, path, body = {}, { method = "POST", header
   return { status: response.status, headers: response.headers, text, json, code: json?.error?.code };
 }
 
-/** A server in this process, which stops with the test. Without `threads`, it does all its work in this one. */
+/** A server in this process, which stops with the test. Without `workers`, it does all its work in this one. */
 export async function served({
   where = join(scratch(), "ledger.db"),
-  threads = 0,
+  workers: count = 0,
+  config = undefined,
   limits: given = {},
   ...options
 } = {}) {
   const store = await openStore(where, { root: null, ...options });
   const limits = { ...LIMITS, ...given };
-  const workers = threads > 0 ? createWorkers({ where }, threads, limits) : undefined;
   const logged = [];
-  const server = await startServer({ store, workers, limits, log: (l) => logged.push(l), host: "127.0.0.1", port: 0 });
+  const log = (line) => logged.push(line);
+  const workers = count > 0 ? createWorkers({ where, config }, count, limits, log) : undefined;
+  const server = await startServer({ store, workers, limits, log, host: "127.0.0.1", port: 0 });
   const clients = [];
   onTestFinished(async () => {
     for (const client of clients) await client.close();

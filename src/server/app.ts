@@ -26,7 +26,7 @@ export type Log = (line: { level: "info" | "error"; event: string; [field: strin
 
 export interface AppOptions {
   readonly store: Store;
-  /** Without them, everything runs in this thread. */
+  /** Without them, everything runs in this process. */
   readonly workers?: Workers | undefined;
   readonly limits: Limits;
   readonly lifetime: Lifetime;
@@ -171,9 +171,9 @@ export function createApp({ store, workers, limits, lifetime, log }: AppOptions)
     const { rss, heapUsed } = process.memoryUsage();
     const body = metrics.text({
       heldover_streams: ["Open commit streams, and requests that wait for a commit.", streams.taken],
-      heldover_worker_jobs: ["Jobs that run in, or wait for, a worker thread.", workers?.load() ?? 0],
+      heldover_worker_jobs: ["Jobs that run in, or wait for, a worker.", workers?.load() ?? 0],
       process_resident_memory_bytes: ["Resident memory.", rss],
-      nodejs_heap_size_used_bytes: ["The main thread's heap in use.", heapUsed],
+      nodejs_heap_size_used_bytes: ["The heap in use, apart from workers.", heapUsed],
     });
     return { status: 200, headers: { "content-type": "text/plain; version=0.0.4" }, body };
   });

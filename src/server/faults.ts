@@ -1,7 +1,7 @@
 import { HeldoverError } from "../error.js";
 import { mask } from "../transcript/mask.js";
 
-/** A response as plain data, so that it can cross from a worker thread. */
+/** A response as plain data, so that it can cross from a worker. */
 export interface Answer {
   readonly status: number;
   readonly headers: Readonly<Record<string, string>>;

@@ -1,7 +1,10 @@
 import { once } from "node:events";
+import { writeFileSync } from "node:fs";
 import { request } from "node:http";
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
+import { scratch } from "../../test/cli.js";
 import { put } from "../../test/ledger.js";
 import { served } from "../../test/server.js";
 import { HeldoverError } from "../error.js";
@@ -83,7 +86,7 @@ test("a call that hangs gets a timeout", async () => {
 });
 
 test("a worker that overruns is replaced, and leaves no lock behind", async () => {
-  const { ask, ledger, limits } = await asOperator({ threads: 1 });
+  const { ask, ledger, limits } = await asOperator({ workers: 1 });
   await ask("events", { session: "warm", messages: [{ role: "user", content: "Hello." }] });
   const messages = Array.from({ length: 100_000 }, (_, i) => ({ role: "user", content: `Never touch table t${i}.` }));
   limits.heavyMs = 1500;
@@ -91,6 +94,22 @@ test("a worker that overruns is replaced, and leaves no lock behind", async () =
   limits.heavyMs = 60_000;
   await ledger.branch("main").fact("It is up");
   expect((await ledger.verify()).ok).toBe(true);
+});
+
+test("a worker that dies, or fills its heap, takes only its own job with it, and a signal to stop does not end one", async () => {
+  const config = join(scratch(), "server.mjs");
+  const verifiers = `{
+    signal: (name) => process.kill(process.pid, name) && new Promise((done) => setTimeout(done, 50, true)),
+    hoard() { for (const all = []; ; ) all.push(new Array(1e6).fill(1)); },
+  }`;
+  writeFileSync(config, `export default { verifiers: ${verifiers} };`);
+  const { ask, logged } = await asOperator({ workers: 1, config, limits: { lightBytes: 0, workerHeapMb: 64 } });
+  const verified = (id, name, input) =>
+    ask("propose", { id, branch: "main", operations: [put(id, { evidence: [{ kind: "verifier", name, input }] })] });
+  expect(await verified("a", "signal", "SIGKILL")).toMatchObject({ status: 500, code: "internal" });
+  expect(await verified("b", "hoard")).toMatchObject({ status: 413, code: "too-large" });
+  expect((await verified("c", "signal", "SIGINT")).json.disposition).toBe("commit");
+  expect(JSON.stringify(logged.filter(({ event }) => event === "worker"))).toContain("out of memory");
 });
 
 test.each([

@@ -12,7 +12,7 @@ export const LIMITS = {
   depth: 256,
   /** For each token, with a burst of as many. */
   requestsPerSecond: 2000,
-  /** A larger body is parsed and answered in a worker thread. */
+  /** A larger body is parsed and answered in a worker. */
   lightBytes: MB / 4,
   /** A larger job never takes the last free worker. */
   smallJobBytes: MB,

@@ -23,8 +23,8 @@ async function team(options = {}) {
   return { ...server, ...member, call };
 }
 
-test("messages become rules, a handoff, a verdict and search hits, all in worker threads or beside them", async () => {
-  const { call } = await team({ threads: 2 });
+test("messages become rules, a handoff, a verdict and search hits, all in workers or beside them", async () => {
+  const { call } = await team({ workers: 2 });
   const captured = await call("events", { session: "chat-1", messages: MESSAGES });
   expect(captured).toMatchObject({ branch: "chat-1", newRules: [{ text: RULE, author: "human" }] });
   expect(await call("events", { session: "chat-1", messages: MESSAGES })).toMatchObject({ added: 0, newRules: [] });
@@ -74,7 +74,7 @@ test("a call needs no action, and an event that the fold could not read is not s
 test.each(["legacy", "auto"])(
   "MCP's own client (%s) uses the tools as an agent, with a person's token",
   async (mode) => {
-    const { call, url, token, ledger } = await team({ threads: 1 });
+    const { call, url, token, ledger } = await team({ workers: 1 });
     await call("events", { session: "chat-1", messages: MESSAGES });
     await call("events", { session: "chat-2", messages: [{ role: "user", content: "Tidy the docs." }] });
     const client = new Client({ name: "test", version: "1" }, { versionNegotiation: { mode } });
@@ -90,7 +90,7 @@ test.each(["legacy", "auto"])(
 );
 
 test("the inspector shows archived sessions, and drops what is erased", async () => {
-  const { call, ask, ledger } = await team({ threads: 1 });
+  const { call, ask, ledger } = await team({ workers: 1 });
   await call("events", { session: "chat-1", messages: MESSAGES });
   const get = (path) => ask(path, "", { method: "GET" });
   expect((await get("/api/sessions")).json.sessions).toMatchObject([{ id: "chat-1", opening: MESSAGES[0].content }]);

@@ -5,7 +5,7 @@ import type { Store } from "../ledger/store/context.js";
 import { openStore } from "../ledger/store/open.js";
 import { checkArgument, checkOptions, OBJECT } from "../options.js";
 
-/** All that a thread needs to open the same store as the others. */
+/** All that a worker needs to open the same store as the others. */
 export interface StorePlace {
   /** A SQLite file or a `postgres://` URL. */
   readonly where: string;

@@ -1,4 +1,4 @@
-// Answers an admitted request. The same code runs in the main thread and in workers.
+// Answers an admitted request. The same code runs in the server and in its workers.
 import type { Store } from "../ledger/store/context.js";
 import { type Caller, createHandles } from "./caller.js";
 import { type Answer, answerOf, refusalOf } from "./faults.js";

@@ -1,22 +1,27 @@
-// A worker thread's entry. It has a connection of its own, and answers one job at a time.
-import { parentPort, workerData } from "node:worker_threads";
+// A worker process's entry. It has a connection of its own, and answers one job at a time.
 import type { Store } from "../ledger/store/context.js";
 import { refusalOf } from "./faults.js";
 import { openServedStore } from "./served-store.js";
-import { createWork, type Job, type Work } from "./work.js";
+import { createWork, type Work } from "./work.js";
+import type { Assignment } from "./workers.js";
 
 let store: Store | undefined;
 let work: Work | undefined;
 
-async function answer(job: Job) {
+async function answer({ place, job }: Assignment) {
   // Opened by the first job that finds the database up.
-  store ??= await openServedStore(workerData);
+  store ??= await openServedStore(place);
   work ??= createWork(store);
   return work(job);
 }
 
-parentPort?.on("message", async (job: Job | "close") => {
-  if (job !== "close") return parentPort?.postMessage(await answer(job).catch(refusalOf));
+process.on("message", async (assignment: Assignment) => {
+  // If the server has gone, so has whoever asked.
+  process.send?.(await answer(assignment).catch(refusalOf), () => {});
+});
+process.on("disconnect", async () => {
   await store?.sql.close();
   process.exit();
 });
+// A terminal or a service manager signals the whole group. The server says when its workers stop, once their jobs are done.
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});

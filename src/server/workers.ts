@@ -1,7 +1,10 @@
 // Folding and packing hold a thread for as long as a transcript is long, so they run beside the one that takes requests.
+// Workers are processes: ending a thread that is inside SQLite's native driver would abort the whole server.
+import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
-import { Worker } from "node:worker_threads";
 import { HeldoverError } from "../error.js";
+import { mask } from "../transcript/mask.js";
+import type { Log } from "./app.js";
 import { type Answer, refusalOf } from "./faults.js";
 import type { Limits } from "./limits.js";
 import type { StorePlace } from "./served-store.js";
@@ -9,6 +12,12 @@ import type { Job, Work } from "./work.js";
 
 /** Beside this module once it is bundled, and in `dist` when it runs from source. */
 const ENTRY = new URL(`${import.meta.url.endsWith(".ts") ? "../../dist/" : ""}server-worker.js`, import.meta.url);
+
+/** The place goes with each job and not on the command line, where others could read a database's password. */
+export interface Assignment {
+  readonly place: StorePlace;
+  readonly job: Job;
+}
 
 interface Task {
   readonly job: Job;
@@ -23,34 +32,40 @@ export interface Workers {
   close(): Promise<void>;
 }
 
-/** Threads start when they are first needed. One that overruns its time or its memory is replaced. */
-export function createWorkers(place: StorePlace, size: number, limits: Limits): Workers {
-  const idle: Worker[] = [];
-  const busy = new Map<Worker, Task>();
+/** Workers start when they are first needed. One that overruns its time or its memory is replaced. */
+export function createWorkers(place: StorePlace, size: number, limits: Limits, log: Log): Workers {
+  const idle: ChildProcess[] = [];
+  const busy = new Map<ChildProcess, Task>();
   const queue: Task[] = [];
 
-  function release(worker: Worker, answer: Answer): void {
+  function release(worker: ChildProcess, answer: Answer): void {
     busy.get(worker)?.finish(answer);
     busy.delete(worker);
     assign();
   }
 
-  function start(): Worker {
-    const resourceLimits = { maxOldGenerationSizeMb: limits.workerHeapMb };
-    const worker = new Worker(ENTRY, { workerData: place, resourceLimits });
+  function start(): ChildProcess {
+    const worker = fork(ENTRY, {
+      execArgv: [`--max-old-space-size=${limits.workerHeapMb}`],
+      serialization: "advanced",
+      stdio: ["ignore", "inherit", "pipe", "ipc"],
+    });
+    // What Node says as a worker dies must not break up a log of JSON.
+    worker.stderr?.on("data", (text) => log({ level: "error", event: "worker", detail: mask(String(text)) }));
+    const lost = (fault: Error): void => {
+      if (idle.includes(worker)) idle.splice(idle.indexOf(worker), 1);
+      release(worker, refusalOf(fault));
+    };
     worker.on("message", (answer: Answer) => {
       if (!busy.has(worker)) return;
       idle.push(worker);
       release(worker, answer);
     });
-    let fault: unknown = new Error("A worker exited");
-    worker.on("error", (error: NodeJS.ErrnoException) => {
+    worker.on("error", lost).on("exit", (code, signal) => {
+      // Node aborts when its heap is full.
+      const full = signal === "SIGABRT" || code === 134;
       const tooLarge = new HeldoverError("too-large", `That needs over ${limits.workerHeapMb} MB of memory.`);
-      fault = error.code === "ERR_WORKER_OUT_OF_MEMORY" ? tooLarge : error;
-    });
-    worker.on("exit", () => {
-      if (idle.includes(worker)) idle.splice(idle.indexOf(worker), 1);
-      release(worker, refusalOf(fault));
+      lost(full ? tooLarge : Object.assign(new Error("A worker exited"), { code: signal ?? String(code) }));
     });
     return worker;
   }
@@ -64,8 +79,8 @@ export function createWorkers(place: StorePlace, size: number, limits: Limits): 
       // The one that finished last has the warmest caches.
       const worker = idle.pop() ?? start();
       busy.set(worker, task);
-      const { buffer, byteLength } = task.job.body;
-      worker.postMessage(task.job, task.large && buffer.byteLength === byteLength ? [buffer as ArrayBuffer] : []);
+      // One that cannot be reached is about to say so, with `error` or `exit`.
+      if (worker.connected) worker.send({ place, job: task.job } satisfies Assignment, () => {});
     }
   }
 
@@ -75,7 +90,7 @@ export function createWorkers(place: StorePlace, size: number, limits: Limits): 
     for (const [worker, its] of busy) {
       if (its !== task) continue;
       busy.delete(worker);
-      void worker.terminate();
+      worker.kill("SIGKILL");
     }
   }
 
@@ -100,7 +115,7 @@ export function createWorkers(place: StorePlace, size: number, limits: Limits): 
       const exits = [...idle, ...busy.keys()].map((worker) => once(worker, "exit").catch(() => {}));
       const stopped = new HeldoverError("timeout", "The server stopped before that was done.");
       for (const task of [...queue, ...busy.values()]) abandon(task, stopped);
-      for (const worker of idle) worker.postMessage("close");
+      for (const worker of idle) if (worker.connected) worker.disconnect();
       await Promise.all(exits);
     },
   };

@@ -57,7 +57,7 @@ async function serve(flags: Flags): Promise<void> {
   const limits = { ...LIMITS, bodyBytes: flags.maxBody, requestsPerSecond: flags.rate };
   const log = jsonLog(flags.log);
   const store = await openServedStore(place);
-  const workers = createWorkers(place, flags.workers, limits);
+  const workers = createWorkers(place, flags.workers, limits, log);
   try {
     const hint =
       (await listTokens(store)).length === 0 ? "No token yet: `heldover tokens issue human:NAME`." : undefined;
@@ -82,7 +82,7 @@ export function define(command: Command): void {
     .option("--host <address>", "the address to listen on", "127.0.0.1")
     .option("--port <number>", "the port to listen on; 0 takes a free one", port, 7878)
     .option("--config <module>", "a module whose default export holds policy, schemas, verifiers or signingKey")
-    .option("--workers <count>", "threads for handoffs, audits and other long work", positiveInteger, workers)
+    .option("--workers <count>", "processes for handoffs, audits and other long work", positiveInteger, workers)
     .option("--max-body <bytes>", "the largest request body", positiveInteger, LIMITS.bodyBytes)
     .option("--rate <count>", "requests a second for each token", positiveInteger, LIMITS.requestsPerSecond)
     .addOption(new Option("--log <which>", "which requests to log").choices(["all", "errors"]).default("all"))

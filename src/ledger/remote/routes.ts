@@ -9,7 +9,7 @@ export interface Route {
   readonly people?: true;
   /** Sending it twice is not the same as sending it once, so a client whose answer is lost does not send it again. */
   readonly once?: true;
-  /** Runs in a worker thread, however small its request. */
+  /** Runs in a worker, however small its request. */
   readonly heavy?: true;
 }
 
