@@ -93,9 +93,9 @@ describe.each(PAGES)("%s", (page) => {
 });
 
 const ERROR_CODES =
-  `bad-option binary conflict damaged denied empty fenced id-conflict ledger-busy ledger-corrupt ledger-full
-  ledger-io ledger-read-only ledger-too-new ledger-unavailable malformed no-conversation not-a-ledger not-found outcome-unknown
-  server-busy shutting-down unknown-format unreadable`.split(/\s+/);
+  `bad-option binary conflict damaged denied empty fenced forbidden id-conflict ledger-busy ledger-corrupt
+  ledger-full ledger-io ledger-read-only ledger-too-new ledger-unavailable malformed no-conversation not-a-ledger not-found
+  outcome-unknown server-busy shutting-down unknown-format unreadable`.split(/\s+/);
 
 test("each promised error code is in the docs and in the source", () => {
   const named = PAGES.flatMap((page) => tokensOf(page, "codespan").map(({ text }) => text));
