@@ -111,3 +111,9 @@ test("an application's rules are quoted when they bear on the request, unless it
   expect(text).not.toContain("Ribbon");
   expect((await createHandoff(messages, { systemResent: true })).text).not.toContain("Opened software");
 });
+
+test("a pasted shell prompt is not the goal", async () => {
+  const paste = `~/work/shop (main)\n$ npm start\n${"ERROR worker exited with code 3\n".repeat(20)}`;
+  const { record } = await createHandoff(session().user(`${paste}\nthe worker dies on start, please find the cause`));
+  expect(record.resume.goal.text).toBe("the worker dies on start, please find the cause");
+});

@@ -12,7 +12,7 @@ const MACHINE_START = longRegex(String.raw`^(?:\s{4,}(?![-*•] |\d+\. )|\t|\s*(
   [[(]?\d{2,4}[-:/]\d\d|[A-Z][a-z]{2} +\d+ \d\d:\d\d|\[\w+[\]:/ ]|
   (?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL|FAIL(?:ED)?|PASS|Traceback|Uncaught|npm (?:ERR|WARN|error|warn))\b|
   (?:error|[wW]arning|fatal|panic|help|hint)[:[]|note: run|\w*(?:Error|Exception):|at \S+ \(|File "|
-  [$>❯│|⎿⏺✓✗×+@{}<]|\d+ ?[|→]|\S+\.\w{1,4}:\d+|
+  [$>❯│|⎿⏺✓✗×+@{}<]|\d+ ?[|→]|\S+\.\w{1,4}:\d+|[~/]\S* \(\S+\)\s*$|➜ |
   /[/*]|(?:import|from|def|class|func|const|let|var|return|export) .*[=({:;'"]))`);
 const CODE_END = /[{};]\s*$|\.%$|\)\s*:\s*$/;
 const PLAIN_WORD = /^[("'“*_¿¡]*(?:\p{L}\p{Ll}*|\p{Lu}+|[\p{Lo}\p{M}]+)(?:['’/-]\p{L}+)*[)"'”*_.,;:!?…]*$/u;
