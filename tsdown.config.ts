@@ -31,6 +31,7 @@ const library: UserConfig = {
     index: "src/index.ts",
     stats: "src/stats/public.ts",
     client: "src/ledger/remote/public.ts",
+    "read-ahead-thread": "src/cli/read-ahead-thread.ts",
     "server-worker": "src/server/worker.ts",
     "ai-sdk": "src/adapters/ai-sdk.ts",
     langgraph: "src/adapters/langgraph.ts",

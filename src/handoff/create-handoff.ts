@@ -3,6 +3,7 @@ import type { LinearTask } from "../record/evidence/evidence.js";
 import { createFold } from "../record/fold.js";
 import { askHelp, collectSources, type Help, withHelped } from "../record/help.js";
 import type { WorkRecord } from "../record/record.js";
+import type { Event } from "../transcript/event.js";
 import { type ReadOptions, readTranscript, type TranscriptSource } from "../transcript/read.js";
 import { type ModifiedAt, withDiskChanges } from "./disk.js";
 import { DOCUMENTS } from "./documents.js";
@@ -21,11 +22,22 @@ export interface HandoffOptions extends FoldOptions, Omit<WriteOptions, "countTo
   readonly countTokens?: CountTokens;
 }
 
-export async function foldTranscript(source: TranscriptSource, options: FoldOptions = {}): Promise<WorkRecord> {
+/** What our own doors may do besides. */
+interface OwnOptions extends Pick<WriteOptions, "recall"> {
+  /** Looks at the disk, to mark the files that have changed. */
+  readonly modifiedAt?: ModifiedAt;
+  /** Takes the place of `readTranscript`. */
+  readonly read?: (source: TranscriptSource, options: ReadOptions) => AsyncIterable<readonly Event[]>;
+}
+
+export async function foldTranscript(
+  source: TranscriptSource,
+  options: FoldOptions & OwnOptions = {},
+): Promise<WorkRecord> {
   const fold = createFold({ tasks: options.tasks });
-  const { help, onWarning } = options;
+  const { help, onWarning, read = readTranscript } = options;
   const readable = help && collectSources();
-  for await (const events of readTranscript(source, options)) {
+  for await (const events of read(source, options)) {
     for (const event of events) {
       fold.add(event);
       readable?.add(event);
@@ -36,10 +48,10 @@ export async function foldTranscript(source: TranscriptSource, options: FoldOpti
   return withHelped(fold.record(), await askHelp(help, readable.sources(), warn));
 }
 
-/** `createHandoff` for our own doors, which may also look at the disk, and say how their reader recalls. */
+/** `createHandoff` for our own doors. */
 export async function handoffOf(
   source: TranscriptSource,
-  options: HandoffOptions & Pick<WriteOptions, "recall"> & { readonly modifiedAt?: ModifiedAt },
+  options: HandoffOptions & OwnOptions,
 ): Promise<Handoff & { readonly record: WorkRecord }> {
   const folded = await foldTranscript(source, options);
   const record = options.modifiedAt ? withDiskChanges(folded, options.modifiedAt) : folded;

@@ -16,6 +16,7 @@ import {
 } from "../options.js";
 import { print, printJson, warn } from "../output.js";
 import { progressLine } from "../progress.js";
+import { readAhead } from "../read-ahead.js";
 import { tuneForShortRun } from "../short-run.js";
 import { resolveTranscript } from "../transcript-argument.js";
 
@@ -41,7 +42,7 @@ async function ofTranscript(argument: string | undefined, options: Options): Pro
     progress.clear();
     warn(message);
   };
-  const reading = { session: options.session ?? session, onWarning, onProgress: progress.update };
+  const reading = { session: options.session ?? session, onWarning, onProgress: progress.update, read: readAhead };
   return handoffOf(source, { ...options, ...reading, modifiedAt }).finally(progress.clear);
 }
 

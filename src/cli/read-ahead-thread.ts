@@ -1,0 +1,32 @@
+// The other end of read-ahead.ts.
+import { parentPort, workerData } from "node:worker_threads";
+import { HeldoverError } from "../error.js";
+import { readTranscript } from "../transcript/read.js";
+import type { ReadingNews, ReadingOrder } from "./read-ahead.js";
+
+/** Enough that the fold never waits, and few enough that memory stays flat. */
+const BATCHES_AHEAD = 16;
+
+const { path, from, session, taken } = workerData as ReadingOrder;
+const tell = (news: ReadingNews): void => parentPort?.postMessage(news);
+
+let progress: { bytes: number; total?: number } = { bytes: 0 };
+let sent = 0;
+try {
+  const transcript = readTranscript(path, {
+    from,
+    session,
+    onWarning: (message) => tell({ kind: "warning", message }),
+    onProgress(bytes, total) {
+      progress = { bytes, total };
+    },
+  });
+  for await (const events of transcript) {
+    tell({ kind: "events", events, ...progress });
+    Atomics.wait(taken, 0, ++sent - BATCHES_AHEAD);
+  }
+  tell({ kind: "end" });
+} catch (error) {
+  if (!(error instanceof HeldoverError)) throw error;
+  tell({ kind: "refusal", code: error.code, message: error.message });
+}

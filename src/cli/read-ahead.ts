@@ -1,0 +1,61 @@
+// A large file is parsed on a second core while the first folds it. The library starts no thread, so this is the command's.
+import { on } from "node:events";
+import { statSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { HeldoverError } from "../error.js";
+import type { Event } from "../transcript/event.js";
+import { type ReadOptions, readTranscript, type TranscriptSource } from "../transcript/read.js";
+
+export interface ReadingOrder extends Pick<ReadOptions, "from" | "session"> {
+  readonly path: string;
+  /** How many batches have been folded. The thread waits on this, so that it gets only a little ahead. */
+  readonly taken: Int32Array;
+}
+
+export type ReadingNews =
+  | { readonly kind: "events"; readonly events: readonly Event[]; readonly bytes: number; readonly total?: number }
+  | { readonly kind: "warning"; readonly message: string }
+  | { readonly kind: "refusal"; readonly code: string; readonly message: string }
+  | { readonly kind: "end" };
+
+/** A smaller file is folded before a thread would pay for its start. */
+const WORTH_A_THREAD = 12_000_000;
+/** A thread that is stopped inside SQLite's driver takes the process with it. */
+const DATABASE = /\.(?:db|sqlite3?)$/;
+
+function isLarge(path: string): boolean {
+  try {
+    return statSync(path).size >= WORTH_A_THREAD;
+  } catch {
+    return false;
+  }
+}
+
+async function* fromThread(
+  path: string,
+  { from, session, onWarning, onProgress }: ReadOptions,
+): AsyncIterable<readonly Event[]> {
+  const { Worker } = await import("node:worker_threads");
+  const order: ReadingOrder = { path, from, session, taken: new Int32Array(new SharedArrayBuffer(4)) };
+  const thread = new Worker(new URL("read-ahead-thread.js", import.meta.url), { workerData: order, execArgv: [] });
+  try {
+    for await (const [news] of on(thread, "message") as AsyncIterable<[ReadingNews]>) {
+      if (news.kind === "end") return;
+      if (news.kind === "refusal") throw new HeldoverError(news.code, news.message);
+      if (news.kind === "warning") onWarning?.(news.message);
+      if (news.kind !== "events") continue;
+      yield news.events;
+      onProgress?.(news.bytes, news.total);
+      Atomics.add(order.taken, 0, 1);
+      Atomics.notify(order.taken, 0);
+    }
+  } finally {
+    void thread.terminate();
+  }
+}
+
+/** The events that `readTranscript` gives, with the same warnings and errors. */
+export function readAhead(source: TranscriptSource, options: ReadOptions): AsyncIterable<readonly Event[]> {
+  const gains = typeof source === "string" && !DATABASE.test(source) && isLarge(source) && availableParallelism() > 1;
+  return gains ? fromThread(source, options) : readTranscript(source, options);
+}
