@@ -1,19 +1,25 @@
-// Reading alone, against a floor that decodes the same file and JSON-parses each line. Input: corpus files, repeated.
+// Reading alone, against a floor that decodes the same file and JSON-parses each line.
+// Input: corpus files, or else a made-up session, repeated.
 import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { Readable } from "node:stream";
 import { readTranscript } from "../src/transcript/read.js";
-import { CORPUS } from "../test/needs.js";
+import { CORPUS, hasCorpus } from "../test/needs.js";
 import { session } from "../test/session.js";
+import { madeUpSession } from "./sessions.js";
 
 const MB = 1024 * 1024;
-const SAMPLES = {
+const REAL = {
   "Claude Code": "claude-code/entire-cli-2026-02-08-2b306973.jsonl",
   Codex: "codex/skills-2026-04-24-13e3d579.jsonl",
   "Copilot CLI": "copilot-cli/StarCar-2026-07-24-62a857fc.jsonl",
   pi: "pi/pi-mono-before-compaction.jsonl",
 };
-const sample = (name) => Buffer.from(`${readFileSync(join(CORPUS, "transcripts", SAMPLES[name]), "utf8").trim()}\n`);
+const samples = hasCorpus()
+  ? Object.entries(REAL).map(([name, file]) => [name, readFileSync(join(CORPUS, "transcripts", file), "utf8")])
+  : [["Claude Code, made up", madeUpSession(1, 90)]];
+const bytesOf = (text) => Buffer.from(`${text.trim()}\n`);
 const folder = mkdtempSync(join(tmpdir(), "heldover-read-"));
 
 async function drain(source, options = {}) {
@@ -61,12 +67,15 @@ const row = (what, time, against, other) =>
 try {
   console.log("| Reading | ms | Against | ms | Ratio |\n|---|---|---|---|---|");
   // First, while the peak memory of the process is still that of reading alone.
-  const claude = sample("Claude Code");
-  const [small, large] = await best(1, ...[100, 1000].map((size) => () => drain(repeated(claude, size))));
+  const claude = bytesOf(samples[0][1]);
+  const [small, large] = await best(
+    1,
+    ...[100, 1000].map((size) => () => drain(Readable.from(repeated(claude, size)))),
+  );
   row(`1 GB streamed, peak memory ${Math.round(process.resourceUsage().maxRSS / 1024)} MB`, large, "100 MB", small);
 
-  for (const name of Object.keys(SAMPLES)) {
-    const path = saved("sample.jsonl", repeated(sample(name), 30));
+  for (const [name, text] of samples) {
+    const path = saved("sample.jsonl", repeated(bytesOf(text), 30));
     const [ours, parsing] = await best(
       5,
       () => drain(path),
