@@ -2,6 +2,7 @@ import { denies, ENDS_CLAUSE } from "../language/negation.js";
 import { sentencesOf } from "../language/sentences.js";
 import { COMMON } from "../language/summary.js";
 import { topicWords } from "../language/words.js";
+import { memo } from "../text/memo.js";
 import { alteration } from "./alteration.js";
 import { outline } from "./outline.js";
 import type { Passage } from "./passage.js";
@@ -46,10 +47,13 @@ const COMMON_WEIGHT = 0.4;
 const LONGEST_PASSAGE = 200;
 
 /** Its words and numbers, so that case, spacing, quotes and emphasis do not count as differences. */
-export function wordingOf(text: string): string {
+function bareWording(text: string): string {
   const bare = text.toLowerCase().replace(/(?<=\p{L})['’](?=\p{L})/gu, "");
   return ` ${(bare.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|\d+(?:[.,]\d+)*|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{M}])+/gu) ?? []).join(" ")} `;
 }
+
+/** The same items and lines come up at every compaction, and at every budget. */
+export const wordingOf = memo(5000, bareWording);
 
 /** 1,000 and 1000 are one word. */
 const wordsOf = (text: string): string[] => topicWords(text.replace(/(?<=\d),(?=\d{3}\b)/g, ""));
@@ -72,7 +76,7 @@ export function searchable(text: string): Searchable {
   }
   const byInitial = new Map<string, string[]>();
   for (const word of places.keys()) addTo(byInitial, word.charAt(0), word);
-  return { wording: wordingOf(text), passages, places, byInitial };
+  return { wording: bareWording(text), passages, places, byInitial };
 }
 
 /** One slip of the fingers apart: a letter added, dropped, changed, or swapped with the next. */

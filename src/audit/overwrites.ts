@@ -14,7 +14,8 @@ const MOST_NOTES = 50;
 export function createOverwriteWatch() {
   const notes: Note[] = [];
   const edited = new Set<string>();
-  let unseen = new Set<string>();
+  /** The name of each file that has not been looked at since the compaction, by its path. */
+  let unseen = new Map<string, string>();
   let todos: readonly Todo[] = [];
   let inherited: readonly Todo[] = [];
   const writes = new Map<string, Note>();
@@ -32,7 +33,7 @@ export function createOverwriteWatch() {
       }
     } else if (unseen.size > 0) {
       const text = eventText(event);
-      for (const path of unseen) if (text.includes(baseName(path))) unseen.delete(path);
+      for (const [path, name] of unseen) if (text.includes(name)) unseen.delete(path);
     }
   }
 
@@ -50,9 +51,10 @@ export function createOverwriteWatch() {
   return {
     add(event: Event): void {
       if (notes.length >= MOST_NOTES) return;
-      if (event.kind === "compaction")
-        [unseen, inherited] = [new Set(edited), todos.filter(({ status }) => status === "pending")];
-      else if (event.kind === "call") onCall(event);
+      if (event.kind === "compaction") {
+        unseen = new Map(Array.from(edited, (path) => [path, baseName(path)]));
+        inherited = todos.filter(({ status }) => status === "pending");
+      } else if (event.kind === "call") onCall(event);
       else if (event.kind === "todos") onTodos(event);
       // With a new request, a new list is the user's doing.
       else if (event.kind === "message" && event.author === "human") inherited = [];

@@ -35,20 +35,21 @@ export function missingFrom(
   chosen: readonly Item[],
 ): Missing {
   const held = new Set(chosen.flatMap(({ covers }) => covers));
-  const absent = (names: readonly string[]): string[] => [...new Set(names)].filter((name) => !held.has(name));
+  const absent = (names: ReadonlySet<string>): string[] => [...names].filter((name) => !held.has(name));
   const shown = ({ unlessShown }: Item): boolean =>
     !!unlessShown && chosen.some(({ text }) => text.includes(unlessShown));
   // Notes and observations that were never worth the reader's attention are not missed.
-  const missed = offered.filter(
-    (item) => !shown(item) && (item.priority >= PRIORITY.floor || COUNTED.includes(item.section)),
-  );
-  const unchosen = absent(missed.flatMap(({ covers }) => covers));
+  const missed = new Set<string>();
+  for (const item of offered)
+    if ((item.priority >= PRIORITY.floor || COUNTED.includes(item.section)) && !shown(item))
+      for (const name of item.covers) missed.add(name);
+  const unchosen = absent(missed);
   const lacking = (...kinds: string[]): number =>
     unchosen.filter((name) => kinds.some((kind) => name.startsWith(kind))).length;
   const ofWhole = (count: number): number => (whole ? count : 0);
   const { dropped } = record;
   return {
-    missingRules: ofWhole(absent(record.exact.rules.filter(inForce).map(ruleName)).length),
+    missingRules: ofWhole(absent(new Set(record.exact.rules.filter(inForce).map(ruleName))).length),
     leftOut: {
       rules: ofWhole(dropped.rules),
       todos: lacking("to-do "),

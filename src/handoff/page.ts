@@ -1,5 +1,6 @@
 import type { Note, Source } from "../record/record.js";
 import { INDENT, LABELS } from "../record/rounds/layout.js";
+import { memo } from "../text/memo.js";
 import { neutralise } from "../text/neutralise.js";
 import type { Ref } from "../transcript/event.js";
 import { parseRef, shortSession } from "../transcript/ref.js";
@@ -41,6 +42,8 @@ export interface Page {
 
 export const sessionName = (session: string): string => shortSession(session).replace(/[\s`]/g, "_");
 
+const nameOf = memo(5000, (ref) => sessionName(parseRef(ref)?.session ?? ""));
+
 const LETTERS = "bcdefghijklmnopqrstuvwxyz";
 const letterAt = (i: number): string =>
   (LETTERS[Math.floor(i / LETTERS.length) - 1] ?? "") + LETTERS[i % LETTERS.length];
@@ -62,9 +65,10 @@ export function createPage(
   budget: number,
 ): Page {
   const items: Item[] = [];
+  const bySection = new Map<string, Item[]>();
   const newestFirst = [...new Set(sources.map(({ session }) => sessionName(session)).reverse())];
   const ageOf = (ref: Ref): number => {
-    const name = sessionName(parseRef(ref)?.session ?? "");
+    const name = nameOf(ref);
     // A pinned rule can come from a session that is no source of this branch.
     if (!newestFirst.includes(name)) newestFirst.push(name);
     return newestFirst.indexOf(name);
@@ -76,24 +80,22 @@ export function createPage(
   const page: Page = {
     items,
     budget,
-    add(draft) {
+    add({ section, order = items.length, priority, text, covers, unlessShown, share, list: given }) {
       // Done here, before sizes are taken, so that printing changes nothing.
-      const list = draft.list && { ...draft.list, label: neutralise(draft.list.label) };
-      items.push({
-        order: items.length,
-        ...draft,
-        text: neutralise(draft.text),
-        list,
-        needs: [
-          `\n${heading(draft.section)}`,
-          ...(list ? [list.label] : []),
-          ...page.earlierIn(`${list?.label} ${draft.text}`),
-        ],
-      });
+      const list = given && { ...given, label: neutralise(given.label) };
+      const needs = [`\n${heading(section)}`];
+      if (list) needs.push(list.label);
+      needs.push(...page.earlierIn(`${list?.label} ${text}`));
+      // Every item has every field, since the packer runs much quicker over objects of one shape.
+      const item = { section, order, priority, text: neutralise(text), covers, needs, unlessShown, list, share };
+      items.push(item);
+      if (!bySection.get(section)?.push(item)) bySection.set(section, [item]);
     },
     has: (name) => items.some(({ covers }) => covers.includes(name)),
-    quotesIn: (section, ref) =>
-      items.some((item) => item.section === section && item.covers.includes(messageName({ ref }))),
+    quotesIn(section, ref) {
+      const name = messageName({ ref });
+      return (bySection.get(section) ?? []).some(({ covers }) => covers.includes(name));
+    },
     excerpt: (label, lines) => `${label}\n\n${lines.map((line) => INDENT + line).join("\n")}`,
     cite(ref) {
       if (!ref || !parseRef(ref)) return "";
@@ -119,6 +121,7 @@ export function createPage(
     },
     isCurrent: (ref) => !parseRef(ref) || ageOf(ref) === 0,
     earlierIn(text) {
+      if (newestFirst.length < 2) return [];
       const cited = new Set(Array.from(text.matchAll(/ \[([a-z]{1,2})\d+(?:\.\d+)?\]/g), (match) => match[1]));
       return newestFirst.slice(1).flatMap((name, i) => (cited.has(letterAt(i)) ? [`${letterAt(i)}=${name}`] : []));
     },

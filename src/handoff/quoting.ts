@@ -45,10 +45,10 @@ export function noteUnder(record: WorkRecord, said: Pick<Said, "ref" | "interven
 }
 
 export function liftedNotes(page: Page, { exact }: WorkRecord, said: Said): string {
-  const notes = exact.rules.flatMap(({ ref, text, liftedBy }) =>
-    ref === said.ref && liftedBy ? [`\n\n${LABELS.lifted}${inQuotes(text)}${page.cite(liftedBy.ref)}`] : [],
-  );
-  return notes.join("");
+  let notes = "";
+  for (const { ref, text, liftedBy } of exact.rules)
+    if (liftedBy && ref === said.ref) notes += `\n\n${LABELS.lifted}${inQuotes(text)}${page.cite(liftedBy.ref)}`;
+  return notes;
 }
 
 /** What a quote of `said` would mislead without. */

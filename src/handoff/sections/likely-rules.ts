@@ -2,7 +2,7 @@
 import type { Keep, Said, WorkRecord } from "../../record/record.js";
 import { MAY_HOLD } from "../../record/rounds/layout.js";
 import { keepName } from "../item-names.js";
-import type { Page } from "../page.js";
+import type { Draft, Page } from "../page.js";
 import { doubtfulShare, keepPriority, PRIORITY } from "../priority.js";
 import { coversOf, lengthOf, neededNotes, quoteOf } from "../quoting.js";
 import { isAsserted } from "./rules.js";
@@ -51,16 +51,12 @@ function addKeepsOf(page: Page, record: WorkRecord, said: Said, settled: readonl
   ): void => {
     const likely = held.some(({ score }) => score >= MAY_HOLD);
     const order = page.place(ref) + keeps.indexOf(held[0] as Keep) / 1e6;
-    const item = {
-      section: likely ? "mentioned" : "said",
-      order,
-      text,
-      covers,
-      unlessShown: words?.replaceAll("\n", "\n> "),
-    };
-    page.add({ ...item, priority, share: likely ? undefined : doubtfulShare(page.budget) });
-    if (!likely && priority > PRIORITY.whole)
-      page.add({ ...item, priority: PRIORITY.floor + (priority - PRIORITY.whole) / 10 });
+    const section = likely ? "mentioned" : "said";
+    const unlessShown = words?.replaceAll("\n", "\n> ");
+    const add = (priority: number, share?: Draft["share"]): void =>
+      page.add({ section, order, text, covers, unlessShown, priority, share });
+    add(priority, likely ? undefined : doubtfulShare(page.budget));
+    if (!likely && priority > PRIORITY.whole) add(PRIORITY.floor + (priority - PRIORITY.whole) / 10);
   };
   const priorityOf = (held: readonly Keep[], text: string): number =>
     keepPriority(
@@ -105,7 +101,7 @@ export function addLikelyRules(page: Page, record: WorkRecord, least = 0): void 
         page,
         record,
         { ...said, keeps: said.keeps?.filter(({ score }) => score >= least) },
-        settled.flatMap(({ ref, text }) => (ref === said.ref ? text : [])),
+        settled.filter(({ ref }) => ref === said.ref).map(({ text }) => text),
       );
   }
 }

@@ -43,7 +43,7 @@ export function openSession(first: InspectedSession): Promise<OpenedSession> {
     places.set(event.ref, events.length);
     // A record's first event may be one with nothing to show, such as a count of tokens. Its ref then leads to the next.
     const record = event.ref.replace(/\.\d+$/, "");
-    if (!places.has(record)) places.set(record, events.length);
+    if (record !== event.ref && !places.has(record)) places.set(record, events.length);
     events.push(event);
   }
 
