@@ -4,8 +4,8 @@ import { createInterface } from "node:readline";
 import { CLI } from "./cli.js";
 
 /** A Node program that prints its URL when it listens. `log()` is the end of what it has written to stderr. */
-export async function listening(args, { cwd = process.env.HOME } = {}) {
-  const child = spawn(process.execPath, args, { cwd, env: { PATH: process.env.PATH, HOME: process.env.HOME } });
+export async function listening(args, { home = process.env.HOME, cwd = home } = {}) {
+  const child = spawn(process.execPath, args, { cwd, env: { PATH: process.env.PATH, HOME: home } });
   const abandon = () => child.kill("SIGKILL");
   process.once("exit", abandon);
   let log = "";

@@ -33,7 +33,7 @@ export type Moment =
   | { readonly kind: "request"; readonly window?: string | undefined }
   | { readonly kind: "subagent" }
   | { readonly kind: "prompt"; readonly text: string }
-  | { readonly kind: "call"; readonly tool: string; readonly input: unknown }
+  | { readonly kind: "call"; readonly tool: string; readonly input: unknown; readonly id?: string | undefined }
   | { readonly kind: "result" }
   | Compacting
   /** The agent has stopped for now or, with `last`, for good. With `compacting`, the host is about to compact. */

@@ -17,6 +17,7 @@ export const callIn = (payload: Payload): Moment => ({
   kind: "call",
   tool: requiredText(payload, "tool_name"),
   input: payload.tool_input,
+  id: optionalText(payload.tool_use_id),
 });
 
 export const startIn = ({ source }: Payload): Moment => ({

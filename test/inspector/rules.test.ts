@@ -1,11 +1,15 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { captureTranscript } from "../../src/branch/capture.js";
 import { addRule } from "../../src/branch/change-rules.js";
 import { judgeCall } from "../../src/branch/guard.js";
 import { rulesInForce } from "../../src/branch/rules.js";
-import { eventually, follow, hasChromium, press, project, shows } from "./browser.js";
+import { claudeCode } from "../../src/hosts/claude-code.js";
+import { hooked } from "../hosts/hooked.js";
+import { emptyWorkplace } from "../hosts/workplace.js";
+import { eventually, follow, hasChromium, open, press, project, shows } from "./browser.js";
+import { startInspector } from "./inspector.js";
 
 const RULES = ["vendor", "generated", "migrations"].map((folder) => `Never edit anything under ${folder}/.`);
 const [VENDOR, GENERATED, MIGRATIONS] = RULES;
@@ -79,6 +83,39 @@ describe.runIf(hasChromium)("rules", () => {
     await press(suggested, "Pin");
     await shows(suggested).toContain("Unpin");
     expect(readFileSync(join(shop.cwd, ".heldover/rules.md"), "utf8")).toContain(VENDOR);
+  });
+
+  test("a rule lists the calls that the host's own prompt asked about, however long the turn went on", async () => {
+    const place = emptyWorkplace();
+    const agent = hooked(claudeCode, place);
+    const ask = async (command, permission_mode = "default") => {
+      const call = { tool_name: "Bash", tool_input: { command }, tool_use_id: `toolu_${agent.log.lines.length + 1}` };
+      return (await agent.send("PreToolUse", { ...call, permission_mode })).hookSpecificOutput;
+    };
+    await agent.say("Fix the build. Ask me before running git push.");
+    agent.log.run("git status");
+    agent.save();
+    expect((await ask("git push origin one")).permissionDecision).toBe("ask");
+    agent.log.reject("Bash", { command: "git push origin one" }).interrupt();
+    agent.save();
+    await agent.say("Go over the tests again.");
+    const { permissionDecisionReason: denial } = await ask("git push origin two", "dontAsk");
+    agent.log.call("Bash", { command: "git push origin two" }, denial, { failed: true });
+    expect((await ask("git push origin three")).permissionDecision).toBe("ask");
+    const { lines } = agent.log.run("git push origin three");
+    for (let i = 0; i < 250; i++) agent.log.read(`src/${i}.ts`);
+    for (const line of lines.slice(-502)) line.timestamp = new Date().toISOString();
+    await agent.stop();
+
+    const inspector = await startInspector([], { cwd: place.project, home: place.home });
+    onTestFinished(() => inspector.stop());
+    const page = await open(`${inspector.url}&view=rules`);
+    await eventually(() => row(page, "Ask me before").locator(".doings li").allInnerTexts()).toEqual([
+      expect.stringMatching(/^asked, and allowed git push origin three/),
+      expect.stringMatching(/^asked, and refused git push origin one/),
+      expect.stringMatching(/^stopped git push origin two/),
+    ]);
+    expect(await place.faults()).toEqual([]);
   });
 
   test("a rule that two transcripts repeat is suggested, though the ledger has neither, and can be pinned", async () => {

@@ -1,4 +1,4 @@
-import type { Reach, RuleLine, RuleVerb } from "../../src/server/inspector/ledger-views.js";
+import type { Reach, RuleLine, RuleVerb, StoppedCall } from "../../src/server/inspector/ledger-views.js";
 import { plural } from "../../src/text/markdown.js";
 import type { Ref } from "../../src/transcript/event.js";
 import { parseRef, shortSession } from "../../src/transcript/ref.js";
@@ -13,6 +13,13 @@ const REACHES: Record<Reach, { readonly title: string; readonly means: string }>
   none: { title: "not kept", means: "Later sessions are not given it." },
   work: { title: "for its own work", means: "It holds in the work where it was said." },
   hold: { title: "for now", means: "It holds until you ask for what was held." },
+};
+
+const OUTCOMES: Record<StoppedCall["outcome"], string> = {
+  denied: "stopped",
+  asked: "asked",
+  allowed: "asked, and allowed",
+  refused: "asked, and refused",
 };
 
 function wordingOf(verb: RuleVerb, { reach, hasBranch, said }: RuleLine): Omit<Choice, "action"> {
@@ -85,9 +92,12 @@ export function RuleRow({ rule, gone, scope }: Props) {
             </li>
           ))}
           <FirstFew few={2}>
-            {stopped.map(({ ref, text: call, time }) => (
+            {stopped.map(({ ref, text: call, time, outcome }) => (
               <li key={ref}>
-                <span class="status bad">stopped</span> <code>{call}</code> <Place at={ref} quote={text} />{" "}
+                <span class={`status ${outcome === "denied" || outcome === "refused" ? "bad" : "doubt"}`}>
+                  {OUTCOMES[outcome]}
+                </span>{" "}
+                <code>{call}</code> <Place at={ref} quote={text} />{" "}
                 <span class="quiet">
                   <Time at={time} />
                 </span>

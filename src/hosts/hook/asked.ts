@@ -1,11 +1,16 @@
 // A host does not tell the hook how the person answered its permission prompt. A call that then ran was agreed to.
 import { archivedAfter, branchSize } from "../../branch/archived.js";
 import { isSameCall } from "../../guard/judge.js";
+import type { ResultEvent } from "../../transcript/event.js";
 import type { Reached } from "./reach-ledger.js";
 import type { Visit } from "./visit.js";
 
 /** How many events back an answer is looked for. */
 const LOOK_BACK = 300;
+
+/** A command that failed has run, if it has an exit code. A host's refusal has none. */
+export const hasRun = ({ outcome, exitCode }: ResultEvent): boolean =>
+  outcome === "ok" || outcome === "running" || exitCode !== undefined;
 
 export async function settleAsked({ store }: Visit, { ledger, branch }: Reached): Promise<void> {
   const { open = [], agreed = [] } = store.get("asked") ?? {};
@@ -21,8 +26,7 @@ export async function settleAsked({ store }: Visit, { ledger, branch }: Reached)
     if (event.kind === "message" && event.author === "human" && event.via === undefined) ran.clear();
     const answered = event.kind === "result" && asked.get(event.call);
     if (!answered) continue;
-    // A command that failed has run, if it has an exit code. A host's refusal has none.
-    if (event.outcome === "ok" || event.outcome === "running" || event.exitCode !== undefined) ran.add(answered);
+    if (hasRun(event)) ran.add(answered);
     else ran.delete(answered);
   }
   store.set("asked", { open: open.filter((call) => !ran.has(call)), agreed: [...agreed, ...ran] });

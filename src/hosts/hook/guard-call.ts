@@ -22,6 +22,7 @@ const MAX_UNSEEN = 4_000_000;
 const WORTH_NOTING = 50_000;
 
 const MOST_ASKED = 8;
+const MOST_QUESTIONS = 100;
 
 /** How each host spells the tools of an MCP server named heldover. */
 const OWN_TOOL = /^(mcp_+)?heldover_/;
@@ -87,7 +88,7 @@ async function verdictOn(
 /** Judges a call from the session's cached checks. The ledger is opened only when they may be out of date. */
 export async function guardCall(
   visit: Visit,
-  { tool, input }: Moment & { kind: "call" },
+  { tool, input, id }: Moment & { kind: "call" },
   refresh: Refresh,
 ): Promise<Reply> {
   const { host, store, config, place, session } = visit;
@@ -130,6 +131,10 @@ export async function guardCall(
   if (verdict.kind === "ask") {
     const { open = [], agreed = [] } = store.get("asked") ?? {};
     store.set("asked", { open: [...open, remembered(call)].slice(-MOST_ASKED), agreed });
+    if (id) {
+      const question = { call: id, rule: verdict.rule.text, time: new Date().toISOString() };
+      store.set("questions", [...(store.get("questions") ?? []), question].slice(-MOST_QUESTIONS));
+    }
     return { denial: verdict.text, question: verdict.question };
   }
   if (verdict.kind === "allow") return {};

@@ -3,6 +3,7 @@ import { objectionTo } from "../../branch/turn-end.js";
 import type { Reply } from "../host.js";
 import { ageOf, lastActivity, noteActivity } from "./activity.js";
 import { startHelper } from "./helper.js";
+import { keepQuestions } from "./keep-questions.js";
 import { causeOf } from "./notices.js";
 import { keepProgress } from "./progress-file.js";
 import { type Reached, reachLedger } from "./reach-ledger.js";
@@ -47,6 +48,7 @@ export async function pause(visit: Visit): Promise<Reply> {
         visit.tellOnce("progress", `Heldover cannot keep the progress file: ${causeOf(error)}.`);
       },
     );
+    await keepQuestions(visit, reached).catch(visit.fault);
     await prune(visit, reached).catch(visit.fault);
     if (visit.moment.kind === "pause" && !visit.moment.last) startHelper(visit, reached.branch);
     return objection(visit, reached).catch(visit.fault);

@@ -15,6 +15,7 @@ import { keepCompiled } from "./compiled-rules.js";
 import { continueHere } from "./continue-here.js";
 import { awaitHelper, startHelper } from "./helper.js";
 import { announceKeeping } from "./keep.js";
+import { keepQuestions } from "./keep-questions.js";
 import { learnRules, standInRules } from "./last-known.js";
 import { addPending } from "./pending.js";
 import { type Reached, reachLedger } from "./reach-ledger.js";
@@ -71,6 +72,7 @@ async function cacheChecks(visit: Visit): Promise<void> {
   const kept = await reachLedger(visit, { capture: false }, async (reached) => {
     const standing = await learnRules(visit, reached);
     await settleAsked(visit, reached);
+    await keepQuestions(visit, reached).catch(visit.fault);
     keepChecks(visit, standing, { files, stamp, done: await doneSinceEdit(reached.ledger, reached.branch) });
     keepCompiled(visit, standing.rules);
     return true;

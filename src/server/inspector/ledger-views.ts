@@ -116,6 +116,12 @@ export interface Quoted {
 }
 
 /** One wording, however many times and places it was said in. */
+export interface StoppedCall extends Quoted {
+  readonly time: string;
+  /** The guard denied it, or else the host asked the person, whose answer may be known. */
+  readonly outcome: "denied" | "asked" | "allowed" | "refused";
+}
+
 export interface RuleLine {
   readonly key: string;
   readonly text: string;
@@ -131,7 +137,7 @@ export interface RuleLine {
   /** The user's words that waive it: for one request, or for the rest of their branch. */
   readonly waivers: readonly (Quoted & { readonly lasts: "request" | "branch" })[];
   /** The calls that it has stopped. */
-  readonly stopped: readonly (Quoted & { readonly time: string })[];
+  readonly stopped: readonly StoppedCall[];
   /** It is a branch's own too, where it would go on holding if it were unpinned. */
   readonly hasBranch: boolean;
   readonly verbs: readonly RuleVerb[];

@@ -68,7 +68,7 @@ export async function rulesView(workspace: Workspace, query: RulesQuery): Promis
       since: widest.kept?.day,
       guards: holding && guardsOf(holding),
       waivers: waivers.map(({ rule: _, ...waiver }) => waiver),
-      stopped: stoppedBy?.(widest.text) ?? [],
+      stopped: stoppedBy?.(sayings.map(({ text }) => text)) ?? [],
       hasBranch: sayings.some(({ scope }) => scope === "branch"),
       verbs,
     };

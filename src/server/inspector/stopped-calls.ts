@@ -1,26 +1,38 @@
-// The calls that the guard has stopped. Its denial is a call's result, so the archive has them.
+// The calls that the guard has stopped: those that it denied, and those that the host asked the person about.
+import { keptQuestions } from "../../branch/questions.js";
 import { recall } from "../../branch/recall.js";
 import type { Ledger } from "../../ledger/ledger.js";
 import { clip, oneLine } from "../../text/cut.js";
+import { digest } from "../../transcript/digest.js";
+import type { Ref } from "../../transcript/event.js";
 import { DENIED, isDenial } from "../../transcript/outcome.js";
-import type { RuleLine } from "./ledger-views.js";
+import type { StoppedCall } from "./ledger-views.js";
 
 const MOST = 100;
 const LONGEST_CALL = 200;
 
-/** Gives the calls that a rule has stopped, the newest first. A denial quotes its rule, which outlasts the rule's id. */
-export async function stoppedCalls(ledger: Ledger, branch?: string): Promise<(rule: string) => RuleLine["stopped"]> {
-  const stops: (RuleLine["stopped"][number] & { readonly denial: string })[] = [];
+/** Gives the calls that a rule has stopped, the newest first. A rule is known by its texts, which outlast its id. */
+export async function stoppedCalls(
+  ledger: Ledger,
+  branch?: string,
+): Promise<(texts: readonly string[]) => StoppedCall[]> {
+  const stops: { readonly call: StoppedCall; readonly isUnder: (rule: string) => boolean }[] = [];
+  async function add(at: Ref, stop: Omit<StoppedCall, "text">, isUnder: (rule: string) => boolean): Promise<void> {
+    const call = await recall(ledger, at);
+    if (call.kind === "event") stops.push({ call: { ...stop, text: clip(oneLine(call.text), LONGEST_CALL) }, isUnder });
+  }
+
+  // A denial is a call's result, and quotes its rule.
   for (const { ref, time } of await ledger.archive.search({ query: DENIED, author: "tool", branch, limit: MOST })) {
     const denial = await recall(ledger, ref);
     if (denial.kind !== "event" || !isDenial(denial.text) || !denial.paired) continue;
-    const call = await recall(ledger, denial.paired);
-    if (call.kind === "event")
-      stops.push({ ref, time, text: clip(oneLine(call.text), LONGEST_CALL), denial: denial.text });
+    await add(denial.paired, { ref, time, outcome: "denied" }, (rule) =>
+      denial.text.includes(`\n${rule.replace(/^/gm, "> ")}\n`),
+    );
   }
-  stops.sort((a, b) => b.time.localeCompare(a.time));
-  return (rule) => {
-    const quoted = `\n${rule.replace(/^/gm, "> ")}\n`;
-    return stops.flatMap(({ denial, ...stop }) => (denial.includes(quoted) ? stop : []));
-  };
+  for (const { ref, time, rule, answer = "asked" } of await keptQuestions(ledger, branch, MOST))
+    await add(ref, { ref, time, outcome: answer }, (text) => digest(text) === rule);
+
+  stops.sort((a, b) => b.call.time.localeCompare(a.call.time));
+  return (texts) => stops.flatMap(({ call, isUnder }) => (texts.some(isUnder) ? call : []));
 }
