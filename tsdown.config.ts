@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { defineConfig, type UserConfig } from "tsdown";
-import { precomputeTokenTable } from "./scripts/precompute-token-table.mjs";
+import { precomputeTokenTable, TOKEN_TABLE_CREDIT, useTokenTable } from "./scripts/precompute-token-table.mjs";
+import { requireOnUse } from "./scripts/require-on-use.mjs";
 
 const common = {
   platform: "node",
@@ -13,18 +14,21 @@ const common = {
   alias: { "@exodus/bytes/encoding-browser.js": resolve("node_modules/@exodus/bytes/encoding-browser.browser.js") },
 } satisfies UserConfig;
 
-/**
- * Bundled because Node takes long to find and link their many files, and hooks wait for that: `zod/mini` alone has 85.
- * RE2 and CEL are large, and load only when a check uses them.
- */
+/** Bundled because Node takes long to find and link their many files: `zod/mini` alone has 85. */
 const IN_LIBRARY = ["zod/mini", "zod/locales", "unbash", "@exodus/bytes/**"];
-const IN_HOOK = ["unbash", "@exodus/bytes/**", "jsonc-parser", "picomatch"];
+const IN_COMMAND = [
+  ...IN_LIBRARY,
+  ...["commander", "jsonc-parser", "picomatch", "marked", "canonicalize", "@decimalturn/toml-patch", "image-meta"],
+];
+/** Large and seldom used. The command requires each when it needs it. */
+const BESIDE_COMMAND =
+  /^(?:@bufbuild|@hono|@modelcontextprotocol|@opentelemetry|hono)\b|^(?:ml-matrix|pg|re2js|zod|\.\/o200k\.json)$/;
 
 const packagesOf = (ids: readonly string[]): string[] => [
   ...new Set(ids.map((id) => id.split("/", id.startsWith("@") ? 2 : 1).join("/"))),
 ];
 
-const licences = packagesOf([...IN_LIBRARY, ...IN_HOOK]).map((name) => {
+const licences = packagesOf(IN_COMMAND).map((name) => {
   const file = readdirSync(`node_modules/${name}`).find((each) => /^licen[cs]e/i.test(each));
   return `This build includes ${name}.\n\n${readFileSync(`node_modules/${name}/${file}`, "utf8")}`;
 });
@@ -46,35 +50,42 @@ const library: UserConfig = {
   dts: true,
   deps: { alwaysBundle: IN_LIBRARY, onlyBundle: packagesOf(IN_LIBRARY) },
   plugins: [
+    useTokenTable,
     precomputeTokenTable,
     {
       name: "licences",
       generateBundle() {
-        this.emitFile({ type: "asset", fileName: "THIRD-PARTY-LICENSES.txt", source: licences.join("\n\n") });
+        this.emitFile({
+          type: "asset",
+          fileName: "THIRD-PARTY-LICENSES.txt",
+          source: [TOKEN_TABLE_CREDIT, ...licences].join("\n\n"),
+        });
       },
     },
   ],
 };
 
 /**
- * A host waits for the hook before every tool call, and most of that wait would be Node finding and reading modules. So
- * the hook is one small CommonJS file. What needs the ledger stays in the library's build.
+ * Most of a short run would be Node finding, reading and compiling modules. So the command is one CommonJS file, whose
+ * compiled code can be kept (src/cli/load-bundle.ts). What a host waits for before every tool call is another, smaller one.
  */
-const hook: UserConfig = {
-  ...common,
-  entry: { hook: "src/cli/hook-process.ts" },
-  outDir: "dist/hook",
-  format: "cjs",
-  dts: false,
-  minify: true,
-  deps: { alwaysBundle: IN_HOOK, onlyBundle: packagesOf(IN_HOOK) },
-  inputOptions: { resolve: { mainFields: ["module", "main"] } },
-  outputOptions: { dynamicImportInCjs: false, codeSplitting: false },
-};
+const bundles = Object.entries({ command: "src/cli/command-bundle.ts", hook: "src/cli/hook-process.ts" }).map(
+  ([name, entry]): UserConfig => ({
+    ...common,
+    entry: { [name]: entry },
+    format: "cjs",
+    dts: false,
+    minify: true,
+    deps: { alwaysBundle: IN_COMMAND, onlyBundle: packagesOf(IN_COMMAND) },
+    plugins: [requireOnUse(BESIDE_COMMAND), useTokenTable],
+    inputOptions: { resolve: { mainFields: ["module", "main"] } },
+    outputOptions: { dynamicImportInCjs: false, codeSplitting: false },
+  }),
+);
 
 /** `init` copies a plugin into a host's folder, so each is one file that imports only Node's own modules. */
 const plugins = readdirSync("src/hosts/plugins")
   .filter((file) => /^(?!call-hook\.)[\w-]+\.ts$/.test(file))
   .map((file) => ({ ...common, entry: `src/hosts/plugins/${file}`, outDir: "dist/plugins", dts: false }));
 
-export default defineConfig([library, hook, ...plugins]);
+export default defineConfig([library, ...bundles, ...plugins]);

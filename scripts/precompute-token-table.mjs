@@ -1,15 +1,23 @@
 import { readFileSync } from "node:fs";
 import { tsImport } from "tsx/esm/api";
 
-const credit = `Holds OpenAI's o200k_base vocabulary (github.com/openai/tiktoken, MIT, Copyright (c) 2022 OpenAI, Shantanu Jain),
-taken from gpt-tokenizer.\n\n${readFileSync("node_modules/gpt-tokenizer/LICENSE", "utf8")}`;
+const FILE = "o200k.json";
 
-/** A bundler plugin that runs `o200k-table.ts` during the build, and ships its value in its place. */
+export const TOKEN_TABLE_CREDIT = `${FILE} holds OpenAI's o200k_base vocabulary (github.com/openai/tiktoken, MIT, Copyright (c) 2022 OpenAI,
+Shantanu Jain), taken from gpt-tokenizer.\n\n${readFileSync("node_modules/gpt-tokenizer/LICENSE", "utf8")}`;
+
+/** A bundler plugin that puts the shipped table in the place of `o200k-table.ts`. Node reads JSON far faster than code. */
+export const useTokenTable = {
+  name: "use-token-table",
+  resolveId: (id) => (id === `./${FILE}` ? { id, external: true } : null),
+  load: (id) => (id.endsWith("o200k-table.ts") ? `export { default } from "./${FILE}" with { type: "json" };` : null),
+};
+
+/** A bundler plugin that runs `o200k-table.ts` during the build, and ships its value. */
 export const precomputeTokenTable = {
   name: "precompute-token-table",
-  async load(id) {
-    if (!id.endsWith("o200k-table.ts")) return null;
+  async generateBundle() {
     const table = await tsImport("../src/handoff/o200k-table.ts", import.meta.url);
-    return `/*! ${credit}*/\nexport default "${table.default}";`;
+    this.emitFile({ type: "asset", fileName: FILE, source: JSON.stringify(table.default) });
   },
 };

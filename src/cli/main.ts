@@ -1,22 +1,31 @@
 #!/usr/bin/env node
-import { loadHook } from "./load-hook.js";
+import { loadBundle } from "./load-bundle.js";
 
-/** Loads the library's part of the command. Node 22 and later can keep its compiled code between runs. */
-function load<Module>(module: () => Promise<Module>): Promise<Module> {
-  (process.getBuiltinModule("node:module") as { enableCompileCache?(): unknown }).enableCompileCache?.();
-  return module();
-}
+/** These run for long, and `serve` imports the user's own module, which code from a cache cannot do. */
+const SERVERS = ["serve", "mcp"];
 
 const args = process.argv.slice(2);
-// A host waits for the hook before every tool call, so it loads nothing that the other commands need.
-if (args[0] === "hook" && args[1] && !args.includes("--help") && !args.includes("-h")) {
-  const { hookProcess, keepCode } = loadHook();
-  const answered = await hookProcess(args[1], () => load(() => import("../hosts/hook/with-ledger.js")));
-  // Only functions that have run are compiled, so the code worth keeping is that of a run which judged a call.
-  if (answered === "call") keepCode();
+const [name = "", host] = args;
+const asksHelp = args.includes("--help") || args.includes("-h");
+
+if (name === "hook" && host && !asksHelp) {
+  // A host waits for the hook before every tool call, so the rest is loaded only if the ledger is needed.
+  const hook = loadBundle("hook", "hook");
+  let rest: ReturnType<typeof loadBundle<"command">> | undefined;
+  const answered = await hook.hookProcess(host, () => {
+    rest ??= loadBundle("command", "hook-with-ledger");
+    return rest.loadWithLedger();
+  });
+  // Only functions that have run are compiled, so the hook's own code is worth keeping from a run which judged a call.
+  if (answered === "call") hook.keepCode();
+  rest?.keepCode();
   // Hosts read any other status as a fault or a denial. Exiting also ends whatever ran past its time limit.
   process.exit(0);
+} else if (SERVERS.includes(name)) {
+  await (await import("./program.js")).run(args);
 } else {
-  const { run } = await load(() => import("./program.js"));
-  await run(args);
+  const isCommand = /^[a-z]+$/.test(name) && !asksHelp;
+  const { loadProgram, keepCode } = loadBundle("command", isCommand ? `command-${name}` : "help");
+  await (await loadProgram()).run(args);
+  if (process.exitCode !== 2) keepCode();
 }

@@ -110,6 +110,6 @@ test("any text is read, and each span finds its sentence", () => {
 
 test("the weights are small, and the hook that runs before each call does not load them", () => {
   expect(statSync("src/language/model/weights.ts").size).toBeLessThan(500_000);
-  const hook = readFileSync("dist/hook/hook.cjs", "utf8");
+  const hook = readFileSync("dist/hook.cjs", "utf8");
   expect(hook.includes(WEIGHTS.rule.base64.slice(0, 200))).toBe(false);
 });

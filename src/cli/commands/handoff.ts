@@ -19,7 +19,6 @@ import {
 import { print, printJson, warn } from "../output.js";
 import { progressLine } from "../progress.js";
 import { readAhead } from "../read-ahead.js";
-import { tuneForShortRun } from "../short-run.js";
 import { resolveTranscript } from "../transcript-argument.js";
 
 interface Options {
@@ -39,7 +38,6 @@ interface Options {
 
 async function ofTranscript(argument: string | undefined, options: Options): Promise<Handoff & { record: WorkRecord }> {
   const { source, session, name } = await resolveTranscript(argument);
-  tuneForShortRun();
   const progress = progressLine(`Reading ${name}`);
   const onWarning = (message: string): void => {
     progress.clear();

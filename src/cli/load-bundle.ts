@@ -1,0 +1,78 @@
+// Each `import` would be one more round of the module loader, on the path that a host waits for.
+const { getBuiltinModule } = process;
+const { lstatSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } = getBuiltinModule("node:fs");
+const { dirname, join } = getBuiltinModule("node:path");
+
+interface Bundles {
+  hook: typeof import("./hook-process.js");
+  command: typeof import("./command-bundle.js");
+}
+
+/** V8 compiles only the functions that run, so the first few runs, and one a day after them, each add what they used. */
+const FIRST_RUNS = 3;
+const DAY = 86_400_000;
+const USER = process.getuid?.();
+
+/**
+ * A command that is only tried leaves the home folder alone. A hook's code is kept there, since hooks run unasked and
+ * an agent's sandbox lets it write to the temporary folder.
+ */
+function cacheFile(use: string): string {
+  const { homedir, tmpdir } = getBuiltinModule("node:os");
+  const folder = use.startsWith("hook")
+    ? join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "heldover")
+    : join(tmpdir(), `heldover-code-${USER ?? ""}`);
+  // Two installations that are used in turn must not keep replacing each other's code.
+  const installation = import.meta.dirname.replace(/\W+/g, "-").slice(-160);
+  return join(folder, `${use}-${process.version}-${process.arch}${installation}`);
+}
+
+/** Anyone can make a folder in the temporary one. */
+const isInOwnFolder = (path: string): boolean => USER === undefined || lstatSync(dirname(path)).uid === USER;
+
+/** The file holds `identity`, one byte that counts the runs which wrote it, and V8's code. */
+function keptCode(use: string, identity: Buffer): { code: Buffer; runs: number; isDue: boolean } | undefined {
+  try {
+    const path = cacheFile(use);
+    if (!isInOwnFolder(path)) return undefined;
+    const kept = readFileSync(path);
+    if (!identity.equals(kept.subarray(0, identity.length))) return undefined;
+    const runs = kept.readUInt8(identity.length);
+    const isDue = runs < FIRST_RUNS || Date.now() - statSync(path).mtimeMs > DAY;
+    return { code: kept.subarray(identity.length + 1), runs, isDue };
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * Loads one of the command's bundles (see tsdown.config.ts). Compiling it takes longer than most runs, so `keepCode` saves
+ * V8's compiled code for the next run of the same `use`, as `module.enableCompileCache` would do if Node 20 had it.
+ */
+export function loadBundle<Name extends keyof Bundles>(name: Name, use: string): Bundles[Name] & { keepCode(): void } {
+  const file = join(import.meta.dirname, `${name}.cjs`);
+  // V8 tells sources apart by their length alone.
+  const identity = Buffer.from(`${file} ${statSync(file).ctimeMs}\n`);
+  const kept = keptCode(use, identity);
+  const source = `(function (exports, require, __filename) {${readFileSync(file, "utf8")}\n})`;
+  const script = new (getBuiltinModule("node:vm").Script)(source, { filename: file, cachedData: kept?.code });
+  const exports = {} as Bundles[Name];
+  script.runInThisContext()(exports, getBuiltinModule("node:module").createRequire(file), file);
+
+  function keepCode(): void {
+    if (!script.cachedDataRejected && kept?.isDue === false) return;
+    const runs = Math.min(FIRST_RUNS, (kept?.runs ?? 0) + 1);
+    try {
+      const path = cacheFile(use);
+      const draft = `${path}.${process.pid}`;
+      mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+      if (!isInOwnFolder(path)) return;
+      // V8 trusts the code that it is given, so a power cut must not leave part of it unwritten.
+      writeFileSync(draft, Buffer.concat([identity, Buffer.of(runs), script.createCachedData()]), { flush: true });
+      renameSync(draft, path);
+    } catch {
+      // Without it the next run is slower, and no less right.
+    }
+  }
+  return { ...exports, keepCode };
+}
