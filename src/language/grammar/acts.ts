@@ -1,5 +1,6 @@
 import { type CommandPattern, command } from "../../shell/command-pattern.js";
 import { NODE_MANAGERS } from "../../shell/spelling.js";
+import { longRegex } from "../../text/long-regex.js";
 
 /** Something that people forbid in words, without naming its command. */
 export interface Act {
@@ -65,7 +66,7 @@ const DISCARDS = [
 ];
 
 const act = (phrase: string, label: string, patterns: CommandPattern[], more: Partial<Act> = {}): Act => ({
-  phrase: new RegExp(`^(?:${phrase})(?![\\w/-]|\\.\\w)`, "i"),
+  phrase: longRegex(`^(?:${phrase})(?![\\w/-]|\\.\\w)`, "i"),
   label,
   patterns,
   ...more,

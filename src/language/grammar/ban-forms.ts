@@ -1,4 +1,5 @@
 // Ways to forbid something without "never" or "don't", each with the "never …" that it comes to.
+import { longRegex } from "../../text/long-regex.js";
 import { ASKED } from "./wording.js";
 
 const PARTICIPLES: Readonly<Record<string, string>> = {
@@ -31,7 +32,7 @@ const CHANGE = "(?:edit|change|modify|touch)";
 
 type Form = readonly [pattern: RegExp, never: (thing: string, word: string) => string];
 
-const form = (source: string, never: Form[1]): Form => [new RegExp(`^${source}`, "i"), never];
+const form = (source: string, never: Form[1]): Form => [longRegex(`^${source}`, "i"), never];
 const untouched = (source: string): Form => form(source, (thing) => `touch ${thing}`);
 const onlyIn = (source: string): Form => form(source, (places) => `touch anything except ${places}`);
 const banned = (source: string): Form => form(source, (thing) => thing);

@@ -59,10 +59,10 @@ const BOUNDARY = longRegex(
   (?<!\b(?:i|we|you|they|people|who|that|which|why|still|really|also|even|usually|probably|actually|and|but|so|please|pls|plz|then|just)|s|[\W\d])\s(?=(?:don'?t|do not)\s))\s*`,
   "gi",
 );
-const LEAD = new RegExp(`^${LEAD_IN},? `, "i");
+const LEAD = longRegex(`^${LEAD_IN},? `, "i");
 const MOST_LEADS = 4;
 
-const PROHIBITION = new RegExp(
+const PROHIBITION = longRegex(
   `^(${FORBIDDING})(?:,? (?:${FILLER}|even|be(?= \\w+ing )|go and|try to|attempt to|you dare),?(?= )){0,3} (?=\\S)`,
   "i",
 );
@@ -74,11 +74,11 @@ const WITHOUT =
   /^(?:(?:can|could) you (?:please )?)?(?:fix|solve|do|implement|finish|refactor|get|make|add|build|speed|find|try|update) (?:[^\s,]+ ){1,10}?without (?=\w+ing )/i;
 const ASK =
   "(?:ask|check(?: in)?|confirm|run (?:it|this|things) by|ping|tell me|let me know|(?:get|wait for|ask for) (?:my |the user's |user )?(?:explicit )?(?:approval|permission|confirmation|ok|go[- ]ahead))(?: (?:with )?(?:me|us|the user))?(?: first)?";
-const ASK_BEFORE = new RegExp(
+const ASK_BEFORE = longRegex(
   `^(?:you (?:must|should|need to|have to) (?:always )?)?${ASK} before (?:you |any |each |every )?(?=\\S)`,
   "i",
 );
-const BEFORE_ASK = new RegExp(
+const BEFORE_ASK = longRegex(
   `^(?:before|if you (?:need|want|have) to) (?:you |any )?([^,]+?),? (?:please |always |stop and )*${ASK}$`,
   "i",
 );
@@ -93,19 +93,19 @@ const SUBJECT =
   "(?:(?:we|you|i)(?:'re| are|'d| would| should| must| only| always| need to| want you to)* |let'?s |(?:this|the|our) (?:repo|project|codebase|team) |(?:can|could) you(?: please)? )?";
 const CHOOSE =
   "(?:us(?:e|ing)|(?<=(?:repo|project|codebase|team) )uses|run|prefer|stick (?:to|with)|go with|favou?r|(?:install|search|test|build|format)(?: \\w+)? (?:with|using|via))";
-const CHOICE = new RegExp(`^${SUBJECT}(?:only )?(${CHOOSE}) (.+)`, "i");
+const CHOICE = longRegex(`^${SUBJECT}(?:only )?(${CHOOSE}) (.+)`, "i");
 const CONTRAST =
   /^(.+?)[,;]?\s*(?:[(—–]|\s-)?\s*(?<![\w-])(?:and |but )?(instead of|rather than|in place of|not|never|over|to) (.+)/i;
 /** "Git over ssh" names a transport. */
 const OVER = /^\S+ over (?!ssh|https?|tls|tcp)\S+$/;
 const INSTEAD_FIRST = /^(?:instead of|rather than) (?:using |running )?(.+?),? (?:please |always |just )?(?:use|run) /i;
 /** "Yarn, not npm". Before "not", the words that are ruled out would open some other kind of sentence. */
-const BARE_CONTRAST = new RegExp(
+const BARE_CONTRAST = longRegex(
   `^(?:it'?s )?(?!(?:do|did|does|is|am|are|was|i'?m|it'?s|why|still|maybe|probably|if|or|but|and|please)[, ])([^\\s,]+)(?: only| please| here)?,? (?:not|instead of|over) ([^\\s,]+(?: or [^\\s,]+)?)(?= ${FILLER}|[,;]|$)`,
   "i",
 );
-const ONLY = new RegExp(`^([\\w-]+|⟦\\d+⟧) only(?= ${FILLER}|[,;]|$)`, "i");
-const ONLY_HERE = new RegExp(` only ${FILLER}`, "i");
+const ONLY = longRegex(`^([\\w-]+|⟦\\d+⟧) only(?= ${FILLER}|[,;]|$)`, "i");
+const ONLY_HERE = longRegex(` only ${FILLER}`, "i");
 const ALLOWED =
   /([^,;(]+?) (?:is|are) (?:still )?(?:fine|ok|okay|allowed)\b|\byou (?:can|may) (?:still )?(?:use|run) ([^,;)]+)/i;
 

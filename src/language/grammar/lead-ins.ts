@@ -29,8 +29,8 @@ const ASKS_FIRST = longRegex(
   "i",
 );
 const SCOPES = /^(?:when|whenever|while|if|during|before|after|once|for \w+ing|in \w+ mode|only (?:when|if|for))\b/i;
-const STANDS_ALONE = new RegExp(`^\\W*(?:${FORBIDDING} |always )|\\binstead\\b`, "i");
-const OPENS_WITH_VERB = new RegExp(`^(?:${VERB})\\b`, "i");
+const STANDS_ALONE = longRegex(`^\\W*(?:${FORBIDDING} |always )|\\binstead\\b`, "i");
+const OPENS_WITH_VERB = longRegex(`^(?:${VERB})\\b`, "i");
 
 const LIST_ITEM = /^[ \t]*(?:[-*+•❌🚫⛔]|\d{1,3}[.)]|[a-h]\))\s+(.*)/u;
 const MAX_LEAD_IN = 100;

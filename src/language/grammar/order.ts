@@ -74,7 +74,7 @@ const FORMS = [
   `\\b(?:every|each|any) (?<gate>\\w+) (?:needs|requires) (?:an? )?(?:passing|green|clean) (?<steps>.+?)(?: run)?(?: first)?$`,
   `\\bonly (?<gate>.+?) (?:if|when|after|once) (?<steps>.+?) ${PASS}`,
   `\\b(?:never|do not|don'?t) (?<gate>.+?) (?:with|while|if|when) (?:failing (?<steps>\\w+)|(?<failing>.+?) (?:fails?|(?:is|are) (?:failing|red)))`,
-].map((source) => new RegExp(source, "i"));
+].map((source) => longRegex(source, "i"));
 const MAY_ORDER = /\b(?:before|prior to|without|unless|until|pass\w*|fail\w*|green|clean|red)\b/i;
 const CONDITIONAL = /^(?:if|when|whenever|for|in)\b[^,]*,|\b(?:if|when) (?:you )?(?:chang|touch|edit|modif)/i;
 

@@ -89,9 +89,8 @@ const TAKES_BACK = [
   "(?:never ?mind|nvm|forget) (?:about )?the ((?:\\S+ ){1,4})(?:thing|part|bit)\\b",
   "(?:you )?(?:no longer (?:need|have) to (?!ask|check with)([^,;]+)|(?:don'?t|do not) (?:need|have) to (?!ask|check with)([^,;]+?) any ?more)",
   "(?:scratch that|(?:forget|ignore|disregard) (?:that|this|my (?:last|previous) message)|i take (?:that|it) back)(?=[,;]|$)",
-].map(
-  (source) =>
-    new RegExp(`(?:^|[,;] |\\b(?:i'?m|i am|i|you can|just|please|ok|okay|actually|and|so|oh|also) )${source}`, "i"),
+].map((source) =>
+  longRegex(`(?:^|[,;] |\\b(?:i'?m|i am|i|you can|just|please|ok|okay|actually|and|so|oh|also) )${source}`, "i"),
 );
 const ABOUT_NOTHING = new Set(topicWords("last earlier previous old whole said rule time today"));
 

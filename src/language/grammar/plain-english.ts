@@ -1,5 +1,6 @@
 // A rule's text becomes plain English sentences, with its code and quotations set aside.
 
+import { longRegex } from "../../text/long-regex.js";
 import { followComplaints } from "./complaints.js";
 import { followLeadIns } from "./lead-ins.js";
 import { inEnglish } from "./phrasebook.js";
@@ -85,7 +86,7 @@ export function plainEnglish(text: string, translate = inEnglish): PlainEnglish 
   return { sentences: followComplaints(sentences), spans: Object.assign(spans, { code }) };
 }
 
-const TRAILING_FILLER = new RegExp(`(?:^|\\s)${FILLER}$`, "i");
+const TRAILING_FILLER = longRegex(`(?:^|\\s)${FILLER}$`, "i");
 const LEADING_FILLER = /^(?:ever|please|directly|manually|even|also|automatically|blindly)\s+/i;
 
 export function withoutFiller(phrase: string): string {

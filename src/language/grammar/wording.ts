@@ -1,4 +1,5 @@
 /** The English that rules are phrased in. Each list describes the language in general. */
+import { longRegex } from "../../text/long-regex.js";
 import { topicWords } from "../words.js";
 
 const either = (source: string): string =>
@@ -50,7 +51,7 @@ export const FILLER = either(`
 const CLAUSE = String.raw`(?:i|we|you|it|they|there|that's|people|others)\b|(?:\S+ ){1,3}(?:is|are|has|have|will|isn't|aren't|can't|doesn't|won't)\b`;
 
 /** Starts the reason for a rule, or the next thought. */
-export const PHRASE_END = new RegExp(
+export const PHRASE_END = longRegex(
   either(String.raw`
     [;—–]|\s\(|(?<!\()\)(?=[\s,])|\sand you\s|:\s|(?<!checkout)\s-{1,2}\s(?!-|\S*[./])|(?<= yet)\s(?:i|we)\b|(?<=,)\s(?:which|so|as|since)\s
     \s(?:because|cause|cuz|bc|otherwise|or else|but|instead|except|other than|apart from|it'?s|it (?:is|will|breaks)|they(?:'re| are)|i'?ll|i will)\s
@@ -68,7 +69,7 @@ export const HEDGE_BEFORE =
 export const CONDITION = /\b(?:if|unless|when|whenever|while|without|until|till|before|after|during)\b/i;
 
 /** After a rule, these open a way round it. */
-export const HEDGE_AFTER = new RegExp(
+export const HEDGE_AFTER = longRegex(
   either(String.raw`
     \b(?:unless|except|other than|apart from|only (?:if|when|after|on|in|for)|(?:if|where|when) (?:possible|you can))\b
     \b(?:without (?:asking|my|permission|approval|checking)|ask (?:me )?(?:first|before)|but (?:you can|it'?s (?:ok|fine)|feel free))\b
@@ -90,7 +91,7 @@ const CONSENT = either(`
 `);
 
 /** Ends a ban that the user's yes gets round: "without asking me first", "unless I tell you to". */
-export const WITHOUT_CONSENT = new RegExp(
+export const WITHOUT_CONSENT = longRegex(
   `,? (?:without ${CONSENT}|unless ${ASKED}|before (?:asking|checking with) me)(?: (?:in|with|me|us|the user|first|you|to|so|it|for|otherwise|explicitly|permission|approval|do|that|one|by|from|the go[- ]ahead))*(?= *(?:$|[,;:(—–]|- |because|please|or |and ))`,
   "i",
 );
