@@ -8,7 +8,6 @@ import { PERSON } from "../open-ledger.js";
 import { fromOption, ledgerOption, sessionOption } from "../options.js";
 import { print, warn } from "../output.js";
 import { readAhead } from "../read-ahead.js";
-import { tuneForShortRun } from "../short-run.js";
 import { resolveTranscript } from "../transcript-argument.js";
 import { writeDocument } from "../write-document.js";
 
@@ -46,7 +45,6 @@ async function archivedInstead(workspace: Workspace, name: string | undefined, m
 
 async function writeReport(workspace: Workspace, session: InspectedSession, out: string): Promise<void> {
   const { reportOf } = await import("../../server/inspector/report.js");
-  tuneForShortRun();
   writeDocument(out, "report", await reportOf(workspace, session));
   warn(`wrote ${out}. It quotes the session, so read it before you share it.`);
 }
