@@ -25,6 +25,9 @@ export function titleOf({ kind, author, detail = "" }: EventLine): string {
   return TITLES[kind] ?? SPEAKERS[author];
 }
 
+/** For a narrow column: an MCP tool's name starts with its server's, which would be all that fits. */
+export const shortTitleOf = (event: EventLine): string => titleOf(event).replace(/^mcp__.+__(?=.)/, "");
+
 const MOST_MARKS = 500;
 
 /** `text`, with the words of a search marked. */

@@ -1,6 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import type { ProjectView } from "../src/server/inspector/ledger-views.js";
 import { ROUTES } from "../src/server/inspector/routes.js";
+import { shortSession } from "../src/transcript/ref.js";
 import { isReport, NeedsToken, useAnswer } from "./api.js";
 import { BranchPage } from "./ledger/branch-page.js";
 import { Review } from "./ledger/review.js";
@@ -26,15 +27,36 @@ function View({ route, project }: { route: Route; project: ProjectView | undefin
   return <Sessions />;
 }
 
+const TITLES: Record<string, string> = {
+  session: "Session",
+  timeline: "Timeline",
+  rules: "Rules",
+  review: "Review",
+  history: "History",
+  graph: "Dependencies",
+  search: "Search",
+};
+
+/** So that tabs, bookmarks and the list under Back can be told apart. */
+function titleOf({ view = "", session, branch, boundary, q }: Route, project: ProjectView | undefined): string {
+  const part = boundary && (boundary === "end" ? "Handoff" : `Compaction ${boundary}`);
+  const subject = view === "search" ? q : shortSession(branch ?? session ?? "");
+  return [part ?? TITLES[view] ?? "Sessions", subject, project?.name, "Heldover"].filter(Boolean).join(" · ");
+}
+
 export function Inspector() {
   const asked = useRoute();
   const [cited, setCited] = useState<Cited>();
   const project = useAnswer<ProjectView>(ROUTES.project(), { live: true });
   useEffect(() => setCited(undefined), [asked]);
+  const route = isReport ? { view: "session", ...asked, session: project.answer?.only } : asked;
+  const title = titleOf(route, project.answer);
+  useEffect(() => {
+    document.title = title;
+  }, [title]);
   if (project.error instanceof NeedsToken) return <SignIn refusal={project.error.message} />;
   if (isReport && !project.answer) return null;
 
-  const route = isReport ? { view: "session", ...asked, session: project.answer?.only } : asked;
   return (
     <OpenSource.Provider value={setCited}>
       <TopBar route={route} project={project.answer} />

@@ -62,9 +62,10 @@ export function Loaded<Answer>({
 }) {
   if (from.error && from.answer === undefined)
     return (
-      <p class="notice bad" role="alert">
-        {from.error.message}
-      </p>
+      <div class="empty" role="alert">
+        <strong class="said bad">This cannot be shown</strong>
+        <p>{from.error.message}</p>
+      </div>
     );
   if (from.answer !== undefined) return <>{children(from.answer)}</>;
   return (

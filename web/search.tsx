@@ -5,7 +5,7 @@ import type { SearchView, SessionHits } from "../src/server/inspector/session-vi
 import { plural } from "../src/text/markdown.js";
 import { shortSession } from "../src/transcript/ref.js";
 import { ask } from "./api.js";
-import { Found, titleOf } from "./event-text.js";
+import { Found, shortTitleOf, titleOf } from "./event-text.js";
 import { BranchLink, ThingRow } from "./ledger/thing.js";
 import { Empty, FirstFew } from "./parts.js";
 import { addressOf, linkToEvent } from "./route.js";
@@ -41,7 +41,9 @@ function Hits({ of: { session, hits, more, fault }, q, isOnly }: { of: SessionHi
       {hits.map((hit) => (
         <a key={hit.ref} class={`event ${hit.author}`} href={linkToEvent(session.id, hit.ref, q)}>
           <span class="cite">{cited(hit.ref)}</span>
-          <span class="who">{titleOf(hit)}</span>
+          <span class="who" title={titleOf(hit)}>
+            {shortTitleOf(hit)}
+          </span>
           <span>
             <Found text={hit.text} q={q} />
           </span>
@@ -73,7 +75,7 @@ export function Search({ q, session }: { q: string; session: string | undefined 
       <header class="titled">
         <h1>Search</h1>
         <span class="quiet" role="status">
-          {found ? `${plural(count, "hit")} in ${where}${isDone || isResting ? "" : "…"}` : "Searching…"}
+          {found ? `${plural(count, "hit")} · ${where} searched${isDone || isResting ? "" : "…"}` : "Searching…"}
         </span>
         {session && <a href={addressOf({ view: "search", q })}>Search the whole project</a>}
       </header>
@@ -99,7 +101,9 @@ export function Search({ q, session }: { q: string; session: string | undefined 
         <Hits key={hits.session.id} of={hits} q={q} isOnly={Boolean(session)} />
       ))}
       {isDone && count === 0 && (
-        <Empty title="Nothing matches">A hit has every word, in any case. Double quotes keep words together.</Empty>
+        <Empty title="Nothing matches">
+          A hit has every word, in upper or lower case. Double quotes keep words together.
+        </Empty>
       )}
       {isResting && !isDone && (
         <p class="more">

@@ -8,12 +8,12 @@ export function SignIn({ refusal }: { refusal: string }) {
   };
   return (
     <form class="empty" onSubmit={submit}>
-      <strong>The inspector needs a token</strong>
+      <strong>Heldover's inspector needs a token</strong>
       <p>
         {keptToken() && refusal} Open the whole address that <code>heldover ui</code> printed. For a team server, give a
         token from <code>heldover tokens issue</code>.
       </p>
-      <input name="token" type="password" aria-label="Token" autocomplete="off" required />{" "}
+      <input name="token" type="password" aria-label="Token" placeholder="Token" autocomplete="off" required />{" "}
       <button type="submit" class="action">
         Open
       </button>

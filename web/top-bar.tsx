@@ -56,7 +56,11 @@ export function TopBar({ route: { view, session, q }, project }: { route: Route;
         Heldover <span class="quiet">{isReport ? "read-only report" : project?.name}</span>
       </span>
       <nav aria-label="Views">
-        {!isReport && tab("sessions", "Sessions", { href: addressOf({ view: "sessions" }) })}
+        {!isReport &&
+          tab("sessions", "Sessions", {
+            current: (view ?? "sessions") === "sessions",
+            href: addressOf({ view: "sessions" }),
+          })}
         {session && tab("session", shortSession(session), { current: view === "session" || view === "timeline" })}
         {tab("rules", "Rules")}
         {tab("review", "Review", { count: project?.waiting })}

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { captureTranscript } from "../../src/branch/capture.js";
-import { eventually, follow, hasChromium, press, project, shows } from "./browser.js";
+import { eventually, follow, hasChromium, isInView, press, project, shows } from "./browser.js";
 import { DISPUTES } from "./disputes.js";
 
 const facts = (count, more) =>
@@ -15,6 +15,7 @@ describe.runIf(hasChromium)("a branch's history and dependencies", () => {
     const page = await shop.open("view=history&session=bbbbbbbb");
     await shows(page.locator("main")).toContain("bbbbbbbb has nothing in the ledger");
     expect(await page.locator(".history").count()).toBe(0);
+    await shows(page.getByRole("link", { name: /aaaaaaaa/ })).toContain("Never edit anything under vendor/.");
 
     await follow(page, /ticket-1/);
     await shows(page.locator(".history > li").first()).toMatch(/retract[\s\S]*Parcel 1 never arrived\s+retracted/);
@@ -45,6 +46,8 @@ describe.runIf(hasChromium)("a branch's history and dependencies", () => {
       "decision suspect Pay back the fee too",
       "effect held Refund order 1",
     ]);
+    const phone = await shop.open("view=graph", { viewport: { width: 375, height: 800 } });
+    expect(await isInView(phone.locator(".box", { hasText: "Refund order 1" }))).toBe(true);
     await press(page, "Show more");
     await eventually(() => page.locator(".box").count()).toBe(324);
 

@@ -3,9 +3,10 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { captureTranscript } from "../../src/branch/capture.js";
-import { column, eventually, follow, hasChromium, open, press, project, shows } from "./browser.js";
+import { column, eventually, follow, hasChromium, isInView, open, press, project, shows } from "./browser.js";
 import { DISPUTES, SECRET } from "./disputes.js";
 import { startInspector } from "./inspector.js";
+import { tooFaint, tooWide } from "./looks.js";
 
 const MARKUP = `</script><script>window.ran=1</script><img src="x" onerror="window.ran=1"><!-- [a](javascript:window.ran=1)`;
 
@@ -40,6 +41,13 @@ async function visit(page, place) {
   await page.locator("main:not(:has(.loading))", { hasText: "onerror=" }).waitFor();
 }
 
+async function expectLegible(page, place) {
+  for (const colorScheme of ["dark", "light"]) {
+    await page.emulateMedia({ colorScheme });
+    expect([place, colorScheme, await page.evaluate(tooFaint)]).toEqual([place, colorScheme, []]);
+  }
+}
+
 async function expectOnlyText(page) {
   expect(await page.content()).not.toContain(SECRET);
   const made = "img, #app script, a:not([href^='#'])";
@@ -51,24 +59,23 @@ async function expectOnlyText(page) {
 
 describe.runIf(hasChromium)("the page", () => {
   // With the policy off, only the page's own handling of text stands between the markup and the DOM.
-  test("markup stays text in every view, and every view fits a phone and a half screen", async () => {
+  test("markup stays text in every view, and every view fits a phone and a half screen, and can be read in light and dark", async () => {
     const shop = await hostile();
     const page = await shop.open("", { bypassCSP: true });
     for (const place of shop.served) {
       await visit(page, place);
       await expectOnlyText(page);
+      await expectLegible(page, place);
       for (const width of [360, 960]) {
         await page.setViewportSize({ width, height: 800 });
-        const tooWide = () =>
-          [...document.querySelectorAll("html, main, .bar nav, .card:not(.graph)")]
-            .filter((it) => it.scrollWidth > it.clientWidth + 1)
-            .map((it) => it.className || it.tagName);
         await eventually(async () => [place, width, await page.evaluate(tooWide)]).toEqual([place, width, []]);
         for (const text of await page.locator(".column, .rule .text, .waiting dd").all())
           expect((await text.boundingBox()).width).toBeGreaterThan(width === 360 ? 280 : 340);
       }
     }
     await visit(page, shop.served[0]);
+    await page.locator(".items .words").first().click();
+    await expectLegible(page, "with an item chosen");
     await page.locator(".items .cite").first().click();
     await press(page, "Next event");
     await shows(page.locator("dialog h2")).toContain(MARKUP);
@@ -125,6 +132,35 @@ describe.runIf(hasChromium)("the page", () => {
     const page = await shop.open("view=session&session=6f1c20aa");
     await page.getByRole("button", { name: /^Show \d+ more$/ }).click();
     for (const folder of folders) await shows(page.locator(".diagnoses")).toContain(folder);
+  });
+
+  test("each compaction's losses add up to the headline's, and on a phone all of them are in reach", async () => {
+    const shop = await project();
+    const [vendor, dist] = ["vendor", "dist"].map((folder) => `Never edit anything under ${folder}/.`);
+    const talk = shop.session("6f1c20aa").user(`Port the exporter. ${vendor}`).agent("Shall I use Postgres or SQLite?");
+    talk.user("Go with Postgres").agent("Noted.").compact("Nothing yet.").user(dist).agent("Noted.");
+    for (let i = 0; i < 30; i++) talk.agent(`Step ${i}`).compact("Nothing yet.");
+    shop.save(talk);
+    const page = await shop.open("view=session&session=6f1c20aa", { viewport: { width: 375, height: 800 } });
+    await shows(page.locator("h1")).toContain("lost 3 of your rules and decisions");
+    await shows(page.locator(".session > header")).toContain("It began: Port the exporter.");
+    expect((await page.locator(".outcome").allInnerTexts()).slice(0, 3)).toEqual([
+      "1 rule, 1 decision lost",
+      "1 rule lost",
+      "no rule or decision newly lost",
+    ]);
+    const numbers = await page.locator(".boundary text").evaluateAll((all) => all.map((it) => it.getBBox().x));
+    expect(numbers.filter((x, i) => x - numbers[i - 1] < 12)).toEqual([]);
+
+    const menu = page.getByRole("combobox", { name: "Compaction" });
+    expect(await isInView(menu)).toBe(true);
+    await menu.selectOption("2");
+    await eventually(() => page.title()).toMatch(/^Compaction 2 · 6f1c20aa/);
+    const newest = page.locator(".items li").first();
+    await shows(newest).toMatch(/dist[\s\S]*handoff/);
+    await newest.locator(".words").click();
+    await shows(newest.locator(".passages")).toMatch(/The summary\s+Nothing like it.\s+The handoff\s+.*dist/);
+    expect(await page.evaluate(tooWide)).toEqual([]);
   });
 
   test("it follows the system's theme, and remembers the switch, on another port too", async () => {

@@ -50,6 +50,7 @@ describe.runIf(hasChromium).each(DOORS)("review, behind $name", ({ start }) => {
       /has been done[\s\S]*"paid"[\s\S]*A neighbour signed for it[\s\S]*Charge order 5 again[\s\S]*"amount": 40/,
     );
     await shows(refund(6)).toMatch(/Nobody knows whether it happened[\s\S]*504 from the gateway/);
+    await shows(refund(6)).toMatch(/Reaffirm\s+It will run again[^\n]*that may be twice/);
     await shows(refund(8)).toMatch(/has expired[\s\S]*It has not run[\s\S]*The rate is 1.08/);
     await shows(refund(8)).not.toContain("Nobody knows");
 

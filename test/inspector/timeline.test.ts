@@ -85,7 +85,7 @@ describe.runIf(hasChromium)("reading and searching", () => {
     };
     await page.keyboard.press("/");
     await page.keyboard.type("handler quince\n");
-    await shows(page.getByRole("status")).toBe("3 hits in 3 sessions");
+    await shows(page.getByRole("status")).toBe("3 hits · 3 sessions searched");
     await shows(page.getByLabel("In the ledger")).toContain("is retired");
 
     await follow(page, /dropped a refund/);
@@ -101,10 +101,25 @@ describe.runIf(hasChromium)("reading and searching", () => {
     // No part of a credential can be tested for, and nothing in a query is a pattern.
     for (const words of [SECRET.slice(0, 12), "k9Zq4v", "quinc.+ ("]) {
       await search(words);
-      await shows(page.getByRole("status")).toBe("0 hits in 3 sessions");
+      await shows(page.getByRole("status")).toBe("0 hits · 3 sessions searched");
       await page.goBack();
       await page.locator("a.event").waitFor();
     }
+  });
+
+  test("messages keep every character of their Markdown, and a call shows its input field by field, masked", async () => {
+    const shop = await project();
+    const message = "## Plan\n\nRun `make` **twice**:\n```sh\nmake **/*.o\n```\n| a | b |\n![x](http://127.0.0.1:9/x)";
+    const input = { title: "Late refunds", body: 'First line\nthe "second" line', password: "k9Zq4vT2xW8m" };
+    shop.save(shop.session("6f1c20aa").user("File it").agent(message).call("mcp__tracker__create_issue", input, "ok"));
+    const page = await shop.open("view=timeline&session=6f1c20aa");
+    const [said, call] = [page.locator(".agent.message .preview"), page.locator(".events .call")];
+    await eventually(() => said.textContent()).toBe(message);
+    expect(await said.locator("code, b, img, a").allTextContents()).toEqual(["`make`", "**twice**"]);
+    expect(await said.locator(".fixed").count()).toBe(4);
+    await shows(call.locator(".who")).toBe("create_issue");
+    await call.getByRole("button").click();
+    await shows(call.locator("pre")).toContain('body: First line\nthe "second" line\npassword: [masked]');
   });
 
   test("a ref into a long log opens at the cited line, and the rest can be had", async () => {

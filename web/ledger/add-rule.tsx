@@ -20,7 +20,7 @@ export function AddRule() {
       <input
         type="text"
         aria-label="A new rule"
-        placeholder="A rule for the whole project, as you would say it"
+        placeholder="A new rule, as you would say it"
         value={text}
         onInput={({ currentTarget }) => setText(currentTarget.value)}
       />

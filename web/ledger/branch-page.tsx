@@ -1,10 +1,12 @@
 // History and Dependencies are about one branch: the one in the address, or the session's. Neither is ever guessed.
 import { useEffect } from "preact/hooks";
+import { PROJECT_BRANCH } from "../../src/kernel/state.js";
 import type { BranchesView } from "../../src/server/inspector/ledger-views.js";
 import { ROUTES } from "../../src/server/inspector/routes.js";
+import type { SessionsView } from "../../src/server/inspector/session-views.js";
 import { plural } from "../../src/text/markdown.js";
 import { shortSession } from "../../src/transcript/ref.js";
-import { useAnswer } from "../api.js";
+import { isReport, useAnswer } from "../api.js";
 import { FirstFew, Loaded, Time } from "../parts.js";
 import { linkTo, linkWith, type Route } from "../route.js";
 import { Graph } from "./graph.js";
@@ -19,20 +21,26 @@ function Chooser({ route: { view, session }, branches }: { route: Route } & Bran
   useEffect(() => {
     if (lone) location.replace(linkTo({ view, branch: lone }));
   }, [lone]);
+  // A coding agent's branch is named for its first session, and that id says nothing of the work.
+  const { answer: listed } = useAnswer<SessionsView>(isReport ? undefined : ROUTES.sessions());
+  const openings = new Map(listed?.sessions.map(({ id, opening }) => [id, opening]));
   return (
     <>
       <p class="quiet">
         {session && `Session ${shortSession(session)} has nothing in the ledger. `}Choose a branch: each is one line of
         work.
       </p>
-      <ul class="card divided branches">
+      <ul class="card divided">
         <FirstFew few={LISTED}>
           {branches.map(({ id, time, commits }) => (
             <li key={id}>
-              <a href={linkTo({ view, branch: id })}>
-                <span class="link">{branchName(id)}</span>
+              <a class="session-row" href={linkTo({ view, branch: id })}>
+                <span class="mono">{branchName(id)}</span>
+                <span class="opening">
+                  {id === PROJECT_BRANCH ? "The rules that hold for every session" : openings.get(id)}
+                </span>
                 <span class="quiet">{plural(commits, "commit")}</span>
-                <span class="quiet">
+                <span class="quiet when">
                   <Time at={time} />
                 </span>
               </a>

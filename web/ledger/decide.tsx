@@ -1,5 +1,6 @@
 // The buttons that change the ledger. One press never does anything that cannot be taken back: it opens a question
 // below the buttons, and the answer and any refusal appear in that same place.
+import { Fragment } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Action } from "../../src/server/inspector/ledger-views.js";
 import { isReport, send } from "../api.js";
@@ -21,16 +22,24 @@ interface Step {
   readonly refusal?: string;
 }
 
-/** The second click of a double click is meant for nothing, whatever lies under it by then. */
-const once = (act: (event: MouseEvent) => void) => (event: MouseEvent) => event.detail < 2 && act(event);
+/**
+ * A button's handlers. The second click of a double click is meant for nothing, whatever lies under it by then: it
+ * neither presses that, nor gives it the focus, where the next Enter would.
+ */
+const once = (act: (event: MouseEvent) => void) => ({
+  onMouseDown: (event: MouseEvent) => event.detail > 1 && event.preventDefault(),
+  onClick: (event: MouseEvent) => event.detail < 2 && act(event),
+});
 
 interface Props {
   readonly choices: readonly Choice[];
   /** Said in place of the buttons, once the server no longer lists the item. */
   readonly gone?: string | undefined;
+  /** Each button has what it does beside it, and not only in its tooltip. */
+  readonly explained?: boolean;
 }
 
-export function Decide({ choices, gone }: Props) {
+export function Decide({ choices, gone, explained }: Props) {
   const [step, setStep] = useState<Step>();
   const panel = useRef<HTMLFieldSetElement>(null);
   const reason = useRef<HTMLInputElement>(null);
@@ -72,20 +81,22 @@ export function Decide({ choices, gone }: Props) {
   const said = step && { asking: gone, sent: "Sending…", done: step.choice.done, refused: step.refusal }[step.state];
   return (
     <>
-      <div class="buttons choices">
-        {gone && !step && <span class="quiet">{gone}</span>}
+      <div class={`choices ${explained ? "explained" : "buttons"}`}>
+        {gone && !step && <span class="quiet why-gone">{gone}</span>}
         {choices.map((choice) => (
-          <button
-            key={choice.title}
-            type="button"
-            class="action"
-            title={choice.does}
-            aria-disabled={isSpent(choice)}
-            aria-expanded={choice.atOnce ? undefined : isAsking && step.choice.title === choice.title}
-            onClick={once((event) => press(choice, event))}
-          >
-            {choice.title}
-          </button>
+          <Fragment key={choice.title}>
+            <button
+              type="button"
+              class="action"
+              title={explained ? undefined : choice.does}
+              aria-disabled={isSpent(choice)}
+              aria-expanded={choice.atOnce ? undefined : isAsking && step.choice.title === choice.title}
+              {...once((event) => press(choice, event))}
+            >
+              {choice.title}
+            </button>
+            {explained && <span class="quiet small">{choice.does}</span>}
+          </Fragment>
         ))}
       </div>
       {step && (
@@ -104,10 +115,10 @@ export function Decide({ choices, gone }: Props) {
               {"stamp" in step.choice.action && (
                 <input ref={reason} type="text" aria-label="Reason" placeholder="Why (optional)" maxLength={2000} />
               )}
-              <button type="button" class="action primary" onClick={once(() => carryOut(step.choice))}>
+              <button type="button" class="action primary" {...once(() => carryOut(step.choice))}>
                 Confirm
               </button>
-              <button type="button" class="action" onClick={once(back)}>
+              <button type="button" class="action" {...once(back)}>
                 Back
               </button>
             </div>

@@ -3,11 +3,12 @@ import type { GraphView } from "../../src/server/inspector/ledger-views.js";
 import { ROUTES } from "../../src/server/inspector/routes.js";
 import { useAnswer } from "../api.js";
 import { Cite, Empty, Loaded, ShowMore, Status, toneOf } from "../parts.js";
-import { BOX, edge, layOut, lineOf } from "./graph-layout.js";
+import { BOX, DOWNWARD, edge, layOut, lineOf, RIGHTWARD } from "./graph-layout.js";
 
 function Drawing({ nodes }: GraphView) {
   const [chosen, setChosen] = useState<string>();
-  const placed = useMemo(() => layOut(nodes), [nodes]);
+  const [flow] = useState(() => (matchMedia("(width < 760px)").matches ? DOWNWARD : RIGHTWARD));
+  const placed = useMemo(() => layOut(nodes, flow), [nodes]);
   if (placed.size === 0)
     return (
       <Empty title="Nothing depends on anything yet">
@@ -15,13 +16,17 @@ function Drawing({ nodes }: GraphView) {
       </Empty>
     );
   const boxes = [...placed.values()];
-  const size = {
-    width: Math.max(...boxes.map(({ x }) => x)) + BOX.width,
-    height: Math.max(...boxes.map(({ y }) => y)) + BOX.height + BOX.down,
-  };
+  const [width, height] = flow.onScreen(
+    Math.max(...boxes.map(({ x }) => x)) + flow.length,
+    Math.max(...boxes.map(({ y }) => y)) + flow.breadth + flow.between,
+  );
   const detail = placed.get(chosen ?? "")?.thing;
   const line = detail && lineOf(detail.key, nodes);
   const faint = (...keys: string[]): string => (line && !keys.every((key) => line.has(key)) ? "faint" : "");
+  function styleAt(x: number, y: number) {
+    const [left, top] = flow.onScreen(x, y);
+    return { left: `${left}px`, top: `${top}px`, width: `${BOX.width}px`, height: `${BOX.height}px` };
+  }
   return (
     <>
       <p class="quiet detail">
@@ -30,18 +35,23 @@ function Drawing({ nodes }: GraphView) {
             <span class="mono">{detail.id}</span> {detail.text} <Cite to={detail.ref} quote={detail.text} />
           </>
         ) : (
-          "Each rests on those to its left, and what is under review comes first. Choose one to follow its line."
+          "Arrows lead from a ground to what rests on it. What is under review comes first. Choose one to follow its line."
         )}
       </p>
       <div class="card graph">
-        <div style={{ width: `${size.width}px`, height: `${size.height}px` }}>
-          <svg {...size} aria-hidden="true">
+        <div style={{ width: `${width}px`, height: `${height}px` }}>
+          <svg width={width} height={height} aria-hidden="true">
             {boxes.flatMap((box) =>
               box.thing.dependsOn.map((key) => {
                 const ground = placed.get(key);
                 return (
                   ground && (
-                    <path key={`${key} ${box.thing.key}`} class={faint(key, box.thing.key)} d={edge(ground, box)} />
+                    <path
+                      key={`${key} ${box.thing.key}`}
+                      class={faint(key, box.thing.key)}
+                      d={edge(ground, box, flow)}
+                      transform={flow.transform}
+                    />
                   )
                 );
               }),
@@ -52,7 +62,7 @@ function Drawing({ nodes }: GraphView) {
               key={key}
               type="button"
               class={`box ${toneOf(status)} ${faint(key)}`}
-              style={{ left: `${x}px`, top: `${y}px`, width: `${BOX.width}px`, height: `${BOX.height}px` }}
+              style={styleAt(x, y)}
               aria-pressed={key === chosen}
               onClick={() => setChosen(key === chosen ? undefined : key)}
             >

@@ -10,7 +10,8 @@ function Commit({ seq, hash, time, by, operations, things }: HistoryView[number]
   return (
     <li>
       <div>
-        <b>{seq}</b> <span class="mono quiet">{hash.slice(0, 8)}</span> {operations.join(", ")}
+        <b>Commit {seq}</b> <span class="mono quiet">{hash.slice(0, 8)}</span>
+        <div class="quiet small">{operations.join(", ")}</div>
         <div class="quiet small">
           {principalName(by)} · <Time at={time} />
         </div>

@@ -30,7 +30,7 @@ function Ground({ thing: { id, kind, text, ref }, value, change }: GroundView) {
     <li>
       <p>
         <span class="text">{text}</span> <Cite to={ref} quote={text} />{" "}
-        <span class="quiet small">
+        <span class="quiet small named">
           {kind} <span class="mono">{id}</span>
         </span>
       </p>
@@ -130,7 +130,7 @@ export function ReviewCard({ item, gone }: { item: ReviewItem; gone: string | un
           </Part>
         )}
       </dl>
-      <Decide choices={choices} gone={gone} />
+      <Decide choices={choices} gone={gone} explained />
     </article>
   );
 }

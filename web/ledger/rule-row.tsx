@@ -3,6 +3,7 @@ import { plural } from "../../src/text/markdown.js";
 import type { Ref } from "../../src/transcript/event.js";
 import { parseRef, shortSession } from "../../src/transcript/ref.js";
 import { Cite, FirstFew, Time } from "../parts.js";
+import { Inline } from "../prose.js";
 import { type Choice, Decide } from "./decide.js";
 
 const REACHES: Record<Reach, { readonly title: string; readonly means: string }> = {
@@ -11,7 +12,7 @@ const REACHES: Record<Reach, { readonly title: string; readonly means: string }>
   lasting: { title: "lasting", means: "Later sessions are given it. Until it is pinned, it asks where it would deny." },
   aside: { title: "set aside", means: "It is the project's, but it was taken back for this work." },
   none: { title: "not kept", means: "Later sessions are not given it." },
-  work: { title: "for its own work", means: "It holds in the work where it was said." },
+  work: { title: "for that work", means: "It holds in the work where it was said." },
   hold: { title: "for now", means: "It holds until you ask for what was held." },
 };
 
@@ -71,7 +72,9 @@ export function RuleRow({ rule, gone, scope }: Props) {
   return (
     <li class={`rule ${gone ? "settled" : ""}`}>
       <div>
-        <p class="text">{text}</p>
+        <p class="text">
+          <Inline text={text} />
+        </p>
         <p class="notes quiet small">
           <span class={`status ${isWide ? "" : "plain"}`} title={REACHES[reach].means}>
             {REACHES[reach].title}
@@ -82,7 +85,11 @@ export function RuleRow({ rule, gone, scope }: Props) {
           ))}
           {since && <span>since {since}</span>}
           {source && <span>from {source}</span>}
-          {guards && <span>{guards}</span>}
+          {guards && (
+            <span>
+              <Inline text={guards} />
+            </span>
+          )}
         </p>
         <ul class="doings small">
           {waivers.map(({ ref, text: words, lasts }) => (

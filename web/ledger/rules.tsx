@@ -45,8 +45,8 @@ function RuleList({ rules, filter, ...scope }: ListProps) {
   const rows = useSteadyList(rules.filter(FILTERS[filter] ?? Boolean), ({ key }) => key);
   if (rows.length === 0)
     return (
-      <Empty title={rules.length === 0 ? "No rule is in force" : "There are none of these"}>
-        Rules come from what you tell your agent, and from those that you add.
+      <Empty title={rules.length === 0 ? "No rule is in force" : "No rule is of this kind"}>
+        {rules.length === 0 && "Rules come from what you tell your agent, and from those that you add."}
       </Empty>
     );
   return (
@@ -79,7 +79,7 @@ export function Rules({ session }: { session: string | undefined }) {
             <span class="quiet">{`${plural(countInForce(view), "rule")} in force in ${where}`}</span>
             {session && !isReport && (
               <a class="last" href={addressOf({ view: "rules" })}>
-                Show the whole project's
+                Show all of the project's rules
               </a>
             )}
           </header>
@@ -89,12 +89,12 @@ export function Rules({ session }: { session: string | undefined }) {
             </p>
           )}
           {!isReport && <AddRule />}
-          <div class="segments">
+          <div class="segments" hidden={lines.length === 0}>
             {Object.entries(FILTERS)
               .filter(([name]) => !session || name !== "Suggested")
               .map(([name, keeps]) => (
                 <button key={name} type="button" aria-pressed={name === filter} onClick={() => setFilter(name)}>
-                  {name} <span class="quiet small">{countOf(name, keeps)}</span>
+                  {name} <span class="tally">{countOf(name, keeps)}</span>
                 </button>
               ))}
           </div>

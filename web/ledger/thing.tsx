@@ -2,8 +2,8 @@ import type { ComponentChildren } from "preact";
 import type { Thing } from "../../src/server/inspector/ledger-views.js";
 import { shortSession } from "../../src/transcript/ref.js";
 import { isReport } from "../api.js";
-import { Found } from "../event-text.js";
 import { Cite, Empty, Status } from "../parts.js";
+import { Inline } from "../prose.js";
 import { addressOf } from "../route.js";
 
 /** `KIND:ID`, as people read it. */
@@ -16,15 +16,16 @@ export function BranchLink({ branch, view = "history" }: { branch: string; view?
 }
 
 export function ThingRow({ thing, q, children }: { thing: Thing; q?: string; children?: ComponentChildren }) {
-  const { kind, text, status, ref } = thing;
+  const { kind, text, answers, status, ref } = thing;
   return (
     <div class="thing">
       <span class="kind">{kind}</span>
       <span>
         <span class="text">
-          <Found text={text} q={q} />
+          <Inline text={text} q={q} />
         </span>{" "}
         <Cite to={ref} quote={text} /> {children}
+        {answers && <span class="quiet small answers">in answer to: {answers}</span>}
       </span>
       <Status is={status} />
     </div>

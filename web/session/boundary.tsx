@@ -57,7 +57,13 @@ export function Boundary({ id, view, boundary, budget: asked, stamp }: Props) {
   const marked = new Set([chosen, ...(audit?.findings.filter(isLoss).map(keyOf) ?? [])]);
   return (
     <div class={`columns ${audit ? "three" : "two"}`}>
-      <Carried inSummary={audit?.findings} inHandoff={findings} chosen={chosen} onChoose={setChosen} />
+      <Carried
+        inSummary={audit?.findings}
+        hasSummary={audit?.summary !== undefined}
+        inHandoff={findings}
+        chosen={chosen}
+        onChoose={setChosen}
+      />
       {audit && <Summary audit={audit} chosen={chosen} />}
       <HandoffColumn
         handoff={handoff}

@@ -3,6 +3,7 @@ import type { Finding } from "../../src/audit/findings.js";
 import { isLoss } from "../../src/audit/verdict.js";
 import { QUESTIONS } from "../../src/audit/wording.js";
 import { Cite, Status } from "../parts.js";
+import { Inline } from "../prose.js";
 
 interface ItemProps {
   readonly finding: Finding;
@@ -12,14 +13,32 @@ interface ItemProps {
   readonly onChoose: () => void;
 }
 
+/** On a phone the texts are out of sight of the list, so the chosen item brings its passages along. */
+function Passage({ label, of: { passage, verdict } }: { label: string; of: Finding }) {
+  return (
+    <>
+      <dt class="quiet">{label}</dt>
+      <dd>{passage?.text ?? (verdict === "lost" ? "Nothing like it." : "No one passage has it.")}</dd>
+    </>
+  );
+}
+
 function Item({ finding, summarised, inHandoff, chosen, onChoose }: ItemProps) {
   const { kind, text, answers, ref, verdict, beside, change, since, saidAgain } = finding;
   return (
     <li class={isLoss(finding) ? "loss" : undefined}>
       <button type="button" class="words" aria-pressed={chosen} onClick={onChoose}>
-        {text}
-        {answers && <span class="quiet"> in answer to: {answers}</span>}
+        <span>
+          <Inline text={text} />
+        </span>
+        {answers && <span class="quiet small answers">in answer to: {answers}</span>}
       </button>
+      {chosen && (
+        <dl class="passages small">
+          {summarised && <Passage label="The summary" of={finding} />}
+          {inHandoff && <Passage label="The handoff" of={inHandoff} />}
+        </dl>
+      )}
       <div class="about">
         <span>
           {kind} <Cite to={ref} quote={text} />
@@ -31,7 +50,8 @@ function Item({ finding, summarised, inHandoff, chosen, onChoose }: ItemProps) {
         )}
         {beside && (
           <span>
-            {beside.by === "host" ? "beside it" : "put back by Heldover"} <Status is={verdict} />
+            {beside.by === "host" ? (summarised ? "beside it" : "beside the summary") : "put back by Heldover"}{" "}
+            <Status is={verdict} />
           </span>
         )}
         {inHandoff && (
@@ -45,7 +65,7 @@ function Item({ finding, summarised, inHandoff, chosen, onChoose }: ItemProps) {
           {change && <span>{change}</span>}
           {since && (
             <span>
-              since <Cite to={since} />
+              already at <Cite to={since} />
             </span>
           )}
           {saidAgain && (
@@ -62,15 +82,19 @@ function Item({ finding, summarised, inHandoff, chosen, onChoose }: ItemProps) {
 interface Props {
   /** What became of each item in the host's summary, where there is one, and in the handoff. */
   readonly inSummary: readonly Finding[] | undefined;
+  /** There is a summary that can be read. Without one, a verdict on it says nothing. */
+  readonly hasSummary: boolean;
   readonly inHandoff: readonly Finding[];
   readonly chosen: string | undefined;
   readonly onChoose: (key: string) => void;
 }
 
-/** What there was to carry, the losses first. */
-export function Carried({ inSummary, inHandoff, chosen, onChoose }: Props) {
+const urgencyOf = (finding: Finding): number => (isLoss(finding) ? (finding.since ? 1 : 2) : 0);
+
+/** What there was to carry. The losses come first, and first among them those that are new. */
+export function Carried({ inSummary, hasSummary, inHandoff, chosen, onChoose }: Props) {
   const handed = new Map(inHandoff.map((finding) => [keyOf(finding), finding]));
-  const findings = inSummary?.toSorted((a, b) => Number(isLoss(b)) - Number(isLoss(a))) ?? [...handed.values()];
+  const findings = inSummary?.toSorted((a, b) => urgencyOf(b) - urgencyOf(a)) ?? [...handed.values()];
   const title = inSummary ? "What there was to carry" : "What there is to carry";
   return (
     <section class="card column carried" aria-label={title}>
@@ -92,7 +116,7 @@ export function Carried({ inSummary, inHandoff, chosen, onChoose }: Props) {
                     <Item
                       key={key}
                       finding={finding}
-                      summarised={Boolean(inSummary)}
+                      summarised={Boolean(inSummary) && (hasSummary || !finding.beside)}
                       inHandoff={handed.get(key)}
                       chosen={key === chosen}
                       onChoose={() => onChoose(key)}

@@ -5,6 +5,7 @@ import { CONTENT_TITLES, shortCount } from "../../src/audit/wording.js";
 import { linkTo } from "../route.js";
 
 const MARGIN = { left: 44, right: 12, top: 26, bottom: 22 };
+const NUMBER_WIDTH = 19;
 
 /** Round values from 0 up to `most`, about `count` of them. */
 function ticks(most: number, count: number): number[] {
@@ -49,7 +50,7 @@ export function Bar({ label, sizes, most }: { label: string; sizes: Sizes; most:
 interface Props {
   readonly trace: Trace;
   readonly height: number;
-  /** How many rules each boundary was the first to lose. */
+  /** How many rules and decisions each boundary was the first to lose. */
   readonly losses: readonly number[];
   /** Counts from 1. */
   readonly chosen: number;
@@ -84,6 +85,11 @@ export function Curve({ trace: { points, boundaries, counted }, height, losses, 
     return points.reduce((a, b) => (Math.abs(x(b.at) - offset) < Math.abs(x(a.at) - offset) ? b : a));
   }
   const pick = (event: MouseEvent): unknown => (event.target as Element).closest("a") ?? onPick?.(nearest(event).at);
+  /** Numbers that would run into each other shrink to dots. */
+  const hasRoom = (i: number): boolean =>
+    [boundaries[i - 1], boundaries[i + 1]].every(
+      (other) => !other || Math.abs(x(other.at) - x(boundaries[i]?.at ?? 0)) >= NUMBER_WIDTH,
+    );
   const read = pointed ?? peak;
   return (
     <figure ref={box} class={`curve ${onPick ? "pickable" : ""}`}>
@@ -98,7 +104,7 @@ export function Curve({ trace: { points, boundaries, counted }, height, losses, 
       >
         {width > 0 && (
           <>
-            {ticks(most, height / 60).map((tokens) => (
+            {ticks(most, Math.max(2.5, height / 60)).map((tokens) => (
               <g key={tokens} class="tick">
                 <line x1={MARGIN.left} x2={right} y1={y(tokens)} y2={y(tokens)} />
                 <text x={MARGIN.left - 8} y={y(tokens) + 4} text-anchor="end">
@@ -106,7 +112,7 @@ export function Curve({ trace: { points, boundaries, counted }, height, losses, 
                 </text>
               </g>
             ))}
-            {ticks(last, width / 130)
+            {ticks(last, width / 100)
               .slice(1)
               .map((at) => (
                 <text key={at} class="tick" x={Math.min(x(at), right - 12)} y={height - 6} text-anchor="middle">
@@ -133,10 +139,12 @@ export function Curve({ trace: { points, boundaries, counted }, height, losses, 
                 aria-current={chosen === i + 1}
               >
                 <line x1={x(at)} x2={x(at)} y1={20} y2={floor} />
-                <circle cx={x(at)} cy={11} r={9} />
-                <text x={x(at)} y={15} text-anchor="middle">
-                  {i + 1}
-                </text>
+                <circle cx={x(at)} cy={11} r={hasRoom(i) ? 9 : 2.5} />
+                {hasRoom(i) && (
+                  <text x={x(at)} y={15} text-anchor="middle">
+                    {i + 1}
+                  </text>
+                )}
               </a>
             ))}
           </>
@@ -146,6 +154,7 @@ export function Curve({ trace: { points, boundaries, counted }, height, losses, 
         <span class="reading">
           {pointed ? "At" : "Peak at"} [{read.at}]:{" "}
           <b>{`${counted ? "" : "about "}${shortCount(totalOf(read.tokens))}`}</b> tokens
+          {onPick && pointed && <span class="hint"> · click to read from there</span>}
         </span>
         {CONTENTS.map((content) => (
           <span key={content}>

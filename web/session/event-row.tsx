@@ -1,8 +1,9 @@
 import { useState } from "preact/hooks";
 import { cited } from "../../src/audit/wording.js";
 import type { EventPreview } from "../../src/server/inspector/session-views.js";
-import { EventText, Found, titleOf, useSource } from "../event-text.js";
+import { EventText, Found, shortTitleOf, titleOf, useSource } from "../event-text.js";
 import { Loaded } from "../parts.js";
+import { Prose } from "../prose.js";
 import { linkWith } from "../route.js";
 
 interface Props {
@@ -38,6 +39,7 @@ export function EventRow(props: Props) {
   const { ref, kind, author, detail, time, text, cut } = event;
   const [toggled, setToggled] = useState<boolean>();
   const isOpen = cut > 0 && (toggled ?? (chosen && q !== undefined));
+  const isProse = kind === "plan" || (kind === "message" && (author === "human" || author === "agent"));
   const tone = kind === "fault" || (kind === "result" && detail !== "ok" && detail !== "running") ? "bad" : "";
   return (
     <li class={`event ${author} ${kind} ${tone}`} data-ref={ref} aria-current={chosen}>
@@ -45,15 +47,13 @@ export function EventRow(props: Props) {
         {cited(ref)}
       </a>
       <span class="who" title={titleOf(event)}>
-        {titleOf(event)}
+        {shortTitleOf(event)}
       </span>
       <div>
         {isOpen ? (
           <Whole {...props} />
         ) : (
-          <p class="preview">
-            <Found text={text} q={q} />
-          </p>
+          <p class="preview">{isProse ? <Prose text={text} q={q} /> : <Found text={text} q={q} />}</p>
         )}
         {cut > 0 && (
           <button type="button" class="link" aria-expanded={isOpen} onClick={() => setToggled(!isOpen)}>

@@ -1,26 +1,17 @@
 import type { SummaryAudit } from "../../src/audit/auditor.js";
 import { totalOf } from "../../src/audit/sizes.js";
-import { isLoss } from "../../src/audit/verdict.js";
 import { CAUSE_TITLES } from "../../src/audit/wording.js";
 import type { SessionView } from "../../src/server/inspector/session-views.js";
-import { plural } from "../../src/text/markdown.js";
 import { Cite, FirstFew, Status } from "../parts.js";
+import { Inline } from "../prose.js";
 import { linkTo } from "../route.js";
 import { Bar } from "./curve.js";
-
-/** How many rules a compaction was the first to lose. */
-export const rulesLost = ({ findings }: SummaryAudit): number =>
-  findings.filter((finding) => finding.kind === "rule" && isLoss(finding) && !finding.since).length;
+import { lossesOf, lossText } from "./losses.js";
 
 function Outcome({ audit }: { audit: SummaryAudit | undefined }) {
   if (!audit) return null;
-  if (audit.unreadable) return <Status is="doubtful">summary {audit.unreadable}</Status>;
-  const lost = rulesLost(audit);
-  return lost > 0 ? (
-    <Status is="lost">{plural(lost, "rule")} lost or altered</Status>
-  ) : (
-    <Status is="plain">no rule newly lost</Status>
-  );
+  const status = audit.unreadable ? "doubtful" : lossesOf(audit).length > 0 ? "lost" : "plain";
+  return <Status is={status}>{lossText(audit)}</Status>;
 }
 
 export function Overview({ trace: { boundaries, diagnoses }, audits }: SessionView) {
@@ -38,7 +29,7 @@ export function Overview({ trace: { boundaries, diagnoses }, audits }: SessionVi
               <FirstFew few={4}>
                 {details.map((note) => (
                   <li key={`${note.ref} ${note.text}`}>
-                    {note.text} <Cite to={note.ref} quote={note.text} />
+                    <Inline text={note.text} /> <Cite to={note.ref} quote={note.text} />
                   </li>
                 ))}
               </FirstFew>

@@ -1,5 +1,5 @@
-import { useEffect, useRef, useState } from "preact/hooks";
-import { cited, headline } from "../../src/audit/wording.js";
+import { useEffect, useState } from "preact/hooks";
+import { headline } from "../../src/audit/wording.js";
 import type { RulesView } from "../../src/server/inspector/ledger-views.js";
 import { ROUTES, SHOWN } from "../../src/server/inspector/routes.js";
 import type { SessionView, VersionView } from "../../src/server/inspector/session-views.js";
@@ -10,7 +10,9 @@ import { Empty, Loaded } from "../parts.js";
 import { linkTo, linkWith, type Route } from "../route.js";
 import { Boundary } from "./boundary.js";
 import { Curve } from "./curve.js";
-import { Overview, rulesLost } from "./overview.js";
+import { lossesOf } from "./losses.js";
+import { Overview } from "./overview.js";
+import { Tabs } from "./tabs.js";
 import { Timeline } from "./timeline.js";
 
 /** A session, read again whenever it has grown. `stamp` changes with it, and with its part of the ledger. */
@@ -24,47 +26,24 @@ function useSession(id: string) {
   return { session, stamp: `${session.answer?.version} ${now?.ledger}` };
 }
 
-function Tabs({ view: { audits }, route }: { view: SessionView; route: Route }) {
-  const tabs = useRef<HTMLElement>(null);
-  useEffect(() => {
-    tabs.current?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
-  }, [route.view, route.boundary]);
-  const tab = (title: string, place: Route, lost = 0) => {
-    const isHere = place.view === route.view && place.boundary === route.boundary;
-    return (
-      <a key={title} href={linkTo({ ...place, budget: route.budget })} aria-current={isHere ? "page" : undefined}>
-        {title}
-        {lost > 0 && <span class="count bad">{lost}</span>}
-      </a>
-    );
-  };
-  return (
-    <nav ref={tabs} class="tabs" aria-label="Parts of the session">
-      {tab("Overview", { view: "session" })}
-      {!isReport && tab("Timeline", { view: "timeline" })}
-      {tab("Handoff", { view: "session", boundary: "end" })}
-      {audits.map((audit, i) =>
-        tab(
-          `Compaction ${i + 1} ${cited(audit.ref ?? "")}`,
-          { view: "session", boundary: String(i + 1) },
-          rulesLost(audit),
-        ),
-      )}
-    </nav>
-  );
-}
-
 function Heading({ id, view, stamp }: { id: string; view: SessionView; stamp: string }) {
   const { answer } = useAnswer<RulesView>(ROUTES.rules(id), { round: stamp });
-  const { name, directory, events, audits } = view;
+  const { name, opening, directory, events, audits } = view;
   return (
     <header>
       <h1>{headline(audits, { withTotal: false })}</h1>
-      <p class="quiet">
-        {[name, directory, plural(events, "event")].filter(Boolean).join(" · ")}
+      <p class="quiet facts">
+        {[name, directory, `${events.toLocaleString("en")} ${events === 1 ? "event" : "events"}`]
+          .filter(Boolean)
+          .join(" · ")}
         {answer && " · "}
         {answer && <a href={linkTo({ view: "rules" })}>{plural(countInForce(answer), "rule")} in force</a>}
       </p>
+      {opening && (
+        <p class="opening" title={opening}>
+          <span class="quiet">It began:</span> {opening}
+        </p>
+      )}
     </header>
   );
 }
@@ -101,13 +80,13 @@ function Opened({ id, view, route, stamp }: { id: string; view: SessionView; rou
         <Curve
           trace={trace}
           height={isSplit ? 112 : 280}
-          losses={audits.map(rulesLost)}
+          losses={audits.map((audit) => lossesOf(audit).length)}
           chosen={Number(boundary)}
           reading={isTimeline ? reading : undefined}
           onPick={isReport ? undefined : goTo}
         />
       )}
-      <Tabs view={view} route={route} />
+      <Tabs audits={audits} route={route} />
       {part()}
     </div>
   );

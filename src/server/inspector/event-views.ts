@@ -3,7 +3,7 @@ import { wholeText } from "../../branch/recall.js";
 import type { Span } from "../../language/sentences.js";
 import { cut, headOf } from "../../text/cut.js";
 import type { Event } from "../../transcript/event.js";
-import { mask } from "../../transcript/mask.js";
+import { mask, maskValue } from "../../transcript/mask.js";
 import { quotedPlace } from "./quoted-place.js";
 import type { EventLine, EventPreview, Excerpt, SourceView } from "./session-views.js";
 
@@ -21,8 +21,23 @@ export function lineOf(event: Event): EventLine {
   return { ref, kind, author, time, detail };
 }
 
+/** Any other call is known by its input alone. */
+const HAVE_OWN_TEXT = ["shell", "read", "edit", "delegate"];
+
+/** A field on each line, its text unescaped. It is masked first, since a field's name can be what marks a credential. */
+function fieldsText(input: object): string {
+  const lines = Object.entries(maskValue(input) as object).map(
+    ([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`,
+  );
+  return lines.join("\n");
+}
+
 /** Not masked. */
 export function textOf(event: Event): string {
+  if (event.kind === "call" && !HAVE_OWN_TEXT.includes(event.action.kind)) {
+    const { tool, input } = event;
+    if (typeof input === "object" && input !== null && !Array.isArray(input)) return `${tool} ${fieldsText(input)}`;
+  }
   if (event.kind === "compaction") return event.summary ?? "";
   return event.kind === "interrupt" ? "" : wholeText(event);
 }

@@ -18,6 +18,8 @@ export interface Thing {
   readonly id: string;
   readonly kind: string;
   readonly text: string;
+  /** With a decision of the user's: the agent's words that it answered. */
+  readonly answers?: string | undefined;
   readonly status: string;
   readonly ref?: Ref;
 }

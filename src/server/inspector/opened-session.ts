@@ -9,6 +9,7 @@ import { withRepeatsMasked } from "../../transcript/masking/repeats.js";
 import { shortSession } from "../../transcript/ref.js";
 import { isShown } from "./event-views.js";
 import type { SessionView } from "./session-views.js";
+import { openingLine } from "./sessions-view.js";
 import type { InspectedSession } from "./workspace.js";
 
 /** A session, as far as it has been read. */
@@ -76,6 +77,7 @@ export function openSession(first: InspectedSession): Promise<OpenedSession> {
       record,
       view: {
         name: `${formatTitle(format)} session ${shortSession(session.id)}`,
+        opening: await openingLine(session),
         version,
         directory: cwd,
         events: events.length,

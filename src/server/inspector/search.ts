@@ -39,8 +39,13 @@ function hitOf({ text, ...line }: Searched, q: string, patterns: readonly RegExp
     patterns.map((pattern) => text.slice(from, to).search(pattern) + from).find((at) => at >= from);
   const start = Math.max(0, (within(lineStart, lineEnd) ?? within(0) ?? 0) - EXCERPT.lead);
   const shown = cut(text, EXCERPT.length, start);
-  const [before, after] = [start > 0, start + EXCERPT.length < text.length].map((isCut) => (isCut ? "…" : ""));
-  return { ...line, text: `${before}${oneLine(shown)}${after}`, cut: text.length - shown.length };
+  // A tool that answers in JSON has its line breaks escaped.
+  let words = oneLine(line.kind === "result" && /^[[{]/.test(text) ? shown.replace(/(?<!\\)\\[nt]/g, " ") : shown);
+  // Half a word at either end goes, unless it is what was searched for.
+  const unlessFound = (part: string): string => (patterns.some((pattern) => pattern.test(part)) ? part : "");
+  if (start > 0) words = `…${words.replace(/^\S{1,20} /, unlessFound)}`;
+  if (start + EXCERPT.length < text.length) words = `${words.replace(/ \S{1,20}$/, unlessFound)}…`;
+  return { ...line, text: words, cut: text.length - shown.length };
 }
 
 function hitsIn(id: string, events: readonly Searched[], q: string, limit: number): Omit<SessionHits, "session"> {
@@ -54,9 +59,11 @@ function hitsIn(id: string, events: readonly Searched[], q: string, limit: numbe
     ref && namesSession(ref.session, id) ? isNamed : ({ text }: Searched) => patterns.every((it) => it.test(text));
   const found = events.filter(matches).sort((a, b) => rankOf(a) - rankOf(b));
   const hits: EventPreview[] = [];
+  // A link to one more hit would take the room of that hit.
+  const most = found.length === limit + 1 ? found.length : limit;
   let looked = 0;
   for (const event of found) {
-    if (hits.length >= limit) break;
+    if (hits.length >= most) break;
     looked++;
     // Words that stand only inside a credential are no hit.
     const masked = { ...event, text: mask(event.text) };

@@ -24,6 +24,8 @@ export interface SessionsView {
 
 export interface SessionView {
   readonly name: string;
+  /** The first thing that the user said, on one line. */
+  readonly opening: string;
   readonly version: string;
   readonly directory?: string;
   readonly events: number;

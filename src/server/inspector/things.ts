@@ -1,16 +1,27 @@
 // The ledger's rows as the page shows them. Payloads are stored unmasked, so they reach it only through `inputOf`.
+import { dataOf } from "../../branch/entries.js";
 import type { Grant } from "../../kernel/state.js";
 import type { Effect, Entry } from "../../ledger/data.js";
+import { clip, oneLine } from "../../text/cut.js";
 import { mask, maskValue } from "../../transcript/mask.js";
 import type { Thing } from "./ledger-views.js";
 
 const ERASED = "(erased)";
 
-export const entryThing = ({ id, kind, text, status, refs, erased }: Entry): Thing => ({
+const LONGEST_ANSWERS = 200;
+
+/** An application's own entries may have any data. */
+function answersIn(entry: Pick<Entry, "data">): string | undefined {
+  const { answers, span } = dataOf(entry);
+  return span && typeof answers === "string" ? clip(oneLine(mask(answers)), LONGEST_ANSWERS) : undefined;
+}
+
+export const entryThing = ({ id, kind, text, status, refs, erased, data }: Entry): Thing => ({
   key: `entry:${id}`,
   id,
   kind,
   text: erased ? ERASED : mask(text),
+  answers: erased || kind !== "decision" ? undefined : answersIn({ data }),
   status,
   ref: refs?.[0],
 });
