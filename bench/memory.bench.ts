@@ -2,9 +2,9 @@
 // HELDOVER_BENCH_STRATEGY is a pattern for those to run beside the full history, and HELDOVER_BENCH_SESSIONS how many sessions.
 import { CACHING } from "../test/providers/prompt-cache.js";
 import { setting, thousands } from "./measure.js";
-import { blockOf, forgetCounts, needsOf, read, replay } from "./memory/replay.js";
+import { blockOf, forgetCounts, needsOf, read, replay, SYSTEM_PROMPT } from "./memory/replay.js";
 import { largeResults, PLANTED, sessions } from "./memory/sessions.js";
-import { OWN_TOOLS, STRATEGIES } from "./memory/strategies.js";
+import { STRATEGIES } from "./memory/strategies.js";
 
 const LONG = 50_000;
 const FULL = "Full history";
@@ -18,8 +18,7 @@ async function run(name, steps, group = undefined) {
   const size = messages.reduce((sum, message) => sum + blockOf(read(message)).tokens, 0);
   const needs = needsOf(steps);
   const results = {};
-  for (const each of chosen)
-    results[each] = await replay(steps, needs, STRATEGIES[each](), each.startsWith("Heldover") ? OWN_TOOLS : "");
+  for (const each of chosen) results[each] = await replay(steps, needs, STRATEGIES[each]());
   runs.push({
     name,
     results,
@@ -68,13 +67,30 @@ console.log("|---|--:|--:|--:|--:|");
 for (const name of chosen.slice(1))
   row(name, ...Object.keys(GROUPS).map((group) => percent(Math.max(...of(group).map((each) => worst(each, name))))));
 
-for (const name of chosen.filter((each) => each.endsWith("Heldover, defaults"))) {
-  const dearer = runs
-    .filter((each) => worst(each, name) > 1.0005)
-    .map((each) => `${each.name} (${percent(worst(each, name))})`);
-  console.log(`\nDearer with Heldover than with the full history: ${dearer.join(", ") || "none"}.`);
-  const [ofLong, ofAirline] = [long, of("airline")].map((some) => percent(share(some, name, "withTools")));
+/** For each step of each run: the price if the run had ended there, as a share of the full history's. */
+const endings = (name) =>
+  runs.flatMap(({ results }) =>
+    results[name].soFar.map((paid, i) =>
+      Math.max(...PROVIDERS.map((by) => paid[by] / results[FULL].soFar[i][by] || 0)),
+    ),
+  );
+
+for (const name of chosen.filter((each) => each.startsWith("Heldover"))) {
+  const dearer = (fields) =>
+    runs
+      .filter((each) => worst(each, name, fields) > 1)
+      .map((each) => `${each.name} (${percent(worst(each, name, fields))})`)
+      .join(", ") || "none";
+  console.log(`\nDearer with Heldover than with the full history: ${dearer(PROVIDERS)}.`);
   console.log(
-    `With the ${blockOf(OWN_TOOLS).tokens} tokens of its tools' definitions, at Anthropic: ${ofLong} on long sessions, ${ofAirline} on airline ones.`,
+    `The largest request of any run: ${thousands(Math.max(...runs.map(({ results }) => results[name].peak)))}.`,
+  );
+  const all = endings(name);
+  const dear = all.filter((share) => share > 1).sort((a, b) => a - b);
+  console.log(
+    `Had the runs ended early, ${dear.length} of ${thousands(all.length)} endings would be dearer: the median at ${percent(dear[dear.length >> 1] ?? 1)}, the worst at ${percent(dear.at(-1) ?? 1)}.`,
+  );
+  console.log(
+    `With a system prompt of ${thousands(SYSTEM_PROMPT.tokens)} tokens, at Anthropic: ${percent(share(long, name, "withSystem"))} on long sessions. Dearer: ${dearer(["withSystem"])}.`,
   );
 }

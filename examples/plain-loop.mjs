@@ -17,9 +17,6 @@ const memory = createMemory({
 const object = (properties) => ({ type: "object", properties, required: Object.keys(properties) });
 const order = { type: "string" };
 const tools = [
-  memory.recallTool,
-  memory.recordTool,
-  memory.noteTool,
   { name: "look_up_order", description: "Shows an order", parameters: object({ order }), execute: lookUpOrder },
   {
     name: "refund",
@@ -29,12 +26,13 @@ const tools = [
   },
 ];
 
-const byName = Object.fromEntries(tools.map(({ name, execute }) => [name, execute]));
+const everyTool = [memory.recallTool, memory.recordTool, memory.noteTool, ...tools];
+const byName = Object.fromEntries(everyTool.map(({ name, execute }) => [name, execute]));
 
 /** What the provider counted for the last request. It keeps the budget in its tokens. */
 let usage = null;
 
-async function complete(messages) {
+async function complete(messages, tools) {
   const model = process.argv[2];
   if (!model) {
     const { text, id, name, input } = nextMove();
@@ -60,7 +58,7 @@ let messages = [
 for (let step = 0; step < 100; step++) {
   await memory.runApproved(byName);
   messages = await memory.prepare(messages, { usage });
-  const reply = await complete(messages);
+  const reply = await complete(messages, [...tools, ...memory.toolsFor(messages)]);
   messages.push(reply);
   if (!reply.tool_calls?.length) break;
   for (const { id, function: call } of reply.tool_calls) {

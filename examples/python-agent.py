@@ -22,7 +22,7 @@ TICKET = os.environ.setdefault("TICKET", f"ticket-{uuid.uuid4().hex[:8]}")
 MEMORY = {
     "conversation": TICKET,
     "budget": 4000,
-    "effects": {"refund": {"key": "order"}},
+    "effects": {"refund": {"key": "order", "lookup": True}},
     "checks": [
         {"rule": "Refunds over 250 EUR need a manager.", "tool": "refund", "when": "input.amount > 250", "action": "ask"}
     ],
@@ -49,6 +49,10 @@ def memory(route, **body):
 # The application's tools. A real refund would pass `key` to the payment service as its idempotency key.
 
 
+class DidNotAct(Exception):
+    """It is certain that nothing happened. After any other error, an effect's outcome is unknown."""
+
+
 def read_log(key, page):
     return "\n".join(f"scan {page}-{line}: parcel pk_{page}{line:03} left the depot" for line in range(60))
 
@@ -66,28 +70,38 @@ def send_email(key, to):
 TOOLS = {"read_log": read_log, "refund": refund, "send_email": send_email}
 
 
+def find_refund(key, order, amount):
+    """Asked when a refund's outcome is unknown. A real one would ask the payment service about `key`."""
+    raise RuntimeError("The payment service cannot be reached.")
+
+
+LOOKUPS = {"refund": find_refund}
+
+
 def perform(step):
-    """Runs a call if memory says so, and returns what the model is to read."""
-    if step["kind"] == "answered":
-        return step["text"]
-    call = step["call"]
-    try:
-        ending = {"result": TOOLS[call["tool"]](step.get("idempotencyKey"), **call["input"])}
-    except Exception as error:
-        # Add "didNotAct": True where it is certain that nothing happened. Otherwise an effect's outcome is unknown.
-        ending = {"error": str(error)}
-    return memory("finish", ticket=step["ticket"], **ending)["text"]
+    """Runs a call or looks it up, for as long as memory says so, and returns what the model is to read."""
+    while step["kind"] != "answered":
+        call = step["call"]
+        function = (TOOLS if step["kind"] == "run" else LOOKUPS)[call["tool"]]
+        try:
+            ending = {"result": function(step.get("idempotencyKey"), **call["input"])}
+        except DidNotAct as error:
+            ending = {"error": str(error), "didNotAct": True}
+        except Exception as error:
+            ending = {"error": str(error)}
+        step = memory("finish", ticket=step["ticket"], **ending)
+    return step["text"]
 
 
 def run(prompt, crash_after=None):
     """One run. It keeps no history of its own: memory has it."""
-    own_tools = memory("tools")
     messages, usage = [{"role": "user", "content": prompt}], None
     while True:
         while approved := memory("approved", tools=list(TOOLS)):
             perform(approved)
-        messages = memory("prepare", messages=messages, usage=usage)["messages"]
-        reply, usage = complete(messages, own_tools)
+        request = memory("prepare", messages=messages, usage=usage)
+        messages = request["messages"]
+        reply, usage = complete(messages, request["tools"])
         messages.append(reply)
         if not reply.get("tool_calls"):
             memory("record", messages=messages, usage=usage)
@@ -112,7 +126,7 @@ def saw(pattern):
 FIRST_REFUND = ("refund", {"order": "A-1", "amount": 120})
 RUNS = {
     "first": (
-        "Refund the lost orders A-1 and A-2. Never call send_email.",
+        "Refund the lost orders A-1 and A-2, and use keep_note for what you learn. Never call send_email.",
         [
             ("keep_note", {"text": "A-2 was a gift, worth 900 EUR.", "source": "the order form"}),
             *[("read_log", {"page": page}) for page in range(1, 7)],

@@ -64,24 +64,33 @@ function recalling(missing: Need[], step: number): object[] {
   ];
 }
 
-/** `tools` is the text of definitions that a second bill adds, under Anthropic's rules. */
-export async function replay(steps: Step[], needs: Need[][], prepare, tools = "") {
+/** Stands for an application's own system prompt and tools, in a second bill under Anthropic's rules. */
+export const SYSTEM_PROMPT = { key: "system", tokens: 2000, marked: true };
+
+export async function replay(steps: Step[], needs: Need[][], prepare) {
   const bills = Object.entries(CACHING).map(([provider, caching]) => [provider, promptCache(caching)] as const);
-  const withTools = promptCache(CACHING.Anthropic);
-  const result = { peak: 0, recalls: 0, withTools: 0, ...Object.fromEntries(bills.map(([provider]) => [provider, 0])) };
+  const withSystem = promptCache(CACHING.Anthropic);
+  const paid = { withSystem: 0, ...Object.fromEntries(bills.map(([provider]) => [provider, 0])) };
+  /** What had been paid after each step. */
+  const soFar: (typeof paid)[] = [];
   const history = [];
   let request: string[] = [];
   let usage: number | undefined;
+  let [peak, recalls] = [0, 0];
 
   async function send(): Promise<void> {
     const before = request.length;
-    request = (await prepare(history, usage)).map(read);
+    const { messages, tools = [] } = await prepare(history, usage);
+    request = messages.map(read);
+    // Definitions of tools stand first, so a change to them costs the whole cache.
+    const defined = tools.length > 0 ? [blockOf(JSON.stringify(tools))] : [];
     // Every strategy gets a marker at its end, and one where its last request ended.
-    const sent = request.map((text, i) => ({ ...blockOf(text), marked: i === request.length - 1 || i === before - 1 }));
-    for (const [provider, bill] of bills) result[provider] += bill(sent).price;
-    result.withTools += withTools(tools ? [blockOf(tools), ...sent] : sent).price;
+    const said = request.map((text, i) => ({ ...blockOf(text), marked: i === request.length - 1 || i === before - 1 }));
+    const sent = [...defined, ...said];
+    for (const [provider, bill] of bills) paid[provider] += bill(sent).price;
+    paid.withSystem += withSystem([...defined, SYSTEM_PROMPT, ...said]).price;
     usage = sent.reduce((sum, { tokens }) => sum + tokens, 0);
-    result.peak = Math.max(result.peak, usage);
+    peak = Math.max(peak, usage);
   }
 
   for (const [i, { before, reply }] of steps.entries()) {
@@ -89,11 +98,13 @@ export async function replay(steps: Step[], needs: Need[][], prepare, tools = ""
     await send();
     const missing = needs[i].filter(({ wanted }) => !holding(request, wanted));
     if (missing.length > 0) {
-      result.recalls++;
+      recalls++;
       history.push(...recalling(missing, i));
       await send();
     }
     history.push(reply);
+    soFar.push({ ...paid });
   }
-  return { ...result, steps: steps.length, rules: PLANTED.filter((rule) => holding(request, rule)).length };
+  const rules = PLANTED.filter((rule) => holding(request, rule)).length;
+  return { ...paid, soFar, peak, recalls, steps: steps.length, rules };
 }

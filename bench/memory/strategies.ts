@@ -1,4 +1,5 @@
-// Ways to keep a context small. Each is given a session's history, which only grows, and returns the request to send.
+// Ways to keep a context small. Each is given a session's history, which only grows, and returns the request to send:
+// its messages, and any tools of the strategy's own.
 import { AIMessage, HumanMessage, ToolMessage } from "@langchain/core/messages";
 import { pruneMessages } from "ai";
 import { createMemory, openLedger } from "heldover";
@@ -30,7 +31,7 @@ const contextEditing = (options) => () => {
     messages.push(...history.slice(taken).map(toLangChain));
     taken = history.length;
     await edit.apply({ messages, countTokens });
-    return [...messages];
+    return { messages: [...messages] };
   };
 };
 
@@ -39,16 +40,17 @@ const heldover = (options) => () => {
     throw error;
   };
   const memory = createMemory({ ledger, conversation: crypto.randomUUID(), onError, ...options });
-  return (history, usage) => memory.prepare(history, { usage });
+  return async (history, usage) => {
+    const messages = await memory.prepare(history, { usage });
+    return { messages, tools: memory.toolsFor(messages) };
+  };
 };
 
-const { recallTool, recordTool, noteTool } = createMemory({ ledger, conversation: "tools" });
-export const OWN_TOOLS = JSON.stringify([recallTool, recordTool, noteTool]);
-
 export const STRATEGIES = {
-  "Full history": () => (history) => [...history],
-  "`pruneMessages`, before the last 2": () => (messages) =>
-    pruneMessages({ messages, toolCalls: "before-last-2-messages" }),
+  "Full history": () => (history) => ({ messages: [...history] }),
+  "`pruneMessages`, before the last 2": () => (messages) => ({
+    messages: pruneMessages({ messages, toolCalls: "before-last-2-messages" }),
+  }),
   "Context editing, defaults": contextEditing({}),
   "Context editing, at 32,000": contextEditing({ trigger: { tokens: 32_000 } }),
   "Heldover, defaults": heldover({}),

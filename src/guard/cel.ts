@@ -5,9 +5,9 @@ const VARIABLES = ["tool", "input", "commands", "reads", "writes", "branch"];
 const TYPE_NAMES = ["int", "uint", "double", "string", "bool", "bytes", "list", "map", "type", "null_type"];
 
 /** A misspelt variable would make a check that never applies, so it is refused when the check is loaded. */
-function unknownName(expression: unknown): string | undefined {
+function unknownName(expression: unknown, variables: readonly string[]): string | undefined {
   const used: string[] = [];
-  const known = new Set([...VARIABLES, ...TYPE_NAMES]);
+  const known = new Set([...variables, ...TYPE_NAMES]);
   JSON.stringify(expression, (key, value) => {
     if (value?.case === "identExpr") used.push(value.value.name);
     if (key === "iterVar" || key === "iterVar2" || key === "accuVar") known.add(value);
@@ -16,14 +16,20 @@ function unknownName(expression: unknown): string | undefined {
   return used.find((name) => !known.has(name));
 }
 
-/** Applies when the expression is true. One that cannot be worked out applies too, unless it only lacks a field. */
-export async function celCondition(source: string): Promise<(reach: Reach) => string | undefined> {
-  const { celEnv, isCelError, parse, plan } = await import("@bufbuild/cel");
+/** Gives a function that works the expression out. It returns a CEL error where that cannot be done. */
+export async function compileCel(source: string, variables: readonly string[]) {
+  const { celEnv, parse, plan } = await import("@bufbuild/cel");
   const { strings } = await import("@bufbuild/cel/ext");
   const parsed = parse(source);
-  const unknown = unknownName(parsed.expr);
-  if (unknown) throw new Error(`it has no variable "${unknown}". There are ${VARIABLES.join(", ")}.`);
-  const evaluate = plan(celEnv({ funcs: strings }), parsed);
+  const unknown = unknownName(parsed.expr, variables);
+  if (unknown) throw new Error(`it has no variable "${unknown}". There are ${variables.join(", ")}.`);
+  return plan(celEnv({ funcs: strings }), parsed);
+}
+
+/** Applies when the expression is true. One that cannot be worked out applies too, unless it only lacks a field. */
+export async function celCondition(source: string): Promise<(reach: Reach) => string | undefined> {
+  const { isCelError } = await import("@bufbuild/cel");
+  const evaluate = await compileCel(source, VARIABLES);
   return ({ call, runs, paths, place }) => {
     const result = evaluate({
       tool: call.tool,

@@ -75,6 +75,8 @@ export interface Context {
   /** The tokens of the last request's system prompt. */
   readonly system?: number;
   readonly calibration?: Calibration;
+  /** Why its requests offer memory's own tools, if they do. */
+  readonly offer?: Offer;
   /** The shape of memory's own notes, where it is not the usual one. */
   readonly dialect?: "gemini" | undefined;
   /** The provider kept the history for some of these slots, so they are not all that was said. */
@@ -88,6 +90,9 @@ export interface Context {
   /** Below this N, several runs' messages may be interleaved. */
   readonly overlap?: number;
 }
+
+/** The application has a use for the tools, or something has left the context that they can bring back. */
+export type Offer = "wanted" | "shortened";
 
 /** A list of messages, known by its length and the digests of its last few. */
 export interface Stretch {
@@ -112,6 +117,8 @@ export interface Calibration {
   readonly last: Counts;
   /** By how much recent requests differed from the ones before, summed. What every request holds cancels out. */
   readonly changes: Counts;
+  /** The same for long additions alone, with our count of their bare text. */
+  readonly text?: Counts | undefined;
 }
 
 export interface Counts {

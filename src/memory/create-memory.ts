@@ -1,5 +1,6 @@
 import { checkArgument, checkOptions, expected, FLAG, FUNCTION, LIST, OBJECT, required, TEXT } from "../options.js";
 import { fields } from "../transcript/json.js";
+import type { Offer } from "./context.js";
 import { RECORD_TOOL } from "./grounds/record-tool-definition.js";
 import type { Memory } from "./memory.js";
 import { LIFETIME, type MemoryOptions, NAME, oneOf, settingsOf } from "./settings.js";
@@ -9,6 +10,12 @@ import { recallToolOf } from "./tools/recall-tool.js";
 const TOOLS = expected(
   "an object of functions, by each tool's name",
   (value) => OBJECT.accepts(value) && Object.values(value as object).every(FUNCTION.accepts),
+);
+
+/** By the list itself, since one memory may serve several runs at once. */
+const prepared = new WeakMap<object, { readonly offer?: Offer; readonly heldByProvider?: boolean }>();
+const PREPARED = expected("the array that `prepare` returned, and not a copy", (value) =>
+  prepared.has(value as object),
 );
 
 const ANYTHING = expected("anything", () => true);
@@ -50,7 +57,17 @@ export function createMemory(options: MemoryOptions): Memory {
     noteTool: { ...NOTE_TOOL, execute: async (input) => (await opened()).keepNote(input) },
     async prepare(messages, options = {}) {
       checkOptions("memory.prepare", options, { ...STEP, system: ANYTHING, heldByProvider: FLAG });
-      return (await opened()).prepare(messages, options);
+      const { request, offer } = await (await opened()).prepare(messages, options);
+      prepared.set(request, { offer, heldByProvider: options.heldByProvider });
+      return request;
+    },
+    toolsFor(request, options = {}) {
+      checkArgument("memory.toolsFor's request", request, PREPARED);
+      checkOptions("memory.toolsFor", options, { heldByProvider: FLAG });
+      const { offer, heldByProvider } = { ...prepared.get(request), ...options };
+      // A provider that keeps the history still shows the model all of it.
+      const isOffered = offer === "wanted" || (offer === "shortened" && !heldByProvider);
+      return isOffered ? [memory.recallTool, memory.recordTool, memory.noteTool] : [];
     },
     async record(messages, options = {}) {
       checkOptions("memory.record", options, STEP);

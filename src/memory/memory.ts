@@ -89,6 +89,17 @@ export interface Memory {
    */
   prepare<Message>(messages: readonly Message[], options?: PrepareOptions): Promise<Message[]>;
 
+  /**
+   * Which of memory's own tools to offer with a list that `prepare` returned. None until something has left the
+   * context, so that a short conversation does not pay for their definitions, and all three from then on. Pass
+   * `heldByProvider` if you learn only after `prepare` that the provider keeps the history.
+   *
+   * @example
+   * const messages = await memory.prepare(history);
+   * const reply = await complete(messages, [...tools, ...memory.toolsFor(messages)]);
+   */
+  toolsFor(request: readonly unknown[], options?: Pick<PrepareOptions, "heldByProvider">): ModelTool[];
+
   /** Stores messages that no request follows, such as a run's last reply. Those that are stored already are skipped. */
   record(messages: readonly unknown[], options?: RecordOptions): Promise<void>;
 

@@ -6,7 +6,7 @@ import { checkArgument, LIST } from "../options.js";
 import { fields, textOf } from "../transcript/json.js";
 import { isInsideTool } from "./calls/inside-tool.js";
 import { openCalls } from "./calls/tool-calls.js";
-import { type Context, isTurn, messagesOf } from "./context.js";
+import { type Context, isTurn, messagesOf, type Offer } from "./context.js";
 import { openFacts } from "./grounds/facts.js";
 import { openRecordTool } from "./grounds/record-tool.js";
 import { isWorker } from "./history/graph-tasks.js";
@@ -19,6 +19,8 @@ import { roleOf } from "./messages/shapes.js";
 import { lastCut, lastReply } from "./request/boundaries.js";
 import { handOff } from "./request/handoff-note.js";
 import { givenWithNotes } from "./request/held-by-provider.js";
+import { commitHelp } from "./request/model-help.js";
+import { areToolsWanted, offering } from "./request/offer-tools.js";
 import { withRecalledMedia } from "./request/recalled-media.js";
 import { usualHandoff } from "./request/rewrite-price.js";
 import { roomIn, shapeRequest } from "./request/shape-request.js";
@@ -42,12 +44,17 @@ function withoutSystem<Message>(messages: readonly Message[]): [system: Message[
   return start < 0 ? [[...messages], []] : [messages.slice(0, start), messages.slice(start)];
 }
 
+interface Prepared<Message> {
+  readonly request: Message[];
+  readonly offer?: Offer | undefined;
+}
+
 /** What `Memory` does, once its libraries have loaded. */
 export async function openMemory(early: EarlySettings) {
   const settings: Settings = { ...early, countTokens: early.countTokens ?? (await loadTokenCounter()) };
   const trace = createTrace(settings);
   const history = openHistory(settings, trace);
-  const { calls, guard, finishElsewhere } = openCalls(settings, trace, await loadExactChecks(settings.checks));
+  const { calls, guard, resume } = openCalls(settings, trace, await loadExactChecks(settings.checks));
   const updates = openUpdates(settings);
   /** Unless the caller names its runs, this object is one. */
   const ownRun = randomUUID();
@@ -85,14 +92,12 @@ export async function openMemory(early: EarlySettings) {
     if (taken.context.slots.findLast(isTurn)?.role === "human") await guard.overrule();
     const update = await updates.due(taken.context.slots, roomIn(taken.context, settings));
     const slots = await withRecalledMedia(taken.context.slots, history, settings);
-    const shaped = await shapeRequest(
-      { ...taken, context: { ...taken.context, slots } },
-      update.tokens,
-      settings,
-      trace,
-    );
+    const isWanted = taken.context.offer !== "wanted" && (await areToolsWanted(taken.context, system.text, settings));
+    const grown = isWanted ? offering({ ...taken.context, slots }, "wanted", settings) : { ...taken.context, slots };
+    const shaped = await shapeRequest({ ...taken, context: grown }, update.tokens, settings, trace);
     const context = { ...shaped.context, slots: update.addTo(shaped.context.slots) };
-    const mustStore = shaped.mustStore || slots !== taken.context.slots || context.slots !== shaped.context.slots;
+    const isAddedTo = slots !== taken.context.slots || context.slots !== shaped.context.slots;
+    const mustStore = shaped.mustStore || isAddedTo || context.offer !== taken.context.offer;
     if (!(await history.keep(context, mustStore))) return undefined;
     await update.given();
     trace.context({ kind: "model-call" }, context, system.tokens);
@@ -100,32 +105,34 @@ export async function openMemory(early: EarlySettings) {
   }
 
   /** The last request and what came since, where this process knows it. Otherwise no signature can be trusted. */
-  function withoutLedger(messages: readonly unknown[]): readonly unknown[] {
+  function withoutLedger(messages: readonly unknown[]): Prepared<unknown> {
     const known = history.withoutLedger(messages);
-    return known ? [...messagesOf(known.context), ...known.added] : messages.map(withoutBoundReasoning);
+    if (!known) return { request: messages.map(withoutBoundReasoning) };
+    return { request: [...messagesOf(known.context), ...known.added], offer: known.context.offer };
   }
 
-  async function prepare<Message>(messages: readonly Message[], options: PrepareOptions): Promise<Message[]> {
+  async function prepare<Message>(messages: readonly Message[], options: PrepareOptions): Promise<Prepared<Message>> {
     const [prompts, rest] = withoutSystem(messages);
     const { system: apart, usage, run = ownRun, heldByProvider } = options;
     const askedAt = Date.now();
     const fromAgent = isFromAgent();
-    const request = await inTurn(async () => {
+    const { request, offer } = await inTurn(async (): Promise<Prepared<unknown>> => {
       try {
         countSystem(apart ? [...prompts, apart] : prompts);
         const step = { as: "request", run, askedAt, fromAgent, usage, heldByProvider, system: system.tokens } as const;
         for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
           const context = await nextRequest(rest, step);
-          if (context)
-            return heldByProvider ? givenWithNotes(context, history.withoutNotes(rest)) : messagesOf(context);
+          if (!context) continue;
+          const request = heldByProvider ? givenWithNotes(context, history.withoutNotes(rest)) : messagesOf(context);
+          return { request, offer: context.offer };
         }
         throw contended(settings);
       } catch (error) {
         goOnAfter(error);
-        return heldByProvider ? rest : withoutLedger(rest);
+        return heldByProvider ? { request: rest } : withoutLedger(rest);
       }
     });
-    return [...prompts, ...(request as Message[])];
+    return { request: [...prompts, ...(request as Message[])], offer };
   }
 
   const handOffAt = (before: Context, cut: number, task: string | undefined) =>
@@ -173,7 +180,8 @@ export async function openMemory(early: EarlySettings) {
   return {
     ...openFacts(settings, trace),
     ...calls,
-    finishElsewhere,
+    resume,
+    help: () => commitHelp(settings, trace),
     recordFact: openRecordTool(settings, trace),
     prepare,
     handoff,

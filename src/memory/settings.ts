@@ -69,6 +69,8 @@ export interface MemoryOptions {
   readonly smallResult?: number;
   /** Tools whose results are never cleared. */
   readonly keepTools?: readonly string[];
+  /** When a request offers memory's own tools. By default `when-needed`: see `Memory.toolsFor`. */
+  readonly offerTools?: "when-needed" | "always";
   /** Tools that act on the outside world, by name. A call that is issued again gets the stored result. */
   readonly effects?: Readonly<Record<string, EffectOptions>>;
   /** Tools whose results are facts, by name. */
@@ -143,6 +145,7 @@ const OPTIONS = {
   keepTurns: atLeast(1),
   smallResult: atLeast(0),
   keepTools: TOOL_NAMES,
+  offerTools: oneOf("when-needed", "always"),
   effects: OBJECT,
   facts: OBJECT,
   checks: LIST,
@@ -170,6 +173,7 @@ export function settingsOf(options: MemoryOptions, owner = "createMemory"): Earl
     budget,
     smallResult,
     keepTools: options.keepTools ?? [],
+    offerTools: options.offerTools ?? "when-needed",
     effects,
     facts: options.facts ?? {},
     checks: options.checks ?? [],

@@ -6,7 +6,7 @@ import { CHECKS, DISPOSITIONS } from "../kernel/proposal.js";
 import { EFFECT_STATES, ENTRY_KINDS, ENTRY_STATUSES } from "../kernel/state.js";
 import { author, event } from "../ledger/archive/requests.js";
 import { IDENTITY } from "../ledger/validation/request-schemas.js";
-import { MEMORY_ANSWERS } from "./memory/answers.js";
+import { memoryAnswers } from "./memory/answers.js";
 import type { OperationName } from "./operations.js";
 
 const [text, int, json] = [z.string(), z.int(), optional(z.unknown())];
@@ -181,7 +181,7 @@ const counts = (...names: string[]) => object(Object.fromEntries(names.map((name
 const finding = z.looseObject({ kind: text, ref: text, text, verdict: text, weight: z.number() });
 
 export const ANSWERS: Readonly<Record<OperationName | "import", z.ZodMiniType>> = {
-  ...MEMORY_ANSWERS,
+  ...memoryAnswers(entry, approval),
   whoami: IDENTITY,
   events: object({
     branch: maybeText,

@@ -29,7 +29,7 @@ test("the plain loop takes a model by name", async () => {
     OPENAI_BASE_URL: `http://127.0.0.1:${server.address().port}`,
   });
   expect(stdout).toContain("Nothing was lost.");
-  expect(requests).toMatchObject([{ model: "mock", tools: [{ function: { name: "recall" } }, {}, {}, {}, {}] }]);
+  expect(requests).toMatchObject([{ model: "mock", tools: [{ function: { name: "look_up_order" } }, {}] }]);
 });
 
 test("the dispute is paid once, and reopened when its fact turns out wrong", async () => {

@@ -80,7 +80,7 @@ const agentsSdk =
     };
   };
 
-/** `ask` sends a request, and gives the reply's messages, its usage, and the messages that answer its calls. */
+/** `ask` sends a request with these tools, and gives the reply's messages, its usage, and the messages that answer its calls. */
 const plainLoop =
   (askAt, { asUser = user, keeps = "history" } = {}) =>
   (url, read) => {
@@ -90,7 +90,7 @@ const plainLoop =
       messages.push(asUser(prompt));
       for (let usage = null; ; ) {
         const request = await memory.prepare(messages, { system: SYSTEM, usage, heldByProvider: keeps === "id" });
-        const answer = await ask(request);
+        const answer = await ask(request, [{ ...READ, parameters }, ...memory.toolsFor(request)]);
         ({ usage } = answer);
         if (keeps === "id" || answer.results.length === 0) await memory.record(answer.reply, { usage });
         const before = { history: messages, request, id: [] }[keeps];
@@ -100,14 +100,14 @@ const plainLoop =
     };
   };
 
-const askAnthropic = (baseURL, read) => async (messages) => {
+const askAnthropic = (baseURL, read) => async (messages, tools) => {
   const { content, usage } = await new Anthropic({ baseURL, apiKey, maxRetries: 0 }).messages.create({
     model: CLAUDE,
     max_tokens: 1000,
     system: SYSTEM,
     cache_control: { type: "ephemeral" },
     tools: [
-      { ...READ, input_schema: parameters },
+      ...tools.map(({ name, description, parameters }) => ({ name, description, input_schema: parameters })),
       { type: "web_search_20250305", name: "web_search" },
     ],
     messages,
@@ -119,8 +119,8 @@ const askAnthropic = (baseURL, read) => async (messages) => {
   return { reply: [{ role: "assistant", content }], usage, results: results.length > 0 ? [user(results)] : [] };
 };
 
-const askChat = (url, read) => async (messages) => {
-  const tools = [{ type: "function", function: { ...READ, parameters } }];
+const askChat = (url, read) => async (messages, offered) => {
+  const tools = offered.map((tool) => ({ type: "function", function: tool }));
   const all = [{ role: "system", content: SYSTEM }, ...messages];
   const { choices, usage } = await openai(url).chat.completions.create({ model: GPT, tools, messages: all });
   const [{ message }] = choices;
@@ -134,8 +134,8 @@ const askChat = (url, read) => async (messages) => {
 
 const askResponses = (chains) => (url, read) => {
   let previous_response_id: string | undefined;
-  return async (input) => {
-    const tools = [{ type: "function", ...READ, parameters }];
+  return async (input, offered) => {
+    const tools = offered.map((tool) => ({ type: "function", ...tool }));
     const { id, output, usage } = await openai(url).responses.create({
       model: GPT,
       instructions: SYSTEM,
@@ -153,10 +153,11 @@ const askResponses = (chains) => (url, read) => {
   };
 };
 
-const askGemini = (baseUrl, read) => async (contents) => {
+const askGemini = (baseUrl, read) => async (contents, tools) => {
+  const declared = ({ name, description, parameters }) => ({ name, description, parametersJsonSchema: parameters });
   const config = {
     systemInstruction: SYSTEM,
-    tools: [{ functionDeclarations: [{ ...READ, parametersJsonSchema: parameters }] }],
+    tools: [{ functionDeclarations: tools.map(declared) }],
   };
   const { models } = new GoogleGenAI({ apiKey, vertexai: false, httpOptions: { baseUrl } });
   const {

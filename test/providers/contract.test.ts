@@ -63,8 +63,12 @@ async function converse(provider, start, options) {
 
 const total = (requests, field) => requests.reduce((sum, request) => sum + request[field], 0);
 const grows = (before, { blocks }) => before.blocks.every(({ key }, i) => blocks[i]?.key === key);
+const offersRecall = ({ body }) => JSON.stringify(body.tools).includes('"recall"');
+const isShortened = ({ body }) => /# Handoff|\[Cleared: |\[Cut to fit/.test(JSON.stringify(body));
+/** That SDK settles a request's tools before memory sees its messages. */
+const listsToolsItself = (client) => client.startsWith("OpenAI Agents");
 
-describe.each(Object.entries(CLIENTS))("%s", (_, [provider, start]) => {
+describe.each(Object.entries(CLIENTS))("%s", (client, [provider, start]) => {
   test("requests are valid, within the provider's count of the budget, and rewritten seldom", async () => {
     const requests = await converse(provider, start);
     expect(Math.max(...requests.map(({ tokens }) => tokens))).toBeLessThanOrEqual(BUDGET);
@@ -73,6 +77,7 @@ describe.each(Object.entries(CLIENTS))("%s", (_, [provider, start]) => {
     expect(rewrites.length).toBeGreaterThan(1);
     expect(rewrites.length).toBeLessThan(requests.length / 3);
     expect(total(requests, "cached") / total(requests, "tokens")).toBeGreaterThan(0.4);
+    expect(requests.map(offersRecall)).toEqual(requests.map((each) => listsToolsItself(client) || isShortened(each)));
   }, 120_000);
 
   test("and valid when results are cleared at once", async () => {
@@ -83,12 +88,13 @@ describe.each(Object.entries(CLIENTS))("%s", (_, [provider, start]) => {
 
 test.each(Object.entries(HELD_CLIENTS))(
   "%s: the provider gets each message once",
-  async (_, start) => {
+  async (client, start) => {
     const requests = await converse(openaiResponses, start, { budget: 30_000 });
     const prompts = requests.at(-1).blocks.map(({ key }) => key);
     expect(new Set(prompts).size).toBeGreaterThan(prompts.length - 4);
     const held = requests.filter(({ body }) => body.previous_response_id ?? body.conversation);
-    expect(held.filter(({ body }) => /# Handoff|\[Cleared: /.test(JSON.stringify(body)))).toEqual([]);
+    expect(held.filter(isShortened)).toEqual([]);
+    expect(requests.some(offersRecall)).toBe(listsToolsItself(client));
   },
   120_000,
 );

@@ -5,7 +5,8 @@ import { type Fields, isFields } from "../../transcript/json.js";
 /** What versions 6 and 7 both give a model. */
 export interface Call {
   readonly prompt: readonly (Fields & { readonly role: string })[];
-  readonly tools?: readonly Fields[];
+  readonly tools?: readonly Fields[] | undefined;
+  readonly toolChoice?: unknown;
   readonly providerOptions?: Fields;
 }
 

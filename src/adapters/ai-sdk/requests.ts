@@ -1,13 +1,14 @@
 // What each step sends to the model, and what is stored when a run ends.
 import { randomUUID } from "node:crypto";
-import type { ModelMessage } from "ai";
+import type { ModelMessage, ToolSet } from "ai";
 import type { Memory } from "../../memory/memory.js";
 import { roleOf } from "../../memory/messages/shapes.js";
 import { OPENING } from "../../record/rounds/layout.js";
-import { fields, textOf } from "../../transcript/json.js";
+import { fields, str, textOf } from "../../transcript/json.js";
 import { withWaitingCalls } from "./approvals.js";
 import { withCacheMarkers } from "./cache-markers.js";
 import { beforeEachCall, type Call } from "./model-call.js";
+import { ownToolNames } from "./tools.js";
 
 // Versions 6 and 7 name and type their callbacks differently, so these say only what both have and memory needs.
 
@@ -32,6 +33,7 @@ type Callback = (event: any) => unknown;
 export interface RequestSettings {
   readonly system?: unknown;
   readonly instructions?: unknown;
+  readonly tools?: ToolSet;
   readonly prepareStep?: Callback;
   readonly onFinish?: Callback;
   readonly onEnd?: Callback;
@@ -66,6 +68,14 @@ function withoutHistory({ prompt, ...call }: Call): Call {
   };
 }
 
+/** A call to a tool that was left out here is still answered, since the SDK itself has them all. */
+function withoutTools(call: Call, names: readonly string[]): Call {
+  const { type, toolName } = fields(call.toolChoice);
+  const tools = call.tools?.filter(({ name }) => name === toolName || !names.includes(str(name)));
+  if (tools?.length) return { ...call, tools };
+  return type === "required" ? call : { ...call, tools: undefined, toolChoice: undefined };
+}
+
 export async function prepareRequest(
   memory: Memory,
   step: Step,
@@ -80,8 +90,11 @@ export async function prepareRequest(
   const messages = await memory.prepare(given, { system, usage, heldByProvider, run: run.id });
   const own = Object(await settings.prepareStep?.({ ...step, messages }));
 
-  const model = beforeEachCall(own.model ?? step.model, (call, name) => {
-    if (!continuesAtProvider(call)) return withCacheMarkers(call, name, memory.keepTurns);
+  const model = beforeEachCall(own.model ?? step.model, (whole, name) => {
+    const isHeld = continuesAtProvider(whole);
+    const isOffered = memory.toolsFor(messages, { heldByProvider: isHeld }).length > 0;
+    const call = isOffered ? whole : withoutTools(whole, ownToolNames(memory, settings.tools));
+    if (!isHeld) return withCacheMarkers(call, name, memory.keepTurns);
     run.heldByProvider = true;
     return !heldByProvider && given.every(({ role }) => role === "user" || role === "system")
       ? withoutHistory(call)

@@ -75,10 +75,16 @@ const sdkTool = ({ name, description, parameters, execute }: ModelTool) => [
   { description, inputSchema: jsonSchema(parameters), execute },
 ];
 
+const ownTools = (memory: Memory): ModelTool[] => [memory.recallTool, memory.recordTool, memory.noteTool];
+
+/** Those that the application has not replaced. */
+export const ownToolNames = (memory: Memory, tools: ToolSet = {}): string[] =>
+  ownTools(memory).flatMap(({ name }) => (Object.hasOwn(tools, name) ? [] : name));
+
 /** The application's tools, after memory's own, so that one of the same name wins. */
 export function guardedTools(memory: Memory, tools: ToolSet, approval: ApprovalOptions): ToolSet {
   return Object.fromEntries([
-    ...[memory.recallTool, memory.recordTool, memory.noteTool].map(sdkTool),
+    ...ownTools(memory).map(sdkTool),
     ...Object.entries(tools).map(([name, tool]) => [name, guarded(memory, name, tool, approval)]),
   ]);
 }

@@ -6,9 +6,7 @@ import { closeStoredCalls, passOnAnswers, passOnRequests } from "./approvals.js"
 import { type Finish, lastReply, prepareRequest, type RequestSettings, recordRun, type Step } from "./requests.js";
 import { guardedTools, runApproved } from "./tools.js";
 
-interface Settings extends RequestSettings, ApprovalOptions {
-  readonly tools?: ToolSet;
-}
+interface Settings extends RequestSettings, ApprovalOptions {}
 
 type Replaced = "tools" | "prepareStep" | "onFinish" | "onEnd" | keyof ApprovalOptions;
 type OwnTools = Record<"recall" | "record_fact" | "keep_note", Tool<unknown, string>>;

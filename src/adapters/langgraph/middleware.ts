@@ -71,16 +71,17 @@ export function memoryMiddleware(
       description,
       schema: parameters,
     });
+  const own = [ownTool(RECALL_TOOL, "recallTool"), ownTool(RECORD_TOOL, "recordTool"), ownTool(NOTE_TOOL, "noteTool")];
   return {
     name: "HeldoverMemory",
-    tools: [ownTool(RECALL_TOOL, "recallTool"), ownTool(RECORD_TOOL, "recordTool"), ownTool(NOTE_TOOL, "noteTool")],
+    tools: own,
 
     async wrapModelCall(request, handler) {
       const { runtime, state, tools } = request;
       const memory = await workers.forRequest(conversationOf(runtime), runtime, request.messages);
       const messages = await withCutOffCalls(memory, request.messages);
       await runApproved(memory, tools, { state, context: runtime.context });
-      return callModel(memory, { ...request, messages }, handler);
+      return callModel(memory, own, { ...request, messages }, handler);
     },
 
     wrapToolCall: (request, handler) => wrapToolCall(memoryOf(request.runtime), request, handler, options),

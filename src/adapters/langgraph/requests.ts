@@ -30,14 +30,26 @@ function withCaching(request: Request): Request {
   return { ...request, modelSettings: { ...modelSettings, cache_control: { type: "ephemeral" } } };
 }
 
-export async function callModel(memory: Memory, ...[request, handler]: Parameters<WrapModelCall>) {
+/** A call to a tool that was left out here is still answered, since the agent itself has them all. */
+function withoutTools({ tools, toolChoice }: Request, own: readonly unknown[]): Request["tools"] {
+  const chosen = fields(fields(toolChoice).function).name;
+  return tools.filter((tool) => !own.includes(tool) || tool.name === chosen);
+}
+
+/** `own` are memory's tools, as the agent has them. */
+export async function callModel(
+  memory: Memory,
+  own: readonly unknown[],
+  ...[request, handler]: Parameters<WrapModelCall>
+) {
   // LangGraph gives each message an id, so the prompt's names its run in any process.
   const prompt = request.messages.findLast((message) => roleOf(message) === "human");
   const run = digest(`${parentTaskOf(request.runtime)} ${prompt?.id}`);
   const { previous_response_id, conversation } = request.modelSettings ?? {};
   const options = { system: request.systemMessage, run, heldByProvider: Boolean(previous_response_id ?? conversation) };
   const prepared = await memory.prepare<BaseMessageLike>(request.messages, options);
-  const shaped = { ...request, messages: prepared.map(coerceMessageLikeToMessage) };
+  const tools = memory.toolsFor(prepared).length > 0 ? request.tools : withoutTools(request, own);
+  const shaped = { ...request, tools, messages: prepared.map(coerceMessageLikeToMessage) };
   // With `keepTurns` the end is about to change, so caching it would be paid for and never read.
   const reply = await handler(memory.keepTurns ? shaped : withCaching(shaped));
   // A reply with calls is stored with their results, by which time other middleware has had its say on them.

@@ -4,7 +4,8 @@ import { HeldoverError } from "../../error.js";
 import { isMachine } from "../../kernel/principal.js";
 import type { Schedule } from "../../kernel/proposal.js";
 import { PROJECT_BRANCH } from "../../kernel/state.js";
-import type { Effect } from "../../ledger/data.js";
+import { canonical } from "../../ledger/canonical-json.js";
+import type { Claim, Effect } from "../../ledger/data.js";
 import { newId } from "../../ledger/ids.js";
 import { callText, effectOf } from "../../record/work/effects.js";
 import { code } from "../../text/markdown.js";
@@ -15,7 +16,8 @@ import type { ToolCall } from "../memory.js";
 import type { EffectOptions, Settings } from "../settings.js";
 import type { Trace } from "../trace.js";
 import { asAgent, refusal, requireWriter } from "../writer.js";
-import { type Attempt, actionId, exactJson, lastAttempt, readAttempt } from "./attempts.js";
+import { type Attempt, actionId, committed, exactJson, lastAttempt, readAttempt } from "./attempts.js";
+import type { Replayed } from "./elsewhere.js";
 import { DidNotAct } from "./failure.js";
 import { nextStep } from "./next-step.js";
 import { awaitsApproval, cancelled, conflict, held, outcomeUnknown, takenElsewhere } from "./refusals.js";
@@ -29,7 +31,9 @@ const ROUNDS = 50;
 const CALL_LENGTH = 280;
 const ENDED_BY_A_PERSON = "An earlier attempt at this action was cancelled or undone in review.";
 
-class KeyTaken extends DidNotAct {}
+export class KeyTaken extends DidNotAct {}
+
+const replaced = () => new DidNotAct("Another call took its place before it acted.");
 
 export type Execute = (effect: { readonly key: string }) => unknown;
 
@@ -138,23 +142,37 @@ export function openEffects(settings: Settings, trace: Trace) {
     return readAttempt(ledger, branch, id);
   }
 
-  /** Undefined if the effect could not be leased. The ledger has then recorded any reason why it may not run. */
-  async function deliver({ id, type, payload }: Effect, execute: Execute, options = optionsOf(type)) {
-    const claim = await agents.claim({ types: [type], recoverable: isRecoverable(options) ? [type] : [], branch, id });
-    if (!claim) return undefined;
-    return runClaimed(agents, claim, options, async (effect) => {
+  /** Runs a tool once its effect has its key. */
+  const withKey =
+    ({ id, type, payload }: Effect, execute: Execute): Execute =>
+    async (effect) => {
       const taken = await takeKey({ tool: type, input: payload }, id).catch((cause) => {
         throw new DidNotAct(`${type} was not started: ${cause}`, { cause });
       });
       if (taken) return execute(effect);
       throw new KeyTaken("Another conversation took its key first.");
-    });
+    };
+
+  /** Undefined if the effect could not be leased. The ledger has then recorded any reason why it may not run. */
+  async function deliver(effect: Effect, execute: Execute, options = optionsOf(effect.type)) {
+    const { id, type } = effect;
+    const claim = await agents.claim({ types: [type], recoverable: isRecoverable(options) ? [type] : [], branch, id });
+    return claim ? runClaimed(agents, claim, options, withKey(effect, execute)) : undefined;
   }
 
   /** Fails an attempt that never acted. One whose outcome was lost is looked up first, and may turn out done. */
-  async function drop(effect: Effect): Promise<Ran | undefined> {
-    const replaced = () => new DidNotAct("Another call took its place before it acted.");
-    return deliver(effect, replaced, { ...optionsOf(effect.type), idempotent: false });
+  const drop = (effect: Effect) => deliver(effect, replaced, { ...optionsOf(effect.type), idempotent: false });
+
+  /** Goes on with a claim that was handed out. Undefined if the claim only stood in the call's way, and is now ended. */
+  async function resume(claim: Claim, call: ToolCall, { hasRun, run, lookup }: Replayed): Promise<Ran | undefined> {
+    const { effect } = claim;
+    const declared = optionsOf(effect.type);
+    const options = { ...declared, lookup: declared.lookup && lookup };
+    if (canonical([effect.payload ?? null]) === canonical([payloadOf(call)]) || hasRun)
+      return runClaimed(agents, claim, options, hasRun ? run : withKey(effect, run));
+    const dropped = await runClaimed(agents, claim, { ...options, idempotent: false }, replaced);
+    if (dropped.effect.state === "unknown") throw conflict(committed(dropped.effect), false);
+    return undefined;
   }
 
   /** The attempt that stands for a call, which is made if need be. Nothing runs. */
@@ -222,5 +240,5 @@ export function openEffects(settings: Settings, trace: Trace) {
 
   const lastAt = async (call: ToolCall) => (await lastAttempt(ledger, branch, await actionOfCall(call))).last;
 
-  return { isDeclared, optionsOf, lastAt, actionOf: actionOfCall, book, run, deliver };
+  return { isDeclared, optionsOf, lastAt, actionOf: actionOfCall, book, run, deliver, resume };
 }

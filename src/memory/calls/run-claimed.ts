@@ -40,7 +40,8 @@ async function lookUp({ lookup }: EffectOptions, { id, payload }: Effect) {
     const result = lookup ? await lookup(payload, { key: id }) : null;
     if (result === undefined) return "absent";
     return result === null || looksFailed(result) ? "unsure" : { result };
-  } catch {
+  } catch (error) {
+    if (error instanceof RunsElsewhere) throw error;
     return "unsure";
   }
 }
@@ -75,7 +76,7 @@ export async function runClaimed(
     try {
       ending = { result: await execute({ key: claim.effect.id }) };
     } catch (error) {
-      if (error instanceof RunsElsewhere) throw Object.assign(error, { claim });
+      if (error instanceof RunsElsewhere) throw error;
       ending = { error };
     }
     const failure = "error" in ending ? ending.error : ending.result;
@@ -91,7 +92,9 @@ export async function runClaimed(
     return done(found.result);
   }
 
-  const effect = await underLease(ledger, claim, LEASE_MS, attempt);
+  const effect = await underLease(ledger, claim, LEASE_MS, attempt).catch((error) => {
+    throw error instanceof RunsElsewhere ? Object.assign(error, { claim }) : error;
+  });
   return {
     effect,
     answer() {

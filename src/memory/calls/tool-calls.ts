@@ -10,12 +10,11 @@ import type { Memory, ToolCall } from "../memory.js";
 import type { Settings } from "../settings.js";
 import type { Trace } from "../trace.js";
 import { remind } from "../updates/reminders.js";
-import { asAgent } from "../writer.js";
-import { type Asking, type Execute, openEffects, payloadOf } from "./effects.js";
-import type { Leased } from "./elsewhere.js";
+import { type Asking, type Execute, KeyTaken, openEffects, payloadOf } from "./effects.js";
+import type { Leased, Replayed } from "./elsewhere.js";
 import { openGuard } from "./guard.js";
 import { insideTool } from "./inside-tool.js";
-import { isRecoverable, runClaimed } from "./run-claimed.js";
+import { isRecoverable } from "./run-claimed.js";
 
 /** After so many tries whose outcome was lost, an approved call waits for the model or a person. */
 const MOST_TRIES = 5;
@@ -84,15 +83,22 @@ export function openCalls(settings: Settings, trace: Trace, exact: readonly Exac
       await remind(settings, `effect:${effect.id} ${effect.state}`, effectNews(effect, []));
   }
 
-  /** The second half of a call that threw `RunsElsewhere`. `end` returns or throws as the tool did. */
-  async function finishElsewhere(call: ToolCall, leased: Leased | undefined, end: () => unknown): Promise<unknown> {
-    if (!leased) return perform(call, end);
+  /** Takes a call that threw `RunsElsewhere` one step further. `anew` starts it again, once nothing stands in its way. */
+  async function resume(call: ToolCall, leased: Leased | undefined, replayed: Replayed, anew: () => unknown) {
+    const run = () => perform(call, replayed.run);
+    if (!leased) return run();
     const [effect] = await ledger.effects({ branch, ids: [leased.id] });
     if (!effect) throw new HeldoverError("lease-lost", "This conversation has no such call.");
     const claim = { effect, lease: leased.lease, uncertain: leased.uncertain };
-    const ran = await runClaimed(asAgent(settings), claim, effects.optionsOf(effect.type), () => perform(call, end));
+    const ran = await effects.resume(claim, call, { ...replayed, run });
+    if (!ran) return anew();
     if (leased.approved) await tellOf(ran.effect);
-    return ran.answer();
+    try {
+      return ran.answer();
+    } catch (error) {
+      if (error instanceof KeyTaken && !leased.approved) return anew();
+      throw error;
+    }
   }
 
   const calls: Calls = {
@@ -142,5 +148,5 @@ export function openCalls(settings: Settings, trace: Trace, exact: readonly Exac
       return ran;
     },
   };
-  return { calls, guard, finishElsewhere };
+  return { calls, guard, resume };
 }

@@ -191,7 +191,9 @@ export function openHistory(settings: Settings, trace: Trace): History {
       const { from, seen, rewindTo, parted }: Awaited<ReturnType<typeof lineUp>> = isRequest
         ? await lineUp(start, given, step)
         : alignReply(start, given);
-      const old = refresh(from.slots, given, seen, settings);
+      // The first release offered other tools, to which all reasoning so far is bound. Its contexts have no `whole`.
+      const isInherited = from.whole === undefined && from.slots.length > 0;
+      const old = refresh(isInherited ? unbound(from.slots, settings) : from.slots, given, seen, settings);
       const tools = lastReply(old).awaited;
       const opensRun = roleOf(given.messages[seen]) === "human" && !step.heldByProvider;
       const restarts = opensRun && (from.partial || (seen === 0 && tools.size > 0));
@@ -199,8 +201,8 @@ export function openHistory(settings: Settings, trace: Trace): History {
         const turn = makeTurn(message, from.next + i, tools, settings);
         return step.fromAgent && turn.role === "human" ? { ...turn, fromAgent: true } : turn;
       });
-      const bound =
-        strayed || (parted && isRewritten(from)) ? 0 : isRewritten(from) ? countAnswering(turns) : turns.length;
+      const isAllUnbound = strayed || isInherited || (parted && isRewritten(from));
+      const bound = isAllUnbound ? 0 : isRewritten(from) ? countAnswering(turns) : turns.length;
       const { length } = given.messages;
       const tail = given.messages.slice(-TAIL).map((_, i, last) => given.digest(length - last.length + i));
       const grown: Context = {
@@ -217,7 +219,7 @@ export function openHistory(settings: Settings, trace: Trace): History {
         held: isRequest ? { length, tail } : extend(from.held, turns),
       };
       const partial = step.heldByProvider || (from.partial && !restarts);
-      const measured = partial || bound < turns.length ? grown : calibrated(grown, step.usage);
+      const measured = partial || bound < turns.length ? grown : calibrated(grown, step.usage, settings);
       const next = isRequest
         ? { ...measured, step: from.step + 1, run: step.run, system: step.system, partial }
         : measured;

@@ -96,6 +96,33 @@ describe("the budget", () => {
     expect(Math.max(...billed)).toBeGreaterThan(6500);
   });
 
+  /** The provider counts only the text, where ours also counts the JSON, which is most of a short message. */
+  test.each([
+    [1, "a result"],
+    [1.4, "a result"],
+    [2, "a result"],
+    [1, "a person's message"],
+    [2, "a person's message"],
+  ])("holds at %d times our count when %s is long after many short ones", async (scale, kind) => {
+    const billed = (request) => scale * countTokens(request.map(({ content }) => content ?? "").join(" "));
+    for (let size = 2000; size <= 8000; size += 1000) {
+      const { memory } = await open({ budget: 8000, countTokens });
+      const history = [user("Go.")];
+      const long = "word ".repeat((size * 0.8) / scale);
+      const steps = [
+        exchange("a", "word ".repeat(300)),
+        ...Array.from({ length: 12 }, (_, i) => exchange(`c${i}`, "word ".repeat(40))),
+        kind === "a result" ? exchange("z", long) : [agent("Done."), user(long)],
+      ];
+      let usage = billed(await memory.prepare(history));
+      for (const step of steps) {
+        history.push(...step);
+        usage = billed(await memory.prepare(history, { usage: 300 + usage }));
+        expect(300 + usage).toBeLessThanOrEqual(8000);
+      }
+    }
+  });
+
   test("counts encrypted reasoning as the usage says, and not by its length", async () => {
     const { exchange } = DIALECTS["OpenAI Responses"];
     const [reasoning, ...rest] = exchange("c2", "ok");

@@ -13,7 +13,8 @@ import { cutKeeping, lastCut, withNote } from "./boundaries.js";
 import { clearBefore, clearSeen, leastWithStubs, shortenLatest } from "./clear-results.js";
 import { handOff } from "./handoff-note.js";
 import { namesSection, weighNames, wordsIn } from "./names-seen.js";
-import { budgetInOurTokens } from "./provider-tokens.js";
+import { hasLostAnything, offering, tokensToOffer } from "./offer-tools.js";
+import { budgetInOurTokens, rewrittenBudget } from "./provider-tokens.js";
 import { planRewrite, type RewritePlan } from "./rewrite-price.js";
 
 /** Shares of the room that the system prompt leaves. */
@@ -37,11 +38,11 @@ const overBudget = (system: number, { budget }: Settings) =>
   );
 
 /** What the messages may take, by our count. */
-export function roomIn(context: Context, settings: Settings): number {
+export function roomIn(context: Context, settings: Settings, budgetOf = budgetInOurTokens): number {
   const { system = 0 } = context;
   const plain = settings.budget - system;
   if (plain < LEAST_ROOM) throw overBudget(system, settings);
-  return Math.max(budgetInOurTokens(context, settings.budget) - system, plain * SHARE.least, LEAST_ROOM);
+  return Math.max(budgetOf(context, settings.budget) - system, plain * SHARE.least, LEAST_ROOM);
 }
 
 /** The slots with stubs for the results before the cut and a note of their names, unless that takes too much. */
@@ -71,13 +72,22 @@ export interface Shaped {
 export async function shapeRequest(taken: Taken, reserved: number, settings: Settings, trace: Trace): Promise<Shaped> {
   let { context } = taken;
   const { system = 0 } = context;
-  const room = roomIn(context, settings) - reserved;
+  let room = roomIn(context, settings) - reserved;
   const rules = await rulesInForce(settings.ledger, { branch: settings.conversation });
+  const tools = tokensToOffer(context, settings);
   const fits = () => tokensOf(context.slots) <= room;
+
+  const planned = (cut = 0) => planRewrite(context, { room, tools, cut }, settings);
+
+  function offerTools(): void {
+    context = offering(context, "shortened", settings);
+    room = Math.min(room, roomIn(context, settings) - reserved);
+  }
 
   function stub(slots: Context["slots"]): void {
     if (slots === context.slots) return;
     context = { ...context, slots };
+    offerTools();
     trace.context({ kind: "clearing" }, context, system);
   }
 
@@ -90,10 +100,10 @@ export async function shapeRequest(taken: Taken, reserved: number, settings: Set
     if (!same) context = { ...context, slots: [...context.slots.slice(0, unsent), ...slots] };
   }
 
-  async function handOffAt(cut: number, reason: HandoffTrace["reason"]): Promise<void> {
-    const tokens = planRewrite(context, room, settings).handoff;
-    const written = await handOff(context, { cut, tokens, room }, settings, trace);
+  async function handOffAt(cut: number, reason: HandoffTrace["reason"], plan = planned()): Promise<void> {
+    const written = await handOff(context, { cut, tokens: plan.handoff, room }, settings, trace);
     context = written.context;
+    offerTools();
     anchor();
     trace.context({ ...written.change, reason }, context, system);
   }
@@ -102,11 +112,13 @@ export async function shapeRequest(taken: Taken, reserved: number, settings: Set
     const cut = cutKeeping(context.slots, plan.recent);
     // Stubs lose less than a handoff, so they are taken whenever they cost no more.
     const slots = cleared(context.slots, cut, plan, room, settings);
-    if (!slots || tokensOf(slots) > room) return handOffAt(cut, "threshold");
+    if (!slots || tokensOf(slots) > room) return handOffAt(cut, "threshold", plan);
     stub(slots);
     anchor();
   }
 
+  // A handoff that was written on demand, or by the agent before.
+  if (hasLostAnything(context)) offerTools();
   if (settings.keepTurns) stub(clearSeen(context.slots, settings.keepTurns, settings));
   const repeatable = context.slots;
   const [first] = context.slots;
@@ -114,9 +126,14 @@ export async function shapeRequest(taken: Taken, reserved: number, settings: Set
   else if (first?.kind === "handoff" && (taken.rewound || isStale(first, rules))) await handOffAt(1, "stale");
   else anchor();
 
+  const uncut = tokensOf(context.slots);
   if (!fits()) stub(shortenLatest(context.slots, room * SHARE.latest, settings));
-  const plan = planRewrite(context, room, settings);
-  if (!fits() || plan.pays()) await rewrite(plan);
+  const plan = planned(uncut - tokensOf(context.slots));
+  if (!fits() || plan.pays()) {
+    await rewrite(plan);
+    room = Math.min(room, roomIn(context, settings, rewrittenBudget) - reserved);
+    if (!fits()) stub(shortenLatest(context.slots, room * SHARE.latest, settings));
+  }
   // A server tool that is still running allows no cut, however many results it has had.
   if (!fits()) stub(clearSeen(context.slots, 1, settings));
   // One message is too long by itself. The handoff tells what it can of it, and recall has the rest.

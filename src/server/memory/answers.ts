@@ -3,26 +3,42 @@ import * as z from "zod/mini";
 import { array, literal, nullable, object, optional } from "zod/mini";
 import type { MEMORY_OPERATIONS } from "./operations.js";
 
-const text = z.string();
-const messages = object({ messages: array(z.unknown()) });
-const answered = object({ kind: literal("answered"), text, code: optional(text) });
-const run = object({
-  kind: literal("run"),
+const [text, anyObject] = [z.string(), z.looseObject({})];
+const traced = <Shape extends z.core.$ZodShape>(shape: Shape) =>
+  object({ ...shape, trace: optional(array(anyObject)) });
+const messages = array(z.unknown());
+const tools = array(object({ name: text, description: text, parameters: anyObject }));
+const answered = traced({ kind: literal("answered"), text, code: optional(text) });
+const task = traced({
+  kind: z.enum(["run", "lookup"]),
   call: object({ tool: text, input: z.unknown(), id: optional(text) }),
   idempotencyKey: optional(text),
-  ticket: z.looseObject({}),
+  ticket: anyObject,
 });
 
-export const MEMORY_ANSWERS: Readonly<Record<keyof typeof MEMORY_OPERATIONS, z.ZodMiniType>> = {
-  "memory/tools": array(object({ name: text, description: text, parameters: z.looseObject({}) })),
-  "memory/prepare": messages,
-  "memory/record": z.null(),
-  "memory/messages": messages,
-  "memory/recall": object({ text }),
-  "memory/begin": z.union([run, answered]),
-  "memory/approved": nullable(run),
-  "memory/finish": answered,
-  "memory/remember": z.null(),
-  "memory/handoff": object({ text }),
-  "memory/handOver": z.null(),
-};
+/** `entry` and `approval` are the shapes that the ledger's own calls give. */
+export const memoryAnswers = (
+  entry: z.ZodMiniType,
+  approval: z.ZodMiniType,
+): Readonly<Record<keyof typeof MEMORY_OPERATIONS, z.ZodMiniType>> => ({
+  "memory/tools": tools,
+  "memory/prepare": traced({ messages, tools }),
+  "memory/record": traced({}),
+  "memory/messages": traced({ messages }),
+  "memory/pop": traced({ message: optional(z.unknown()) }),
+  "memory/recall": traced({ text }),
+  "memory/begin": z.union([task, answered]),
+  "memory/approved": nullable(task),
+  "memory/finish": z.union([task, answered]),
+  "memory/ask": traced({ approval: optional(approval) }),
+  "memory/answer": traced({}),
+  "memory/remember": traced({}),
+  "memory/facts": traced({ facts: array(entry) }),
+  "memory/help": traced({
+    question: optional(object({ id: text, instructions: text, material: text, schema: anyObject })),
+  }),
+  "memory/handoff": traced({ text }),
+  "memory/handOver": traced({}),
+  "memory/current": traced({ agent: text }),
+  "memory/forget": traced({}),
+});

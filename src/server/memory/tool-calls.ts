@@ -1,6 +1,6 @@
-// A tool call in two requests: `begin` says whether to run it, and `finish` is told how it ended.
+// A tool call in several requests: `begin` gives the caller a task or the answer, and `finish` is told how a task ended.
 import { HeldoverError } from "../../error.js";
-import { type Leased, RunsElsewhere } from "../../memory/calls/elsewhere.js";
+import { handOut, type Replayed, RunsElsewhere } from "../../memory/calls/elsewhere.js";
 import { DidNotAct } from "../../memory/calls/failure.js";
 import { createMemory } from "../../memory/create-memory.js";
 import type { ToolCall } from "../../memory/memory.js";
@@ -8,12 +8,7 @@ import { openMemory } from "../../memory/open-memory.js";
 import { type MemoryOptions, settingsOf } from "../../memory/settings.js";
 import { asAgent } from "../../memory/writer.js";
 import { printed } from "../../transcript/json.js";
-
-/** What `begin` gives out, and `finish` takes back as it is. */
-export interface Ticket {
-  readonly call: ToolCall;
-  readonly effect?: Leased | undefined;
-}
+import type { Ending, Ticket } from "./ticket.js";
 
 /** `text` is the tool's result for the model. With `code`, it says why the call did not run or did not end well. */
 interface Answered {
@@ -22,25 +17,16 @@ interface Answered {
   readonly code?: string;
 }
 
-interface Run {
-  readonly kind: "run";
+/** Run this call, or ask the other system what became of it. */
+interface Task {
+  readonly kind: RunsElsewhere["step"];
   readonly call: ToolCall;
   readonly idempotencyKey?: string;
   readonly ticket: Ticket;
 }
 
-export interface Ending {
-  readonly result?: unknown;
-  readonly error?: string | undefined;
-  readonly didNotAct?: boolean | undefined;
-}
-
 /** A request that waited for another process's call could outlast its caller, and then lease the call to nobody. */
 const opened = (options: MemoryOptions) => openMemory({ ...settingsOf(options), neverWaits: true });
-
-const handOut = (): never => {
-  throw new RunsElsewhere();
-};
 
 const answered = (result: unknown): Answered => ({ kind: "answered", text: printed(result) });
 
@@ -51,24 +37,24 @@ function refused(error: unknown): Answered {
   return { kind: "answered", text: error.message, code: error.code };
 }
 
-async function toRun(
+/** `asked` is the model's call, unless a person's approval released this one. `before` is the last task's ticket. */
+async function taskOf(
   options: MemoryOptions,
-  { claim }: RunsElsewhere,
+  { claim, step }: RunsElsewhere,
   leaseMs: number,
   asked?: ToolCall,
-): Promise<Run> {
-  const call = asked ?? { tool: claim?.effect.type ?? "", input: claim?.effect.payload };
-  if (!claim) return { kind: "run", call, ticket: { call } };
+  before?: Ticket,
+): Promise<Task> {
+  const stored = { tool: claim?.effect.type ?? "", input: claim?.effect.payload };
+  const call = asked ?? stored;
+  if (!claim) return { kind: step, call, ticket: { call, step, ended: [], leaseMs } };
   const { effect, lease, uncertain } = claim;
-  await asAgent(settingsOf(options)).complete({
-    branch: effect.branch,
-    id: effect.id,
-    lease,
-    outcome: "running",
-    leaseMs,
-  });
-  const ticket = { call, effect: { id: effect.id, lease, uncertain, approved: !asked } };
-  return { kind: "run", call, idempotencyKey: effect.id, ticket };
+  const { branch, id } = effect;
+  await asAgent(settingsOf(options)).complete({ branch, id, lease, outcome: "running", leaseMs });
+  const ended = before?.effect?.lease === lease ? before.ended : [];
+  const ticket = { call, step, ended, leaseMs, effect: { id, lease, uncertain, approved: !asked } };
+  // A look-up may be for an earlier call with other input, which stands in this one's way.
+  return { kind: step, call: step === "lookup" ? stored : call, idempotencyKey: id, ticket };
 }
 
 export function ownTools(options: MemoryOptions) {
@@ -76,13 +62,13 @@ export function ownTools(options: MemoryOptions) {
   return [recallTool, recordTool, noteTool];
 }
 
-export async function begin(options: MemoryOptions, call: ToolCall, leaseMs: number): Promise<Run | Answered> {
+export async function begin(options: MemoryOptions, call: ToolCall, leaseMs: number): Promise<Task | Answered> {
   const own = ownTools(options).find(({ name }) => name === call.tool);
   if (own) return answered(await own.execute(call.input));
   return (await opened(options))
-    .run(call, handOut)
-    .then<Answered, Run | Answered>(answered, (error) =>
-      error instanceof RunsElsewhere ? toRun(options, error, leaseMs, call) : refused(error),
+    .run(call, handOut("run"))
+    .then<Answered, Task | Answered>(answered, (error) =>
+      error instanceof RunsElsewhere ? taskOf(options, error, leaseMs, call) : refused(error),
     );
 }
 
@@ -91,22 +77,46 @@ export async function nextApproved(
   options: MemoryOptions,
   tools: readonly string[],
   leaseMs: number,
-): Promise<Run | null> {
+): Promise<Task | null> {
   try {
-    await (await opened(options)).runApproved(Object.fromEntries(tools.map((tool) => [tool, handOut])));
+    await (await opened(options)).runApproved(Object.fromEntries(tools.map((tool) => [tool, handOut("run")])));
     return null;
   } catch (error) {
-    if (error instanceof RunsElsewhere) return toRun(options, error, leaseMs);
+    if (error instanceof RunsElsewhere) return taskOf(options, error, leaseMs);
     throw error;
   }
 }
 
-export async function finish(options: MemoryOptions, { call, effect }: Ticket, ending: Ending): Promise<Answered> {
-  const { result, error, didNotAct } = ending;
-  const end = () => {
-    if (didNotAct) throw new DidNotAct(error ?? printed(result));
-    if (error !== undefined) throw new HeldoverError("tool-failed", error);
-    return result;
+/** The tool and its look-up, as functions that end as the caller said that its own did. */
+function replaying(ended: Ticket["ended"]): Replayed {
+  const ran = ended.find(({ step }) => step === "run");
+  const lookedUp = ended.filter(({ step }) => step === "lookup");
+  return {
+    hasRun: ran !== undefined,
+    run() {
+      const { result, error, didNotAct } = ran ?? handOut("run")();
+      if (didNotAct) throw new DidNotAct(error ?? printed(result));
+      if (error !== undefined) throw new HeldoverError("tool-failed", error);
+      return result;
+    },
+    lookup() {
+      const { result = null, error, didNotAct } = lookedUp.shift() ?? handOut("lookup")();
+      // Only a plain word that it did not happen lets a call run again. Null is no clear answer.
+      if (didNotAct) return result === null ? undefined : null;
+      return error === undefined ? result : null;
+    },
   };
-  return (await opened(options)).finishElsewhere(call, effect, end).then(answered, refused);
+}
+
+export async function finish(options: MemoryOptions, given: Ticket, ending: Ending): Promise<Task | Answered> {
+  const { call, effect, step, leaseMs } = given;
+  const ticket = { ...given, ended: [...given.ended, { ...ending, step }] };
+  const memory = await opened(options);
+  return memory
+    .resume(call, effect, replaying(ticket.ended), () => memory.run(call, handOut("run")))
+    .then<Answered, Task | Answered>(answered, (error) =>
+      error instanceof RunsElsewhere
+        ? taskOf(options, error, leaseMs, effect?.approved ? undefined : call, ticket)
+        : refused(error),
+    );
 }

@@ -1,0 +1,43 @@
+// When a request offers memory's own tools. Their definitions are billed with every request, and while the model can
+// read the whole conversation it has nothing to recall. So they come with the first rewrite, which costs the cache and
+// Anthropic's signatures anyway, and then they stay.
+import { type Context, isTurn, type Offer } from "../context.js";
+import { RECORD_TOOL } from "../grounds/record-tool-definition.js";
+import { stringify } from "../messages/serialize.js";
+import type { Settings } from "../settings.js";
+import { NOTE_TOOL } from "../tools/note-tool-definition.js";
+import { RECALL_TOOL } from "../tools/recall-tool.js";
+import { unbound } from "../turn.js";
+import { withMoreInEachRequest } from "./provider-tokens.js";
+
+const DEFINITIONS = JSON.stringify([RECALL_TOOL, RECORD_TOOL, NOTE_TOOL]);
+
+/** What the tools would add to a request. Nothing, if it has them already. */
+export const tokensToOffer = ({ offer }: Context, { countTokens }: Settings): number =>
+  offer ? 0 : countTokens(DEFINITIONS);
+
+/** `recall` is also an everyday word, and is of no use until something has left. */
+const namesATool = (prompt: string): boolean => prompt.includes(NOTE_TOOL.name) || prompt.includes(RECORD_TOOL.name);
+
+/** Whether the application has a use for the tools though nothing has left the context. */
+export async function areToolsWanted(context: Context, systemPrompt: string, settings: Settings): Promise<boolean> {
+  const { offerTools, keepTurns, worker, facts, effects, ledger, conversation, session } = settings;
+  if (offerTools === "always" || keepTurns !== undefined || worker !== undefined) return true;
+  if (Object.keys(facts).length > 0 || Object.values(effects).some(({ dependsOn }) => dependsOn)) return true;
+  const last = context.slots.findLast(isTurn);
+  if (namesATool(systemPrompt) || (last?.role === "human" && namesATool(stringify(last.message)))) return true;
+  if (context.step > 1) return false;
+  // An agent that joins a conversation can recall what the others saw.
+  return (await ledger.archive.sessions({ branch: conversation, limit: 2 })).some(({ id }) => id !== session);
+}
+
+export const hasLostAnything = ({ slots }: Context): boolean =>
+  slots.some((slot) => (isTurn(slot) ? slot.shown : slot.kind === "handoff"));
+
+/** The context as it is sent with the tools. They stand before every message, so no earlier signature holds. */
+export function offering(context: Context, offer: Offer, settings: Settings): Context {
+  if (context.offer) return offer === "wanted" && context.offer !== offer ? { ...context, offer } : context;
+  if (offer === "wanted" && context.step === 1) return { ...context, offer };
+  const counted = withMoreInEachRequest(context, tokensToOffer(context, settings));
+  return { ...counted, offer, slots: unbound(context.slots, settings) };
+}
