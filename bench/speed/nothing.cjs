@@ -1,0 +1,1 @@
+// The floor for whatever starts a process.
