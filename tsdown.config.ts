@@ -15,10 +15,20 @@ const common = {
 } satisfies UserConfig;
 
 /** Bundled because Node takes long to find and link their many files: `zod/mini` alone has 85. */
-const IN_LIBRARY = ["zod/mini", "zod/locales", "unbash", "@exodus/bytes/**"];
+const IN_LIBRARY = ["zod/mini", "zod/locales", "unbash", "quick-lru", "@exodus/bytes/**"];
 const IN_COMMAND = [
   ...IN_LIBRARY,
-  ...["commander", "jsonc-parser", "picomatch", "marked", "canonicalize", "@decimalturn/toml-patch", "image-meta"],
+  ...[
+    "commander",
+    "jsonc-parser",
+    "picomatch",
+    "marked",
+    "canonicalize",
+    "@decimalturn/toml-patch",
+    "image-meta",
+    "which",
+    "isexe",
+  ],
 ];
 /** Large and seldom used. The command requires each when it needs it. */
 const BESIDE_COMMAND =
@@ -67,9 +77,13 @@ const library: UserConfig = {
 
 /**
  * Most of a short run would be Node finding, reading and compiling modules. So the command is one CommonJS file, whose
- * compiled code can be kept (src/cli/load-bundle.ts). What a host waits for before every tool call is another, smaller one.
+ * compiled code can be kept (src/cli/load-bundle.ts). The hook has two smaller ones, and most calls need only the first.
  */
-const bundles = Object.entries({ command: "src/cli/command-bundle.ts", hook: "src/cli/hook-process.ts" }).map(
+const bundles = Object.entries({
+  command: "src/cli/program.ts",
+  hook: "src/cli/hook-process.ts",
+  "hook-with-ledger": "src/hosts/hook/with-ledger.ts",
+}).map(
   ([name, entry]): UserConfig => ({
     ...common,
     entry: { [name]: entry },

@@ -4,6 +4,7 @@ import type { Session } from "../ledger/archive/archive.js";
 import { handOver } from "../ledger/handles/hand-over.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { carriedHandoff } from "../record/rounds/earlier.js";
+import { newestFirst } from "../text/newest-first.js";
 import { digest } from "../transcript/digest.js";
 import type { Event, PlanEvent, SessionEvent } from "../transcript/event.js";
 import { mask } from "../transcript/mask.js";
@@ -58,7 +59,7 @@ async function plannedOn(ledger: Ledger, plan: PlanEvent): Promise<string | unde
   const start = mask(plan.text).trim().slice(0, PLAN_START);
   const written = JSON.stringify(start).slice(1, -1);
   const hits = await ledger.archive.search({ query: start, author: "agent" });
-  for (const { ref } of hits.sort((a, b) => b.time.localeCompare(a.time))) {
+  for (const { ref } of hits.sort(newestFirst)) {
     const found = await ledger.archive.get({ ref });
     if (found?.state === "kept" && JSON.stringify(found.event).includes(written)) return found.branch;
   }

@@ -5,6 +5,7 @@ import { PROJECT_BRANCH } from "../kernel/state.js";
 import { statedLifetime } from "../language/grammar/stated-lifetime.js";
 import { wording } from "../language/wording-key.js";
 import type { Ledger } from "../ledger/ledger.js";
+import { newestFirst } from "../text/newest-first.js";
 import { digest } from "../transcript/digest.js";
 import type { Ref } from "../transcript/event.js";
 import { mask } from "../transcript/mask.js";
@@ -81,7 +82,7 @@ function ruleNamed(rules: readonly RuleInForce[], id: string): RuleInForce | und
 /** A denial names a rule and not its branch, and it may come from any of the sessions that are open. */
 async function* branchesToTry(ledger: Ledger, first: string | undefined): AsyncIterable<string | undefined> {
   yield first;
-  for (const { id } of (await ledger.branches()).sort((a, b) => b.time.localeCompare(a.time))) yield id;
+  for (const { id } of (await ledger.branches()).sort(newestFirst)) yield id;
 }
 
 /** The rule that `id` names, and every other entry that says the same on its branch or above it. */

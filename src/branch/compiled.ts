@@ -1,4 +1,5 @@
 // Reading a rule is slow and depends on its words alone, so each is read once. A hook keeps the results between its runs.
+import QuickLRU from "quick-lru";
 import type { Check, GuardRule } from "../guard/check.js";
 import { compileRule } from "../guard/compile.js";
 import { readRule } from "../language/grammar/read-rule.js";
@@ -17,8 +18,7 @@ export interface Compiled {
 
 export type CompiledRules = Readonly<Record<string, Compiled>>;
 
-const MOST_KNOWN = 5000;
-const known = new Map<string, Compiled>();
+const known = new QuickLRU<string, Compiled>({ maxSize: 5000 });
 
 function compile(rule: GuardRule): Compiled {
   const { paths, commands } = readRule(rule.text).mentions;
@@ -29,7 +29,6 @@ function compile(rule: GuardRule): Compiled {
 export function compiled(rule: GuardRule): Compiled {
   const key = rule.text;
   const result = known.get(key) ?? compile(rule);
-  if (known.size >= MOST_KNOWN) known.clear();
   known.set(key, result);
   return result;
 }

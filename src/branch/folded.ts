@@ -1,5 +1,6 @@
 // A branch's fold follows its archive, never a transcript. So it is the same whichever process appended the events,
 // and one that is rebuilt after an erasure cannot bring the erased words back.
+import QuickLRU from "quick-lru";
 import type { Saying } from "../guard/saying.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { createFold, type Fold } from "../record/fold.js";
@@ -177,18 +178,16 @@ export function advanceFolded(
   branch: string,
   each: (folded: Folded, steps: readonly Step[], size: number) => Promise<void>,
 ): Promise<Folded> {
-  const branches = warm.get(ledger) ?? new Map<string, Promise<Folded | undefined>>();
+  const branches = warm.get(ledger) ?? new QuickLRU<string, Promise<Folded | undefined>>({ maxSize: MOST_WARM });
   warm.set(ledger, branches);
   const advanced = Promise.resolve(branches.get(branch)).then(async (folded) =>
     catchUp(ledger, branch, folded ?? (await load(ledger, branch)), each),
   );
-  branches.delete(branch);
   // After a failure the fold may be ahead of the entries, so the next caller starts from the cache.
   branches.set(
     branch,
     advanced.catch(() => undefined),
   );
-  for (const oldest of branches.keys()) if (branches.size > MOST_WARM) branches.delete(oldest);
   return advanced;
 }
 

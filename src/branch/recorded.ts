@@ -1,7 +1,9 @@
 // The facts and decisions that agents recorded belong to a branch. This is how the project's other sessions get them.
+
 import type { Time } from "../kernel/state.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { clip, oneLine } from "../text/cut.js";
+import { newestFirst } from "../text/newest-first.js";
 import { shortSession } from "../transcript/ref.js";
 import { newestSessions } from "./latest.js";
 
@@ -59,7 +61,7 @@ export async function recordedElsewhere(ledger: Ledger, { except, branches }: Re
   for (const { id, branch } of sessions)
     if (committed.has(branch)) recorded.push(...(await recordedOn(ledger, branch, id)));
   const seen = new Set<string>();
-  return recorded.sort((a, b) => b.time.localeCompare(a.time)).filter(({ id }) => !seen.has(id) && seen.add(id));
+  return recorded.sort(newestFirst).filter(({ id }) => !seen.has(id) && seen.add(id));
 }
 
 export function recordedLine({ kind, text, time, session, verified }: Recorded, longest = Infinity): string {

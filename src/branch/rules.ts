@@ -1,3 +1,4 @@
+import QuickLRU from "quick-lru";
 import type { SinceEdit } from "../guard/check.js";
 import type { Saying } from "../guard/saying.js";
 import { PROJECT_BRANCH } from "../kernel/state.js";
@@ -52,7 +53,7 @@ const remembered = new WeakMap<Ledger, Map<string, Read>>();
 
 /** Each branch's current rules and waivers. While no head has moved this is one small read, as it is on most steps. */
 async function currentEntries(ledger: Ledger, ids: readonly string[]): Promise<Map<string, readonly Entry[]>> {
-  const reads = remembered.get(ledger) ?? new Map<string, Read>();
+  const reads = remembered.get(ledger) ?? new QuickLRU<string, Read>({ maxSize: MOST_REMEMBERED });
   remembered.set(ledger, reads);
   const found = new Map<string, readonly Entry[]>();
   for (const { id, head } of await ledger.branches({ ids })) {
@@ -60,7 +61,6 @@ async function currentEntries(ledger: Ledger, ids: readonly string[]): Promise<M
     if (read?.head !== head.hash || read.mayExpire) {
       const entries = (await ledger.entries({ branch: id, kinds: ["rule"] })).filter(({ erased }) => !erased);
       read = { head: head.hash, mayExpire: entries.some(({ until }) => until), entries };
-      if (reads.size >= MOST_REMEMBERED) reads.clear();
       reads.set(id, read);
     }
     found.set(id, read.entries);

@@ -5,7 +5,8 @@ const { dirname, join } = getBuiltinModule("node:path");
 
 interface Bundles {
   hook: typeof import("./hook-process.js");
-  command: typeof import("./command-bundle.js");
+  "hook-with-ledger": typeof import("../hosts/hook/with-ledger.js");
+  command: typeof import("./program.js");
 }
 
 /** V8 compiles only the functions that run, so the first few runs, and one a day after them, each add what they used. */
@@ -49,12 +50,17 @@ function keptCode(use: string, identity: Buffer): { code: Buffer; runs: number; 
  * Loads one of the command's bundles (see tsdown.config.ts). Compiling it takes longer than most runs, so `keepCode` saves
  * V8's compiled code for the next run of the same `use`, as `module.enableCompileCache` would do if Node 20 had it.
  */
-export function loadBundle<Name extends keyof Bundles>(name: Name, use: string): Bundles[Name] & { keepCode(): void } {
+export function loadBundle<Name extends keyof Bundles>(
+  name: Name,
+  use: string = name,
+): Bundles[Name] & { keepCode(): void } {
   const file = join(import.meta.dirname, `${name}.cjs`);
   // V8 tells sources apart by their length alone.
   const identity = Buffer.from(`${file} ${statSync(file).ctimeMs}\n`);
   const kept = keptCode(use, identity);
-  const source = `(function (exports, require, __filename) {${readFileSync(file, "utf8")}\n})`;
+  // This takes half as long as V8's own decoding, which is slow once a file holds any character outside ASCII.
+  const code = getBuiltinModule("node:buffer").transcode(readFileSync(file), "utf8", "utf16le").toString("utf16le");
+  const source = `(function (exports, require, __filename) {${code}\n})`;
   const script = new (getBuiltinModule("node:vm").Script)(source, { filename: file, cachedData: kept?.code });
   const exports = {} as Bundles[Name];
   script.runInThisContext()(exports, getBuiltinModule("node:module").createRequire(file), file);

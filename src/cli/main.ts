@@ -10,12 +10,9 @@ const asksHelp = args.includes("--help") || args.includes("-h");
 
 if (name === "hook" && host && !asksHelp) {
   // A host waits for the hook before every tool call, so the rest is loaded only if the ledger is needed.
-  const hook = loadBundle("hook", "hook");
-  let rest: ReturnType<typeof loadBundle<"command">> | undefined;
-  const answered = await hook.hookProcess(host, () => {
-    rest ??= loadBundle("command", "hook-with-ledger");
-    return rest.loadWithLedger();
-  });
+  const hook = loadBundle("hook");
+  let rest: ReturnType<typeof loadBundle<"hook-with-ledger">> | undefined;
+  const answered = await hook.hookProcess(host, async () => (rest ??= loadBundle("hook-with-ledger")));
   // Only functions that have run are compiled, so the hook's own code is worth keeping from a run which judged a call.
   if (answered === "call") hook.keepCode();
   rest?.keepCode();
@@ -25,7 +22,7 @@ if (name === "hook" && host && !asksHelp) {
   await (await import("./program.js")).run(args);
 } else {
   const isCommand = /^[a-z]+$/.test(name) && !asksHelp;
-  const { loadProgram, keepCode } = loadBundle("command", isCommand ? `command-${name}` : "help");
-  await (await loadProgram()).run(args);
+  const { run, keepCode } = loadBundle("command", isCommand ? `command-${name}` : "help");
+  await run(args);
   if (process.exitCode !== 2) keepCode();
 }

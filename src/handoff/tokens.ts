@@ -7,15 +7,12 @@ const UPPER = /[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]/u.source;
 const LOWER = /[\p{Ll}\p{Lm}\p{Lo}\p{M}]/u.source;
 const CONTRACTION = /(?:'(?:[sSſdDmMtT]|[lL][lL]|[vVrR][eE]))?/u.source;
 /** How o200k_base cuts text into pieces: words, up to three digits, symbols, and spaces. No token spans two pieces. */
-const PIECE = new RegExp(
-  [
-    `${LEAD}${UPPER}*${LOWER}+${CONTRACTION}`,
-    `${LEAD}${UPPER}+${LOWER}*${CONTRACTION}`,
-    /\p{N}{1,3}| ?[^\p{White_Space}\p{L}\p{N}]+[\r\n/]*/u.source,
-    /\p{White_Space}*[\r\n]+|\p{White_Space}+(?!\P{White_Space})|\p{White_Space}+/u.source,
-  ].join("|"),
-  "gu",
-);
+const PIECE = [
+  `${LEAD}${UPPER}*${LOWER}+${CONTRACTION}`,
+  `${LEAD}${UPPER}+${LOWER}*${CONTRACTION}`,
+  /\p{N}{1,3}| ?[^\p{White_Space}\p{L}\p{N}]+[\r\n/]*/u.source,
+  /\p{White_Space}*[\r\n]+|\p{White_Space}+(?!\P{White_Space})|\p{White_Space}+/u.source,
+].join("|");
 
 /** Adds to a binary min-heap. */
 function push(heap: number[], value: number): void {
@@ -74,10 +71,11 @@ function countMerged(bytes: Uint8Array, length: number, rankOf: RankOf): number 
 }
 
 function counter(rankOf: RankOf): CountTokens {
+  const pieces = new RegExp(PIECE, "gu");
   const short = Buffer.alloc(1024);
   return (text) => {
     let count = 0;
-    for (const piece of text.match(PIECE) ?? []) {
+    for (const piece of text.match(pieces) ?? []) {
       const bytes = 3 * piece.length <= short.length ? short : Buffer.alloc(Buffer.byteLength(piece));
       const length = bytes.write(piece);
       count += rankOf(bytes, 0, length) >= 0 ? 1 : countMerged(bytes, length, rankOf);

@@ -1,24 +1,15 @@
-import { accessSync, constants, existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
+import which from "which";
 import type { Host } from "./host.js";
-
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
 
 /** Where a command is on PATH. It is looked for, never run, and never taken from the current directory. */
 export function findProgram(program: string, allows = (_folder: string) => true): string | undefined {
-  const names = process.platform === "win32" ? [`${program}.exe`, `${program}.cmd`] : [program];
+  // Given a bare name, `which` would look in the current directory too on Windows.
   return (process.env.PATH ?? "")
     .split(delimiter)
     .filter((folder) => isAbsolute(folder) && allows(folder))
-    .flatMap((folder) => names.map((name) => join(folder, name)))
-    .find(isProgram);
+    .flatMap((folder) => which.sync(join(folder, program), { nothrow: true, pathExt: ".EXE;.CMD" }) ?? [])[0];
 }
 
 /** An editor's extension runs a host that is not on PATH, but it still has its folder. */

@@ -1,4 +1,5 @@
 // Who a request is from, and the ledger as they may see it.
+import QuickLRU from "quick-lru";
 import { HeldoverError } from "../error.js";
 import { isMachine, type Principal, principalName } from "../kernel/principal.js";
 import { createLedger } from "../ledger/handles/create-ledger.js";
@@ -59,17 +60,15 @@ function inOwnVoice(core: LedgerCore): LedgerCore {
 
 /** Recent callers keep their handle, and with it the folds of the branches that they work on. */
 export function createHandles(store: Store): (caller: Caller) => Ledger {
-  const handles = new Map<string, Ledger>();
+  const handles = new QuickLRU<string, Ledger>({ maxSize: MOST_HANDLES });
   return (caller) => {
     const key = JSON.stringify(caller);
     let ledger = handles.get(key);
     if (ledger === undefined) {
       const core = coreOf(store, caller);
       ledger = createLedger(caller.machine ? inOwnVoice(core) : core);
+      handles.set(key, ledger);
     }
-    handles.delete(key);
-    handles.set(key, ledger);
-    if (handles.size > MOST_HANDLES) handles.delete(handles.keys().next().value as string);
     return ledger;
   };
 }

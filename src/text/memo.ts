@@ -1,12 +1,12 @@
+import QuickLRU from "quick-lru";
 import { detach } from "./cut.js";
 
 /** Remembers what a pure function gave for recent keys. A transcript uses the same words, names and commands over and over. */
 export function memo<T>(limit: number, compute: (key: string) => T): (key: string) => T {
-  const known = new Map<string, T>();
+  const known = new QuickLRU<string, T>({ maxSize: limit });
   return (given) => {
     const found = known.get(given);
     if (found !== undefined) return found;
-    if (known.size >= limit) known.clear();
     const key = detach(given);
     const value = compute(key);
     known.set(key, value);

@@ -1,4 +1,5 @@
 import { generateText, jsonSchema, type LanguageModel, Output } from "ai";
+import QuickLRU from "quick-lru";
 import { checkArgument, checkOptions, expected, OBJECT, TEXT, wholeNumber } from "../../options.js";
 import type { Answer } from "../../record/help/answer.js";
 import type { Help } from "../../record/help/ask.js";
@@ -22,7 +23,6 @@ const MOST_KEPT = 200;
 export function modelHelp(model: LanguageModel, options: { readonly timeoutMs?: number } = {}): Help {
   checkArgument("modelHelp's model", model, MODEL);
   checkOptions("modelHelp", options, { timeoutMs: wholeNumber(1, LONGEST_MS) });
-  const kept = new Map<string, readonly Answer[]>();
   return {
     timeoutMs: options.timeoutMs ?? 20_000,
     async ask({ instructions, material }, abortSignal) {
@@ -36,14 +36,6 @@ export function modelHelp(model: LanguageModel, options: { readonly timeoutMs?: 
       });
       return output;
     },
-    answers: {
-      get: (transcript) => kept.get(transcript),
-      set(transcript, answers) {
-        kept.delete(transcript);
-        kept.set(transcript, answers);
-        const [oldest = ""] = kept.keys();
-        if (kept.size > MOST_KEPT) kept.delete(oldest);
-      },
-    },
+    answers: new QuickLRU<string, readonly Answer[]>({ maxSize: MOST_KEPT }),
   };
 }

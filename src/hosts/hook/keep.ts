@@ -40,7 +40,8 @@ export async function keep(
     if (!opened.includes(own)) opened.push(own);
     return own;
   }
-  const day = new Date().toLocaleDateString("sv");
+  // The local date, without the 15 ms that `toLocaleDateString` takes to start.
+  const day = new Date(Date.now() - new Date().getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
   await writingRulesFile(ledger, place.root, () => keepRules({ ledger, branch, user, openUser, day }));
 }
 

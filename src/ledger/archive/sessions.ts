@@ -1,4 +1,5 @@
 import type { Time } from "../../kernel/state.js";
+import { newestFirst } from "../../text/newest-first.js";
 import { mask } from "../../transcript/mask.js";
 import { shortSession } from "../../transcript/ref.js";
 import { parseStored } from "../database/parse-stored.js";
@@ -76,6 +77,6 @@ export async function listSessions(
   return sessions
     .filter((session) => (branch ?? session.branch) === session.branch && (mayRead?.(session.branch) ?? true))
     .filter((session) => path === undefined || session.path === mask(path))
-    .sort((a, b) => b.time.localeCompare(a.time))
+    .sort(newestFirst)
     .slice(0, limit);
 }

@@ -1,5 +1,6 @@
 // Both stores index these terms and do no tokenising of their own, so a query finds the same events in each.
 // The terms are part of the stored format: a change here needs a migration that rebuilds the index.
+import { memo } from "../../text/memo.js";
 
 /** Scripts that are written without spaces, or whose words take endings without them. */
 const UNSPACED = "\\p{sc=Han}\\p{sc=Hira}\\p{sc=Kana}\\p{sc=Hang}\\p{sc=Thai}\\p{sc=Laoo}\\p{sc=Khmr}\\p{sc=Mymr}ー";
@@ -63,19 +64,7 @@ function termsOfWord(word: string): string[] {
 }
 
 /** Most words of an event were in an earlier one. */
-const known = new Map<string, readonly string[]>();
-const MOST_KNOWN = 50_000;
-/** V8 keeps a longer word as a slice, which would keep its whole event in memory. */
-const LONGEST_KNOWN = 12;
-
-export function indexTermsOf(word: string): readonly string[] {
-  let terms = known.get(word);
-  if (terms) return terms;
-  terms = termsOfWord(word);
-  if (known.size >= MOST_KNOWN) known.clear();
-  if (word.length <= LONGEST_KNOWN) known.set(word, terms);
-  return terms;
-}
+export const indexTermsOf = memo(50_000, termsOfWord);
 
 /** An identifier is indexed whole and by its parts, and unspaced text by its characters and their pairs. */
 export function indexTerms(text: string): string[] {

@@ -1,3 +1,4 @@
+import QuickLRU from "quick-lru";
 import { HeldoverError } from "../../error.js";
 import { isTurn, type Slot } from "../context.js";
 import { faultOf, noteText } from "../messages/shapes.js";
@@ -30,14 +31,13 @@ function startsWith(all: readonly unknown[], start: readonly unknown[]): boolean
 
 /** Checks the lists that a caller hands in, and takes memory's own notes out of them. */
 export function createGivenReader() {
-  const notes = new Set<string>();
+  const notes = new QuickLRU<string, true>({ maxSize: NOTES_KNOWN });
   let last: readonly unknown[] = [];
   let messages: unknown[] = [];
 
   return {
     learnNotes(slots: readonly Slot[]): void {
-      for (const slot of slots) if (!isTurn(slot)) notes.add(slot.text);
-      for (const note of notes) if (notes.size > NOTES_KNOWN) notes.delete(note);
+      for (const slot of slots) if (!isTurn(slot)) notes.set(slot.text, true);
     },
 
     /** For when it has learned of notes that the last list may hold. */

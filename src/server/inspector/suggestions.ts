@@ -1,4 +1,5 @@
 // What `heldover rules suggest` lists. It reads many sessions, so the page asks for it apart from the rules in force.
+import QuickLRU from "quick-lru";
 import { type Stated, statedIn, suggestRules } from "../../branch/suggest-rules.js";
 import { HeldoverError } from "../../error.js";
 import type { RuleLine } from "./ledger-views.js";
@@ -10,7 +11,7 @@ const MOST_KEPT = 2000;
 
 /** Keeps what each session stated, until it grows. */
 export function createSuggester(): (workspace: Workspace) => Promise<RuleLine[]> {
-  const kept = new Map<string, { readonly version: string; readonly stated: Stated[] }>();
+  const kept = new QuickLRU<string, { readonly version: string; readonly stated: Stated[] }>({ maxSize: MOST_KEPT });
 
   async function statedBy(session: InspectedSession): Promise<Stated[]> {
     const [known, version] = [kept.get(session.key), await session.version()];
@@ -19,7 +20,6 @@ export function createSuggester(): (workspace: Workspace) => Promise<RuleLine[]>
     const stated = await statedIn(session.events()).catch((error) =>
       error instanceof HeldoverError ? [] : Promise.reject(error),
     );
-    if (kept.size >= MOST_KEPT) kept.clear();
     kept.set(session.key, { version, stated });
     return stated;
   }
