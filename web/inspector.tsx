@@ -44,6 +44,9 @@ function titleOf({ view = "", session, branch, boundary, q }: Route, project: Pr
   return [part ?? TITLES[view] ?? "Sessions", subject, project?.name, "Heldover"].filter(Boolean).join(" · ");
 }
 
+/** The link that led to a view may be gone, and keys such as Page Down should scroll what has opened. */
+const takeFocus = (main: HTMLElement | null): void => main?.focus();
+
 export function Inspector() {
   const asked = useRoute();
   const [cited, setCited] = useState<Cited>();
@@ -60,7 +63,7 @@ export function Inspector() {
   return (
     <OpenSource.Provider value={setCited}>
       <TopBar route={route} project={project.answer} />
-      <main key={route.view === "timeline" ? "session" : route.view}>
+      <main key={route.view === "timeline" ? "session" : route.view} ref={takeFocus} tabIndex={-1}>
         <View route={route} project={project.answer} />
       </main>
       {project.error && project.answer && (

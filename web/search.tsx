@@ -33,13 +33,30 @@ function useSearch(q: string, session: string | undefined) {
   return { found, error, isDone, isResting, goOn: () => setLegs(legs + 1) };
 }
 
+/** The address of the hit that was opened last. Back leads to it, and not to the top of the list. */
+let opened: string | undefined;
+
+function returnTo(hit: HTMLAnchorElement | null): void {
+  if (!hit || hit.href !== opened) return;
+  opened = undefined;
+  hit.focus();
+}
+
 function Hits({ of: { session, hits, more, fault }, q, isOnly }: { of: SessionHits; q: string; isOnly: boolean }) {
   return (
     <section class="card divided hits">
       <SessionRow session={session} />
       {fault && <p class="notice doubt">It could not be searched: {fault}</p>}
       {hits.map((hit) => (
-        <a key={hit.ref} class={`event ${hit.author}`} href={linkToEvent(session.id, hit.ref, q)}>
+        <a
+          key={hit.ref}
+          class={`event ${hit.author}`}
+          href={linkToEvent(session.id, hit.ref, q)}
+          ref={returnTo}
+          onClick={({ currentTarget }) => {
+            opened = currentTarget.href;
+          }}
+        >
           <span class="cite">{cited(hit.ref)}</span>
           <span class="who" title={titleOf(hit)}>
             {shortTitleOf(hit)}

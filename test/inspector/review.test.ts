@@ -122,6 +122,9 @@ describe.runIf(hasChromium).each(DOORS)("review, behind $name", ({ start }) => {
     const page = await open("view=review");
 
     const early = card(page, "Refund order 10");
+    await early.waitFor();
+    await page.keyboard.press("End");
+    await eventually(() => isInView(page.getByRole("article").last())).toBe(true);
     await decide(early, "Reaffirm");
     await shows(early.getByRole("alert")).toContain("with-fee");
     expect(await isInView(early.getByRole("alert"))).toBe(true);

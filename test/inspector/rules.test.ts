@@ -47,6 +47,7 @@ describe.runIf(hasChromium)("rules", () => {
     await page.getByLabel("A new rule").fill("Never push to main.");
     await page.keyboard.press("Enter");
     await shows(row(page, "Never push to main.")).toMatch(/pinned[\s\S]*git push/);
+    await shows(page.locator(".rule").first()).toContain("Never push to main.");
     await inForce({}).toEqual(["Never push to main."]);
     await press(row(page, VENDOR), "aaaaaaaa:1");
     await shows(page.locator("dialog pre")).toBe(VENDOR);

@@ -92,7 +92,10 @@ describe.runIf(hasChromium)("reading and searching", () => {
     const line = page.locator(".events mark.cited");
     await shows(line).toBe("the Quince handler dropped a refund");
     expect(await isInView(line)).toBe(true);
+    const focused = page.locator(":focus");
+    expect(await focused.getAttribute("class")).toBe("events");
     await page.goBack();
+    await shows(focused).toMatch(/^\[3\][\s\S]*dropped a refund/);
     await page.locator("a.event", { hasText: "handler slow" }).click();
     await shows(page.locator('.events > [aria-current="true"]')).toContain("Why is the quince handler slow?");
 

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { send } from "../api.js";
 
-export function AddRule() {
+export function AddRule({ onAdded }: { onAdded: (text: string) => void }) {
   const [text, setText] = useState("");
   const [outcome, setOutcome] = useState<{ text: string; failed?: boolean }>();
   function submit(event: SubmitEvent): void {
@@ -9,6 +9,7 @@ export function AddRule() {
     if (!text.trim()) return;
     send({ action: "add", text }).then(
       () => {
+        onAdded(text.trim());
         setText("");
         setOutcome({ text: "Added. It holds for every session of this project." });
       },

@@ -39,7 +39,7 @@ function wordingOf(verb: RuleVerb, { reach, hasBranch, said }: RuleLine): Omit<C
       return {
         title: "Not a rule",
         does: "It stays among the things that you said, and binds nothing.",
-        done: "Done.",
+        done: "It is no longer a rule.",
       };
   }
 }

@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { RuleLine, RulesView } from "../../src/server/inspector/ledger-views.js";
 import { ROUTES, RULE_BRANCHES } from "../../src/server/inspector/routes.js";
 import { plural } from "../../src/text/markdown.js";
@@ -62,6 +62,8 @@ function RuleList({ rules, filter, ...scope }: ListProps) {
 export function Rules({ session }: { session: string | undefined }) {
   const [limit, setLimit] = useState<number>();
   const [filter, setFilter] = useState("All");
+  const [added, setAdded] = useState<string>();
+  const [sortings, setSortings] = useState(0);
   const rules = useAnswer<RulesView>(ROUTES.rules(session, limit), { live: true });
   const suggestions = useAnswer<RuleLine[]>(session ? undefined : ROUTES.suggestions(), {
     round: rules.answer?.rules.length,
@@ -69,6 +71,13 @@ export function Rules({ session }: { session: string | undefined }) {
   const lines = withSuggestions(rules.answer?.rules ?? [], suggestions.answer);
   const countOf = (name: string, keeps: (rule: RuleLine) => boolean) =>
     name === "Suggested" && suggestions.busy ? "…" : lines.filter(keeps).length;
+  // The list is sorted afresh when a rule that was added here arrives, or that rule would be at its far end.
+  useEffect(() => {
+    if (!lines.some(({ text, reach }) => text === added && reach === "pinned")) return;
+    setAdded(undefined);
+    setFilter("All");
+    setSortings(sortings + 1);
+  }, [added, rules.answer]);
   const where = session ? `session ${shortSession(session)}` : "this project";
   return (
     <Loaded from={rules}>
@@ -88,7 +97,7 @@ export function Rules({ session }: { session: string | undefined }) {
               This session is in no ledger. Its own rules are read from its transcript, and cannot be changed here.
             </p>
           )}
-          {!isReport && <AddRule />}
+          {!isReport && <AddRule onAdded={setAdded} />}
           <div class="segments" hidden={lines.length === 0}>
             {Object.entries(FILTERS)
               .filter(([name]) => !session || name !== "Suggested")
@@ -99,7 +108,7 @@ export function Rules({ session }: { session: string | undefined }) {
               ))}
           </div>
           {suggestions.error && <p class="notice doubt">Nothing could be suggested: {suggestions.error.message}</p>}
-          <RuleList key={filter} rules={lines} filter={filter} session={session} limit={limit} />
+          <RuleList key={`${filter} ${sortings}`} rules={lines} filter={filter} session={session} limit={limit} />
           <ShowMore more={view.more} of="older session" onMore={() => setLimit(2 * (limit ?? RULE_BRANCHES))} />
         </div>
       )}

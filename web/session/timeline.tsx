@@ -60,6 +60,8 @@ export function Timeline({ id, at, shown, q, version, onRead }: Props) {
     if (!box || !view || page.busy) return;
     if (isNew) {
       place.current = { goal, anchor: at === "end" ? "end" : { ref: view.at, offset: -box.clientHeight / 5 } };
+      // The filters and jumps keep their focus. From anywhere else, the reader has come to read.
+      if (!document.activeElement?.closest(".timeline, search")) box.focus({ preventScroll: true });
       setChosen(at === undefined || at === "end" ? undefined : view.at);
     }
     const { anchor } = place.current;

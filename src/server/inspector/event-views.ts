@@ -48,7 +48,11 @@ export function previewOf(event: Event): EventPreview {
   const masked = mask(textOf(event));
   // The tool's name stands beside the text already.
   const named = event.kind === "call" && event.action.kind !== "shell" && masked.startsWith(`${line.detail} `);
-  const whole = masked.slice(named ? line.detail?.length : 0).trim();
+  // The first line keeps its indent, as the others do.
+  const whole = masked
+    .slice(named ? `${line.detail} `.length : 0)
+    .replace(/^\s*\n/, "")
+    .trimEnd();
   const text = headOf(whole, characters).split("\n", lines).join("\n");
   return { ...line, text, cut: whole.length - text.length };
 }
