@@ -124,7 +124,8 @@ export interface Memory {
 
   /**
    * Runs each call that a person has approved or reaffirmed since, with exactly that input, and returns the effects.
-   * Call it before `prepare`, which then tells the model how they ended. The adapters do.
+   * Call it before `prepare`, which then tells the model how they ended. The adapters do. If the ledger cannot be
+   * read, `onError` is told and nothing runs.
    *
    * @example
    * await memory.runApproved({ refund: (input, { key }) => payments.refund(input, key) });

@@ -20,7 +20,7 @@ import { lastCut, lastReply } from "./request/boundaries.js";
 import { handOff } from "./request/handoff-note.js";
 import { givenWithNotes } from "./request/held-by-provider.js";
 import { commitHelp } from "./request/model-help.js";
-import { areToolsWanted, offering } from "./request/offer-tools.js";
+import { withToolsDue } from "./request/offer-tools.js";
 import { withRecalledMedia } from "./request/recalled-media.js";
 import { usualHandoff } from "./request/rewrite-price.js";
 import { roomIn, shapeRequest } from "./request/shape-request.js";
@@ -92,8 +92,7 @@ export async function openMemory(early: EarlySettings) {
     if (taken.context.slots.findLast(isTurn)?.role === "human") await guard.overrule();
     const update = await updates.due(taken.context.slots, roomIn(taken.context, settings));
     const slots = await withRecalledMedia(taken.context.slots, history, settings);
-    const isWanted = taken.context.offer !== "wanted" && (await areToolsWanted(taken.context, system.text, settings));
-    const grown = isWanted ? offering({ ...taken.context, slots }, "wanted", settings) : { ...taken.context, slots };
+    const grown = await withToolsDue({ ...taken.context, slots }, system.text, settings);
     const shaped = await shapeRequest({ ...taken, context: grown }, update.tokens, settings, trace);
     const context = { ...shaped.context, slots: update.addTo(shaped.context.slots) };
     const isAddedTo = slots !== taken.context.slots || context.slots !== shaped.context.slots;

@@ -95,7 +95,8 @@ export function withWaitingCalls(messages: readonly ModelMessage[]): readonly Mo
 
 /** For a caller who passes only a new prompt: gives the stored context's waiting calls their result first. */
 export async function closeStoredCalls(memory: Memory): Promise<void> {
-  const stored = await memory.messages<ModelMessage>();
+  // If the ledger has failed, `prepare` comes next and tells `onError`.
+  const stored = await memory.messages<ModelMessage>().catch(() => []);
   const prompt: ModelMessage = { role: "user", content: "" };
   const closing = withWaitingCalls([...stored, prompt]).at(-2);
   if (closing && closing !== stored.at(-1) && closing.role === "tool") await memory.record([closing]);

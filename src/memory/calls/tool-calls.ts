@@ -77,6 +77,14 @@ export function openCalls(settings: Settings, trace: Trace, exact: readonly Exac
     return ran?.effect;
   }
 
+  async function releasedCalls(): Promise<Effect[]> {
+    const [{ head } = {}] = await ledger.branches({ ids: [branch] });
+    if (head?.hash === idleAt) return [];
+    const open = (await ledger.effects({ branch, states: ["pending", "running", "unknown"] })).filter(isReleased);
+    if (open.length === 0) idleAt = head?.hash;
+    return open;
+  }
+
   /** The log tells the model how an approved call ended. It has no commit for an outcome that a later try can settle. */
   async function tellOf(effect: Effect): Promise<void> {
     if (effect.due !== undefined || !effect.approval)
@@ -135,10 +143,11 @@ export function openCalls(settings: Settings, trace: Trace, exact: readonly Exac
     },
 
     async runApproved(tools) {
-      const [{ head } = {}] = await ledger.branches({ ids: [branch] });
-      if (head?.hash === idleAt) return [];
-      const open = (await ledger.effects({ branch, states: ["pending", "running", "unknown"] })).filter(isReleased);
-      if (open.length === 0) idleAt = head?.hash;
+      // It comes before each request, which goes out without the ledger too. The calls wait for the next.
+      const open = await releasedCalls().catch((error) => {
+        settings.onError(error);
+        return [];
+      });
       const ran: Effect[] = [];
       for (const effect of open) {
         const tool = Object.hasOwn(tools, effect.type) ? tools[effect.type] : undefined;

@@ -82,7 +82,10 @@ function refresh(slots: readonly Slot[], given: Given, seen: number, settings: S
   return fresh;
 }
 
-/** How many of the new turns are the reply to the last request and what followed it. Later replies answered others. */
+/**
+ * How many of the new turns are the reply to the last request and what followed it. Later replies answered requests that
+ * are not on record, such as those that a process sent while the ledger was down.
+ */
 function countAnswering(turns: readonly Turn[]): number {
   const next = turns.findIndex(({ role }, i) => role === "agent" && i > 0 && turns[i - 1]?.role !== "agent");
   return next < 0 ? turns.length : next;
@@ -202,7 +205,7 @@ export function openHistory(settings: Settings, trace: Trace): History {
         return step.fromAgent && turn.role === "human" ? { ...turn, fromAgent: true } : turn;
       });
       const isAllUnbound = strayed || isInherited || (parted && isRewritten(from));
-      const bound = isAllUnbound ? 0 : isRewritten(from) ? countAnswering(turns) : turns.length;
+      const bound = isAllUnbound ? 0 : old.length > 0 ? countAnswering(turns) : turns.length;
       const { length } = given.messages;
       const tail = given.messages.slice(-TAIL).map((_, i, last) => given.digest(length - last.length + i));
       const grown: Context = {

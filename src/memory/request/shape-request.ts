@@ -13,7 +13,7 @@ import { cutKeeping, lastCut, withNote } from "./boundaries.js";
 import { clearBefore, clearSeen, leastWithStubs, shortenLatest } from "./clear-results.js";
 import { handOff } from "./handoff-note.js";
 import { namesSection, weighNames, wordsIn } from "./names-seen.js";
-import { hasLostAnything, offering, tokensToOffer } from "./offer-tools.js";
+import { offering, tokensToOffer } from "./offer-tools.js";
 import { budgetInOurTokens, rewrittenBudget } from "./provider-tokens.js";
 import { planRewrite, type RewritePlan } from "./rewrite-price.js";
 
@@ -117,8 +117,6 @@ export async function shapeRequest(taken: Taken, reserved: number, settings: Set
     anchor();
   }
 
-  // A handoff that was written on demand, or by the agent before.
-  if (hasLostAnything(context)) offerTools();
   if (settings.keepTurns) stub(clearSeen(context.slots, settings.keepTurns, settings));
   const repeatable = context.slots;
   const [first] = context.slots;
