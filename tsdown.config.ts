@@ -4,6 +4,13 @@ import { defineConfig, type UserConfig } from "tsdown";
 import { precomputeTokenTable, TOKEN_TABLE_CREDIT, useTokenTable } from "./scripts/precompute-token-table.mjs";
 import { requireOnUse } from "./scripts/require-on-use.mjs";
 
+/** The decoder also offers Node's streaming decoders, and merely naming those makes Node load all of its web streams. */
+const withoutDecoderStreams = {
+  name: "without-decoder-streams",
+  transform: (code: string, id: string) =>
+    id.endsWith("encoding-browser.browser.js") ? code.replaceAll(", TextDecoderStream, TextEncoderStream", "") : null,
+};
+
 const common = {
   platform: "node",
   target: "node20.19",
@@ -60,6 +67,7 @@ const library: UserConfig = {
   dts: true,
   deps: { alwaysBundle: IN_LIBRARY, onlyBundle: packagesOf(IN_LIBRARY) },
   plugins: [
+    withoutDecoderStreams,
     useTokenTable,
     precomputeTokenTable,
     {
@@ -91,7 +99,7 @@ const bundles = Object.entries({
     dts: false,
     minify: true,
     deps: { alwaysBundle: IN_COMMAND, onlyBundle: packagesOf(IN_COMMAND) },
-    plugins: [requireOnUse(BESIDE_COMMAND), useTokenTable],
+    plugins: [requireOnUse(BESIDE_COMMAND), useTokenTable, withoutDecoderStreams],
     inputOptions: { resolve: { mainFields: ["module", "main"] } },
     outputOptions: { dynamicImportInCjs: false, codeSplitting: false },
   }),

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { draws } from "../test/draws.js";
 import { session } from "../test/session.js";
 import { setting } from "./measure.js";
-import { MB, oneLongSession, SESSION, saved } from "./speed/inputs.js";
+import { MB, oneLongSession, SESSION, saved, table } from "./speed/inputs.js";
 import { command, parseLines } from "./speed/timing.js";
 
 const file = (name, pieces, megabytes) => saved(join(process.env.HOME, name), pieces, megabytes);
@@ -96,6 +96,18 @@ for (const [what, make] of Object.entries(AWKWARD)) {
     () => handoff(fifth),
   );
 }
+
+const [whole, fifth] = [250, 50].map((megabytes) => [
+  "plan",
+  file(`${megabytes}.csv`, table(), megabytes),
+  "--target",
+  "y",
+]);
+report(
+  "`plan` on 250 MB of CSV",
+  () => command(whole),
+  () => command(fifth),
+);
 
 if (setting("GIGABYTE")) {
   heading("100 MB");

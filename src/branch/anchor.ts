@@ -4,7 +4,7 @@
 import { RULES_PATH } from "../guard/self-protection.js";
 import { packList } from "../handoff/pack.js";
 import { topicWords } from "../language/words.js";
-import { memo } from "../text/memo.js";
+import { coversAny } from "../shell/paths.js";
 import { compiled } from "./compiled.js";
 import { shortRef } from "./entries.js";
 import type { RuleInForce } from "./rules.js";
@@ -24,7 +24,6 @@ const LINK = 100;
 const LEAST_SCORE = 0.7;
 
 const topicsOf = ({ topics }: RuleInForce): string[] => (topics ? topicWords(topics.join(" ")) : []);
-const regexOf = memo(2000, (source) => new RegExp(source));
 
 /** What a rule is linked to. With no links at all, it is global. */
 export function ruleLinks(rule: RuleInForce): Record<"paths" | "commands" | "topics", readonly string[]> {
@@ -56,7 +55,7 @@ export function relevantRules(rules: readonly RuleInForce[], focus: Focus): Rule
   function scoreOf(rule: RuleInForce): number {
     const own = compiled(rule);
     const links = [
-      ...own.paths.filter(({ regex }) => places.some((place) => regexOf(regex).test(place))),
+      ...own.paths.filter((pattern) => coversAny(pattern, places)),
       ...own.commands.filter((command) => written.includes(command)),
       ...topicsOf(rule).filter((word) => used.has(word)),
     ];

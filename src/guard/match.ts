@@ -5,7 +5,7 @@ import { type CommandPattern, command, fits } from "../shell/command-pattern.js"
 import { type Invocation, readLine, type ShellCommand } from "../shell/commands.js";
 import { fileUse } from "../shell/file-use.js";
 import type { PathPattern } from "../shell/path-pattern.js";
-import { isRooted, resolvePath } from "../shell/paths.js";
+import { coversAny, isRooted, resolvePath } from "../shell/paths.js";
 import { type Spelled, spell, startedBy, toolKey } from "../shell/spelling.js";
 import type { Action } from "../transcript/event.js";
 import type { ToolCall } from "./check.js";
@@ -136,7 +136,8 @@ function runFits(pattern: CommandPattern, { command, forms, gitBranch }: Run): b
   });
 }
 
-export function covers({ glob, regex }: PathPattern, path: string, place: Place): boolean {
+export function covers(pattern: PathPattern, path: string, place: Place): boolean {
+  const { glob } = pattern;
   // "Don't write to /tmp" is not about a project that happens to be checked out there.
   if (!isRooted(path) && SYSTEM_PATH.exec(glob)?.[0] === glob) return false;
   const spellings = [path];
@@ -146,9 +147,7 @@ export function covers({ glob, regex }: PathPattern, path: string, place: Place)
     spellings.push(`~/${projectPath(resolvePath(place.root, path), { root: place.home })}`);
   else if (glob.startsWith("../")) spellings.push(posix.relative(place.root, resolvePath(place.root, path)));
   else if (!glob.startsWith("~") && isRooted(path)) return false;
-  // Most paths lack the glob's longest plain stretch, which spares building its expression.
-  const plain = /[{[(]/.test(glob) ? "" : glob.split(/[*?/]/).reduce((a, b) => (b.length > a.length ? b : a));
-  return spellings.some((spelling) => spelling.includes(plain) && new RegExp(regex).test(spelling));
+  return coversAny(pattern, spellings);
 }
 
 /** Whether deleting `directory` takes `path` with it. */

@@ -90,14 +90,16 @@ export function planBudget(
 ): BudgetPlan {
   const pieces = piecesOf(record);
   const countTokens = remembered(options.countTokens);
+  const wordsInLine = remembered(wordsIn);
+  const wordsOf = (lines: readonly string[]): string => ` ${lines.map(wordsInLine).filter(Boolean).join(" ")} `;
   const writer = (task?: string) =>
     remembered((budget: number) => {
       try {
         const { text, tokens, missingRules } = writeHandoff(record, { budget, for: task, countTokens });
-        const [all, quotes] = [text, text.match(/^>.*/gm)?.join("\n") ?? ""].map((part) => ` ${wordsIn(part)} `);
+        const lines = text.split("\n");
+        const [all, quotes] = [wordsOf(lines), wordsOf(lines.filter((line) => line.startsWith(">")))];
         // A message as short as "yes" could stand anywhere, so only a quote counts for it.
-        const holds = ({ kind, words }: Piece): boolean =>
-          !!(kind === "messages" ? quotes : all)?.includes(` ${words} `);
+        const holds = ({ kind, words }: Piece): boolean => (kind === "messages" ? quotes : all).includes(` ${words} `);
         return { tokens, missingRules, held: new Set(pieces.filter(holds)) };
       } catch (error) {
         if (hasCode(error, "budget-too-small")) return undefined;

@@ -4,9 +4,10 @@ import vocabulary from "gpt-tokenizer/bpeRanks/o200k_base";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { expect, test } from "vitest";
 import { packRanks, ranksIn } from "./token-ranks.js";
-import { loadTokenCounter } from "./tokens.js";
+import { byLine, loadTokenCounter } from "./tokens.js";
 
 const count = await loadTokenCounter();
+const countByLine = byLine(count);
 const reference = (text) => countTokens(text, { disallowedSpecial: new Set() });
 
 test("the packed table gives every token its rank, and other bytes none", () => {
@@ -46,7 +47,9 @@ test("counts equal gpt-tokenizer's on any mix of words, scripts, spaces and symb
     fc.nat(vocabulary.length - 1).map((rank) => Buffer.from(vocabulary[rank]).toString()),
   );
   fc.assert(
-    fc.property(fc.array(part, { maxLength: 30 }), (parts) => count(parts.join("")) === reference(parts.join(""))),
+    fc.property(fc.array(part, { maxLength: 30 }), (parts) =>
+      [count, countByLine].every((ours) => ours(parts.join("")) === reference(parts.join(""))),
+    ),
     { numRuns: 3000 },
   );
 });
@@ -54,6 +57,7 @@ test("counts equal gpt-tokenizer's on any mix of words, scripts, spaces and symb
 test("counts equal gpt-tokenizer's on whole transcripts", () => {
   const folder = new URL("../transcript/fixtures/", import.meta.url);
   const texts = readdirSync(folder).map((name) => readFileSync(new URL(name, folder), "utf8"));
+  expect(texts.map(countByLine)).toEqual(texts.map(reference));
   expect(texts.map(count)).toEqual(texts.map(reference));
 });
 

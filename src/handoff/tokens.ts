@@ -1,3 +1,4 @@
+import { memo } from "../text/memo.js";
 import { type RankOf, ranksIn } from "./token-ranks.js";
 
 export type CountTokens = (text: string) => number;
@@ -90,4 +91,13 @@ let loaded: Promise<CountTokens> | undefined;
 export function loadTokenCounter(): Promise<CountTokens> {
   loaded ??= import("./o200k-table.js").then((table) => counter(ranksIn(Buffer.from(table.default, "base64"))));
   return loaded;
+}
+
+/** No piece runs on from a line break into one of these characters. */
+const LINE_START = /(?<=\n)(?=[!-.0-~])/;
+
+/** Our counter, for texts that have most of their lines in common. Each line is counted once, and the sum is exact. */
+export function byLine(countTokens: CountTokens): CountTokens {
+  const countLine = memo(20_000, countTokens);
+  return (text) => text.split(LINE_START).reduce((sum, line) => sum + countLine(line), 0);
 }

@@ -1,4 +1,6 @@
 import { posix } from "node:path";
+import { memo } from "../text/memo.js";
+import type { PathPattern } from "./path-pattern.js";
 
 /** No file system takes a longer path, and a bound keeps a chain of `cd`s linear. */
 const MAX_PATH = 4096;
@@ -17,3 +19,12 @@ export function resolvePath(directory: string, path: string): string {
 }
 
 export const baseName = (path: string): string => posix.basename(path);
+
+const regexOf = memo(2000, (source) => new RegExp(source));
+
+/** Whether the pattern covers any of the paths. */
+export function coversAny({ glob, regex }: PathPattern, paths: readonly string[]): boolean {
+  // Most paths lack the glob's longest plain stretch, which spares building its expression.
+  const plain = /[{[(\\]/.test(glob) ? "" : glob.split(/[*?/]/).reduce((a, b) => (b.length >= a.length ? b : a));
+  return paths.some((path) => path.includes(plain) && regexOf(regex).test(path));
+}

@@ -1,10 +1,11 @@
 import { foldTranscript } from "../../handoff/create-handoff.js";
 import { withDiskChanges } from "../../handoff/disk-changes.js";
 import { type BudgetPlan, type Counts, EXACT, KINDS, type Kind, planBudget } from "../../handoff/plan-budget.js";
-import { loadTokenCounter } from "../../handoff/tokens.js";
+import { byLine, loadTokenCounter } from "../../handoff/tokens.js";
 import { modifiedAt } from "../../modified-at.js";
 import { warn } from "../output.js";
 import { progressLine } from "../progress.js";
+import { readAhead } from "../read-ahead.js";
 import { resolveTranscript } from "../transcript-argument.js";
 import { type Chart, chartText } from "./chart.js";
 import { columns, counted, type PlanReport, whole } from "./report.js";
@@ -26,9 +27,10 @@ export async function reportTranscript(
     from: options.from,
     onWarning: warn,
     onProgress: progress.update,
+    read: readAhead,
   };
   const record = withDiskChanges(await foldTranscript(source, reading).finally(progress.clear), modifiedAt);
-  const plan = planBudget(record, { for: options.for, countTokens: await loadTokenCounter() });
+  const plan = planBudget(record, { for: options.for, countTokens: byLine(await loadTokenCounter()) });
   const { smallest } = plan;
   const chart = chartOf(plan);
   const budgets = [

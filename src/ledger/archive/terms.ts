@@ -20,7 +20,7 @@ export const isUnspaced = (text: string): boolean => NOT_ASCII.test(text) && HAS
 
 /** Full-width forms become plain ones, Latin letters lose their accents, and "don't" is "dont". */
 export function plain(text: string): string {
-  const joined = text.replace(/(?<=[a-z])['’](?=(?:t|s|d|m|re|ve|ll)\b)/gi, "");
+  const joined = text.replace(/['’](?<=[a-z].)(?=(?:t|s|d|m|re|ve|ll)\b)/gi, "");
   if (!NOT_ASCII.test(joined)) return joined;
   return joined
     .normalize("NFKD")
@@ -71,7 +71,7 @@ export function indexTerms(text: string): string[] {
   const terms = new Set<string>();
   let room = INDEX_BYTES;
   // In printed JSON a line break is `\n`, and its letter sticks to the next word. In a Windows path it is that word's own.
-  const unescaped = text.match(/(?<=\\[nrt])\w+/g)?.join(" ") ?? "";
+  const unescaped = (text.includes("\\") && text.match(/(?<=\\[nrt])\w+/g)?.join(" ")) || "";
   for (const word of [...wordsOf(text), ...wordsOf(unescaped)]) {
     for (const term of indexTermsOf(word)) {
       if (terms.has(term)) continue;
