@@ -2,15 +2,10 @@
 // "remember that" or "forget that" changes what is kept.
 import { readSaying, type Saying } from "../guard/saying.js";
 import { PROJECT_BRANCH } from "../kernel/state.js";
-import {
-  isForLater,
-  keepingIn,
-  namesEveryProject,
-  type Reach,
-  reachIn,
-  standsAlone,
-} from "../language/grammar/keeping.js";
+import { keepingIn, namesEveryProject, type Reach, reachIn } from "../language/grammar/keeping.js";
+import { lastingPart, standsAlone } from "../language/grammar/lasting-part.js";
 import { wording } from "../language/wording-key.js";
+import { topicWords } from "../language/words.js";
 import type { Entry } from "../ledger/data.js";
 import type { Ledger } from "../ledger/ledger.js";
 import type { Ref } from "../transcript/event.js";
@@ -32,6 +27,9 @@ const LONGEST_KEPT = 400;
 /** The sayings whose wishes have been carried out. */
 const CARRIED_OUT = "kept-1";
 
+/** What is kept may be less than the sentence that was said. */
+const isPartOf = (said: string, kept: string): boolean => wording(said).includes(wording(kept));
+
 /** The wishes of the last of `sayings`. */
 export function wishesIn(sayings: readonly Saying[]): Wish[] {
   const [saying, previous] = [sayings.at(-1), sayings.at(-2)];
@@ -40,17 +38,18 @@ export function wishesIn(sayings: readonly Saying[]): Wish[] {
   if (keeping?.kind === "remember" && keeping.text)
     return [{ kind: keeping.reach, ref: saying.ref, text: keeping.text }];
   if (!keeping) {
-    const lasting = saying.rules.filter(
-      ({ text, holds }) => holds === "lasting" && text.length <= LONGEST_KEPT && isForLater(text),
-    );
-    return lasting.map(({ text }) => ({ kind: namesEveryProject(text) ? "user" : "keep", ref: saying.ref, text }));
+    const lasting = saying.rules
+      .flatMap((rule) => lastingPart(rule, saying.sentences) ?? [])
+      .filter((text) => text.length <= LONGEST_KEPT);
+    return lasting.map((text) => ({ kind: namesEveryProject(text) ? "user" : "keep", ref: saying.ref, text }));
   }
   // "That" is this message's rules, or else its other sentences, or else the same of the message before.
-  const statedIn = ({ ref, rules, sentences }: Saying) =>
-    (rules.length > 0
-      ? rules.map(({ text }) => text)
-      : sentences.filter((text) => !keepingIn(text) && standsAlone(text)).slice(-1)
-    ).map((text) => ({ ref, text }));
+  const statedIn = ({ ref, rules, sentences }: Saying) => {
+    const others = keeping.kind === "remember" ? sentences.filter((text) => !keepingIn(text) && standsAlone(text)) : [];
+    // A word or two, such as "Good.", is nothing to remember.
+    const last = others.filter((text) => topicWords(text).length > 1).slice(-1);
+    return (rules.length > 0 ? rules.map(({ text }) => text) : last).map((text) => ({ ref, text }));
+  };
   const own = statedIn(saying);
   const meant = own.length > 0 || !previous ? own : statedIn(previous);
   return meant.map((rule) => ({ ...rule, kind: keeping.kind === "remember" ? keeping.reach : "drop" }));
@@ -73,7 +72,10 @@ async function end({ ledger, user }: Keeper, rules: readonly RuleInForce[], reas
 
 async function carryOut(keeper: Keeper, { kind, ref, text }: Wish): Promise<void> {
   const { ledger, branch, user, day } = keeper;
-  const same = (await ruleEntries(ledger, { user })).filter((rule) => wording(rule.text) === wording(text));
+  const same = (await ruleEntries(ledger, { user })).filter(
+    (rule) =>
+      wording(rule.text) === wording(text) || (kind !== "keep" && rule.ref === ref && isPartOf(text, rule.text)),
+  );
   const rule = { text, author: "human", again: true } as const;
   if (kind === "keep") {
     if (same.length === 0) await addRule(ledger, { ...rule, ref, kept: { day, branch } });
@@ -110,7 +112,7 @@ export async function keepRules(keeper: Keeper): Promise<void> {
 
   const own = await ledger.entries({ branch, kinds: ["rule"], statuses: ["current", "retracted"] });
   const hasEnded = (ref: Ref | undefined, text: string): boolean =>
-    own.some((entry) => entry.status !== "current" && entry.refs?.[0] === ref && wording(entry.text) === wording(text));
+    own.some((entry) => entry.status !== "current" && entry.refs?.[0] === ref && isPartOf(entry.text, text));
   for (const [at, { ref }] of sayings.entries())
     for (const wish of done.has(ref) ? [] : wishesIn(sayings.slice(0, at + 1)))
       if (!hasEnded(wish.ref, wish.text)) await carryOut(keeper, wish);

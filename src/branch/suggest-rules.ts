@@ -2,7 +2,7 @@
 // would be too doubtful to assert if they had come only once.
 import { compileRule, describeChecks } from "../guard/compile.js";
 import { asksIn } from "../language/grammar/asks.js";
-import { standsAlone } from "../language/grammar/keeping.js";
+import { standsAlone } from "../language/grammar/lasting-part.js";
 import { NEGATION, sidesOf } from "../language/negation.js";
 import { DIRECTIVE, readStatement } from "../language/read-statement.js";
 import { readTurn, SURE } from "../language/read-turn.js";

@@ -1,4 +1,6 @@
 // The one reading of a person's message. docs/language.md says how the model was trained and how good it is.
+import { statesConventionAt } from "./conventions/stated.js";
+import { statesLastingRule } from "./grammar/lasting-part.js";
 import type { Lifetime } from "./lifetime.js";
 import { type Model, shippedModel } from "./model/classifiers.js";
 import { logOdds, probability } from "./model/linear.js";
@@ -56,6 +58,8 @@ export interface TurnReading {
 export const SURE = 0.6;
 /** It takes this much for a rule to reach later sessions. */
 const SURE_TO_LAST = 0.8;
+/** How sure a rule is that the grammar knows for one, whatever the model says. */
+const BY_GRAMMAR = 0.9;
 /** From this probability up, a sentence is someone else's. */
 const QUOTED = 0.5;
 /** A heading, or a sentence longer than this, is never asserted. */
@@ -67,6 +71,8 @@ function readSentence(parsed: Parsed, i: number, model: Model): ReadSentence {
   const features = sentenceFeatures(parsed, i);
   const [rule, decision] = [Math.exp(logOdds(model.rule, features)), Math.exp(logOdds(model.decision, features))];
   const keep = Math.round((100 * (rule + decision)) / (1 + rule + decision)) / 100;
+  if (statesConventionAt(parsed.sentences, i) || statesLastingRule(text))
+    return { text, span, keep: Math.max(keep, BY_GRAMMAR), kind: "rule", holds: "lasting" };
   const kind = rule > decision ? "rule" : "decision";
   if (kind === "decision" || keep < SURE) return { text, span, keep, kind };
   const holds = lifetimeOf(statementFeatures(text), model);

@@ -82,3 +82,24 @@ never force push ¦ use --force-with-lease instead
 test.each(REPLACED)("%j is replaced by %j", (earlier, later) => expect(replaces(later, earlier)).toBe(true));
 
 test.each(BOTH_STAND)("%j stands beside %j", (earlier, later) => expect(replaces(later, earlier)).toBe(false));
+
+test.each(
+  pairs(`
+Put @cached on every method. ¦ On methods, '@memoized' takes over from '@cached'.
+Every class needs the @entity decorator. ¦ The decorator for classes is now @model.
+We always import 'json' at the top. ¦ Swap 'json' for 'orjson' as the thing we always import.
+Include the word 'core' in all class names. ¦ Class names should now contain 'base'.
+For the billing project, end class names with 'Dto'. ¦ Class names end in 'View', since 'Dto' confused people.
+End every variable name with a digit. ¦ Variable names should no longer end with a digit.
+Each method gets a try block. ¦ Stop wrapping methods in try blocks.
+`),
+)("the convention %j is replaced by %j", (earlier, later) => expect(replaces(later, earlier)).toBe(true));
+
+test.each(
+  pairs(`
+Put @cached on every method. ¦ Put @traced on every class instead.
+Put @cached on every method. ¦ From now on, methods also get @traced.
+Always import json. ¦ From now on, always import sys.
+Include 'core' in all class names. ¦ Class names should now contain 'v2' as well.
+`),
+)("the convention %j stands beside %j", (earlier, later) => expect(replaces(later, earlier)).toBe(false));

@@ -1,4 +1,4 @@
-// Conventions other than naming: a limit, one of several alternatives, a habit to have or not to have.
+// Conventions that are a choice: a limit, one of several alternatives, one tool over another.
 import { anyOf, plain } from "../words.js";
 import { REASON, REFUSES, type Setting, scopeOf } from "./setting.js";
 
@@ -18,16 +18,6 @@ const ALTERNATIVES = Object.entries({
   "test runner": "jest|vitest|mocha|pytest|unittest",
   "string formatting": "f-strings?|str\\.format|%-formatting",
 }).map(([thing, values]) => ({ thing, pattern: new RegExp(anyOf(values), "g") }));
-
-const HABITS = Object.entries({
-  docstring: "docstrings?",
-  annotation: "(?:type )?annotations?|type hints?|annotate",
-  comment: "comments",
-  assertion: "assert(?:ion)?s?(?: statements?)?",
-  try: "try(?:[-/ ](?:except|catch))?(?: statements?| blocks?)",
-  semicolon: "semicolons?",
-  emoji: "emojis?",
-}).map(([thing, words]) => ({ thing, pattern: anyOf(words) }));
 
 const UPPER =
   anyOf(`at most|no more than|no longer than|max(?:imum)?|limit(?:ed)?|cap(?:ped)?|ceiling|under|below|within|up to|
@@ -73,7 +63,8 @@ function alternativesIn(said: string): Setting[] {
 }
 
 /** "Use A, not B" sets whatever B was used for. */
-function preferenceIn(said: string): Setting[] {
+export function preferenceIn(text: string): Setting[] {
+  const said = mainClause(text);
   const turnedDown = TURNS_DOWN.exec(said);
   const rest = turnedDown ? said.replace(turnedDown[0], "switch") : said;
   const chooses = CHOOSES.exec(rest);
@@ -84,20 +75,10 @@ function preferenceIn(said: string): Setting[] {
   return [uses(chosen, false), ...(turnedDown?.[1] ? [uses(turnedDown[1], true)] : [])];
 }
 
-function habitsIn(said: string): Setting[] {
-  return HABITS.flatMap(({ thing, pattern }) =>
-    pattern.test(said)
-      ? { thing, value: NEGATES.test(said) ? "no" : "yes", scope: scopeOf(said.replace(pattern, " ")), refused: false }
-      : [],
-  );
-}
+const mainClause = (text: string): string => plain(text).split(REASON).find(Boolean) ?? "";
 
-/** The settings of the first kind that `text` has. Every word that is not part of one narrows it. */
+/** A limit, or else some alternatives. Every word that is not part of one narrows it. */
 export function choicesIn(text: string): Setting[] {
-  const said = plain(text).split(REASON).find(Boolean) ?? "";
-  for (const read of [limitIn, alternativesIn, habitsIn, preferenceIn]) {
-    const settings = read(said);
-    if (settings.length > 0) return settings;
-  }
-  return [];
+  const limits = limitIn(mainClause(text));
+  return limits.length > 0 ? limits : alternativesIn(mainClause(text));
 }

@@ -1,8 +1,6 @@
 // What the user says about keeping a rule for later sessions: "remember this", "that was only for today".
 import { longRegex } from "../../text/long-regex.js";
-import { anyOf, FILLER, plain, topicWords } from "../words.js";
-import { readRule } from "./read-rule.js";
-import { isEveryFile } from "./target.js";
+import { anyOf, plain } from "../words.js";
 
 /** `project`: this project's later sessions. `user`: all of the user's projects. */
 export type Reach = "project" | "user";
@@ -16,19 +14,19 @@ export type Keeping =
 const ALL_PROJECTS = "(?:all|every|any) (?:of )?(?:my |the |other |future )*(?:projects?|repos?|repositories)";
 const EVERY_PROJECT = `(?:(?:for|in|across|to) )?(?:${ALL_PROJECTS}|everywhere|globally)`;
 const THIS_PROJECT = `(?:(?:for|in|across|to) )?(?:(?:this|the|our) (?:whole )?(?:project|repo|repository|codebase)|
-  (?:(?:all|every|any) (?:of )?(?:my |our |the )?(?:future |later )?|future |later |the next )(?:sessions?|chats?|conversations?)|
+  (?:(?:all|every|any) (?:of )?(?:my |our |the )?(?:future |later )?|(?:the )?(?:future|later|next|other|coming) )(?:sessions?|chats?|conversations?)|
   next time|(?:the )?future|tomorrow|good|ever|forever|permanently|from now on|going forward|always)`;
-const REACH = `(?:,? (?:${EVERY_PROJECT}|${THIS_PROJECT}|please|pls|plz|too|ok))`;
+const REACH = `(?:,? (?:${EVERY_PROJECT}|${THIS_PROJECT}|please|pls|plz|too|ok|also|as well|thanks))`;
 const REMEMBER = longRegex(
   String.raw`^(?:(?:please|pls|plz|hey|btw|and|also|oh|ok|okay|now|always|can you|could you|i want you to),? )*
-  (?:(?:remember|memori[sz]e)(?: (?:this|that|it|these)(?: rules?| one)?)?|(?:pin|save|keep) (?:this|that|these|the last)(?: last)? rules?|
+  (?:(?:remember|memori[sz]e)(?: (?:this|that|it|these|those|both)(?: rules?| one| preference| convention)?)?|(?:pin|save|keep) (?:this|that|these|the last)(?: last)? rules?|
   (?:keep|bear) (?:this|that) in mind(?=${REACH})|(?:pin|save) (?:this|that|it)(?=${REACH})|make (?:this|that|it) (?:a (?:permanent |standing |project )?rule|permanent))
   (${REACH}*)(?:\W*$|(?::|,| [-–—]|,? that|(?<=that|${REACH})) (\S.*))`,
   "is",
 );
 const ONLY_HERE =
-  anyOf(`(?:don'?t|do not|no need to) (?:remember|keep|save) (?:that|this|it)(?: rule)?(?= for (?:later|future|other|next)|\\W*$)|
-  (?:that|this|it)(?: rule)?(?:'s| is| was) (?:only|just) for (?:now|today|this (?:session|task|chat|conversation|branch|pr))|
+  anyOf(`(?:don'?t|do not|no need to) (?:remember|keep|save) (?:that|this|it)(?: rule| one)?(?= for (?:later|future|other|next)| as an? | around| beyond| past| after|\\W*$|,)|(?:don'?t|do not) make (?:that|this|it) (?:a (?:\\w+ )?rule|permanent)|
+  (?:that|this|it)(?: rule| one)?(?:'?s| is| was)?(?: meant)? (?:only|just) (?:meant |applies )?(?:for|to) (?:now|today|this (?:session|task|chat|conversation|branch|pr|ticket|one))|i (?:only|just) meant (?:that |it )?(?:for )?(?:now|today|this \\w+)|(?:that|this|it)(?:'?s| is| was)(?: not|n'?t) (?:meant (?:as|to be) )?(?:permanent|a (?:permanent|standing|general|lasting) (?:rule|thing))|
   ^(?:only|just) for (?:today|this (?:session|task|chat|conversation))\\W*$`);
 
 /** How far the words say that something reaches, if they do. */
@@ -55,42 +53,4 @@ export function keepingIn(sentence: string): Keeping | undefined {
   const isOutright =
     text === undefined || reach !== "" || /\b(?:this|rule|that): /i.test(found) || /remember: /i.test(found);
   return isOutright ? { kind: "remember", reach: reachIn(reach) ?? "project", ...(text && { text }) } : undefined;
-}
-
-/** Points at something that a later session has not seen. */
-const POINTS =
-  anyOf(`^(?:it|this|that|these|those|they|same|otherwise|option)|(?:do|did|use|keep|like|about|make|put|with|check|change|touch|commit) (?:it|this|that|these|those|them)(?= (?:again|in|way|out|to|for|as|at|on)|\\W*$)|
-  the (?:above|former|latter|other one)|this (?:pr|branch|task|fix|change|feature|bug|issue|case|one|time)`);
-
-/** Whether a rule makes sense to someone who has seen nothing of its conversation. */
-export const standsAlone = (rule: string): boolean =>
-  topicWords(rule).length > 0 && !rule.endsWith("?") && !POINTS.test(plain(rule).replace(FILLER, ""));
-
-/** Says outright that it is for later too. */
-const FOR_LATER = [
-  anyOf(`from (?:now|here) on|^going forward|^in (?:the )?future|(?<=^.{0,80})(?:going forward|in (?:the )?future)\\W*$|(?:every|each|any|all|future) (?:new )?sessions?|as a (?:general )?rule|standing (?:order|rule|instruction)s?|
-    (?:general|house|ground|project|team) rules?|(?<!^(?:wait|it'?s|why).*)(?<=^.{0,80})(?:in|for|on) (?:this|our) (?:repo|repository|project|codebase|team|machine)|
-    (?:^|[,;:.] |^we |(?:please|and|but|you (?:should|must)) )(?:always|never(?! mind))(?! (?:\\w+ed|had|seen|get|gets|been))|^remember,? (?:that )?(?:we|i|our|to always|to never)|
-    a partir de ahora|de agora em diante|désormais|ab jetzt|d'ora in poi|отныне|^(?:nunca|siempre|sempre|jamais|toujours|niemals|immer|никогда|всегда)`),
-  /永远|永遠|以后|今后|今後|常に|앞으로|항상/,
-];
-const FOR_THIS_WORK =
-  anyOf(`(?:for|in|on|during) (?:this|the current) (?:task|session|change|pr|fix|ticket|refactor\\w*|migration|feature|branch|one|run|chat|part|step)(?! (?:or|and) )|
-  today|tonight|this time|while (?:you|we|i)(?:'re| are|'m)?(?: \\w+)? (?:do|doing|work\\w*|on|at)|while (?:doing|working)`);
-
-/**
- * Whether a rule that reads as lasting is sure enough to put before every later session: it says that it is for later, or
- * the grammar knows exactly what it stops.
- */
-export function isForLater(rule: string): boolean {
-  const text = plain(rule).replace(FILLER, "");
-  if (!standsAlone(rule) || FOR_THIS_WORK.test(text)) return false;
-  const { bans, orders } = readRule(rule);
-  const isExact =
-    orders.length > 0 ||
-    bans.some(
-      ({ force, tentative, target }) =>
-        !tentative && (force === "forbids" || force === "asks-first") && !isEveryFile(target),
-    );
-  return isExact || FOR_LATER.some((pattern) => pattern.test(text));
 }

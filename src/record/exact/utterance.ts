@@ -1,4 +1,4 @@
-import { kindsIn, lacksKind } from "../../language/conventions/naming.js";
+import { sentencesLeantOn } from "../../language/conventions/stated.js";
 import type { Lifetime } from "../../language/lifetime.js";
 import { type ReadSentence, readTurn, SURE, type TurnReading } from "../../language/read-turn.js";
 import { completesRule } from "../../language/rule-reason.js";
@@ -41,13 +41,12 @@ function asserted(text: string, span: Span, strength: number): Asserted {
   return { text: detach(text.slice(...span)), span, strength };
 }
 
-/** The sentence at `i` as a rule, with the one before it if it leans on that, and the one after it if that completes it. */
+/** The sentence at `i` as a rule, with those before it that it leans on, and the one after it if that completes it. */
 function ruleAt(text: string, sentences: readonly ReadSentence[], i: number): Asserted {
-  const [before, { text: said, span, keep }, next] = [sentences[i - 1], sentences[i] as ReadSentence, sentences[i + 1]];
-  // "About method names. Start them with y_."
-  const leans = before && !before.holds && lacksKind(said) && kindsIn(before.text).length > 0;
-  const end = next && completesRule(text.slice(span[1], next.span[0]), next) ? next.span[1] : span[1];
-  return asserted(text, [leans ? before.span[0] : span[0], end], keep);
+  const [{ span, keep }, next] = [sentences[i] as ReadSentence, sentences[i + 1]];
+  const [start] = sentences[i - sentencesLeantOn(sentences, i)]?.span ?? span;
+  const goesOn = next && completesRule(text.slice(start, span[1]), text.slice(span[1], next.span[0]), next);
+  return asserted(text, [start, goesOn ? next.span[1] : span[1]], keep);
 }
 
 /** A decision is seldom clear from one sentence, so a short message that holds one is taken whole. */
