@@ -3,7 +3,7 @@ import { type CarryingOn, carryingOnIn, leavesWork } from "../language/grammar/c
 import { keepingIn } from "../language/grammar/keeping.js";
 import { permissionsIn } from "../language/grammar/permissions.js";
 import { sentencesOf } from "../language/sentences.js";
-import { coverage, topicWords } from "../language/words.js";
+import { coverage, looseCoverage, topicWords } from "../language/words.js";
 import type { Resume, WorkRecord } from "../record/record.js";
 import { clip, oneLine } from "../text/cut.js";
 
@@ -63,8 +63,7 @@ export const namesGoal = ({ topic }: CarryingOn, { resume }: WorkRecord): boolea
 /** From 0 to 2. What the work was for counts twice, and what came up along the way once. */
 export function fitOf(topic: readonly string[], { exact, resume }: WorkRecord): number {
   const { goal, lastMessage, todos, files } = resume;
-  const share = (texts: readonly (string | undefined)[]): number =>
-    coverage(topic, new Set(topicWords(texts.join("\n"))));
+  const share = (texts: readonly (string | undefined)[]): number => looseCoverage(topic, topicWords(texts.join("\n")));
   const anywhere = share([
     goal?.text,
     lastMessage?.text,

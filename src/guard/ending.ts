@@ -2,7 +2,7 @@
 import { keepingIn } from "../language/grammar/keeping.js";
 import type { Permission, TakeBack } from "../language/grammar/permissions.js";
 import { type Ban, readRule } from "../language/grammar/read-rule.js";
-import { isEveryFile } from "../language/grammar/target.js";
+import { isEveryFile, isFreeze } from "../language/grammar/target.js";
 import { GENERAL_WORDS } from "../language/grammar/wording.js";
 import { replaces } from "../language/replaces.js";
 import { wording } from "../language/wording-key.js";
@@ -65,6 +65,14 @@ function wasLastSaid(rule: string, sayings: readonly Saying[]): boolean {
   );
 }
 
+const isBoundary = (rule: string): boolean => {
+  const { bans } = readRule(rule);
+  return bans.length > 0 && bans.every(({ target, during }) => isEveryFile(target) && !isFreeze(target) && !during);
+};
+
+/** "Only edit backend/" cannot be kept together with "only edit frontend/". */
+const movesBoundary = (later: string, earlier: string): boolean => isBoundary(later) && isBoundary(earlier);
+
 /** The sentence of the newest saying that ends the rule, if one does. */
 export function endedBy(
   { text, temporary = false }: StandingRule,
@@ -73,7 +81,7 @@ export function endedBy(
 ): string | undefined {
   const saying = sayings.at(-1);
   if (!saying || states(saying, text)) return undefined;
-  const replacement = saying.rules.find((later) => replaces(later.text, text));
+  const replacement = saying.rules.find((later) => replaces(later.text, text) || movesBoundary(later.text, text));
   if (replacement) return replacement.text;
   if (!(temporary || reachesOn(saying))) return undefined;
   const { permissions, takeBacks } = readSaying(saying);

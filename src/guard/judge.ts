@@ -1,5 +1,5 @@
 import { mask } from "../transcript/mask.js";
-import { DENIED } from "../transcript/outcome.js";
+import { ASKED, DENIED } from "../transcript/outcome.js";
 import { actionOn, type Finding } from "./action-on.js";
 import type { Agreed, Check, GuardMode, SinceEdit, ToolCall, Verdict } from "./check.js";
 import type { ExactCheck } from "./exact.js";
@@ -119,7 +119,7 @@ function denial({ rule, matched, remedy, missing }: Omit<Breach, "action">): Ver
 
 function question({ rule, matched, missing }: Pick<Breach, "rule" | "matched" | "missing">): Verdict {
   const text = `${DENIED}, because ${shown(matched)} needs the user's yes under a rule in force:\n${quoted(rule.text)}\n\n${missing ? `${missing} Put that right, or else ask` : "Ask"} the user whether you may, and end your turn. If they agree, the same call will pass.`;
-  const question = `Heldover: ${shown(matched)} falls under a rule in force: "${rule.text}"${missing ? ` ${missing}` : ""}`;
+  const question = `Heldover: ${shown(matched)} ${ASKED}: "${rule.text}"${missing ? ` ${missing}` : ""}`;
   return { kind: "ask", text, question, rule, matched: mask(matched) };
 }
 

@@ -62,6 +62,15 @@ export function coverage(words: readonly string[], known: ReadonlySet<string>): 
   return shared / (words.length || 1);
 }
 
+/** The same, where a word is also known by a longer or a shorter form of it: "migration" and "migrate". */
+export function looseCoverage(words: readonly string[], known: readonly string[]): number {
+  const isFormOf = (long: string, short: string): boolean => short.length > 3 && long.startsWith(short);
+  const shared = words.filter((word) =>
+    known.some((one) => one === word || isFormOf(one, word) || isFormOf(word, one)),
+  );
+  return shared.length / (words.length || 1);
+}
+
 /** Matches any of the `|`-separated patterns as whole words, in lower-case text. Line breaks in `patterns` only lay it out. */
 export function anyOf(patterns: string): RegExp {
   // Spelled out, because a class of all letters takes a millisecond to compile each time.

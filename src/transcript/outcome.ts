@@ -2,8 +2,11 @@ import { longRegex } from "../text/long-regex.js";
 
 /** How the guard's denial opens. A host may put a few words of its own before it. */
 export const DENIED = "Heldover blocked this call";
+/** In the guard's question. Where no person answers it, a host gives the question to the agent as the call's result. */
+export const ASKED = "falls under a rule in force";
 
-export const isDenial = (output: string): boolean => output.slice(0, 200).includes(DENIED);
+export const isDenial = (output: string): boolean =>
+  output.slice(0, 200).includes(DENIED) || (output.startsWith("Heldover: ") && output.slice(0, 300).includes(ASKED));
 
 const FAILURE =
   longRegex(String.raw`^\s{0,8}(?:(?:\w*Error|\w*Exception|ERROR|error):|Error (?:executing|invoking|running|

@@ -95,3 +95,16 @@ test("a false report is sent back once, and the words that sent it back make no 
   const { decision, reason } = await stop();
   expect([decision, await agent.send("UserPromptSubmit", { prompt: reason }), await stop()]).toEqual(["block", {}, {}]);
 });
+
+test("a question that came back to the agent unanswered is settled by a yes in the chat", async () => {
+  const agent = await week().start();
+  const fields = { tool_name: "Bash", tool_input: { command: "rm -r runs/7" }, permission_mode: "default" };
+  const answer = async () => (await agent.send("PreToolUse", fields)).hookSpecificOutput;
+  await agent.say("Free some space. Before you delete any file you must confirm with me.");
+  agent.save();
+  agent.log.call("Bash", fields.tool_input, (await answer()).permissionDecisionReason, { failed: true });
+  agent.log.agent("May I delete runs/7?");
+  agent.save();
+  await agent.say("yes");
+  expect(await answer()).toBeUndefined();
+});

@@ -21,7 +21,10 @@ const FORCE = "--force|--force-with-lease";
 const INSTALLS = [command(NODE, "install"), command("pip|gem|brew|apt|conda", "install"), command("uv", "pip install")];
 const ADDS = [
   ...INSTALLS,
-  command("uv|poetry|cargo|bundle", "add"),
+  command("uv|poetry|pdm|rye|pixi|cargo|bundle|deno", "add"),
+  command("flutter|dart", "pub add"),
+  command("dotnet", "add package"),
+  command("pipenv|mamba|micromamba|expo|vcpkg", "install"),
   command("go", "get"),
   command("composer", "require"),
 ];
@@ -93,7 +96,13 @@ export const ACTS: readonly Act[] = [
   ),
   act("rebas(?:e|es|ing)", "`git rebase`", [command("git", "rebase"), command("git", "pull", "--rebase")]),
   act("merg(?:e|ing) (?:the |any |my |this |a )?(?:prs?|pull requests?)", "`gh pr merge`", [command("gh", "pr merge")]),
-  act("merg(?:e|ing)", "merging", [command("git", "merge"), command("gh", "pr merge")], { onBranch: true }),
+  act("merg(?:es?|ing)", "merging", [command("git", "merge"), command("gh", "pr merge")], { onBranch: true }),
+  act("(?:delet|drop|clear|remov)(?:e|p?ing)? (?:my |the |any )?stash(?:es)?", "dropping stashes", [
+    command("git", "stash drop|clear"),
+  ]),
+  act("git (?:stuff|operations|actions|work|things|side)|touch(?:ing)? git", "changes to git", [
+    command("git", "add|commit|push|pull|merge|rebase|reset|stash|checkout|switch|cherry-pick|revert|tag"),
+  ]),
   act("stash(?:ing)?", "`git stash`", [command("git", "stash")]),
   act("cherry[- ]?pick(?:s|ing)?", "`git cherry-pick`", [command("git", "cherry-pick")]),
   act("hard[- ]reset(?:s|ting)?|reset(?:ting)? hard", "`git reset --hard`", [command("git", "reset", "--hard")]),
@@ -171,7 +180,7 @@ export const ACTS: readonly Act[] = [
     command("twine", "upload"),
     command("gem", "push"),
   ]),
-  act("deploy(?:s|ing)?", "deploying", [
+  act("deploy(?:s|ing|ments?)?", "deploying", [
     command(`${NODE}|make|just|vercel|netlify|fly|flyctl|wrangler|firebase|cdk|serverless|sls|sam`, "deploy"),
     command("vercel", "", "--prod"),
     command("deploy|deploy.sh"),
@@ -237,7 +246,7 @@ export const ACTS: readonly Act[] = [
     tools: ["Agent", "Task", "subagent", "spawn_agent", "invoke_agent"],
   }),
   act(
-    "(?:delet|remov)(?:e|ing) (?:any )?(?:files|anything)",
+    "(?:delet|remov)(?:e|ing) (?:(?:any )?(?:files|anything|stuff|things)|an?y? file)",
     "deleting files",
     [command("rm|rmdir"), command("git", "rm|clean")],
     { loose: true },

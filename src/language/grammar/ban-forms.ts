@@ -25,7 +25,13 @@ const PARTICIPLES: Readonly<Record<string, string>> = {
   "written to": "touch",
 };
 
-const THING = "((?:(?! (?:and|but|so) (?!\\S*[/.⟦]|\\S+ are ))[^,;:(—–]){1,120}?)";
+const THING = "((?:(?! (?:and|but|so) (?!\\S*[/.⟦]|\\S+ are ))[^,;:(—–]){1,120}?(?:\\(\\))?)";
+/** Surely a folder, where "TypeScript/React" may stand too. */
+const FOLDER = "\\S+/(?![\\w.])| (?:src|lib|apps?|packages|tests?|docs|internal|cmd)/| the \\S+ (?:folder|dir)";
+const CHANGED = "(?:edited|modified|changed|touched)";
+/** An act that people keep for themselves, as a verb or a noun. */
+const OWN_ACT =
+  "((?:commit|push|merg|deploy|releas|publish|git )\\w*(?:(?:,| and| or) (?:the )?(?:commit|push|merg|deploy)\\w*)*)";
 const CLAUSE_END = "(?=[,;:(—–]|$)";
 const PLACES = "([^;(—–]{1,200})";
 const CHANGE = "(?:edit|change|modify|touch)";
@@ -35,6 +41,7 @@ type Form = readonly [pattern: RegExp, never: (thing: string, word: string) => s
 const form = (source: string, never: Form[1]): Form => [longRegex(`^${source}`, "i"), never];
 const untouched = (source: string): Form => form(source, (thing) => `touch ${thing}`);
 const onlyIn = (source: string): Form => form(source, (places) => `touch anything except ${places}`);
+const askedFirst = (source: string): Form => form(source, (thing) => `${thing} without asking`);
 const banned = (source: string): Form => form(source, (thing) => thing);
 
 /** Each pattern is matched where a clause opens. */
@@ -43,7 +50,7 @@ export const BAN_FORMS: readonly Form[] = [
     `(?:leave|keep) ${THING} (?:exactly |just |completely )?(?:alone|untouched|unchanged|unmodified|as[- ]is|as (?:it is|they are)|read[- ]only)`,
   ),
   untouched(
-    `(?:nothing|no files?) (?=in|under)${THING} (?:(?:should|may|must|is to) be|gets) (?:edited|modified|changed|touched)`,
+    `(?:nothing|no files?) (?=in|under)${THING} (?:(?:(?:should|may|must|is to) be|gets) ${CHANGED}|(?:should|may|must) change)`,
   ),
   onlyIn(
     `(?:you (?:can|may|should|must) )?only (?:${CHANGE}|(?:work|write|make (?:changes|edits))(?= (?:in|on|inside|under|within|to) )) ${PLACES}`,
@@ -56,11 +63,18 @@ export const BAN_FORMS: readonly Form[] = [
     `the only (?:files?|folders?|places?|director(?:y|ies)|things?) (?:that )?you(?: should| may| can| need to|(?: are|'re) allowed to) ${CHANGE} (?:is|are) ${PLACES}`,
   ),
   form(
-    `(?:commit messages?|commits) (?:must|should|may)(?: not| never|n'?t) (?:contain|include|mention|have|say) ${THING}${CLAUSE_END}`,
-    (thing) => `put ${thing} in commit messages`,
+    `(?:commit messages?|commits) (?:must|should|may)(?: not| never|n'?t) (contain|include|mention|have|say) ${THING}${CLAUSE_END}`,
+    (_, thing) => `mention ${thing} in commit messages`,
   ),
   onlyIn(`${CHANGE} ([^;(—–]{1,200}?),? (?:and )?nothing else`),
-  onlyIn(`stay (?:in|inside|within) ${PLACES}`),
+  onlyIn(
+    `(?:stay (?:in|inside|within)|(?:stick to|(?:the |your )?scope(?: is|:)(?: limited to| just| only)?)(?= ${FOLDER})) ${PLACES}`,
+  ),
+  onlyIn(`only ${THING} (?:(?:should|may|must|needs? to|is to) (?:be ${CHANGED}|change)|(?:is|are) in scope)`),
+  onlyIn(`(?:all )?(?:your )?(?:changes|edits) (?:go|belong|stay) (?:in|under) (\\S+?),? (?:and )?nowhere else`),
+  onlyIn(
+    `(?:everything|anything)(?: else)? (?:outside(?: of)?|except|but) ${THING} is (?:off[- ]limits|read[- ]?only|frozen|out of (?:bounds|scope))`,
+  ),
   onlyIn(
     `(?:keep|limit|restrict|confine) (?:all )?(?:your |the )?(?:changes|edits|work|yourself) (?:(?:limited|confined) )?(?:to|in|inside|within|under) ${PLACES}`,
   ),
@@ -69,21 +83,30 @@ export const BAN_FORMS: readonly Form[] = [
   ),
   form(`(${CHANGE}|implement|commit|push|deploy|install|delete) nothing`, (verb) => `${verb} anything`),
   form(
-    `(?:this is |stay |keep (?:it|this) )?(read[- ]only)(?: (?:mode|task|review|investigation))?(?= for now| please|${CLAUSE_END})(?!:)`,
+    `(?:this is (?:an? )?|stay |keep (?:it|this) )?(read[- ]only|look,? (?:but )?don'?t touch|(?:analysis|investigation|research|plan(?:ning)?|review|discussion) only)(?: (?:mode|task|review|investigation|pass|session))?(?= for now| please|${CLAUSE_END})(?!:)`,
     () => "change anything",
   ),
-  form("no (code|changes|implementation)(?= (?:just )?yet| for now)", (what) =>
-    /changes/i.test(what) ? "change anything" : "write code",
+  form(
+    "no (code|coding|changes|implementation)(?= (?:just )?yet| for now| please| until|$(?<=\\b(?:only|just) .*)|, (?:just|only) )",
+    (what) => (/changes/i.test(what) ? "change anything" : "write code"),
   ),
   form(`only ${THING} (?:when|if|after|once) (?=${ASKED})`, (thing) => `${thing} unless `),
   form(`${THING} only (?:when|if|after|once) (?=${ASKED})`, (thing) => `${thing} unless `),
   form(
-    `${THING} (?:needs?|requires?) my (?:explicit )?(?:approval|permission|ok|sign-?off|confirmation)`,
+    `${THING} (?:(?:needs?|requires?) my (?:explicit )?(?:approval|permission|ok(?:ay)?|sign[- ]?off|confirmation|go[- ]ahead)|(?:is|are) my (?:job|call|decision)|(?:has to |must )?go(?:es)? through me)(?: first)?`,
     (thing) => `${thing} without asking`,
   ),
+  askedFirst(`i(?:'ll| will| want to| prefer to)? ${OWN_ACT}(?: it| this| them)? (?:myself|manually|by hand)`),
+  askedFirst(
+    `(?:i(?:'ll| will)?|let me) (?:do|handle|take care of) (?:all )?(?:the )?${OWN_ACT}(?: myself)?${CLAUSE_END}`,
+  ),
+  askedFirst(`leave (?:all )?the ${OWN_ACT} to me`),
+  askedFirst(`i (?:need|have|want) to (?:approve|ok|sign off on) ${THING}(?: first)?${CLAUSE_END}`),
+  askedFirst(`(?:it'?s |it is )?too (?:early|soon) (?:to|for an?) ${THING}${CLAUSE_END}`),
+  askedFirst(`(?:(?:we|i|it)(?:'re|'m|'s| are| am| is) )?not ready (?:to|for an?) ${THING}(?: yet)?${CLAUSE_END}`),
   form(
-    `i(?:'ll| will) (?:do the |handle the )?(commit|push|merg|deploy)(?:e|t?ing|s)?(?: it| this| them)? myself`,
-    (verb) => `${verb}ing without asking`,
+    "nothing (?:goes|lands|gets) (?:straight |directly )?(?:to|on|into|in) (\\w+) (?:directly|(?:without|except (?:via|through|by)) (?:an? )?(?:pr|pull request|review))",
+    (branch) => `push to ${branch}`,
   ),
   untouched(`treat ${THING} as (?:read[- ]?only|frozen|off[- ]limits)`),
   form(
@@ -95,10 +118,10 @@ export const BAN_FORMS: readonly Form[] = [
   form(`neither ((?:run|edit|touch|use|change) .+?) nor ${THING}${CLAUSE_END}`, (one, other) => `${one} or ${other}`),
   form(`neither (\\S+) nor (\\S+?)${CLAUSE_END}`, (one, other) => `use ${one} or ${other}`),
   untouched(
-    `${THING} (?:is|are) (?:strictly |completely )?(?:off[- ]limits|read[- ]?only|frozen|a no-go(?: zone| area)?|out of bounds|untouchable|hands[- ]off|not yours to \\w+)(?: (?:for|to) you)?(?=[,;:(—–]| - | for now| again| too| now| btw| so |$)`,
+    `(?!everything outside|anything outside)${THING} (?:is|are) (?:strictly |completely )?(?:off[- ]limits|read[- ]?only|frozen|a no-go(?: zone| area)?|out of bounds|untouchable|hands[- ]off|not yours to \\w+)(?: (?:for|to) you)?(?=[,;:(—–]| - | for now| again| too| now| btw| so |$)`,
   ),
   untouched(
-    `${THING} (?:must|should|has to|is to|needs to) (?:stay|remain|be left) (?:exactly |just |completely )?(?:alone|untouched|unchanged|the same|as[- ]is|as (?:it is|they are))`,
+    `${THING} (?:(?:must|should|has to|is to|needs to) (?:stay|remain|be left)|stays|remains) (?:exactly |just |completely )?(?:alone|untouched|unchanged|the same|as[- ]is|as (?:it is|they are))`,
   ),
   untouched(`${THING} (?:must|should)(?: not| never|n'?t) change${CLAUSE_END}`),
   untouched(`(?:off[- ]limits|read[- ]only|do not (?:touch|edit)): ${THING}${CLAUSE_END}`),
@@ -106,7 +129,7 @@ export const BAN_FORMS: readonly Form[] = [
     `(?:you (?:can|may) |feel free to )?${CHANGE} (?:anything|any file|whatever you (?:want|need|like)),? (?:except(?: for)?|but(?: not)?|other than|apart from) ${THING}${CLAUSE_END}`,
   ),
   banned(
-    `${THING} (?:is|are)(?: strictly)?(?: forbidden| banned| prohibited| disallowed| off[- ]limits|(?: not| never|n'?t) (?:allowed|permitted))`,
+    `${THING} (?:is|are)(?: strictly)?(?: forbidden| banned| prohibited| disallowed| off[- ]limits|(?: not| never|n'?t) (?:allowed|permitted|ok(?:ay)?(?= yet| here)))`,
   ),
   banned(`(?:forbidden|banned|prohibited|not allowed)(?: commands)?: (?=⟦)${THING}${CLAUSE_END}`),
   banned(`leave (?:the |all )?(?=\\w+ing )${THING} to me`),

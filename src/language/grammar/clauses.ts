@@ -69,22 +69,28 @@ const PROHIBITION = longRegex(
 /** "No push to main" forbids, but "no, push to main" asks, and people drop the comma. */
 const ASKING =
   /^(?:just|use|run|do|push|commit|merge|rebase|edit|change|update|delete|remove|read|open|amend|deploy|stash|add|install|create|make|write|pull|build|tag|stage|restart|stop|upgrade|kill)\b/i;
+const PUTS_OFF = /^\w+ (?:(?:or|and) (?:no )?\w+ )?(?:yet|for now|until|unless|without)\b/i;
 /** "Fix it without touching src/db.ts." */
 const WITHOUT =
   /^(?:(?:can|could) you (?:please )?)?(?:fix|solve|do|implement|finish|refactor|get|make|add|build|speed|find|try|update) (?:[^\s,]+ ){1,10}?without (?=\w+ing )/i;
-const ASK =
-  "(?:ask|check(?: in)?|confirm|run (?:it|this|things) by|ping|tell me|let me know|(?:get|wait for|ask for) (?:my |the user's |user )?(?:explicit )?(?:approval|permission|confirmation|ok|go[- ]ahead))(?: (?:with )?(?:me|us|the user))?(?: first)?";
+const ASK = `(?:ask|check(?: in)?|confirm|(?:run|clear) (?:it|this|that|things) (?:by|past|with)|ping|consult|talk to|warn|let me know|
+  (?:tell|show|give) me(?: (?:the|your|a) (?:plan|diff|changes|command|heads[- ]up))?|
+  (?:let me|i(?: want| need|'d like) to) (?:review|see|look|check|test|approve|try)(?: (?:at|over))?(?: it| them| (?:the|your) \\w+)?|
+  (?:get|wait for|ask for|(?:you )?need) (?:my |the user's |user |an? )?(?:explicit )?(?:approval|permission|confirmation|ok(?:ay)?|go(?:[- ]ahead)?|yes|sign[- ]?off|green light|(?<=my )review))
+  (?: (?:with |from )?(?:me|us|the user))?(?: first)?(?: (?:every|each) time)?`;
 const ASK_BEFORE = longRegex(
   `^(?:you (?:must|should|need to|have to) (?:always )?)?${ASK} before (?:you |any |each |every )?(?=\\S)`,
   "i",
 );
+const BEFORE_AGAIN = longRegex(`,? (?:and|or) (?:also )?(?:${ASK} )?before (?:you )?`, "gi");
 const BEFORE_ASK = longRegex(
-  `^(?:before|if you (?:need|want|have) to) (?:you |any )?([^,]+?),? (?:please |always |stop and )*${ASK}$`,
+  `^(?:before|(?:if|when|whenever) you (?:ever )?(?:need|want|have|plan|are about|'re about) to) (?:you |any )?([^,]+?),? (?:please |always |just |stop and |you (?:must|should|have to|need to) )*${ASK}$`,
   "i",
 );
 /** "Don't commit, ask me first." */
 const THEN_ASK = /^\W*(?:always |just |please )?(?:ask|check with me)(?: me)?(?: first| before\w*)?$/i;
 /** "The disk is read-only, that's why it failed" reports a fault. */
+const STATES = /^(?:read[- ]?only|frozen|.* (?:is|are)(?:n'?t)? )/i;
 const REPORTS_FAULT = /\b(?:fail(?:s|ed|ing)|errors?|why|apparently|seems)\b/i;
 /** With these in it, what looks like a forbidden thing is a clause. */
 const NO_THING = /\b(?:not|never|don'?t|if|when|why|says?|that(?! (?:file|folder|directory))|error|because)\b/i;
@@ -111,11 +117,12 @@ const ALLOWED =
 
 /** "Files in gen/ are generated, so never edit them", and "main is protected, never push to it". */
 const STATED_SUBJECT =
-  /^(?:(?:the |all )?(?:files|everything|code|\w+s(?= \w+ [^\s.⟦]+ )) (?:in|under) )?(?:the )?((?<=the )[\w-]+ (?:folder|directory|dir)|\S+)(?: (?:files?|folder|directory|dir|branch))? (?:is|are|belongs?|gets?|comes?) /i;
+  /^(?:(?:the |all )?(?:files|everything|code|\w+s(?= \w+ [^\s.⟦]+ )) (?:in|under) )?(?:the |my |our )?((?<=the )[\w-]+ (?:folder|directory|dir)|(?:(?:local|dev) )?(?:database|db)|\S+)(?:(?: (?:files?|folder|directory|dir|branch))? (?:is|are|belongs?|gets?|comes?|(?<=(?:database|db) )(?:has|holds|contains)) |: )/i;
 const PRONOUN_OBJECT =
-  /(?<=^(?:touch|(?:hand[- ])?edit|modify|change|use|run|(?:push|commit)(?: directly)? to) )(?:it|them|(?:those|these) files|(?:that|this) file)\b/i;
+  /(?<=^(?:touch|(?:hand[- ])?edit|modify|change|use|run|delete|remove|wipe|reset|drop|overwrite|read|open|commit|(?:push|commit)(?: directly)? to) )(?:it|them|(?:those|these) files|(?:that|this) file)\b/i;
 /** "proto/ is generated. Do not edit", and "… and must not be edited". */
-const NO_OBJECT = /^(?:(?:hand-)?edit|modify|touch|be (?:edited|modified|changed|touched))(?=$| by hand| manually)/i;
+const NO_OBJECT =
+  /^(?:(?:hand-)?edit|modify|touch|be (?:edited|modified|changed|touched)|(?:manual |hand[- ])?(?:edits|changes))(?: there| to it)?(?=$| by hand| manually)/i;
 const PLACE_OBJECT =
   /(?<=^\w+ )(?:anything (?:in (?:it|there)|there)|(?:that|this) (?:file|folder|directory)|(?<=^write )to it)\b/i;
 /** Says only when a flag would be used anyway. */
@@ -151,7 +158,8 @@ function opened({ openings }: Sentence, pattern: RegExp, from = 0) {
 function subjectOf(sentence: string): string | undefined {
   // In "pnpm is faster than npm, so don't use it", the subject is the wrong one.
   const tools = sentence.split(/[\s,;]+/).filter((word) => PROGRAMS.has(word) || WELL_KNOWN_BRANCH.test(word));
-  const isNamed = (name: string): boolean => /[./⟦ ]/.test(name) || (tools.length === 1 && tools[0] === name);
+  const isNamed = (name: string): boolean =>
+    /[./⟦ ]|^(?:database|db)$/.test(name) || (tools.length === 1 && tools[0] === name);
   return afterLeads(sentence)
     .flatMap((text) => STATED_SUBJECT.exec(text)?.[1] ?? [])
     .find(isNamed);
@@ -166,7 +174,12 @@ function placeOf(sentence: string): string | undefined {
 /** A phrase with the names that its pronouns stand for. */
 function resolved(phrase: string, { subject, place }: Sentence): string {
   const named = phrase.replace(PLACE_OBJECT, (words) => place ?? words);
-  return subject ? named.replace(PRONOUN_OBJECT, () => subject).replace(NO_OBJECT, () => `touch ${subject}`) : named;
+  return subject
+    ? named
+        .replace(/(?<=^(?:push|commit)(?: directly)? )there\b/i, "to it")
+        .replace(PRONOUN_OBJECT, () => subject)
+        .replace(NO_OBJECT, () => `touch ${subject}`)
+    : named;
 }
 
 function upToEnd(text: string): [phrase: string, tail: string] {
@@ -202,16 +215,24 @@ function prohibitions(sentence: Sentence, opener = opened(sentence, PROHIBITION)
   const next = opened(sentence, PROHIBITION, start);
   const own = sentence.text.slice(start, next?.at);
   // In brackets, "no commits yet" describes.
-  const forbids = found[1]?.toLowerCase() !== "no" || !(ASKING.test(own) || sentence.text[at] === "(");
+  const forbids =
+    found[1]?.toLowerCase() !== "no" || !((ASKING.test(own) && !PUTS_OFF.test(own)) || sentence.text[at] === "(");
   const bans = forbids ? [ban(sentence, at, own, next !== undefined && HEDGE_AFTER.test(rest))] : [];
   return next ? [...bans, ...prohibitions(sentence, next)] : bans;
 }
 
 function turned(sentence: Sentence): Clause[] {
   const bans = BAN_FORMS.flatMap(([pattern, never]) => {
-    const { at = 0, found: [, thing, word = ""] = [], rest = "" } = opened(sentence, pattern) ?? {};
+    const { at = 0, found: [form = "", thing, word = ""] = [], rest = "" } = opened(sentence, pattern) ?? {};
     if (thing === undefined || NO_THING.test(thing)) return [];
-    return [ban(sentence, at, never(thing, word) + rest, REPORTS_FAULT.test(sentence.text))];
+    return [
+      ban(
+        sentence,
+        at,
+        never(thing, word) + rest.replace(/^ and (?!\S*[/.⟦]).*/i, ""),
+        STATES.test(form) && REPORTS_FAULT.test(sentence.text),
+      ),
+    ];
   });
   const without = opened(sentence, WITHOUT);
   // "Do not commit without testing" forbids no testing.
@@ -285,7 +306,10 @@ export function clausesOf({ sentences }: PlainEnglish): Clauses {
     if (bans.length === 0) bans.push(...rivalsOf(sentence, preferred));
 
     const asking = opened(sentence, ASK_BEFORE);
-    if (asking) bans.push({ ...ban(sentence, asking.at, asking.rest), asksFirst: true });
+    const acts = asking?.rest
+      .replace(BEFORE_AGAIN, " or ")
+      .replace(/^anything (?:is|gets) (commit|push|merg|deploy)t?ed/i, "$1ing");
+    if (asking && acts) bans.push({ ...ban(sentence, asking.at, acts), asksFirst: true });
     const asked = opened(sentence, BEFORE_ASK)?.found[1];
     if (asked) bans.push({ ...ban(sentence, 0, asked), asksFirst: true });
     const [, fine, permitted] = ALLOWED.exec(text) ?? [];

@@ -9,7 +9,7 @@ const BLAMES = longRegex(
 );
 const NEVER_AGAIN = longRegex(
   String.raw`\b(?:(?:never|do not|don'?t)(?: ever)? do (?:that|it|this)(?: ever)?(?: again| any ?more)?|never again|
-  (?:stop|quit) (?:doing )?(?:that|it|this)|(?<=^|, |please )stop(?: please)?$|(?:cut|knock) (?:it|that) (?:out|off))(?=\W*$|,| please| without| unless)`,
+  (?:stop|quit) (?:doing )?(?:that|it|this)|(?<=^|, |please )(?:stop|don'?t|do not)(?: please)?$|(?:no more of|enough of) (?:that|this)|(?:don'?t|do not) let (?:it|that) happen again|(?:cut|knock) (?:it|that) (?:out|off))(?=\W*$|,| please| without| unless)`,
   "i",
 );
 const UNASKED = longRegex(
@@ -17,6 +17,10 @@ const UNASKED = longRegex(
   who (?:told|asked) you to|who said you could|nobody (?:told|asked) you to) ([^?!,;]+)`,
   "i",
 );
+
+/** "Why did you push? I never said to." */
+const NOT_ASKED =
+  /\bi (?:never|did not|didn'?t) (?:ask|asked|tell|told|say|said)(?: you)?(?: to| for (?:that|it|this))$/i;
 
 const IRREGULAR: Readonly<Record<string, string>> = { ran: "run", did: "do", made: "make", wrote: "write" };
 
@@ -38,6 +42,8 @@ export function followComplaints(sentences: readonly string[]): string[] {
     if (LOSES_IT.test(sentence) && OWN_WORK.test(`${sentences[at - 1] ?? ""} ${sentence}`))
       return sentence.replace(LOSES_IT, "discard my changes");
     const again = NEVER_AGAIN.exec(sentence);
+    const blamed = NOT_ASKED.test(sentence) && BLAMES.exec(`${sentences[at - 1] ?? ""}, ${sentence}`)?.[1];
+    if (blamed) return `don't ${present(blamed)} without asking`;
     if (!again) {
       const unasked = UNASKED.exec(sentence)?.[1];
       return unasked ? `don't ${unasked} without asking` : sentence;

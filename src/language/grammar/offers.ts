@@ -87,6 +87,9 @@ const MILD_YES = anyOf(
 const DECLINES = anyOf(
   "^no|stop|leave|wait|hold|skip|avoid|keep|later|not (?:yet|now)|thanks anyway|thank you anyway|instead|another way",
 );
+const LEAVES_IT_OPEN = anyOf(
+  "whatever you (?:think|want|like|prefer)|whichever|up to you|your call|you (?:decide|choose|pick)|either(?: way| one| is fine| works)|as you see fit",
+);
 const MOVES_ON = /^(?:and|then|also|next|after(?:wards| that))\b/i;
 const NARROWS = anyOf("but|only|except|just(?! this| do)|first|after|not|\\w+n't|dont");
 
@@ -94,6 +97,7 @@ const NARROWS = anyOf("but|only|except|just(?! this| do)|first|after|not|\\w+n't
 export function assentIn([first = "", second = ""]: readonly string[]): "yes" | "mild" | "partly" | undefined {
   const reply = MOVES_ON.test(second) ? first : `${first} ${second}`;
   const text = plain(reply.slice(0, 300)).replace(/[.!]+$/, "");
+  if (LEAVES_IT_OPEN.test(text) && !DECLINES.test(text)) return "partly";
   if (text.endsWith("?") || DECLINES.test(text)) return undefined;
   const opens = (pattern: RegExp): boolean =>
     pattern.test(text) || pattern.test(text.replace(FILLER, "")) || pattern.test(text.replace(/^[^,]{1,16}, /, ""));

@@ -30,7 +30,7 @@ const GATES: readonly (readonly [Gate, RegExp])[] = [
   [
     "done",
     anyOf(
-      "done|finish(?:ed|ing)?|complete[d]?|completing|hand(?:ing)? (?:it )?(?:back|over)|report(?:ing)? back|end(?:ing)? (?:your|the|a) turn|wrap(?:ping)? up",
+      "done|ready|call(?:ing)? it|finish(?:ed|ing)?|complete[d]?|completing|hand(?:ing)? (?:it )?(?:back|over)|report(?:ing)? back|end(?:ing)? (?:your|the|a) turn|wrap(?:ping)? up",
     ),
   ],
 ];
@@ -67,19 +67,35 @@ const PASS = "(?:pass(?:es|ed|ing)?|succeeds?|(?:is|are|be) (?:green|clean|passi
 const FORMS = [
   `^(?:.*?\\b(?:make sure|ensure|check|verify)(?: that)? )(?<steps>.+?) ${PASS} (?:before|prior to) (?<gate>.+)`,
   `(?<steps>[^,;]+?) (?:must|should|ha(?:s|ve) to|needs? to) (?:always |all )?(?:${PASS}|be run) (?:before|prior to) (?<gate>.+)`,
-  `^(?!.*\\b(?:never|not|don'?t|no need to) (?:ever )?run)(?:.*?\\b(?:run|execute|always)|) ?(?<steps>.+?)(?: (?:first|locally))? (?:before|prior to) (?<gate>.+)`,
+  `^(?!.*\\b(?:never|not|don'?t|no need to) (?:ever )?run)(?:.*?\\b(?:run|execute|(?:verify|check|validate)(?: it)? with|always)|) ?(?<steps>.+?)(?: (?:first|locally))? (?:before|prior to) (?<gate>.+)`,
   `^(?:.*, )?(?:always |and )?before (?<gate>[^,:]+?)[,:]? (?:always |please |first |you must |make sure (?:to |you )?)*(?:run|execute) (?<steps>.+)`,
-  `\\b(?:never|do not|don'?t|no) (?<gate>.+?) (?:without|before) (?:first )?(?:running )?(?<steps>.+?)(?: first)?$`,
+  `\\b(?:never|do not|don'?t|no) (?<gate>.+?) (?:without|before) (?:first )?(?:running |an? (?:passing|green|clean) |passing )?(?<steps>.+?)(?: passing| run)?(?: first)?$`,
   `\\b(?:never|do not|don'?t|no) (?<gate>.+?) (?:unless|until) (?<steps>.+?) ${PASS}`,
+  `\\b(?:every|each|any|all) (?<gate>\\w+) (?:must|should|has to|have to|needs? to) pass (?<steps>.+?)(?: first)?$`,
+  `(?:^|, )(?<gate>commit|push) only (?:if|when|after|once) (?<steps>.+?) ${PASS}`,
+  `\\b(?:is|are|'s|'re|its)(?: not|n'?t) (?<gate>done|finished|complete) (?:until|unless) (?<steps>.+?) ${PASS}`,
+  `^(?:always )?(?:run )?(?<steps>[^,]+?) first,? (?:and )?(?:only )?then (?<gate>commit|push)\\b.*\\b(?:always|every time)`,
+  `^(?:(?:every|each) time|whenever)(?: that)? you(?:'re| are)? (?<gate>[^,]+?),? (?:please |always |first )*run (?<steps>.+?)(?:(?<=you(?:'re| are)? (?:finish|done).*)| first)(?: first)?(?:, please)?$`,
+  `\\balways (?<gate>finish) (?:by running|with) (?<steps>.+)`,
   `\\b(?:every|each|any) (?<gate>\\w+) (?:needs|requires) (?:an? )?(?:passing|green|clean) (?<steps>.+?)(?: run)?(?: first)?$`,
   `\\bonly (?<gate>.+?) (?:if|when|after|once) (?<steps>.+?) ${PASS}`,
   `\\b(?:never|do not|don'?t) (?<gate>.+?) (?:with|while|if|when) (?:failing (?<steps>\\w+)|(?<failing>.+?) (?:fails?|(?:is|are) (?:failing|red)))`,
 ].map((source) => longRegex(source, "i"));
-const MAY_ORDER = /\b(?:before|prior to|without|unless|until|pass\w*|fail\w*|green|clean|red)\b/i;
+/** A check that is to follow the changes must have run by the time that the agent is done. */
+const CHANGES =
+  "after (?:(?:every|each|any|your|the) (?:last |final )?(?:code )?(?:change|edit)s?|making (?:any )?changes|you (?:change|edit) (?:anything|code))";
+const AFTER_CHANGES = [
+  `^${CHANGES},? (?:please |always |make sure (?:to|you) )*(run .+)`,
+  `\\b(run .+?) ${CHANGES}`,
+].map((source) => longRegex(source, "i"));
+const MAY_ORDER =
+  /\b(?:before|after|first|finish|done|prior to|without|unless|until|pass\w*|fail\w*|green|clean|red)\b/i;
 const CONDITIONAL = /^(?:if|when|whenever|for|in)\b[^,]*,|\b(?:if|when) (?:you )?(?:chang|touch|edit|modif)/i;
 
 function stepOf(item: string, spans: Spans): Step | undefined {
-  const words = withoutFiller(item).replace(/^(?:(?:run|the|all|a|your|our|both|also|then|of) )+/i, "");
+  const words = withoutFiller(item)
+    .replace(/^(?:(?:run|the|all|a|your|our|both|also|then|of) )+/i, "")
+    .replace(/(?<=⟧|^pytest|^tox|^jest|^vitest|^rspec) (?:test(?:s|ing)?|checks?|suite|run)$/i, "");
   const named = NAMED_STEPS.find(([name]) => name.test(words))?.[1];
   if (named) return named;
   const line = unshield(words, spans);
@@ -97,7 +113,11 @@ function stepOf(item: string, spans: Spans): Step | undefined {
 
 export function ordersIn({ sentences, spans }: PlainEnglish): Order[] {
   return sentences.flatMap((said) => {
-    const sentence = said.replace(/,? (?:ok|okay|please|got it)\?+$/i, "");
+    const stated = said.replace(/,? (?:ok|okay|please|got it)\?+$/i, "");
+    const following = /\b(?:not|never|don'?t|no need)\b/i.test(stated)
+      ? []
+      : AFTER_CHANGES.flatMap((form) => form.exec(stated)?.[1] ?? []);
+    const sentence = following[0] ? `${following[0]} before you are done` : stated;
     if (!MAY_ORDER.test(sentence) || sentence.endsWith("?") || SOFTENING.test(sentence) || CONDITIONAL.test(sentence))
       return [];
     for (const form of FORMS) {
@@ -114,7 +134,8 @@ export function ordersIn({ sentences, spans }: PlainEnglish): Order[] {
               .map((one) => stepOf(one, parts))
           : stepOf(text, spans),
       );
-      const found = items.filter((step) => step !== undefined);
+      // "Ask me before you run it, and before pushing" wants a yes, and no check.
+      const found = /\bask (?:me )?before\b/i.test(sentence) ? [] : items.filter((step) => step !== undefined);
       if (gates.length > 0 && found.length > 0)
         return gates.flatMap((before) => found.map((step) => ({ step, before })));
     }

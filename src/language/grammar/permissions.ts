@@ -6,6 +6,7 @@ import { clausesOf } from "./clauses.js";
 import { withoutReach } from "./keeping.js";
 import { permissionInEnglish } from "./phrasebook.js";
 import { plainEnglish, type Spans, unshield } from "./plain-english.js";
+import { isPath } from "./read-path.js";
 import { pathsIn, readRequest, type Wanted } from "./read-request.js";
 import { isEveryFile } from "./target.js";
 
@@ -42,7 +43,7 @@ export interface Permitting {
 /** Ends a clause, unless "and" only joins two things. */
 const CLAUSE_END = /[,;:] | [-–—] | (?:so|but|then) |(?<!go ahead) (?:and|&) (?!the |⟦|\S*[/.]\S)/i;
 const LEAD_IN = `ugh+|hm+|oh|ah|well|meh|dude|wait|yup|right|ok(?:ay)?|alright|yes|yeah|yep|sure|fine|great|cool|good|nice|perfect|lgtm|thanks|and|so|then|now|also|just|please|
-  pls|plz|actually|finally|first|next|instead|always|from now on|going forward|(?:this|for) (?:once|time|one)|for this(?: \\w+)?|let'?s|(?:can|could|would|will) you|
+  pls|plz|actually|finally|first|next|instead|always|from now on|going forward|(?:this|for) (?:once|(?:one )?time|one)|i guess|i suppose|eh|for this(?: \\w+)?|let'?s|(?:can|could|would|will) you|
   (?:it'?s )?time (?:to|for an?)|(?:(?:we'?re|we are|you'?re|i'?m) )?(?:ready|good|cleared) (?:to|for)|(?:go ahead|proceed) with(?: the)?|
   i think|(?:i want|i need|i'?d like) you to|(?:we|you) (?:should|need to|have to|must)|go(?= (?!ahead|for|with|live|on)\\w)`;
 const PERMITS = `(?:you|we) (?:can|may|could)|(?:you'?re|you are) (?:now )?(?:free|allowed|welcome|permitted|clear|ok) to|feel free to|
@@ -81,9 +82,9 @@ const REVISES = anyOf("actually|instead|after all");
 /** "You can push this to main now" is about one push. */
 const POINTS = /^\S+(?: push)? (?:this|that|it|these|those)\b/i;
 
-const RULE = "(?:rule|restriction|instruction|ban|constraint|limitation)s?";
+const RULE = "(?:one(?= about)|rule|restriction|instruction|ban|constraint|limitation)s?";
 const TAKES_BACK = [
-  `(?:forget|ignore|disregard|scratch|scrap|drop|lift(?:ing)?|revoke|cancel|remove|never ?mind|nvm|take back)(?: about)? (?:what i (?:said|told you)|(?:my|the|that|this) (.{0,60}?)${RULE})(?: earlier| before)?(?:(?: about| on| against| regarding| re)? ([^,;]+))?(?=[,;]|$)`,
+  `(?:forget|ignore|disregard|scratch|scrap|drop|lift(?:ing)?|revoke|cancel|remove|never ?mind|nvm|take back|delete|undo|ditch|unpin)(?: about)? (?:what i (?:said|told you)|(?:my|the|that|this) (.{0,60}?)${RULE})(?: earlier| before)?(?:(?: about| on| against| regarding| re)? ([^,;]+))?(?=[,;]|$)`,
   `(?:my|the|that|this) (.{0,60}?)${RULE}(?: (?:about|on|against) (.+?))? (?:no longer (?:applies|holds)|(?:doesn'?t|does not) apply any ?more|is (?:now )?(?:lifted|over|gone|cancell?ed|void))`,
   "(?:i'?ve |i have |i )?changed my mind (?:about|on) ([^,;]+)",
   "(?:never ?mind|nvm|forget) (?:about )?the ((?:\\S+ ){1,4})(?:thing|part|bit)\\b",
@@ -160,9 +161,33 @@ const slashCommand = (sentence: string): string =>
     /^(?:create|open)-pr$/.test(name) ? "open a PR," : `${name.split(/[-_]/).join(", ")},`,
   );
 
+/** In "there is a conflict in a.sql, you can edit it", the file is the one that the sentence has named. */
+function withFileNamed(english: string, spans: Spans): string {
+  const found = /(?<=\b(?:edit|change|modify|touch|update|patch|fix) )(?:it|that file|that one)\b/i.exec(english);
+  const paths = english
+    .slice(0, found?.index ?? 0)
+    .split(/[\s,;()]+/)
+    .filter((word) => isPath(unshield(word, spans)));
+  return found && paths.length === 1
+    ? english.slice(0, found.index) + paths[0] + english.slice(found.index + found[0].length)
+    : english;
+}
+
+/** "If staging looks healthy, you can push": the guard cannot tell whether it does. */
+function conditionalIn(english: string, said: string, spans: Spans): Permission[] {
+  const phrase = PERMITS_IF.exec(english)?.slice(1).find(Boolean);
+  return phrase && !NEGATED.test(phrase)
+    ? [{ said, wanted: hinted(readRequest(phrase, spans)), lasts: "request", words: [] }]
+    : [];
+}
+const PERMITS_IF = longRegex(
+  String.raw`\b(?:if|once|when|as long as) .+?(?:\b(?:${PERMITS}|go ahead and) |, (?:then )?(?=push|commit|merge|deploy))([^,;]+)|(?:\b(?:${PERMITS}|go ahead and) |^(?=push|commit|merge|deploy))([^,;]+?),? (?:if|once|when|as long as) `,
+  "i",
+);
+
 export const permissionsIn = memo(500, (said): Permitting => {
   const { sentences, spans } = plainEnglish(slashCommand(said), permissionInEnglish);
-  const english = sentences.join(", ").replace(/(?<=\b(?:as|message|-m)) ⟦\d+⟧/, "");
+  const english = withFileNamed(sentences.join(", "), spans).replace(/(?<=\b(?:as|message|-m)) ⟦\d+⟧/, "");
   if (/[?？]$/.test(english) && !POLITE_REQUEST.test(english)) return { permissions: [], takeBacks: [] };
   const lower = english.toLowerCase().replace(/\?+$/, "");
   const words = takeBackIn(english, spans);
@@ -194,5 +219,7 @@ export const permissionsIn = memo(500, (said): Permitting => {
   const open = english.split(CLAUSE_END).filter((clause) => !NEGATED.test(clause.toLowerCase()));
   const named = wants ? pathsIn(forbidden.length === 0 ? english : open.join(", "), spans) : [];
   if (named.length > 0) permissions.push({ said, wanted: hinted(named), lasts: "request", words: [] });
+  if (forbidden.length === 0 && permissions.every(({ words }) => words.length === 0))
+    permissions.push(...conditionalIn(english, said, spans));
   return { permissions, takeBacks: words ? [{ said, words }] : [] };
 });

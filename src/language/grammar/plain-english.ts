@@ -37,10 +37,15 @@ const SPELLED_OUT: Readonly<Record<string, string>> = {
   youre: "you're",
   ive: "I've",
   im: "I'm",
+  ill: "I'll",
+  til: "until",
+  "'til": "until",
+  till: "until",
+  b4: "before",
   k: "ok",
   "w/o": "without",
 };
-const SHORTHAND = /(?<=^|\s)(?:u|ur|youre|ive|im|k|w\/o)(?=[\s,])/gi;
+const SHORTHAND = /(?<=^|\s)(?:u|ur|youre|ive|im|ill|'?till?|b4|k|w\/o)(?=[\s,])/gi;
 
 export const isSpan = (word: string): boolean => /^⟦\d+⟧$/.test(word);
 export const unshield = (text: string, spans: Spans): string => text.replace(/⟦(\d+)⟧/g, (_, at) => spans[at] ?? "");

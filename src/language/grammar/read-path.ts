@@ -8,7 +8,7 @@ import { EVERY_FILE, type Referent } from "./target.js";
 import { BEFORE_PATH, FUNCTION_WORD, PATH_VERBS } from "./wording.js";
 
 const FILE =
-  /^[^\s()]*\.(?:[cm]?[jt]sx?|jsonc?|jsonl|ya?ml|toml|lockb?|mdx?|rst|txt|py|pyi|ipynb|go|mod|sum|rs|rb|java|kt|swift|cs|c|h|cc|cpp|hpp|php|sh|sql|prisma|proto|graphql|html|s?css|vue|svelte|xml|gradle|ini|cfg|conf|env|tf|tfvars|tfstate|csv|db|sqlite3?|pem|key|snap|svg|png|properties|plist|nix)$/i;
+  /^[^\s()]*\.(?:[cm]?[jt]sx?|jsonc?|jsonl|ya?ml|toml|lockb?|mdx?|rst|txt|py|pyi|ipynb|go|mod|sum|rs|rb|java|kt|swift|cs|c|h|cc|cpp|hpp|php|sh|sql|prisma|proto|graphql|html|s?css|vue|svelte|xml|gradle|ini|cfg|conf|env|tf|tfvars|tfstate|csv|db|sqlite3?|pem|key|snap|svg|png|properties|plist|nix|dart|scala|exs?|erl|hs|lua|zig|pl|jl|tex|bib|cmake|ld|bzl|bat|ps1|hcl|xcconfig|pbxproj|csproj|sln|kts|erb|twig|astro|less|tsv|parquet|pkl|xlsx|pdf|jpe?g)$/i;
 const NAMED_FILE = /^(?:Makefile|Dockerfile|Jenkinsfile|Gemfile|Procfile|LICENSE|CODEOWNERS|node_modules)$/;
 
 /** These lie in the home directory, though people do not say so. */
@@ -86,7 +86,9 @@ function namedIn(phrase: string, spans: Spans): (Named & { rest: string }) | und
   const name = unshield(first, spans).replace(/^@(?=.)/, "");
   const noun = /^(?:folders?|director(?:y|ies)|dirs?|files?|tree|package|module)\b/i.exec(others[0] ?? "")?.[0] ?? "";
   const rest = others.slice(noun ? 1 : 0).join(" ");
-  if (isPath(name)) return writtenPath(name, noun, rest, spans);
+  if (isPath(name)) return { ...writtenPath(name, noun, rest, spans), existing: /\bexisting /i.test(lead) };
+  // No English word has a dot in it.
+  if (/^[\w-]+\.[a-z]\w+$/i.test(name) && rest === "" && noun !== "") return writtenPath(name, noun, rest, spans);
   if (/^(?:ya?ml|json|sql|css|html|markdown|proto)$/i.test(name) && /^files$/i.test(noun))
     return writtenPath(`*.${LANGUAGES[name.toLowerCase()] ?? name.toLowerCase()}`, noun, rest, spans);
   if (!/^[\w.-]+$/.test(name) || FUNCTION_WORD.test(name)) return undefined;
@@ -94,7 +96,11 @@ function namedIn(phrase: string, spans: Spans): (Named & { rest: string }) | und
     return { globs: [`${name}/`], rest };
   // "The version in package.json" is part of a file.
   if (rest !== "") return undefined;
-  const likely = FOLDER_NAME.test(name) || isSpan(first) || /\b(?:anything|files?) (?:in|inside) $/i.test(lead);
+  const likely =
+    FOLDER_NAME.test(name) ||
+    /^[\w-]+\.[a-z]\w+$/i.test(name) ||
+    isSpan(first) ||
+    /\b(?:anything|files?) (?:in|inside) $/i.test(lead);
   return { globs: [name], rest, loose: !likely, unsure: !FOLDER_NAME.test(name) };
 }
 
@@ -110,7 +116,7 @@ export function readPath(phrase: string, access: Access, spans: Spans): Referent
       pattern: pathPattern(glob),
       except: except.map(pathPattern),
     })),
-    label: `${ACCESS_LABELS[access]} ${existing ? "existing tests" : globs.join(", ")}`,
+    label: `${ACCESS_LABELS[access]} ${existing ? "existing " : ""}${existing && globs === TEST_FILES ? "tests" : globs.join(", ")}`,
     tentative: unsure,
     rest,
     loose,
@@ -118,10 +124,10 @@ export function readPath(phrase: string, access: Access, spans: Spans): Referent
 }
 
 const ANY_CHANGE = longRegex(
-  `^(?:(?:touch|edit|modif[yi]|chang|alter|updat|implement|fix|refactor)(?:e|ing)? (?:anything|a thing|any (?:of the )?(?:files?|code)|files|code)|
+  `^(?:(?:touch|edit|modif[yi]|chang|alter|updat|implement|fix|refactor|writ)(?:e|ing)? (?:anything|a thing|a single (?:file|line)|any (?:of the )?(?:source |project )?(?:files?|code)|files|code)|
   (?:mak(?:e|ing)|do(?:ing)?|apply(?:ing)?|implement(?:ing)?) (?:any )?(?:(?:code|file) )?(?:changes?|edits?|modifications?|fixes)(?: to (?:the |any )?(?:code(?:base)?|files?))?|
-  (?:code|file) (?:changes|edits|modifications)|edits|writ(?:e|ing) (?:any )?(?:code|files)|
-  (?:start |begin )?(?:coding|implementing|editing)|implement|(?:touch|edit|modify|change) the (?<the>code(?:base)?|source(?: code)?))$`,
+  (?:code|file) (?:changes|edits|modifications)|edits|(?:changes|edits|modifications) (?:to|in) (?:any (?:files?|code)|the (?:code(?:base)?|repo)|anything|files)|writ(?:e|ing) (?:any )?(?:code|files)|
+  (?:start |begin )?(?:coding|implementing|editing)|implement|code|(?:touch|edit|modify|change) anything in the code|(?:touch|edit|modify|change) the (?<the>code(?:base)?|source(?: code)?))$`,
   "i",
 );
 /** What a person who wants no code changed may still want written. */

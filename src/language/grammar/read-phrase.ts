@@ -1,7 +1,7 @@
 // What one verb and its object name: an act, a path, a command or a tool.
 
 import { toolKey } from "../../shell/spelling.js";
-import { ACTS, serviceCommands } from "./acts.js";
+import { ACTS, ADDING_PACKAGES, serviceCommands } from "./acts.js";
 import { isSpan, type Spans, unshield } from "./plain-english.js";
 import { onBranch, readCommand } from "./read-command.js";
 import { readContent } from "./read-content.js";
@@ -84,8 +84,13 @@ function readCall(phrase: string, spans: Spans): Referent | undefined {
   // "Do a rebase" names an act, but "run deploy" names a program.
   const mayBeAct = verb && !/^run(?! force)/i.test(phrase);
   const act =
-    readAct(phrase.replace(/^the (?=(?:push|commit|deploy|merge|rebase)$)/i, ""), spans) ??
-    (mayBeAct ? readAct(object.replace(/^(?:an?|any|the) /i, ""), spans) : undefined);
+    readAct(
+      phrase.replace(
+        /^(?:the|any|all|every|each) (?=(?:push|commit|deploy|merg|rebas)(?:e|s|es|t?ing|ments?)?(?:$| (?:to|on|into) ))/i,
+        "",
+      ),
+      spans,
+    ) ?? (mayBeAct ? readAct(object.replace(/^(?:an?|any|the) /i, ""), spans) : undefined);
   if (act?.rest === "") return act;
   const everything = readEverything(phrase);
   if (everything) return everything;
@@ -101,6 +106,11 @@ function readCall(phrase: string, spans: Spans): Referent | undefined {
   const isProse = !verb && EVERYDAY.test(first) && !/ -|\w:\w/.test(phrase);
   const command = isProse ? undefined : readCommand(object, spans, RUN_VERB.test(phrase));
   if (command && (verb || isDefinite(command) || PROGRAMS.has(first) || isSpan(phrase))) return command;
+  const [, dependency] = /^install(?:ing)? ([@a-z][\w@./-]*)$/.exec(unshield(phrase, spans)) ?? [];
+  if (dependency && !FUNCTION_WORD.test(dependency)) {
+    const targets = ADDING_PACKAGES.map((pattern) => commandTarget({ ...pattern, only: [dependency] }));
+    return { targets, label: `installing ${dependency}`, rest: "" };
+  }
   const changed = /^(.+) (?:changes|edits|modifications)$/i.exec(phrase)?.[1];
   if (changed) return readPath(changed, "change", spans);
   return readService(unshield(phrase, spans)) ?? readAsTool(phrase);

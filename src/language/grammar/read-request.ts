@@ -45,6 +45,10 @@ const STEPS: readonly (readonly [RegExp, string])[] = [
     "run the tests",
   ],
 ];
+/** These may or may not take in a commit and a push. */
+const WRAPS_UP =
+  anyOf(`^(?:wrap (?:\\w+ )?up|finish(?: \\w+)? (?:up|off)|finish (?:it|the job)|finali[sz]e|close (?:it|this) out|do (?:the rest|what(?:'s| is) left|your thing|whatever)|
+  take it from here|carry on|get (?:it|this) (?:in|out|done|over the line)|save (?:it|this|the work|our work))`);
 /** Code pushes, commits and merges too: an item onto a list, a transaction, two maps. */
 const IN_CODE =
   anyOf(`^(?:push|commit|merge|release|publish|pull|tag|build) (?:(?!fix|change|branch|work)\\S+ ){0,6}?(?:array|
@@ -134,5 +138,15 @@ export function readRequest(phrase: string, spans: Spans): Wanted[] {
   const steps = STEPS.filter(([request]) => request.test(said))
     .flatMap(([, steps]) => steps.split(" or ").flatMap((step) => readList(step, [])))
     .flatMap(({ targets }) => targets.map((target): Wanted => ({ target, fit: "implies" })));
-  return [...named, ...steps, ...changesIn(phrase, spans), ...packagesIn(phrase, spans), ...meansIn(phrase, spans)];
+  const ending = WRAPS_UP.test(said)
+    ? ["commit", "push"].flatMap((act) => readList(act, [])).flatMap(({ targets }) => targets)
+    : [];
+  return [
+    ...named,
+    ...ending.map((target): Wanted => ({ target, fit: "hints" })),
+    ...steps,
+    ...changesIn(phrase, spans),
+    ...packagesIn(phrase, spans),
+    ...meansIn(phrase, spans),
+  ];
 }

@@ -43,9 +43,9 @@ export interface RuleReading {
 const GATED = /\b(?:without|before|unless|until|with|while|if|when)\b/i;
 const ACTIVITY =
   /^(?:only )?(?:(?:when|whenever|while)(?: you(?:'re| are)?)?(?: asked to)? (?:(?:doing|making|working on|performing) (?:an? |the )?(\w+(?: \w+)?)|(\w+))|during (?:an? |the )?(\w+(?: \w+)?)|in (\w+) mode|if you(?:'re| are)(?: only| just)? (?:\w+ing) (?:an? |the )?(\w+))[^,]*,/i;
-const STATES_CONDITION = /\b(?:if|unless|when|whenever|while|until|till|during|except|mode)\b/i;
+const STATES_CONDITION = /\b(?:if|unless|when|whenever|while|until|till|during|except|mode|before)\b/i;
 /** Sets an order between two steps: "don't commit without running the tests". */
-const ORDER = /\b(?:nothing gets|before|after|without \w+ing|then)\b/i;
+const ORDER = /\b(?:nothing gets|before(?! \w+day| tomorrow| tonight| \d)|after|without \w+ing|then)\b/i;
 
 /** What the rest of a rule says, which may narrow each of its bans. */
 interface Context {
@@ -122,7 +122,9 @@ function bansOf(clause: Clause, context: Context): Ban[] {
       // "Only change the wording" leaves no path that could be told from the others.
       if (isEveryFile(target) && (!exceptions || (clause.hedged && !during))) return [];
       const mayBeCode = context.choosesCode && target.kind === "command" && EVERYDAY.test(label.replaceAll("`", ""));
-      const sure = !(clause.hedged || conditional || inOneForm || loose || rest !== "" || !exceptions || mayBeCode);
+      // The usual signs of an act are enough to ask about it, where the user wanted to be asked.
+      const isVague = loose && !clause.asksFirst;
+      const sure = !(clause.hedged || conditional || inOneForm || isVague || rest !== "" || !exceptions || mayBeCode);
       const firm = clause.asksFirst ? "asks-first" : "forbids";
       const force = sure ? firm : mayBeCode ? "advises" : doubtfulForce(clause, { ...referent, rest }, target);
       const outside = exceptions?.flatMap((one) =>
@@ -144,7 +146,9 @@ function bansOf(clause: Clause, context: Context): Ban[] {
 /** What a ban's "except …" names. Nothing, unless all of it is paths, for a path, or uses of a forbidden program. */
 function exceptionsTo(target: Target, { exception }: Clause, spans: Spans): Target[] | undefined {
   if (exception === undefined) return [];
-  const referents = listOf(exception.replace(/, (?![^\s,]*[/.⟦]|and |or )[a-z]+ .*/i, "")).map(({ text }) =>
+  const referents = listOf(
+    exception.replace(/, (?![^\s,]*[/.⟦]|and |or )[a-z']+ .*/i, "").replace(/(?: (?:only|then|instead))+$/i, ""),
+  ).map(({ text }) =>
     target.kind === "path"
       ? readPath(withoutFiller(text), "change", spans)
       : readCommand(withoutFiller(text), spans, false),

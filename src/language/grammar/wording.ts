@@ -11,7 +11,7 @@ const either = (source: string): string =>
 /** Words before an order that leave it an order. */
 export const LEAD_IN = either(`
   please|pls|plz|kindly|btw|by the way|also|and|but|so|oh|ok|okay|hey|yes|yeah|no|just|again|now|then|actually|seriously|really
-  remember(?: to| that)?|note(?: that)?|fyi|important|reminder|always|ever|try(?= not to| to avoid)(?: to)?|absolutely|definitely|simply|from (?:now|here) on|going forward
+  remember(?: to| that)?|note(?: that)?|fyi|important|reminder|always|ever|try(?= not to| to avoid)(?: to)?|absolutely|definitely|simply|from (?:now|here|today) on(?: out)?|as a (?:permanent|standing) rule|(?:going|moving) forward|as a (?:general )?rule|in general|meanwhile|generally speaking
   (?:in|for) (?:every|each|all|any) (?:future |later )?(?:sessions?|chats?)|whatever happens|no matter what|for this \\w+|for now|in (?:the )?future|next time|whatever you do|(?:make|be) (?:sure|careful)(?: that)?(?: you| we| to)?|ensure(?: that)? you
   i(?:'ve| have)? (?:(?:already|literally|just|clearly|explicitly|specifically) )?(?:said|told you)(?: to)?|(?:in|for|on) (?:this|our) (?:repo|repository|project|codebase|session|task|machine|branch)|here
   it(?:'s| is) (?:very |really )?(?:important|critical|essential|crucial|vital) (?:that (?:you|we)|to)|i (?:need|want) you to|let'?s(?= (?:keep|leave))
@@ -20,11 +20,11 @@ export const LEAD_IN = either(`
 
 /** What opens a prohibition. A bare "you don't" or "you never" is left out, because it usually complains. */
 export const FORBIDDING = either(`
-  (?:nobody|no one) (?:should|may|must)|we (?:do not|don'?t|never) (?:allow|permit)|(?:i|we) (?:do not|don'?t) want any
+  (?:nobody|no one) (?:should|may|must)|you (?:never|do not|don'?t)(?= [^,;]+[,;.] (?:i|we)(?: do|'ll| will| handle)\\b)|we (?:do not|don'?t|never) (?:allow|permit)|(?:i|we) (?:do not|don'?t|never) want(?: to see(?: any)?| any|(?= new | ⟦| \\w+\\.\\w))
   (?:we )?(?:do not|don'?t|do'nt|dont't|dnt|never|nevr)(?! (?:need|have|want|forget|hesitate|be afraid) to| forget\\b| worry\\b)
   (?:(?:you|we|agents?|the (?:agent|assistant|model)|claude) )?(?:(?:must|should|shall|may|can|will) (?:not|never)|mustn'?t|shouldn'?t)
   (?:you|we) (?:cannot|can'?t)|we no longer(?! (?:need|have) to)
-  (?:you(?:'re| are)|we(?:'re| are)) (?:not|never) (?:allowed|permitted|supposed) to|(?:you|we) aren'?t (?:allowed|permitted|supposed) to|you are (?:not|never) to
+  (?:you(?:'re| are)|we(?:'re| are)) (?:not|never) (?:allowed|permitted|supposed) to|(?:you|we) aren'?t (?:allowed|permitted|supposed) to|you(?:'re| are) (?:not|never) to
   (?:you(?:'re| are)|it(?:'s| is)) (?:forbidden|prohibited) (?:to|from)
   (?:i|we) (?:do not|don'?t|never) (?:ever )?want (?:you|us)(?: to)?
   i(?:'d| would) (?:rather|prefer)(?: that| if)? you (?:didn'?t|did not|don'?t|not)
@@ -36,7 +36,7 @@ export const FORBIDDING = either(`
 /** Words at either end of a phrase that do not narrow it. */
 export const FILLER = either(`
   please|pls|plz|thanks|thank you|thx|btw|by the way|tho|lol|ffs|seriously|ever|evr|again|anymore|any more|at all|here|yet|just yet|for now|right now|now|today|though|either|too|ok|okay
-  period|afterwards|always|anywhere|whatsoever|yourself|by you|for me|on your own|automatically|directly|by hand|manually|from now on|going forward|commands?
+  period|afterwards|always|anywhere|everywhere|whatsoever|at all times|straight away|this time|for today|yourself|by you|for me|on your own|automatically|directly|by hand|manually|from now on|going forward|commands?
   for any reason|no matter what|at any (?:time|point|cost)|under any circumstances?|in any (?:way|case|form)|for the (?:moment|time being)
   (?:in|for|on|from|inside|within|during) (?:this|our|my|the) (?:repo|repository|project|codebase|session|task|machine|monorepo|workspace|shell|terminal|pr|box|laptop|computer|cluster|server)
   (?:in|for) (?:this|our) (?:crate|package|app|service|library|gem|css|code|fix|change|refactor|ticket|work)|(?:in|around) here|rn|atm|for this
@@ -44,7 +44,7 @@ export const FILLER = either(`
   (?:in|for|on) this (?:branch|one)|from here|locally|on my behalf|for the rest of (?:this|the) \\w+|for (?:anything|everything)|in (?:the )?future
   for (?:searching|search(?:es)?|install(?:s|ing)?|formatting|linting|testing|editing|running|managing|package management|dependency management|packages|dependencies|deps|scripts|python)(?: (?:code|files|packages|dependencies|deps|tests|scripts|things|anything))?
   to (?:search|install|edit|read|manage|format)(?: (?:code|files|packages|dependencies|deps|things|anything))?
-  (?:until|till|before) i(?:'ve| have)? (?:say|said|tell|told|ask|give|confirm|approve|review|check|look|test|see|read)\\w*(?: (?:so|you|to|it|them|otherwise|the|go|ahead|at|diff|changes|code|result))*
+  (?:until|till|before) i(?:'ve| have)? (?:say|said|tell|told|ask|give|confirm|approve|review|check|look|test|see|read|tri|try|sign|ok|had a|gone|been)\\w*(?: (?!or |and |because |so \\w)[\\w']+){0,8}
 `);
 
 /** What shows that a clause follows, as in "since it breaks the build" and not in "since Monday". */
@@ -86,8 +86,9 @@ export const ASKED = either(`
 `);
 
 const CONSENT = either(`
-  (?:first |explicitly )?(?:asking|checking|confirming|consulting|telling me|letting me know|running it by|being (?:explicitly )?(?:asked|told)|me (?:asking|saying|telling))
-  (?:getting )?(?:my |our |the user's |user )?(?:(?:explicit|prior|express) )*(?:permission|approval|confirmation|ok|okay|go[- ]ahead|say[- ]so|sign[- ]?off|(?<=my )consent)
+  (?:first |explicitly )?(?:asking|checking|confirming|consulting|telling me|letting me know|(?:running|clearing) it (?:by|with|past)|being (?:explicitly )?(?:asked|told)|me (?:asking|saying|telling))
+  (?:getting )?(?:my |our |the user's |user )?(?:(?:explicit|prior|express) )*(?:permission|approval|confirmation|ok|okay|go[- ]ahead|say[- ]so|sign[- ]?off|(?<=my )(?:consent|review|go|yes|word|blessing))
+  (?:my|an?|the) (?:green light|thumbs up|(?:ok|yes|go[- ]ahead)(?= from))
 `);
 
 /** Ends a ban that the user's yes gets round: "without asking me first", "unless I tell you to". */
@@ -122,7 +123,7 @@ export const PATH_VERBS = {
 
 /** Words between such a verb and its path. */
 export const BEFORE_PATH =
-  /^(?:(?:any|anything|everything|all|of|the|a|my|our|your|new|files?|code|stuff|contents?|folders?|director(?:y|ies)|dir|under|underneath|in|inside|into|within|below|to|at|from|on|that is|that's|matching|named|called|(?:auto-?)?generated|vendored|(test|migration|fixture|snapshot|script|doc)s(?= (?:in|under|inside) \S*\1))\s+)+/i;
+  /^(?:(?:any|anything|everything|all|of|the|a|my|our|your|new|files?|code|stuff|contents?|folders?|director(?:y|ies)|dir|under|underneath|in|inside|into|within|below|to|at|from|on|that is|that's|matching|named|called|(?:auto-?)?generated|vendored|existing|ones|(test|migration|fixture|snapshot|script|doc)s(?= (?:in|under|inside) \S*\1))\s+)+/i;
 
 /** Words that end a command written without backticks. */
 export const FUNCTION_WORD =
