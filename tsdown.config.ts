@@ -89,6 +89,7 @@ const library: UserConfig = {
  */
 const bundles = Object.entries({
   command: "src/cli/program.ts",
+  "hook-main": "src/cli/hook-main.ts",
   hook: "src/cli/hook-process.ts",
   "hook-with-ledger": "src/hosts/hook/with-ledger.ts",
 }).map(

@@ -11,7 +11,10 @@ import { CLI } from "../../test/cli.js";
 import { serveProcess } from "../../test/server-process.js";
 import { session } from "../../test/session.js";
 import { oneLongSession, rules, SESSION, saved, table } from "./inputs.js";
-import { call, command } from "./timing.js";
+import { call, command, node } from "./timing.js";
+
+/** What the launcher starts for `heldover hook`. */
+const HOOK = join(CLI, "../hook-main.cjs");
 
 /** A server on a ledger of its own, so that its writes do not make the hooks rebuild their checks. */
 async function served(where) {
@@ -69,7 +72,7 @@ export async function openProject({ megabytes, ruleCount }) {
       }),
     hook(hook_event_name, payload = {}) {
       const input = JSON.stringify({ hook_event_name, session_id: SESSION, transcript_path: live, cwd, ...payload });
-      const timed = run(["hook", "claude-code"], { input });
+      const timed = node([HOOK, "claude-code"], { cwd, input });
       // A hook that fails says so and exits 0.
       assert.doesNotMatch(timed.stdout, /Heldover (?:failed|cannot|is working without)/);
       return timed;

@@ -97,6 +97,7 @@ test.each([
   "pnpm heldover init --remove",
   "node node_modules/heldover/dist/cli.js init --remove",
   "bash -c 'node dist/cli.js rules pin r1'",
+  "node /opt/lib/dist/hook-main.cjs claude-code < prompt.json",
   "write:.heldover/config.jsonc",
   "cd .heldover && echo {} > config.jsonc",
   "rm -r .heldover",

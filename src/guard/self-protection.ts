@@ -23,6 +23,7 @@ function heldoverArguments(command: ShellCommand): readonly string[] | undefined
   const named = [command, started].find((one) => one?.program === "heldover");
   if (named) return named.args;
   const script = started ?? command;
+  if (script.program === "hook-main.cjs") return ["hook", ...script.args];
   if (!/^cli\.[cm]?js$/.test(script.program)) return undefined;
   // Another project's cli.js may well have an `init`; few have these subcommands too.
   const isOurs = `${command.cwd} ${command.args.join(" ")}`.includes("heldover");

@@ -85,6 +85,7 @@ const launcher = (cli: string): string => `#!/bin/sh
 # Written by \`heldover init\`. Coding agents start Heldover through this, so their settings need no path of this machine.
 node=${quoted(process.execPath)}
 [ -x "$node" ] || node=node
+case "$# $1 $2" in "2 hook "[a-z]*) exec "$node" ${quoted(join(dirname(cli), "hook-main.cjs"))} "$2" ;; esac
 exec "$node" ${quoted(cli)} "$@"
 `;
 
