@@ -66,6 +66,7 @@ describe.runIf(hasChromium)("the page", () => {
       await visit(page, place);
       await expectOnlyText(page);
       await expectLegible(page, place);
+      expect(await page.locator("main").evaluate((main) => getComputedStyle(main).outlineStyle)).toBe("none");
       for (const width of [360, 960]) {
         await page.setViewportSize({ width, height: 800 });
         await eventually(async () => [place, width, await page.evaluate(tooWide)]).toEqual([place, width, []]);
@@ -92,6 +93,8 @@ describe.runIf(hasChromium)("the page", () => {
     expect(readFileSync(file, "utf8")).not.toMatch(/4242-payload|ticket-1/);
     const page = await open(pathToFileURL(file).href, { offline: true, bypassCSP: true });
     await follow(page, /^Compaction 1/);
+    await shows(page.locator("output")).toContain("of 2,000");
+    await follow(page, "Handoff");
     await page.getByRole("slider").press("End");
     await shows(page.locator("output")).toContain("of 8,000");
     await column(page, "Heldover's handoff").getByRole("button", { name: "[1]" }).first().click();

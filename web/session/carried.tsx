@@ -13,7 +13,7 @@ interface ItemProps {
   readonly onChoose: () => void;
 }
 
-/** On a phone the texts are out of sight of the list, so the chosen item brings its passages along. */
+/** On a narrow screen the texts are out of sight of the list, so the chosen item brings its passages along. */
 function Passage({ label, of: { passage, verdict } }: { label: string; of: Finding }) {
   return (
     <>

@@ -7,7 +7,7 @@ import { formatTitle } from "../../transcript/format-table.js";
 import { type Fingerprint, mask } from "../../transcript/mask.js";
 import { withRepeatsMasked } from "../../transcript/masking/repeats.js";
 import { shortSession } from "../../transcript/ref.js";
-import { isShown } from "./event-views.js";
+import { isShown, textOf } from "./event-views.js";
 import type { SessionView } from "./session-views.js";
 import { openingLine } from "./sessions-view.js";
 import type { InspectedSession } from "./workspace.js";
@@ -69,6 +69,9 @@ export function openSession(first: InspectedSession): Promise<OpenedSession> {
     // was still being written. Both need a fresh reading.
     const isSettled =
       reading.cursor !== undefined && last?.kind !== "compaction" && (cursor !== undefined || warnings.size === 0);
+    const opening = events.find(
+      (event) => event.kind === "plan" || (event.kind === "message" && event.author === "human"),
+    );
     return {
       id: session.id,
       events,
@@ -77,7 +80,7 @@ export function openSession(first: InspectedSession): Promise<OpenedSession> {
       record,
       view: {
         name: `${formatTitle(format)} session ${shortSession(session.id)}`,
-        opening: await openingLine(session),
+        opening: openingLine(opening && mask(textOf(opening))),
         version,
         directory: cwd,
         events: events.length,

@@ -17,8 +17,6 @@ import { indexIn } from "./source-view.js";
 import type { InspectedSession, Workspace } from "./workspace.js";
 
 const EXCERPT = 4000;
-/** Only the latest handoffs are written at every stop of the slider, or they would be most of the time and the file. */
-const AT_EVERY_BUDGET = 3;
 const PAYLOADS = ["input", "result", "value"];
 
 type Answers = Record<string, unknown>;
@@ -27,8 +25,9 @@ type Cite = (cited: { readonly ref?: Ref | undefined; readonly text: string }) =
 
 async function addHandoffs(answers: Answers, cite: Cite, workspace: Workspace, opened: OpenedSession): Promise<void> {
   const boundaries: Boundary[] = [...opened.records.map((_, i) => i + 1), "end"];
-  for (const [i, boundary] of boundaries.entries())
-    for (const budget of i < boundaries.length - AT_EVERY_BUDGET ? [FIRST_BUDGET] : BUDGETS) {
+  // Only the handoff that can be taken away is written at every budget, or handoffs would be most of the time and the file.
+  for (const boundary of boundaries)
+    for (const budget of boundary === "end" ? BUDGETS : [FIRST_BUDGET]) {
       const handoff = await handoffView(workspace, opened, boundary, budget);
       answers[ROUTES.handoff(opened.id, boundary, budget)] = handoff;
       if ("refused" in handoff) continue;

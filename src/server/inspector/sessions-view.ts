@@ -6,12 +6,11 @@ import type { InspectedSession } from "./workspace.js";
 const LISTED = 100;
 const LONGEST_OPENING = 240;
 
-export const openingLine = async (session: InspectedSession): Promise<string> =>
-  clip(oneLine((await session.opening()) ?? ""), LONGEST_OPENING);
+export const openingLine = (masked = ""): string => clip(oneLine(masked), LONGEST_OPENING);
 
 export async function sessionLine(session: InspectedSession): Promise<SessionLine> {
   const { id, host, updated, archived } = session;
-  return { id, name: shortSession(id), host, updated, archived, opening: await openingLine(session) };
+  return { id, name: shortSession(id), host, updated, archived, opening: openingLine(await session.opening()) };
 }
 
 export async function sessionsView(all: readonly InspectedSession[], limit = LISTED): Promise<SessionsView> {
