@@ -3,7 +3,7 @@
 //   HELDOVER_BENCH_MB           the usual size of the transcript, and of the table
 //   HELDOVER_BENCH_SCALES       which multiples of that size, and of 20 rules, to run
 //   HELDOVER_BENCH_ONLY         a pattern that chooses rows, as in "prompt|handoff.*command"
-//   HELDOVER_BENCH_CLOCK        "cpu" compares the CPU time of processes, for a machine that is busy
+//   HELDOVER_BENCH_CLOCK        "cpu" compares CPU time, for a busy machine. MCP and HTTP are still timed by the clock
 import { median, setting } from "./measure.js";
 import { FEATURES, FLOORS } from "./speed/features.js";
 import { openProject } from "./speed/project.js";
@@ -13,14 +13,15 @@ const SCALES = setting("SCALES", "1,10").split(",").map(Number);
 const ONLY = new RegExp(setting("ONLY", ""), "i");
 const CLOCK = setting("CLOCK", "ms");
 /** A row stops early once it has had its least rounds and this long. */
-const ROUNDS = { least: 3, most: 15, ms: 3000 };
+const ROUNDS = { warming: 3, least: 3, most: 15, ms: 2000 };
 
-/** Subject and floor take turns. The first turn is not counted: it fills the caches that a user's first run fills. */
+/** Subject and floor take turns, after some runs that fill the caches which a user's first runs fill. */
 async function race(project, subject, floor) {
-  await subject(project, 0);
+  let round = 0;
+  while (round < (project === projects[0] ? ROUNDS.warming : 1)) await subject(project, round++);
   const [start, ours, floors] = [performance.now(), [], []];
   while (ours.length < ROUNDS.least || (ours.length < ROUNDS.most && performance.now() - start < ROUNDS.ms)) {
-    ours.push(await subject(project, ours.length + 1));
+    ours.push(await subject(project, round++));
     floors.push(floor(project));
   }
   const [ms, floorMs] = [ours, floors].map((runs) => median(runs.map((run) => run[CLOCK] ?? run.ms)));

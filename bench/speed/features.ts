@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { createMemory } from "heldover";
 import { SESSION } from "./inputs.js";
-import { call, node, parseLines, script } from "./timing.js";
+import { libraryCall, node, parseLines, script } from "./timing.js";
 
 export const FLOORS = {
   "Node's start": () => node([script("nothing.cjs")]),
@@ -109,7 +109,7 @@ export const FEATURES = {
   "A turn's end": { hook: turnEnd },
   "Allow a call": {
     command: (p) => p.run(["rules", "test", "--command", ALLOWED]),
-    library: (p) => call(() => memoryOf(p).run({ tool: "Bash", input: { command: ALLOWED } }, () => "")),
+    library: (p) => libraryCall(() => memoryOf(p).run({ tool: "Bash", input: { command: ALLOWED } }, () => "")),
     hook: (p) => beforeCall(p, ALLOWED),
     HTTP: (p) => p.http("guard", { branch, tool: "Bash", input: { command: ALLOWED } }),
   },
@@ -122,7 +122,7 @@ export const FEATURES = {
   },
   Recall: {
     command: (p) => p.run(["recall", "test", "error"]),
-    library: (p) => call(() => p.ledger.archive.search({ query: "test error" })),
+    library: (p) => libraryCall(() => p.ledger.archive.search({ query: "test error" })),
     MCP: (p) => p.mcp("recall", { query: "test error" }),
     HTTP: (p) => p.http("recall", { query: "test error" }),
   },
@@ -133,23 +133,23 @@ export const FEATURES = {
   },
   "List the sessions": {
     command: (p) => p.run(["archive", "list"]),
-    library: (p) => call(() => p.ledger.archive.sessions({})),
+    library: (p) => libraryCall(() => p.ledger.archive.sessions({})),
     MCP: (p) => p.mcp("sessions"),
     HTTP: (p) => p.http("archive/sessions", {}),
   },
   "Commit a fact": {
     command: (p) => p.run(["ledger", "propose", "--fact", `${p.fresh("order")} reached the depot.`]),
-    library: (p) => call(() => p.ledger.propose(fact(p))),
+    library: (p) => libraryCall(() => p.ledger.propose(fact(p))),
     MCP: (p) => p.mcp("propose", { kind: "fact", text: `${p.fresh("order")} reached the depot.` }),
     HTTP: (p) => p.http("propose", fact(p)),
   },
   "Verify the ledger": {
     command: (p) => p.run(["ledger", "verify"]),
-    library: (p) => call(() => p.ledger.verify()),
+    library: (p) => libraryCall(() => p.ledger.verify()),
     HTTP: (p) => p.http("verify", {}),
   },
   "A step of memory": {
-    library: (p, round) => call(() => memoryOf(p).prepare(chat(p, round))),
+    library: (p, round) => libraryCall(() => memoryOf(p).prepare(chat(p, round))),
     HTTP: (p, round) => p.http("memory/prepare", { memory: { conversation: "support" }, messages: chat(p, round) }),
   },
   "Check a note": { command: (p) => p.run(["check", "note.md"], CHECKS) },

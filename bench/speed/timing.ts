@@ -33,3 +33,11 @@ export async function call(work) {
   await work();
   return { ms: performance.now() - start };
 }
+
+/** A call whose work is all done in this process, so that its CPU time is known. */
+export async function libraryCall(work) {
+  const before = process.cpuUsage();
+  const { ms } = await call(work);
+  const { user, system } = process.cpuUsage(before);
+  return { ms, cpu: (user + system) / 1000 };
+}

@@ -103,8 +103,11 @@ export const states = (saying: Saying | undefined, rule: string): boolean =>
   saying?.rules.some(({ text }) => wording(text) === wording(rule)) ?? false;
 
 /** Whether it takes something back, or permits it beyond one request. Few do, and the others are not parsed for this. */
-export function reachesOn(saying: Saying): boolean {
-  if (!saying.sentences.some(mayReachOn)) return false;
-  const { permissions, takeBacks } = readSaying(saying);
-  return takeBacks.length > 0 || permissions.some(({ lasts }) => lasts === "now" || lasts === "always");
-}
+export const reachesOn = ({ sentences }: Saying): boolean =>
+  sentences
+    .filter(mayReachOn)
+    .map(permissionsIn)
+    .some(
+      ({ permissions, takeBacks }) =>
+        takeBacks.length > 0 || permissions.some(({ lasts }) => lasts === "now" || lasts === "always"),
+    );
