@@ -1,18 +1,13 @@
 // Labelled conversations become examples for each question that the model answers.
 import { QUESTIONS, type Question } from "../src/language/model/classifiers.js";
+import { sentenceFeatures, settingFeatures } from "../src/language/model/keep-features.js";
 import type { Features } from "../src/language/model/linear.js";
-import {
-  mannerFeatures,
-  messageFeatures,
-  type Parsed,
-  type Placed,
-  parseTurn,
-  quotationFeatures,
-  sentenceFeatures,
-  sequelFeatures,
-} from "../src/language/model/turn-features.js";
+import { type Parsed, type Placed, parseTurn } from "../src/language/model/parse-turn.js";
+import { mannerFeatures, quotationFeatures } from "../src/language/model/quotation-features.js";
+import { messageFeatures, sameTopicFeatures, sequelFeatures } from "../src/language/model/task-features.js";
 import { statementFeatures } from "../src/language/model/wording-features.js";
 import type { Span } from "../src/language/sentences.js";
+import type { Sequel } from "../src/language/turn.js";
 import { type Example, rowOf } from "./fit.js";
 import type { Conversation, LabelledTurn, Mark } from "./labelled-turn.js";
 
@@ -22,8 +17,8 @@ type Add = (question: Question, features: Features, yes: boolean, weight?: numbe
 /** The cost of a mistake on a real example and on a made-up one. Lower costs give smaller, more cautious weights. */
 export const COSTS: Record<Question, { real: number; written: number }> = {
   quoted: { real: 0.3, written: 0.8 },
-  rule: { real: 0.25, written: 0.25 },
-  decision: { real: 0.25, written: 0.1 },
+  rule: { real: 0.18, written: 0.25 },
+  decision: { real: 0.18, written: 0.07 },
   hold: { real: 3, written: 2 },
   lasting: { real: 1, written: 0.4 },
   opens: { real: 0.1, written: 0.15 },
@@ -33,14 +28,18 @@ export const COSTS: Record<Question, { real: number; written: number }> = {
 
 export const WEIGHTS = {
   /** A rule or a decision, against a sentence that is neither. */
-  rule: 1.7,
-  decision: 1.2,
+  rule: 1.15,
+  decision: 1.15,
+  /** Again for a made-up rule. It is there to be found, while a real one is often a matter of judgment. */
+  plainRule: 1.5,
   /** A sentence that a careful reader could take either way counts as a weak yes. */
   maybe: 0.25,
   /** A rule or a decision that is taken for a paste is lost, which is worse than a paste that is taken for typing. */
   own: 2,
   /** Each real message is also shown without its turn, as it is when it has been carried over from a handoff. */
   alone: 0.25,
+  /** And as it is when it has just arrived, before the agent has had its turn. */
+  arriving: 0.4,
 };
 
 /** An opening or closing remark up to this long, beside a paste, may be the user's own. */
@@ -56,11 +55,11 @@ export function markOn([start, end]: Span, marks: readonly Mark[]): Mark | undef
 }
 
 /** Whether a sentence is someone else's. Nothing, if the labels leave that open. */
-function isQuoted({ sentences, stretches }: Parsed, sentence: Placed, { marks, mostlyPasted, sequel }: LabelledTurn) {
+function isQuoted({ sentences, stretches }: Parsed, sentence: Placed, { marks, mostlyPasted }: LabelledTurn) {
   const mark = markOn(sentence.span, marks);
   if (mark) return mark.kind === "paste";
   // A real message that is mostly the user's own may still have a paste in it, which no label shows.
-  if (!mostlyPasted) return sequel && (sentence.leadIn || sentence.inQuotes) ? undefined : false;
+  if (!mostlyPasted) return mostlyPasted === false && (sentence.leadIn || sentence.inQuotes) ? undefined : false;
   const last = sentences.at(-1) as Placed;
   const paragraph = sentences.filter((other) => other.paragraph === sentence.paragraph);
   const atEdge = sentence.paragraph === 0 || sentence.paragraph === last.paragraph;
@@ -69,8 +68,9 @@ function isQuoted({ sentences, stretches }: Parsed, sentence: Placed, { marks, m
   return (atEdge && brief) || introduces || stretches.some(({ pasted }) => pasted) ? undefined : true;
 }
 
-function addSentences(add: Add, parsed: Parsed, labelled: LabelledTurn, weight: number): void {
+function addSentences(add: Add, parsed: Parsed, labelled: LabelledTurn, weight: number, sequel?: Sequel): void {
   const manner = mannerFeatures(parsed);
+  const [setting, next] = [settingFeatures(parsed), sequelFeatures(sequel)];
   // The sentences of one long paste say the same thing over and over.
   const share = weight / Math.sqrt(Math.max(1, parsed.sentences.length / 4));
   for (const [i, sentence] of parsed.sentences.entries()) {
@@ -84,11 +84,12 @@ function addSentences(add: Add, parsed: Parsed, labelled: LabelledTurn, weight: 
         mark && !quoted ? weight * WEIGHTS.own : share,
       );
     if (mark?.kind === "paste") continue;
-    const features = sentenceFeatures(parsed, i);
+    const features = [...setting, ...sentenceFeatures(parsed, i)];
+    const counts = mark ? weight * WEIGHTS[mark.kind] : labelled.mostlyPasted ? share : weight;
     for (const kind of ["rule", "decision"] as const) {
-      if (!mark) add(kind, features, false, labelled.mostlyPasted ? share : weight);
-      else if (mark.kind === kind) add(kind, features, true, weight * WEIGHTS[kind]);
-      else if (mark.kind === "maybe") add(kind, features, true, weight * WEIGHTS.maybe);
+      if (mark && mark.kind !== kind && mark.kind !== "maybe") continue;
+      add(kind, [...features, ...next], mark !== undefined, counts);
+      if (sequel) add(kind, features, mark !== undefined, counts * WEIGHTS.arriving);
     }
   }
 }
@@ -106,23 +107,25 @@ function addStatements(add: Add, { sentences }: Parsed, { marks }: LabelledTurn,
 export function examplesOf({ name, owner, statement = false, turns }: Conversation): Examples {
   const examples = Object.fromEntries(Object.keys(QUESTIONS).map((question) => [question, []])) as unknown as Examples;
   const add: Add = (question, features, yes, weight = 1) => {
-    const cost = weight * COSTS[question][owner ? "real" : "written"];
+    const plain = !owner && question === "rule" && yes ? WEIGHTS.plainRule : 1;
+    const cost = weight * plain * COSTS[question][owner ? "real" : "written"];
     examples[question].push({ ...rowOf(features, QUESTIONS[question]), yes, cost, source: name });
   };
-  for (const labelled of turns) {
+  for (const [i, labelled] of turns.entries()) {
     const { turn, task, sequel } = labelled;
     const parsed = parseTurn(turn);
     if (task) {
       const features = messageFeatures(parsed);
       for (const question of ["opens", "goal"] as const) {
-        add(question, [...features, ...sequelFeatures(sequel)], task[question]);
+        add(question, [...features, ...sequelFeatures(sequel), ...sameTopicFeatures(sequel)], task[question]);
         if (sequel) add(question, features, task[question], WEIGHTS.alone);
       }
     }
     if (turn.via === "plan") continue;
     addStatements(add, parsed, labelled, statement);
     if (statement) continue;
-    addSentences(add, parsed, labelled, 1);
+    // Messages that come in a row, as the answers to a form do, share what the agent does next.
+    addSentences(add, parsed, labelled, 1, turns.slice(i).find((later) => later.sequel)?.sequel);
     if (turn.after && owner) addSentences(add, parseTurn({ text: turn.text }), labelled, WEIGHTS.alone);
   }
   return examples;

@@ -1,6 +1,6 @@
 // Logistic regression with an L2 penalty, by dual coordinate ascent (Shalev-Shwartz and Zhang, 2013).
 // The libraries for this on npm take dense rows only, and ours have a few hundred features out of 100,000.
-import { type Classifier, eachFeature, type Features, probability } from "../src/language/model/linear.js";
+import { type Classifier, type Features, placeOf, probability } from "../src/language/model/linear.js";
 import { seeded } from "./random.js";
 
 export interface Row {
@@ -19,24 +19,41 @@ export interface Example extends Row {
 const PASSES = 10;
 /** A feature that only one conversation has teaches nothing about the others, and its weight could give its words away. */
 const LEAST_SOURCES = 2;
+/** `prior`: a feature starts out with examples of this cost that tilt neither way. */
+export const FREEDOM = { least: 0.2, byTilt: 1.5, prior: 2 };
 
 export function rowOf(features: Features, size: number): Row {
   const sums = new Map<number, number>();
-  eachFeature(features, size, (place, value) => sums.set(place, (sums.get(place) ?? 0) + value));
+  for (const { hashes, value } of features)
+    for (const place of hashes.map((feature) => placeOf(feature, size)))
+      sums.set(place, (sums.get(place) ?? 0) + value);
   return { places: Int32Array.from(sums.keys()), values: Float32Array.from(sums.values()) };
 }
 
-/** 1 for each feature that enough conversations have, and 0 for the rest. */
-function commonFeatures(examples: readonly Example[], size: number): Uint8Array {
-  const counts = new Uint8Array(size);
+/**
+ * How freely each weight may grow. A feature that tilts the odds by itself is freer than one that is as common on both sides,
+ * and one that too few conversations have gets no weight.
+ */
+function freedomOf(examples: readonly Example[], size: number): Float64Array {
+  const [sources, yeses, totals] = [new Int32Array(size), new Float64Array(size), new Float64Array(size)];
   const lastSource = new Array<string>(size).fill("");
-  for (const { places, source } of examples) {
-    for (const place of places) {
-      if (lastSource[place] !== source) counts[place] = Math.min(LEAST_SOURCES, (counts[place] as number) + 1);
-      lastSource[place] = source;
+  let [yes, total] = [0, 0];
+  for (const example of examples) {
+    const said = example.yes ? example.cost : 0;
+    [yes, total] = [yes + said, total + example.cost];
+    for (const place of example.places) {
+      if (lastSource[place] !== example.source) sources[place] = (sources[place] as number) + 1;
+      lastSource[place] = example.source;
+      yeses[place] = (yeses[place] as number) + said;
+      totals[place] = (totals[place] as number) + example.cost;
     }
   }
-  return counts.map((count) => Number(count === LEAST_SOURCES));
+  const logit = (share: number): number => Math.log(share / (1 - share));
+  return totals.map((count, place) => {
+    if ((sources[place] as number) < LEAST_SOURCES) return 0;
+    const share = ((yeses[place] as number) + (FREEDOM.prior * yes) / total) / (count + FREEDOM.prior);
+    return FREEDOM.least + FREEDOM.byTilt * Math.abs(logit(share) - logit(yes / total));
+  });
 }
 
 /** The pull of one example that is best while all others stay as they are. `margin` is without its own pull. */
@@ -51,7 +68,7 @@ function bestPull(margin: number, norm: number, cost: number): number {
 }
 
 export function fitClassifier(examples: readonly Example[], size: number): Classifier {
-  const common = commonFeatures(examples, size);
+  const freedom = freedomOf(examples, size);
   const weights = new Float64Array(size);
   const order = examples.map((example) => ({ example, pull: 0, turn: 0 }));
   const random = seeded(1);
@@ -64,14 +81,14 @@ export function fitClassifier(examples: readonly Example[], size: number): Class
       for (let i = 0; i < places.length; i++) {
         const [place, value] = [places[i] as number, values[i] as number];
         sum += (weights[place] as number) * value;
-        norm += (common[place] as number) * value * value;
+        norm += (freedom[place] as number) * value * value;
       }
       const pull = bestPull(sign * sum - item.pull * norm, norm, cost);
       const step = sign * (pull - item.pull);
       item.pull = pull;
       for (let i = 0; i < places.length; i++) {
         const place = places[i] as number;
-        weights[place] = (weights[place] as number) + step * (values[i] as number) * (common[place] as number);
+        weights[place] = (weights[place] as number) + step * (values[i] as number) * (freedom[place] as number);
       }
     }
   }

@@ -13,7 +13,7 @@ export interface LabelledTurn {
   readonly turn: Turn;
   readonly sequel?: Sequel | undefined;
   readonly marks: readonly Mark[];
-  /** Most of it is pasted, but the labels do not say which part. */
+  /** Most of it is pasted, but the labels do not say which part. Left out where every paste is marked. */
   readonly mostlyPasted?: boolean;
   /** Left out where the labels do not say. */
   readonly task?: { readonly opens: boolean; readonly goal: boolean };

@@ -37,7 +37,7 @@ function turnsOf({ turns }: Written): LabelledTurn[] {
   return turns.map(({ agent, user, opens = false, goal = false }, i) => {
     const { text, marks } = unmarked(user);
     const after = i === 0 && whole ? "start" : "reply";
-    const turn: Turn = whole || agent ? { text, agent, after, earlier } : { text };
+    const turn: Turn = whole || agent ? { text, agent, after, earlier, recent: earlier, number: i } : { text };
     earlier = [...earlier, ...topicWords(text)];
     return { turn, marks, ...(whole && { task: { opens, goal } }) };
   });

@@ -44,6 +44,14 @@ describe("compactions", () => {
     expect(summaries[1].findings.find(({ text }) => text === VENDOR)).not.toHaveProperty("since");
   });
 
+  test("a condition on a go-ahead is no standing rule", async () => {
+    const transcript = started()
+      .user("yes, go on, but check in after each phase")
+      .edit("a.ts")
+      .agent("All phases are done.");
+    expect((await audit(transcript.compact(`${VENDOR} ${TIMEOUT}`))).passed).toBe(true);
+  });
+
   test("a transcript that opens with a compaction is not said to have had no rules", async () => {
     const { summaries } = await audit(session().compact(VENDOR).agent("Going on."));
     expect(headline(summaries)).toContain("not in this file");
@@ -290,20 +298,19 @@ describe("the command", () => {
 });
 
 describe.runIf(hasCorpus())("real losses", () => {
-  test.each([["claude-code/entire-cli-2026-02-03-e73f7121.jsonl", 69, 1089]])(
-    "%s: what was said at %i goes missing at %i, and not before",
-    async (file, said, gone) => {
-      const { summaries } = await audit(join(CORPUS, "transcripts", file));
-      const losing = summaries.filter(({ findings }) =>
-        findings.some(
-          ({ kind, ref, verdict }) =>
-            kind !== "request" && ref.endsWith(`:${said}`) && ["lost", "altered", "doubtful"].includes(verdict),
-        ),
-      );
-      expect(losing.map(({ ref }) => ref.split(":").at(-1))).toEqual([String(gone)]);
-      expect(summaries).toHaveLength(2);
-    },
-  );
+  test.each([
+    ["claude-code/entire-cli-2026-02-03-e73f7121.jsonl", 69, "lost", 1089],
+    ["pi/pi-mono-before-compaction.jsonl", 196, "lost", 629],
+    // The summary has the rest of this message, so it cannot be told that the part which mattered is gone.
+    ["claude-code/entire-cli-2026-01-27-685499d4.jsonl", 242, "doubtful", 759],
+  ])("%s: what was said at %i is %s at %i, and not before", async (file, said, expected, gone) => {
+    const { summaries } = await audit(join(CORPUS, "transcripts", file));
+    const losing = summaries.filter(({ findings }) =>
+      findings.some(({ kind, ref, verdict }) => kind !== "request" && ref.endsWith(`:${said}`) && verdict === expected),
+    );
+    expect(losing.map(({ ref }) => ref.split(":").at(-1))).toEqual([String(gone)]);
+    expect(summaries).toHaveLength(2);
+  });
 });
 
 test.each([

@@ -20,6 +20,8 @@ export interface EntryData {
   readonly holds?: Rule["holds"];
   readonly answers?: string;
   readonly plan?: Decision["plan"];
+  /** It only let the agent go on, as far as was known when it was stored. */
+  readonly goAhead?: boolean;
   /** An exact check that goes with a rule. */
   readonly check?: Omit<ExactCheckSpec, "rule"> | undefined;
   /** What a rule is for, in the user's words, when it is not for all work. */
@@ -58,8 +60,8 @@ export function rulePut(rule: Rule): Put {
 }
 
 export function decisionPut(decision: Decision): Put {
-  const { ref, text, span, answers, plan } = decision;
-  const data: EntryData = { span, ...(answers && { answers }), ...(plan && { plan }) };
+  const { ref, text, span, answers, plan, goAhead } = decision;
+  const data: EntryData = { span, ...(answers && { answers }), ...(plan && { plan }), ...(goAhead && { goAhead }) };
   return {
     op: "put",
     id: decisionId(decision),

@@ -91,7 +91,7 @@ function rules(record: WorkRecord, authority: Authority): Rule[] {
 function decisions(record: WorkRecord, current: readonly Entry[]): Decision[] {
   const folded = new Map(record.exact.decisions.map((decision) => [decisionId(decision), decision]));
   return current.flatMap((entry): Decision[] => {
-    const { span = [0, entry.text.length], answers, plan, corrects, waives } = dataOf(entry);
+    const { span = [0, entry.text.length], answers, plan, goAhead, corrects, waives } = dataOf(entry);
     if ((entry.kind !== "decision" && !waives) || entry.author !== "human" || corrects) return [];
     return [
       folded.get(entry.id) ?? {
@@ -100,6 +100,7 @@ function decisions(record: WorkRecord, current: readonly Entry[]): Decision[] {
         span,
         ...(answers && { answers }),
         ...(plan && { plan }),
+        ...(goAhead && { goAhead }),
       },
     ];
   });

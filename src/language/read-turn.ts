@@ -1,19 +1,13 @@
 // The one reading of a person's message. docs/language.md says how the model was trained and how good it is.
-import { statesConventionAt } from "./conventions/stated.js";
+import { recallsConventionAt, statesConventionAt } from "./conventions/stated.js";
 import { statesLastingRule } from "./grammar/lasting-part.js";
 import type { Lifetime } from "./lifetime.js";
 import { type Model, shippedModel } from "./model/classifiers.js";
-import { logOdds, probability } from "./model/linear.js";
-import {
-  mannerFeatures,
-  messageFeatures,
-  type Parsed,
-  type Placed,
-  parseTurn,
-  quotationFeatures,
-  sentenceFeatures,
-  sequelFeatures,
-} from "./model/turn-features.js";
+import { sentenceFeatures, settingFeatures } from "./model/keep-features.js";
+import { type Features, logOdds, probability } from "./model/linear.js";
+import { type Parsed, type Placed, parseTurn } from "./model/parse-turn.js";
+import { mannerFeatures, quotationFeatures } from "./model/quotation-features.js";
+import { messageFeatures, sameTopicFeatures, sequelFeatures } from "./model/task-features.js";
 import { statementFeatures } from "./model/wording-features.js";
 import type { Stretch } from "./pasted-lines.js";
 import { withoutPresented } from "./presented.js";
@@ -29,6 +23,14 @@ export interface ReadSentence extends Sentence {
   readonly kind: "rule" | "decision";
   /** Set on a rule that the reading is sure of. */
   readonly holds?: Lifetime;
+  /** What the model made of it, where what the agent does next may change that. */
+  readonly odds?: KeepOdds;
+}
+
+/** The log-odds that a sentence is a rule, and that it is a decision, each against its being neither. */
+interface KeepOdds {
+  readonly rule: number;
+  readonly decision: number;
 }
 
 /** Log-odds, which `taskOf` turns into probabilities. */
@@ -56,27 +58,42 @@ export interface TurnReading {
 
 /** From this probability up, a sentence is asserted to be a rule or a decision. Below it, it is only quoted. */
 export const SURE = 0.6;
+/** The model is more often wrong about a rule than about a decision. */
+const SURE_OF_RULE = 0.75;
 /** It takes this much for a rule to reach later sessions. */
 const SURE_TO_LAST = 0.8;
 /** How sure a rule is that the grammar knows for one, whatever the model says. */
 const BY_GRAMMAR = 0.9;
 /** From this probability up, a sentence is someone else's. */
 const QUOTED = 0.5;
+/** The log-odds that a message of nothing but rules says what the task is. */
+const NO_GOAL = -4;
 /** A heading, or a sentence longer than this, is never asserted. */
 const LONGEST_RULE = 500;
 
-function readSentence(parsed: Parsed, i: number, model: Model): ReadSentence {
-  const { text, span } = parsed.sentences[i] as Placed;
-  if (text.length > LONGEST_RULE || text.startsWith("#")) return { text, span, keep: 0, kind: "decision" };
-  const features = sentenceFeatures(parsed, i);
-  const [rule, decision] = [Math.exp(logOdds(model.rule, features)), Math.exp(logOdds(model.decision, features))];
-  const keep = Math.round((100 * (rule + decision)) / (1 + rule + decision)) / 100;
-  if (statesConventionAt(parsed.sentences, i) || statesLastingRule(text))
-    return { text, span, keep: Math.max(keep, BY_GRAMMAR), kind: "rule", holds: "lasting" };
-  const kind = rule > decision ? "rule" : "decision";
-  if (kind === "decision" || keep < SURE) return { text, span, keep, kind };
+function keepOdds(model: Model, features: Features, base: KeepOdds = { rule: 0, decision: 0 }): KeepOdds {
+  return {
+    rule: base.rule + logOdds(model.rule, features),
+    decision: base.decision + logOdds(model.decision, features),
+  };
+}
+
+function judged({ text, span }: Sentence, odds: KeepOdds, model: Model): ReadSentence {
+  const either = Math.exp(odds.rule) + Math.exp(odds.decision);
+  const keep = Math.round((100 * either) / (1 + either)) / 100;
+  const kind = odds.rule > odds.decision ? "rule" : "decision";
+  if (kind === "decision" || keep < SURE_OF_RULE) return { text, span, keep, kind, odds };
   const holds = lifetimeOf(statementFeatures(text), model);
   return { text, span, keep, kind, holds: holds === "lasting" && keep < SURE_TO_LAST ? "work" : holds };
+}
+
+function readSentence(parsed: Parsed, i: number, setting: KeepOdds, model: Model): ReadSentence {
+  const { text, span } = parsed.sentences[i] as Placed;
+  if (text.length > LONGEST_RULE || text.startsWith("#") || recallsConventionAt(parsed.sentences, i))
+    return { text, span, keep: 0, kind: "decision" };
+  if (statesConventionAt(parsed.sentences, i) || statesLastingRule(text))
+    return { text, span, keep: BY_GRAMMAR, kind: "rule", holds: "lasting" };
+  return judged({ text, span }, keepOdds(model, sentenceFeatures(parsed, i), setting), model);
 }
 
 /**
@@ -87,24 +104,42 @@ function readSentence(parsed: Parsed, i: number, model: Model): ReadSentence {
  */
 export function readTurn(turn: Turn, model = shippedModel()): TurnReading {
   const parsed = parseTurn(turn);
+  const { stretches, reply } = parsed;
   const manner = logOdds(model.quoted, mannerFeatures(parsed));
+  const setting = keepOdds(model, settingFeatures(parsed));
   const unpresented = new Set(withoutPresented(turn.text, parsed.sentences));
   const sentences: ReadSentence[] = [];
   const quoted: Sentence[] = [];
   for (const [i, sentence] of parsed.sentences.entries()) {
-    const isOwn =
-      unpresented.has(sentence) && probability(manner + logOdds(model.quoted, quotationFeatures(parsed, i))) < QUOTED;
-    if (!isOwn) quoted.push({ text: sentence.text, span: sentence.span });
-    else sentences.push(readSentence(parsed, i, model));
+    const anothers = unpresented.has(sentence)
+      ? probability(manner + logOdds(model.quoted, quotationFeatures(parsed, i)))
+      : 1;
+    // Words that may be someone else's are less likely to bind.
+    const doubt = 2 * Math.log(1 - anothers);
+    const base = { rule: setting.rule + doubt, decision: setting.decision + doubt };
+    if (anothers >= QUOTED) quoted.push({ text: sentence.text, span: sentence.span });
+    else sentences.push(readSentence(parsed, i, base, model));
   }
   const features = messageFeatures(parsed);
-  const task = { opens: logOdds(model.opens, features), goal: logOdds(model.goal, features) };
-  return { stretches: parsed.stretches, sentences, quoted, reply: parsed.reply, task };
+  const onlyRules = quoted.length === 0 && stretches.length === 1 && sentences.every(({ holds }) => holds);
+  const task = { opens: logOdds(model.opens, features), goal: onlyRules ? NO_GOAL : logOdds(model.goal, features) };
+  return { stretches, sentences, quoted, reply, task };
+}
+
+/**
+ * Reads sentences again in the light of what the agent did next. An agent that answers "Noted" and writes to its memory has
+ * heard a rule; one that only explains has heard a question. What was read as a rule already stays one.
+ */
+export function withSequel(sentences: readonly ReadSentence[], sequel: Sequel, model = shippedModel()): ReadSentence[] {
+  const more = keepOdds(model, sequelFeatures(sequel));
+  return sentences.map(({ odds, ...sentence }) =>
+    odds ? judged(sentence, { rule: odds.rule + more.rule, decision: odds.decision + more.decision }, model) : sentence,
+  );
 }
 
 /** Weighs a message with what the agent did next, where that is known. */
 export function taskOf(odds: TaskOdds, sequel?: Sequel, model = shippedModel()): Task {
-  const features = sequelFeatures(sequel);
+  const features = [...sequelFeatures(sequel), ...sameTopicFeatures(sequel)];
   return {
     opens: probability(odds.opens + logOdds(model.opens, features)),
     goal: probability(odds.goal + logOdds(model.goal, features)),

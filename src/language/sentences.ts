@@ -45,6 +45,12 @@ export function sentencesOf(text: string, offset = 0): Sentence[] {
   return sentences;
 }
 
+/** Whether one sentence follows straight on from another, in the same paragraph or list. */
+export function adjoins(text: string, [, end]: Span, [start]: Span): boolean {
+  const gap = text.slice(end, start);
+  return LIST_MARK.exec(gap)?.[0] === gap && gap.indexOf("\n") === gap.lastIndexOf("\n");
+}
+
 /** The whole sentences at the start of `text` that fit in `limit` characters; none if the first is longer. */
 export function leadOf(text: string, limit: number): string {
   if (text.length <= limit) return text;

@@ -11,6 +11,11 @@ export interface Turn {
   readonly agent?: string | undefined;
   /** The topic words of the person's earlier messages, newest last. */
   readonly earlier?: readonly string[] | undefined;
+  /** The topic words of the last few turns, the agent's among them. */
+  readonly recent?: readonly string[] | undefined;
+  /** How many messages came before it, and what the agent did for the last of them. */
+  readonly number?: number | undefined;
+  readonly previous?: Pick<Sequel, "edits" | "used"> | undefined;
   /** Whether the agent's last change went out: a commit, a push, a booking. */
   readonly shipped?: boolean | undefined;
 }
@@ -19,11 +24,18 @@ export interface Turn {
 export interface Sequel {
   /** The start of the first thing that it said. */
   readonly said?: string | undefined;
+  /** The start of the last thing that it said, and the topic words of the turns before, to compare that with. */
+  readonly concluded?: string | undefined;
+  readonly recent: readonly string[];
   readonly calls: number;
+  /** The names of its tools, and of its commands of version control: "git switch". */
+  readonly used: readonly string[];
   /** How many of the calls searched, fetched or delegated. */
   readonly explored: number;
   readonly edits: number;
   /** How many files it opened or edited for the first time, and how often it went back to one of an earlier turn. */
   readonly newFiles: number;
   readonly oldFiles: number;
+  /** Where it wrote something down for later sessions, if it did. */
+  readonly noted?: "memory" | "instructions" | undefined;
 }

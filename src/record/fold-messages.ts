@@ -5,6 +5,7 @@ import { foldRun } from "./evidence/evidence.js";
 import { addAgent, addHuman } from "./exact/conversation.js";
 import { addOperatorRules, addRule, endRules, rulesStated } from "./exact/rules.js";
 import { addSaying } from "./exact/sayings.js";
+import { readUnsettled } from "./exact/second-reading.js";
 import { turnOf } from "./exact/turn.js";
 import { readUtterance } from "./exact/utterance.js";
 import { carry } from "./rounds/carry.js";
@@ -35,6 +36,7 @@ export function onMessage(state: FoldState, event: MessageEvent): void {
 
 function onAgent(state: FoldState, ref: Ref, text: string): void {
   addAgent(state.conversation, ref, state.at, text);
+  readUnsettled(state.conversation, state.rules);
   addRemark(state.claims, { ref, at: state.at, text });
   noteUnbacked(state.unbacked, { ref, text }, state.work.effects, state.files.files.length > 0);
   mention(state, namesIn(text.slice(0, SCANNED)), USE.spokenOf, ref);

@@ -59,6 +59,25 @@ test.each([
   expect((await resumeOf(end(started()))).stopped.reason).toBe(reason);
 });
 
+test("after a push, a yes to the agent's next offer is shown with what was offered", async () => {
+  const talk = started()
+    .run("git push")
+    .agent("Pushed. Shall I rewrite the date parser to accept two-digit years?")
+    .user("yes")
+    .edit("dates.ts")
+    .agent("Rewritten.")
+    .user("and four-digit ones");
+  expect((await createHandoff(talk)).text).toContain('in answer to: "Shall I rewrite the date parser');
+});
+
+test("an opening message of nothing but rules is not the goal", async () => {
+  const talk = session()
+    .user("Never touch anything under vendor/.")
+    .agent("Understood.")
+    .user("give the heading more room");
+  expect((await resumeOf(talk.edit("a.css"))).goal.text).toBe("give the heading more room");
+});
+
 test("the goal is the current task's, and a follow-up does not replace it", async () => {
   const talk = started()
     .edit("rows.ts")

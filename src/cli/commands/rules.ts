@@ -9,6 +9,7 @@ import { openUserLedger } from "../../branch/project-ledger.js";
 import { type RuleInForce, type RuleScope, ruleEntries, rulesInForce } from "../../branch/rules.js";
 import { HeldoverError } from "../../error.js";
 import { labelsOf } from "../../guard/compile.js";
+import { INSTRUCTION_FILES } from "../../language/instruction-names.js";
 import type { Ledger } from "../../ledger/ledger.js";
 import { findProject } from "../../ledger/project.js";
 import { oneLine } from "../../text/cut.js";
@@ -26,7 +27,6 @@ interface Flags extends LedgerFlags {
   readonly user?: boolean;
 }
 
-const INSTRUCTION_FILES = ["AGENTS.md", "CLAUDE.md", "GEMINI.md"];
 const LARGEST_FILE = 1_000_000;
 const WHERE: Record<RuleScope, string> = {
   user: "in all your projects",

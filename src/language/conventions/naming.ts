@@ -112,7 +112,3 @@ function withoutReason(clause: string): string {
   const [before = ""] = clause.split(REASON);
   return hasValue(before) ? before : clause;
 }
-
-/** Whether `text` gives an affix or a case without saying what it is for: "start them with y_". */
-export const lacksKind = (text: string): boolean =>
-  kindsIn(text).length === 0 && namingIn(`methods: ${text}`).length > 0;

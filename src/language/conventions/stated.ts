@@ -83,3 +83,12 @@ export function statesConventionAt(sentences: readonly Said[], at: number): bool
   const count = sentencesLeantOn(sentences, at);
   return count > 0 && states(joined(sentences, at - count, at + 1), own);
 }
+
+/** Whether the sentence at `at` only names an old value, for which the next one gives a new: "I asked for x_. Now use y_." */
+export function recallsConventionAt(sentences: readonly Said[], at: number): boolean {
+  const own = sentences[at]?.text ?? "";
+  const old = at + 1 < sentences.length && MAY_STATE.test(own) ? conventionsIn(own) : [];
+  if (old.length === 0 || !old.every(({ refused }) => refused)) return false;
+  const now = conventionsIn(joined(sentences, at, at + 2));
+  return old.every(({ thing }) => now.some((setting) => setting.thing === thing && !setting.refused));
+}

@@ -6,7 +6,7 @@ export const QUESTIONS = {
   /** Is this sentence someone else's? */
   quoted: 2 ** 15,
   /** Is it a rule rather than neither a rule nor a decision? Is it a decision rather than neither? */
-  rule: 2 ** 16,
+  rule: 2 ** 17,
   decision: 2 ** 16,
   /** If it is a rule, is it a hold? And if not, is it lasting? */
   hold: 2 ** 13,

@@ -5,7 +5,7 @@ import type { Tokens } from "./tokens.js";
 /** What ends a clause, or opens one without changing its form. */
 const BETWEEN = /(?:^| )(?:(?:[,;:(—!]|LINKS|ASSENTS|REACTS|REQUESTS|REMEMBER)(?: |$))+/;
 
-export const clausesOf = ({ outline }: Tokens): string[] => outline.join(" ").split(BETWEEN).filter(Boolean);
+const clausesOf = ({ outline }: Tokens): string[] => outline.join(" ").split(BETWEEN).filter(Boolean);
 
 /** A verb as an order has it, or a name in a verb's place. */
 const VERB =

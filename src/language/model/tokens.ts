@@ -29,6 +29,12 @@ const SAME_MARK = new Map(Object.entries({ "？": "?", "！": "!", "，": ",", "
 const KEPT = /^(?:[<?!,;:("—]|(?:i|we|you|they|the|a|is|are|be|to|for|in|with)$)/;
 const ENDING = /(?<=..)(?:ing|(?<!e)ed|(?<![su])s)$/;
 const LONGEST_PHRASE = 5;
+const STEM = 5;
+const FILLERS = new Set(
+  ",|!|:|ok|okay|oh|ah|hmm|yes|yeah|and|also|but|so|well|then|please|pls|btw|actually|just".split("|"),
+);
+/** Only this much of a sentence is read. */
+export const LONGEST_SENTENCE = 600;
 
 const wordOf = memo(20_000, (token): string => {
   if (token[0] === "`") return "<code>";
@@ -89,8 +95,15 @@ export function tokensOf(text: string): Tokens {
   return { words, outline, classes: [...classes] };
 }
 
-/** Each run of `n` items, with the start and the end marked. */
-export function runsOf(items: readonly string[], n: 2 | 3): string[] {
-  const all = ["^", ...items, "$"];
-  return all.slice(n - 1).map((last, i) => (n === 2 ? `${all[i]} ${last}` : `${all[i]} ${all[i + 1]} ${last}`));
+/** The distinct words, each cut so short that most of its forms are the same. */
+export const stemsOf = ({ words }: Tokens): string[] => [...new Set(words.map((word) => word.slice(0, STEM)))];
+
+/** The first one, two and three words that say something. */
+export function openingOf({ words }: Tokens): string[] {
+  const start = Math.max(
+    0,
+    words.findIndex((word) => !FILLERS.has(word)),
+  );
+  const [first = "", second = "", third = ""] = words.slice(start, start + 3);
+  return [first, `${first} ${second}`, `${first} ${second} ${third}`];
 }

@@ -3,6 +3,7 @@ import type { Ref } from "../../transcript/event.js";
 import type { Mutable } from "../bounded.js";
 import type { Decision, Quote, Said } from "../record.js";
 import type { Candidate } from "./goal.js";
+import type { Assertions, Worded } from "./utterance.js";
 
 export interface Message extends Mutable<Omit<Said, "intervention">> {
   readonly at: number;
@@ -13,6 +14,16 @@ export interface Message extends Mutable<Omit<Said, "intervention">> {
   intervention?: Mutable<NonNullable<Said["intervention"]>>;
   /** Whether the agent has changed anything, here or outside, since this was said. */
   ledToChange?: boolean;
+}
+
+/** A message of the user's whose reading may still change with what the agent does next. */
+export interface Unsettled extends Worded, Pick<Assertions, "sentences"> {
+  readonly ref: Ref;
+  readonly at: number;
+  /** What it answers, if it turns out to decide something. */
+  readonly answers: string | undefined;
+  /** How far the agent had got when it was last read. */
+  stage?: string;
 }
 
 export interface ConversationState {
@@ -27,8 +38,13 @@ export interface ConversationState {
   activeAt: number;
   /** The messages and plans, as far as they bear on what the task is. */
   readonly candidates: Candidate[];
+  /** The messages that the agent is acting on now. */
+  unsettled: Unsettled[];
   /** Topic words of the user's messages, newest last. */
   earlierWords: string[];
+  /** Those of the last few turns, the agent's too: with the latest message, and before it. */
+  recentWords: readonly string[];
+  wordsBefore: readonly string[];
   /** Files that the agent has used, each with the time of the last message for which it did. */
   readonly paths: { readonly path: string; turn: number }[];
   /** Whether the last change has gone out: a commit, a push, a booking. */

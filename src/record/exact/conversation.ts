@@ -11,7 +11,7 @@ import type { Decision } from "../record.js";
 import type { ConversationState, Message } from "./conversation-state.js";
 import { addCandidate, goalAmong, weighed } from "./goal.js";
 import { readPlan } from "./plan.js";
-import { noteSaid, noteWords, turnOf } from "./turn.js";
+import { awaitSequel, noteSaid, noteWords, turnOf } from "./turn.js";
 import type { Utterance } from "./utterance.js";
 
 const LIMITS = { messages: 240, decisions: 60, agentText: 5000 };
@@ -22,7 +22,10 @@ export function emptyConversation(): ConversationState {
     decisions: [],
     activeAt: 0,
     candidates: [],
+    unsettled: [],
     earlierWords: [],
+    recentWords: [],
+    wordsBefore: [],
     paths: [],
     shipped: false,
     dropped: 0,
@@ -138,9 +141,10 @@ export function addHuman(state: ConversationState, ref: Ref, at: number, turn: T
     reply,
     intervention,
   });
+  awaitSequel(state, { ref, at, answers: answered(turn, text, reply, true) }, turn, utterance);
   addCandidate(state.candidates, { ref, at, task: { odds: utterance.task } });
   addDecisions(state, { ref, at }, answered(turn, text, reply, utterance.decisions.length > 0), utterance);
-  noteWords(state, text);
+  noteWords(state, text, turn);
   state.shipped = false;
   state.cut = undefined;
   state.lastWord = undefined;
@@ -158,12 +162,14 @@ export function addAgent(state: ConversationState, ref: Ref, at: number, text: s
 
 export function addPlan(state: ConversationState, ref: Ref, at: number, markdown: string): void {
   const { title, ...plan } = readPlan(markdown);
-  const odds = readTurn(turnOf(state, markdown, { via: "plan" })).task;
+  const turn = turnOf(state, markdown, { via: "plan" });
+  const odds = readTurn(turn).task;
   // The plan is the answer to what was asked before it, and the work starts here.
   for (const message of state.messages) if (message.status === "open") message.status = "answered";
   keepDecision(state, { ref, at, span: [0, markdown.length], text: title, plan });
+  state.unsettled = [];
   addCandidate(state.candidates, { ref, at, task: { odds } });
-  noteWords(state, [title, ...plan.steps].join(" "));
+  noteWords(state, [title, ...plan.steps].join(" "), turn);
   state.shipped = false;
   state.cut = undefined;
 }
@@ -186,6 +192,7 @@ export function noteChange(state: ConversationState, did: string, ships: boolean
 export function withdrawMessages(state: ConversationState, withdrawn: (ref: Ref) => boolean): void {
   removeWhere(state.messages, ({ ref }) => withdrawn(ref));
   removeWhere(state.decisions, ({ ref }) => withdrawn(ref));
+  state.unsettled = [];
   forgetCandidates(state);
   if (state.agent && withdrawn(state.agent.ref)) state.agent = undefined;
   state.lastWord = undefined;

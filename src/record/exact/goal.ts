@@ -21,7 +21,7 @@ export function addCandidate(candidates: Candidate[], candidate: Candidate): voi
 }
 
 /** The model is shy of calling a message a new task, so its odds count for a little more. Chosen on held-out sessions. */
-const OPENING_WEIGHT = 1.3;
+const OPENING_WEIGHT = 1.2;
 
 /** The place of the one most likely to state its task, and to have had no other task open after it. */
 export function likeliestGoal(tasks: readonly Task[]): number {

@@ -13,7 +13,7 @@ import { detach } from "../../text/cut.js";
 import type { Ref } from "../../transcript/event.js";
 import { type Mutable, removeWhere, trim } from "../bounded.js";
 import { inForce, type Rule } from "../record.js";
-import type { Utterance } from "./utterance.js";
+import type { Assertions } from "./utterance.js";
 
 export interface RulesState {
   readonly rules: Mutable<Rule>[];
@@ -36,9 +36,9 @@ function isAboutKeeping(sentence: string): boolean {
  */
 export function rulesStated(
   text: string,
-  { sentences, rules: sure, possibleRules }: Utterance,
+  { sentences, rules: sure, possibleRules }: Assertions,
   known: readonly Rule[] = [],
-): Utterance["rules"] {
+): Assertions["rules"] {
   const revisions = possibleRules.flatMap((rule) => {
     const old = known.find((one) => inForce(one) && replaces(rule.text, one.text));
     const isNew = !sure.some(({ span }) => overlap(span, rule.span));

@@ -1,14 +1,31 @@
 // What the fold tells the reading about a message: the turn that it came in, and what the agent did next.
+import { INSTRUCTION_FILES } from "../../language/instruction-names.js";
 import type { Sequel, Turn } from "../../language/turn.js";
 import { topicWords } from "../../language/words.js";
+import { baseName } from "../../shell/paths.js";
 import { detach } from "../../text/cut.js";
 import type { MessageEvent } from "../../transcript/event.js";
 import { mask } from "../../transcript/mask.js";
 import type { Mutable } from "../bounded.js";
 import type { Call } from "../work/calls.js";
-import type { ConversationState } from "./conversation-state.js";
+import type { ConversationState, Unsettled } from "./conversation-state.js";
+import type { Utterance } from "./utterance.js";
 
-const LIMITS = { words: 300, message: 800, paths: 200, said: 160 };
+const LIMITS = {
+  words: 300,
+  recentWords: 160,
+  used: 12,
+  message: 800,
+  paths: 200,
+  said: 240,
+  unsettled: 8,
+  unsettledText: 6000,
+};
+/** No sequel makes much of a sentence that scores less. */
+const WORTH_A_LOOK = 0.04;
+const VERSION_CONTROL = /\b(?:git [a-z]{3,12}(?: -b| main)?|gh [a-z]{2,8} [a-z]{3,8})\b/g;
+/** Where Claude Code and others keep what they are to remember. */
+const MEMORY_FILE = /(?:^|\/)(?:memory\/[^/]+|MEMORY)\.md$/;
 
 function afterOf({ messages, decisions, agent, cut, activeAt }: ConversationState): Turn["after"] {
   if (messages.length + decisions.length === 0) return "start";
@@ -24,44 +41,79 @@ export function turnOf(
   text: string,
   { via, question }: Pick<MessageEvent, "question"> & Pick<Turn, "via">,
 ): Turn {
-  const { agent, messages, earlierWords, shipped } = state;
+  const { messages, earlierWords, shipped, candidates } = state;
+  const agent = state.agent && state.agent.at > (messages.at(-1)?.at ?? 0) ? state.agent.text : undefined;
+  const task = candidates.at(-1)?.task;
   return {
     text,
     via,
     question: question && mask(question),
     after: afterOf(state),
-    agent: agent && agent.at > (messages.at(-1)?.at ?? 0) ? agent.text : undefined,
+    agent,
     earlier: earlierWords,
+    recent: withWords(state.recentWords, agent ?? "", LIMITS.recentWords),
+    number: candidates.length,
+    previous: task && "odds" in task ? task.sequel : undefined,
     shipped,
   };
 }
 
-export function noteWords(state: ConversationState, text: string): void {
+/** `known`, with the topic words of the start of `text` moved to its end. */
+function withWords(known: readonly string[], text: string, limit: number): string[] {
   const words = topicWords(text.slice(0, LIMITS.message));
   const said = new Set(words);
-  state.earlierWords = [...state.earlierWords.filter((word) => !said.has(word)), ...words].slice(-LIMITS.words);
+  return [...known.filter((word) => !said.has(word)), ...words].slice(-limit);
+}
+
+export function noteWords(
+  state: ConversationState,
+  text: string,
+  { recent = state.recentWords }: Partial<Turn> = {},
+): void {
+  state.earlierWords = withWords(state.earlierWords, text, LIMITS.words);
+  state.wordsBefore = recent;
+  state.recentWords = withWords(recent, text, LIMITS.recentWords);
 }
 
 /** What has followed the latest message or plan. */
-function latestSequel({ candidates }: ConversationState): Mutable<Sequel> | undefined {
+export function latestSequel({ candidates, wordsBefore }: ConversationState): Mutable<Sequel> | undefined {
   const task = candidates.at(-1)?.task;
   if (!task || !("odds" in task)) return undefined;
-  task.sequel ??= { calls: 0, explored: 0, edits: 0, newFiles: 0, oldFiles: 0 };
+  task.sequel ??= { recent: wordsBefore, calls: 0, used: [], explored: 0, edits: 0, newFiles: 0, oldFiles: 0 };
   return task.sequel;
+}
+
+/** Keeps a message for a second reading. Those that come in a row, as the answers to a form do, share one sequel. */
+export function awaitSequel(
+  state: ConversationState,
+  said: Pick<Unsettled, "ref" | "at" | "answers">,
+  { text, via }: Turn,
+  { sentences, brief }: Utterance,
+): void {
+  const task = state.candidates.at(-1)?.task;
+  if (task && "odds" in task && task.sequel) state.unsettled = [];
+  if (text.length > LIMITS.unsettledText || sentences.every(({ odds, keep }) => !odds || keep < WORTH_A_LOOK)) return;
+  state.unsettled = [...state.unsettled, { ...said, text, via, brief, sentences }].slice(-LIMITS.unsettled);
 }
 
 export function noteSaid(state: ConversationState, text: string): void {
   const sequel = latestSequel(state);
-  if (sequel) sequel.said ??= detach(text.trimStart().slice(0, LIMITS.said));
+  if (!sequel) return;
+  sequel.concluded = detach(text.trimStart().slice(0, LIMITS.message));
+  sequel.said ??= sequel.concluded.slice(0, LIMITS.said);
 }
 
-export function noteCall(state: ConversationState, { action, reads, edits }: Call): void {
+export function noteCall(state: ConversationState, { tool, action, reads, edits }: Call): void {
   const sequel = latestSequel(state);
   if (!sequel) return;
   const turn = state.candidates.at(-1)?.at ?? 0;
   sequel.calls++;
+  for (const name of [tool, ...((action.kind === "shell" && action.command.match(VERSION_CONTROL)) || [])])
+    if (!sequel.used.includes(name)) sequel.used = [...sequel.used, detach(name)].slice(-LIMITS.used);
   if (action.kind === "search" || action.kind === "fetch" || action.kind === "delegate") sequel.explored++;
   if (edits.length > 0) sequel.edits++;
+  if (edits.some((path) => MEMORY_FILE.test(path))) sequel.noted = "memory";
+  else if (edits.some((path) => INSTRUCTION_FILES.includes(baseName(path)))) sequel.noted ??= "instructions";
   for (const path of edits.length > 0 ? edits : reads) {
     const known = state.paths.findLast((seen) => seen.path === path);
     if (!known) {

@@ -2,7 +2,7 @@ import { sentencesLeantOn } from "../../language/conventions/stated.js";
 import type { Lifetime } from "../../language/lifetime.js";
 import { type ReadSentence, readTurn, SURE, type TurnReading } from "../../language/read-turn.js";
 import { completesRule } from "../../language/rule-reason.js";
-import { leadOf, type Sentence, type Span } from "../../language/sentences.js";
+import { adjoins, leadOf, type Sentence, type Span } from "../../language/sentences.js";
 import type { Turn } from "../../language/turn.js";
 import { detach, headOf } from "../../text/cut.js";
 import { ranked } from "../bounded.js";
@@ -10,17 +10,24 @@ import type { Keep, Said } from "../record.js";
 
 type Asserted = Sentence & { readonly strength: number };
 
-/** What the record takes from one message of the user's. */
-export interface Utterance
-  extends Pick<Said, "passages" | "abridged" | "gist" | "keeps" | "pasted">,
-    Pick<TurnReading, "sentences" | "reply" | "task"> {
-  /** The passages with the first lines of an opening paste, which is often the error that the message is about. */
-  readonly opening: readonly string[];
+/** What may outlast a message's request. */
+export interface Assertions extends Pick<Said, "gist" | "keeps">, Pick<TurnReading, "sentences"> {
   readonly rules: readonly (Asserted & { readonly holds: Lifetime })[];
   /** Not sure enough to be rules, unless they give a new value to a rule in force. */
   readonly possibleRules: readonly Asserted[];
   readonly decisions: readonly Asserted[];
+}
+
+/** What the record takes from one message of the user's. */
+export interface Utterance
+  extends Assertions,
+    Pick<Said, "passages" | "abridged" | "pasted">,
+    Pick<TurnReading, "reply" | "task"> {
+  /** The passages with the first lines of an opening paste, which is often the error that the message is about. */
+  readonly opening: readonly string[];
   readonly pastes: readonly string[];
+  /** It is short, and all of it is the user's own prose. */
+  readonly brief: boolean;
 }
 
 const LIMITS = {
@@ -31,11 +38,13 @@ const LIMITS = {
   keeps: 16,
 };
 
-/** A sentence in a long message is more often taken for a decision in error, so it takes more to assert it. */
-const SURE_IN_PASSING = 0.7;
-/** And less for an answer to a form's question, which is printed with it and so misleads no one. */
-const SURE_IN_ANSWER = 0.45;
+/**
+ * How sure a decision must be: in a brief message; in a long one, where a sentence is more often taken for one in error; and
+ * as an answer to a form's question, which is printed with it and so misleads no one.
+ */
+export const DECIDES = { brief: 0.66, inPassing: 0.78, answer: 0.57, early: 0.12 };
 const POSSIBLE = 0.25;
+const JOINS = 0.15;
 
 function asserted(text: string, span: Span, strength: number): Asserted {
   return { text: detach(text.slice(...span)), span, strength };
@@ -49,19 +58,31 @@ function ruleAt(text: string, sentences: readonly ReadSentence[], i: number): As
   return asserted(text, [start, goesOn ? next.span[1] : span[1]], keep);
 }
 
-/** A decision is seldom clear from one sentence, so a short message that holds one is taken whole. */
-function decisionsIn({ text, via }: Turn, { sentences, quoted, stretches }: TurnReading): Asserted[] {
-  const [first, last] = [sentences[0], sentences.at(-1)];
-  const plain = quoted.length === 0 && stretches.length === 1 && !sentences.some(({ holds }) => holds);
-  if (first && last && plain && last.span[1] - first.span[0] <= LIMITS.whole) {
-    const strength = Math.round(100 * (1 - sentences.reduce((none, { keep }) => none * (1 - keep), 1))) / 100;
-    return strength >= (via === "answer" ? SURE_IN_ANSWER : SURE)
-      ? [asserted(text, [first.span[0], last.span[1]], strength)]
-      : [];
+/** What is needed of a message, beside its sentences, to say what it asserts. */
+export interface Worded extends Pick<Turn, "text" | "via">, Pick<Utterance, "brief"> {}
+
+/** Neighbouring sentences that may each be worth keeping, and are no rules by themselves. They are likely to be about one thing. */
+function passagesIn(text: string, sentences: readonly ReadSentence[]): ReadSentence[][] {
+  const passages: ReadSentence[][] = [];
+  for (const sentence of sentences.filter(({ keep, holds }) => keep >= JOINS && !holds)) {
+    const passage = passages.at(-1) ?? [];
+    const [first, last] = [passage[0], passage.at(-1)];
+    const fits = first && sentence.span[1] - first.span[0] <= LIMITS.whole;
+    if (fits && last && adjoins(text, last.span, sentence.span)) passage.push(sentence);
+    else passages.push([sentence]);
   }
-  return sentences.flatMap(({ span, keep, holds }) =>
-    keep >= SURE_IN_PASSING && !holds ? [asserted(text, span, keep)] : [],
-  );
+  return passages;
+}
+
+/** A decision is seldom clear from one sentence, so it is taken with its neighbours, and a brief message is taken whole. */
+function decisionsIn({ text, via, brief }: Worded, sentences: readonly ReadSentence[], margin: number): Asserted[] {
+  const whole = brief && !sentences.some(({ holds }) => holds);
+  const least = whole && via === "answer" ? DECIDES.answer : margin + (whole ? DECIDES.brief : DECIDES.inPassing);
+  return (whole ? [sentences] : passagesIn(text, sentences)).flatMap((passage) => {
+    const [first, last] = [passage[0], passage.at(-1)];
+    const strength = Math.round(100 * (1 - passage.reduce((none, { keep }) => none * (1 - keep), 1))) / 100;
+    return first && last && strength >= least ? [asserted(text, [first.span[0], last.span[1]], strength)] : [];
+  });
 }
 
 function keepsIn(sentences: readonly ReadSentence[]): Keep[] {
@@ -85,26 +106,36 @@ function within(limit: number, texts: readonly string[]): string[] {
   return kept;
 }
 
-/** Reads a masked message in its turn. */
-export function readUtterance(turn: Turn): Utterance {
-  const { text } = turn;
-  const reading = readTurn(turn);
-  const { stretches, sentences, quoted, reply, task } = reading;
-  const typed = stretches.filter(({ pasted }) => !pasted).map(({ span }) => span);
+/** `margin`: how much surer than usual a decision must be. */
+export function assertionsIn(worded: Worded, sentences: readonly ReadSentence[], margin = 0): Assertions {
+  const { text } = worded;
   const keeps = keepsIn(sentences);
   const best = ranked(keeps, ({ score }) => score).find(({ score }) => score < SURE);
-  const lengthOf = (some: readonly Sentence[]): number => some.reduce((sum, one) => sum + one.text.length, 0);
-  const read = {
+  return {
     sentences,
-    reply,
-    task,
     keeps,
     rules: sentences.flatMap(({ holds }, i) => (holds ? { ...ruleAt(text, sentences, i), holds } : [])),
     possibleRules: sentences.flatMap(({ text: said, holds, keep }, i) =>
       !holds && keep >= POSSIBLE && !said.endsWith("?") ? ruleAt(text, sentences, i) : [],
     ),
-    decisions: decisionsIn(turn, reading),
+    decisions: decisionsIn(worded, sentences, margin),
     gist: best && { text: best.text, strength: best.score },
+  };
+}
+
+/** Reads a masked message in its turn. */
+export function readUtterance(turn: Turn): Utterance {
+  const { text, via } = turn;
+  const { stretches, sentences, quoted, reply, task } = readTurn(turn);
+  const typed = stretches.filter(({ pasted }) => !pasted).map(({ span }) => span);
+  const lengthOf = (some: readonly Sentence[]): number => some.reduce((sum, one) => sum + one.text.length, 0);
+  const extent = (sentences.at(-1)?.span[1] ?? 0) - (sentences[0]?.span[0] ?? 0);
+  const brief = quoted.length === 0 && stretches.length === 1 && extent <= LIMITS.whole;
+  const read = {
+    ...assertionsIn({ text, via, brief }, sentences, DECIDES.early),
+    brief,
+    reply,
+    task,
     pasted: lengthOf(quoted) > lengthOf(sentences) || undefined,
   };
 
