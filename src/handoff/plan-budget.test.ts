@@ -8,9 +8,9 @@ import { writeHandoff } from "./write-handoff.js";
 const countTokens = await loadTokenCounter();
 const RULE = "Never touch anything under vendor/, another team owns it.";
 const PARTS =
-  "invoice basket coupon search wishlist catalogue receipt warehouse courier banner newsletter sitemap".split(" ");
+  "invoice search coupon basket wishlist catalogue receipt warehouse courier banner newsletter sitemap".split(" ");
 const messageOn = (part) =>
-  `on my tablet ${part}.html is cramped, give the heading more room above the first row of it`;
+  `on my tablet the ${part} page is cramped, give the heading more room above the first row of it`;
 
 const work = session().user(RULE).agent("Understood.");
 for (const part of PARTS) work.user(messageOn(part)).edit(`/shop/${part}.css`).agent("Done.");
@@ -34,10 +34,10 @@ test("the steps run from the barest handoff to the fullest", () => {
   for (const { budget, tokens } of steps) expect(tokens).toBeLessThanOrEqual(budget);
 });
 
-test("knowing the task holds an earlier message about it in fewer tokens", () => {
-  const { knowing, notKnowing } = planBudget(record, { for: "receipt", countTokens }).writeFirst;
-  expect(textAt(knowing, "receipt")).toContain(messageOn("receipt"));
-  expect(textAt(knowing)).not.toContain(messageOn("receipt"));
-  expect(textAt(notKnowing)).toContain(messageOn("receipt"));
+test("knowing the task holds an old message about it in fewer tokens", () => {
+  const { knowing, notKnowing } = planBudget(record, { for: "search", countTokens }).writeFirst;
+  expect(textAt(knowing, "search")).toContain(messageOn("search"));
+  expect(textAt(knowing)).not.toContain(messageOn("search"));
+  expect(textAt(notKnowing)).toContain(messageOn("search"));
   expect(planBudget(record, { for: "quantum gravity", countTokens }).writeFirst).toBeUndefined();
 });
