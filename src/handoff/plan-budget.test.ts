@@ -8,14 +8,16 @@ import { writeHandoff } from "./write-handoff.js";
 const countTokens = await loadTokenCounter();
 const RULE = "Never touch anything under vendor/, another team owns it.";
 const PARTS =
-  "invoice search coupon basket wishlist catalogue receipt warehouse courier banner newsletter sitemap".split(" ");
+  "invoice basket coupon search wishlist catalogue receipt warehouse courier banner newsletter sitemap".split(" ");
 const messageOn = (part) =>
-  `on my tablet the ${part} page is cramped, give the heading more room above the first row of it`;
+  `the ${part} page looked odd on my tablet this morning, the heading overlaps the first row of it`;
 
 const work = session().user(RULE).agent("Understood.");
 for (const part of PARTS) work.user(messageOn(part)).edit(`/shop/${part}.css`).agent("Done.");
 work.user("now tidy the changelog").read("/shop/CHANGELOG.md");
 const { record } = await createHandoff(work);
+// Whatever the model makes of them, each message is just worth quoting here, and a later one more so.
+for (const [i, said] of record.exact.said.entries()) for (const keep of said.keeps) keep.score = 0.065 + i / 1000;
 const textAt = (budget, task) => writeHandoff(record, { budget, for: task, countTokens }).text;
 
 test("the budget for the exact bucket holds all of it, and one token fewer does not", () => {
@@ -35,9 +37,9 @@ test("the steps run from the barest handoff to the fullest", () => {
 });
 
 test("knowing the task holds an old message about it in fewer tokens", () => {
-  const { knowing, notKnowing } = planBudget(record, { for: "search", countTokens }).writeFirst;
-  expect(textAt(knowing, "search")).toContain(messageOn("search"));
-  expect(textAt(knowing)).not.toContain(messageOn("search"));
-  expect(textAt(notKnowing)).toContain(messageOn("search"));
+  const { knowing, notKnowing } = planBudget(record, { for: "basket", countTokens }).writeFirst;
+  expect(textAt(knowing, "basket")).toContain(messageOn("basket"));
+  expect(textAt(knowing)).not.toContain(messageOn("basket"));
+  expect(textAt(notKnowing)).toContain(messageOn("basket"));
   expect(planBudget(record, { for: "quantum gravity", countTokens }).writeFirst).toBeUndefined();
 });
