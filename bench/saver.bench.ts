@@ -38,6 +38,7 @@ const SUBJECTS = [
   { name: "SqliteSaver", open: official, state: MessagesAnnotation },
   { name: "SqliteSaver, graph changed to delta channels", open: official, state: Delta },
   { name: "LedgerSaver", open: ours, state: MessagesAnnotation },
+  { name: "LedgerSaver, graph changed to delta channels", open: ours, state: Delta },
   {
     name: "No checkpointer (the floor)",
     open: async () => ({ saver: undefined, close() {} }),
@@ -57,9 +58,9 @@ async function run({ open, state }: (typeof SUBJECTS)[number]) {
     .addConditionalEdges("step", ({ messages }) => (messages.length < STEPS ? "step" : END))
     .compile({ checkpointer: saver });
   const config = { configurable: { thread_id: "bench" }, recursionLimit: STEPS + 10, durability: "sync" };
-  const started = performance.now();
+  const [cpu, started] = [process.cpuUsage(), performance.now()];
   await graph.invoke({ messages: [] }, config);
-  const ended = performance.now();
+  const [{ user, system }, ended] = [process.cpuUsage(cpu), performance.now()];
   const read = saver && (await graph.getState(config)).values.messages;
   const readMs = performance.now() - ended;
   if (saver && (read.length !== STEPS || read.some(({ content }, i) => content !== textOf(i))))
@@ -67,24 +68,25 @@ async function run({ open, state }: (typeof SUBJECTS)[number]) {
   await close();
   const bytes = readdirSync(folder).reduce((sum, file) => sum + statSync(join(folder, file)).size, 0);
   rmSync(folder, { recursive: true });
-  return { perSecond: (STEPS * 1000) / (ended - started), bytes, readMs };
+  return { perSecond: (STEPS * 1000) / (ended - started), cpuMs: (user + system) / 1000 / STEPS, bytes, readMs };
 }
 
 const best = [];
 for (let round = 0; round < ROUNDS; round++) {
   for (const [i, subject] of SUBJECTS.entries()) {
     const result = await run(subject);
-    if (!(best[i]?.perSecond > result.perSecond)) best[i] = result;
+    const cpuMs = Math.min(result.cpuMs, best[i]?.cpuMs ?? result.cpuMs);
+    best[i] = { ...(best[i]?.perSecond > result.perSecond ? best[i] : result), cpuMs };
   }
 }
 
 console.log(`${STEPS} steps, each synced to disk (synchronous=FULL). The best of ${ROUNDS} interleaved rounds.\n`);
 console.log(
-  "| Checkpointer | Steps/s | Against SqliteSaver | On disk, MB | Read the last state, ms |\n|---|--:|--:|--:|--:|",
+  "| Checkpointer | Steps/s | Against SqliteSaver | CPU a step, ms | On disk, MB | Read the last state, ms |\n|---|--:|--:|--:|--:|--:|",
 );
-for (const [i, { perSecond, bytes, readMs }] of best.entries()) {
+for (const [i, { perSecond, cpuMs, bytes, readMs }] of best.entries()) {
   const stored = bytes > 0 ? `${(bytes / 1e6).toFixed(1)} | ${readMs.toFixed(0)}` : " | ";
   console.log(
-    `| ${SUBJECTS[i].name} | ${perSecond.toFixed(0)} | ${(perSecond / best[0].perSecond).toFixed(2)}× | ${stored} |`,
+    `| ${SUBJECTS[i].name} | ${perSecond.toFixed(0)} | ${(perSecond / best[0].perSecond).toFixed(2)}× | ${cpuMs.toFixed(2)} | ${stored} |`,
   );
 }

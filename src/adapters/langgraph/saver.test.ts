@@ -86,6 +86,31 @@ describe.each(STORES)("on $name", (store) => {
     expect((await saver.get(before.stored)).channel_values).toEqual(before.read);
   });
 
+  test("a list that grows is saved whole, whichever of its items is changed, moved or dropped on the way", async () => {
+    const saver = new LedgerSaver(ledger);
+    const messages = [];
+    const changes = [
+      () => {},
+      () => Object.assign(messages[3], { content: "changed" }),
+      () => Object.assign(messages[70].additional_kwargs, { seen: true }),
+      () => delete messages[70].additional_kwargs.seen,
+      () => messages.splice(5, 2, messages[6], messages[5]),
+      () => messages.splice(-50),
+      () => saver.deleteThread("grows"),
+    ];
+    let stored = on("grows");
+    for (const [step, change] of changes.flatMap((each) => [() => {}, each]).entries()) {
+      await change();
+      const added = Array.from({ length: step === 11 ? 0 : 40 }, (_, i) => new AIMessage(`${step}.${i}`));
+      if (step > 0) await saver.putWrites(stored, [["messages", added]], "task");
+      messages.push(...added);
+      if (step === 2) added[1].content = "changed after its write";
+      const saved = await save(saver, stored, { messages: [...messages] });
+      expect(JSON.stringify(saved.read.messages)).toBe(JSON.stringify(messages));
+      stored = saved.stored;
+    }
+  });
+
   test("a list survives any series of edits, and so does every earlier version", async () => {
     const edit = fc.tuple(
       fc.nat(200),

@@ -37,7 +37,10 @@ export interface Packer {
   add(text: string): string;
   /** Whether a piece can be used without its text. */
   has(hash: string): boolean;
-  list(hashes: readonly string[]): PieceList;
+  /** Whether all of a list's pieces can. */
+  hasList(list: PieceList): boolean;
+  /** The list of these pieces. With `before`, which the base must have, they are added to its end. */
+  list(hashes: readonly string[], before?: PieceList): PieceList;
   /** The next checkpoint's base, once this one is stored. */
   stored(id: string): Base;
 }
@@ -52,10 +55,13 @@ export function createPacker(base?: Base): Packer {
     return piece;
   }
 
-  function list(level: readonly string[]): PieceList {
-    if (level.length === 0) return [];
+  /** A node is never stored without what is under it. */
+  const hasList = (edges: PieceList): boolean => edges.every((edge) => hashesIn(edge).every(has));
+
+  function list(level: readonly string[], before: PieceList = []): PieceList {
+    if (level.length === 0) return before;
     const above: string[] = [];
-    let node: string[] = [];
+    let node = hashesIn(before[0] ?? "");
     for (const piece of level) {
       const size = node.push(piece);
       if (size === LARGEST_NODE || (size >= SMALLEST_NODE && NODE_ENDS.includes(piece.charAt(0)))) {
@@ -63,7 +69,7 @@ export function createPacker(base?: Base): Packer {
         node = [];
       }
     }
-    return [node.join(""), ...list(above)];
+    return [node.join(""), ...list(above, before.slice(1))];
   }
 
   function stored(id: string): Base {
@@ -72,7 +78,7 @@ export function createPacker(base?: Base): Packer {
     return { id, hashes };
   }
 
-  return { pieces, add, has, list, stored };
+  return { pieces, add, has, hasList, list, stored };
 }
 
 /** Stores a checkpoint whose body `pack` makes. Returns it as the next one's base, or nothing if its id is taken. */
