@@ -12,7 +12,15 @@ const casesIn = (name) =>
 const UPPER = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 const DIGITS = "0123456789";
 const ALPHANUMERIC = UPPER + UPPER.toLowerCase() + DIGITS;
-const ALPHABETS = { a: ALPHANUMERIC, b: `${ALPHANUMERIC}+/`, d: DIGITS, h: `${DIGITS}abcdef`, u: UPPER + DIGITS };
+const WORDS = ["Lantern", "Walrus", "Quince", "Orchard"];
+const ALPHABETS = {
+  a: ALPHANUMERIC,
+  l: UPPER.toLowerCase() + DIGITS,
+  b: `${ALPHANUMERIC}+/`,
+  d: DIGITS,
+  h: `${DIGITS}abcdef`,
+  u: UPPER + DIGITS,
+};
 
 /** Every value is drawn from a hash of its place, so none is real and the repository holds none. */
 function drawn(kind, seed) {
@@ -25,6 +33,7 @@ function drawn(kind, seed) {
     esc: "\x1b",
     key: "PRIVATE KEY",
     word,
+    phrase: [WORDS.join(""), ...["", "-", "_"].map((mark) => WORDS.join(mark).toLowerCase())][noise("0123", 3)[0]],
     pw: [`${word}${noise(DIGITS, 2)}`, `Madeup${noise(DIGITS, 4)}!`, `${noise(ALPHANUMERIC, 11)}7`][noise("012", 2)[0]],
     odd: `${noise(ALPHANUMERIC, 4)}${noise("#!%^*(/?", 2)}${noise(ALPHANUMERIC, 6)}4`,
     uuid: noise(ALPHABETS.h, 32).replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-"),

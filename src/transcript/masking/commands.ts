@@ -1,4 +1,5 @@
 // Passwords that only their place gives away: after a program's one-letter flag, or in a statement or a line of fixed form.
+import { CALLS, LAST_OF_TWO } from "./calls.js";
 import { type Found, matchAt } from "./span.js";
 import { isStandIn } from "./values.js";
 
@@ -7,9 +8,6 @@ const REST = String.raw`(?:[^\n|;&]|&(?![& ])|(?<=\\\r?)\n){0,400}?`;
 const VALUE = String.raw`(?:\\?'([^'\n]{1,256}?)\\?'|\\?"([^"\n]{1,256}?)\\?"|((?:(?<=:)-|[^\s"'\x60\\-])[^\s"'\x60\\]{0,255}))`;
 const USER = String.raw`\\?["']?[^\s:%"']{0,128}`;
 const WORD = String.raw`[^\s|;&]{1,128}`;
-
-/** A call whose last two arguments are texts: a user and a password. */
-const LAST_OF_TWO = String.raw`\((?:[^()\n]{1,200}, ?)?["'][^"'\n]{1,80}["'], ?(?=["'][^"'\n]{3,200}["']\))`;
 
 /** The words that start each form, and what then leads up to the password. */
 const FORMS: readonly (readonly [start: string, lead: string])[] = [
@@ -22,8 +20,10 @@ const FORMS: readonly (readonly [start: string, lead: string])[] = [
     "login",
     String.raw`(?:(?= )${REST}\s-p[ =](?!\d{1,5}\s|\d{1,5}$)|${LAST_OF_TWO}| ${WORD} password (?=\S+(?:\r?\n|$)))`,
   ],
-  ["getConnection|basic|authenticate|signInWithEmailAndPassword", LAST_OF_TWO],
+  ...CALLS,
   ["http|https|xh", String.raw`(?= -)${REST}\s(?:-a|--auth)[ =]${USER}:`],
+  ["wandb", String.raw`\.login\(key=(?=["'])`],
+  ["Jwt", String.raw`(?:Settings|Options)?": ?\{[^{}]{0,300}?"Key": ?(?=")`],
   ["wandb login|vault login", String.raw` (?=[\w.-]{20})`],
   ["twine", String.raw`(?= )${REST}\s-p `],
   ["nuget", String.raw`(?= )${REST}\s-k `],
@@ -32,7 +32,26 @@ const FORMS: readonly (readonly [start: string, lead: string])[] = [
   ["alias set", ` ${WORD} http${WORD} ${WORD} `],
   ["http-basic", String.raw`\.${WORD} ${WORD} `],
   ["snmp-server", " community "],
-  ["mysqli_connect|mysqli", String.raw`\((?:[^,()\n]{1,80}, ?){2}(?=["'])`],
+  ["snmpwalk|snmpget|snmpset", String.raw`(?= )${REST}\s-[cAX] (?!public\b)`],
+  ["nmcli", String.raw`(?= )${REST}\s(?:password|wifi-sec\.psk) `],
+  ["wpa_passphrase", String.raw` (?:"[^"\n]{1,60}"|${WORD}) (?![|>])`],
+  ["setairportnetwork", String.raw` \w{1,10} (?:"[^"\n]{1,60}"|${WORD}) `],
+  ["signtool", String.raw`${REST}\s/p `],
+  ["security import", String.raw`${REST}\s-P `],
+  ["cmdkey", String.raw`${REST}\s/pass:`],
+  ["useradd|usermod|pihole", String.raw`(?= )${REST}\s-p `],
+  ["reset-admin-password|isakmp key", " "],
+  ["enable secret", String.raw` \d `],
+  ["SETUSER", String.raw`(?= )${REST}\s>`],
+  ["PRAGMA key|PRAGMA rekey", String.raw` ?= ?(?=\\?["'])`],
+  ["sudo", ` -k?S${REST}<<< ?`],
+  ["bundle config", String.raw`(?= )${REST}\s${USER}:(?!//)`],
+  ["BUNDLE", String.raw`_\w{1,80}__[A-Z]{2,10}(?:=|: )["']?(?=\w{1,80}:(?!//))`],
+  ["rclone", String.raw`(?= )${REST}\s(?:pass|obscure) `],
+  ["user-secrets set", String.raw` ["']?[\w:.]{0,80}(?:Key|Secret|Password|Token)["']? `],
+  ["keyvault secret set", String.raw`${REST}\s--value[ =]`],
+  ["put-parameter", String.raw`(?=${REST}SecureString)${REST}\s--value[ =]`],
+  ["openssl rand", String.raw` -(?:hex|base64) \d{1,3}\r?\n(?=[\w+/=]{16,200}(?:\r?\n|$))`],
   ["pass|PASS|Pass|p/w", String.raw`:? (?=[A-Za-z][a-z]{3,}\d{2,}[!@#$%*]*(?:\s|$))`],
   ["net user", ` ${WORD} (?![/*])`],
   // Whatever the program, a `-p` that follows a user is a password, unless it is a port or names a thing.
@@ -43,15 +62,15 @@ const FORMS: readonly (readonly [start: string, lead: string])[] = [
   ["net use", `${REST}/user:${WORD} (?!/)`],
   ["ConvertTo-SecureString", ` (?:-String )?(?=["'])`],
   [
-    "mongo|mongosh|mongodump|mongorestore|mongoexport|mongoimport|cqlsh|cypher-shell",
+    "mongo|mongosh|mongodump|mongorestore|mongoexport|mongoimport|cqlsh|cypher-shell|influx|psexec",
     String.raw`(?= )${REST}\s-p (?!\d+:\d)`,
   ],
   ["redis-cli|valkey-cli", String.raw`(?= )${REST}\s(?:-a|AUTH) `],
   ["ldapsearch|ldapadd|ldapmodify|ldapdelete|ldapwhoami|add-generic-password", String.raw`(?= )${REST}\s-w ?`],
-  ["sqlcmd|ipmitool|mosquitto_pub|mosquitto_sub|unzip|zip", String.raw`(?= )${REST}\s-P ?`],
+  ["sqlcmd|bcp|ipmitool|mosquitto_pub|mosquitto_sub|unzip|zip", String.raw`(?= )${REST}\s-P ?`],
   [
     "curl|lftp|etcdctl",
-    String.raw`(?= )${REST}\s(?:-[a-zA-Z]{0,4}[uU] ?|--(?:proxy-)?user[ =])(?:${USER}:(?![\s"'])|["']?(?=[\w-]{16,200}:[\s"']))`,
+    String.raw`(?= )${REST}\s(?:-[a-zA-Z]{0,4}[uU] ?|--(?:proxy-)?user[ =])(?:${USER}:(?![Xx]?(?:[\s"']|$))|["']?(?=[\w-]{16,200}:[Xx]?[\s"'])|\w{1,60},)`,
   ],
   ["smbclient|rpcclient", String.raw`(?= )${REST}\s-U ?${USER}%`],
   ["openssl", String.raw`(?= )${REST}\s(?:-k |-pass\w{0,4} ["']?pass:)`],
@@ -63,13 +82,13 @@ const FORMS: readonly (readonly [start: string, lead: string])[] = [
   ["IDENTIFIED|identified", String.raw`(?: (?:WITH|with) \w{1,40})? (?:BY|by) (?=\\?["']|\w+;)`],
   [
     "echo|printf",
-    String.raw` (?:-n )?(?:["']?[\w.-]{1,40}:(?=\S+ \| (?:(?:sudo )?chpasswd|base64))|(?=\S{1,256} \| (?:sudo -k?S|[^\n|]{0,200}--(?:password-stdin|with-token))))`,
+    String.raw` (?:-n )?(?:["']?[\w.-]{1,40}:(?=\S+ \| (?:(?:sudo )?chpasswd|base64))|(?=\S{1,256} \| (?:sudo -k?S|[^\n|]{0,200}(?:--password-stdin|--with-token|secrets? (?:create|put|set|versions add)|env add \w*(?:KEY|SECRET|TOKEN|PASSWORD))))|(?=\S{6,256} > \S{0,200}(?:token|pass|passwd|password|secret|key)(?:\.txt)?(?:\s|$)))`,
   ],
 ];
 
 export const COMMAND_WORDS = FORMS.flatMap(([starts]) => starts.split("|"))
   .sort((a, b) => b.length - a.length)
-  .map((start) => String.raw`${start}\b`);
+  .map((start) => (start.endsWith(" ") ? start : String.raw`${start}(?![A-Za-z\d])`));
 const LEADS = new Map(
   FORMS.flatMap(([starts, lead]) => {
     const pattern = new RegExp(lead + VALUE, "y");

@@ -1,7 +1,7 @@
 // Whether the value of a name is a secret, or else a label, a reference or code.
 import { PASSWORD_ELSEWHERE, SENTENCE_WORD } from "../../language/credential-words.js";
 import type { Secrecy } from "./names.js";
-import { isMixed, isPlace, isRandom, isSlug, isStandIn, isTechnicalTerm } from "./values.js";
+import { isGenerated, isMixed, isPassphrase, isPlace, isRandom, isSlug, isStandIn, isTechnicalTerm } from "./values.js";
 
 const SAYS_PASSWORD = new RegExp(`pass|pwd|secret|token|key|${PASSWORD_ELSEWHERE}`, "i");
 
@@ -28,6 +28,8 @@ export function isSecret(secrecy: Secrecy, name: string, value: string): boolean
   if (name === "PWD" && value.startsWith("/")) return false;
   if (secrecy === "password") return !isLabel(name, value);
   if (/\s|\$\{|\||^[a-z]+\d*\([a-z]{3}/.test(value)) return false;
+  if (isPassphrase(value) && (secrecy === "issued" || /^[A-Z\d_]*(?:SALT|PEPPER|COOKIE|TOKEN)$|jwt/i.test(name)))
+    return true;
   if (secrecy === "issued")
     return isSlug(value)
       ? (value.length >= 20 || (value.length >= 10 && /\d{3}/.test(value))) && !isLabel(name, value)
@@ -62,6 +64,7 @@ export function isBareSecret(secrecy: Secrecy, name: string, joint: string, valu
   if (!isSecret(secrecy, name, value) || /^(?:os|process|env|self|this|var)\./.test(value)) return false;
   if (name.startsWith("-")) return !value.startsWith("-");
   if (joint === "=" && isVariableName(name) && !/^[\w.]+[([]/.test(value)) return true;
+  if (isGenerated(value) || (isPassphrase(value) && !after.startsWith(")"))) return true;
   if (isCode(value)) return false;
   if (/^[A-Za-z_]\w*$/.test(value) && !isRandom(value) && /^[,)]/.test(after) && !/\d\d/.test(value)) return false;
   if (isMixed(value) || isRandom(value) || /^\d{4,}$/.test(value))
@@ -87,6 +90,6 @@ export const standsOut = (value: string): boolean =>
   !/\s|^-|\]\(|\)\.|[^\p{ASCII}\p{L}]/u.test(value) &&
   !OTHER_THING.test(value) &&
   !isSlug(value) &&
-  !isCode(value) &&
+  (isGenerated(value) || !isCode(value)) &&
   !/^[\w.+-]+@[\w-]+\.[a-z.]+$|^[#v]?[\d.]+\w{0,2}$/.test(value) &&
   (isMixed(value) || (value.length >= 16 && isRandom(value)));

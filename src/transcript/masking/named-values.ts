@@ -6,6 +6,7 @@ import { type Secrecy, secrecyOf } from "./names.js";
 import { type Cue, findNearby } from "./nearby.js";
 import { type Found, matchAt } from "./span.js";
 import { findInColumn } from "./tables.js";
+import { isPassphrase } from "./values.js";
 
 const REST_OF_NAME = /[\w-]{0,48}/y;
 /** The word before, where a name is written as two: "API key". */
@@ -15,14 +16,14 @@ const NAME_START =
 const QUOTE = String.raw`\\{0,3}["'\x60]`;
 const GAP = String.raw`[ \t]{0,40}`;
 const BREAK = String.raw`(?:\s|\\[nr]|[+>]|\d{1,6}[→\t]){1,60}`;
-const TYPE = String.raw`(?:(?::| As)? ?&?(?:'static )?(?:[sS]tr(?:ing)?|SecretStr|\[\]byte|\[u8\]|CharArray)|\[\d{0,4}\])`;
+const TYPE = String.raw`(?:(?::| As)? ?&?(?:'static )?(?:[sS]tr(?:ing)?|SecretStr|\[\]byte|\[u8\]|CharArray)|: Final\[str\]|\[\d{0,4}\])`;
 /** The ways in which a name is joined to its value. The later ones also join much else, so the value must show more. */
 const JOINTS = {
   /** `"name": "API_KEY", "value": …`, as YAML, JSON or XML has it. */
   pair: String.raw`(?:${QUOTE})?[,:]?(?: \{)?(?:${BREAK})?(?:${QUOTE})?(?:[vV]alue|ParameterValue|default)(?:${QUOTE})?(?: ?[:=] ?| (?=["']))|</(?:key|name)>\s{0,60}<(?:string|value)>`,
   tag: String.raw`(?:"| \w{1,20}="[^"\n]{0,80}")?>(?:<!\[CDATA\[)?(?=[^<\n]{1,999}(?:</|\]\]>))`,
   loose: String.raw`[\]"')]{1,3}\.(?:fill|type|send_?[kK]eys)\((?=["'])|(?:${QUOTE}[\])]?)?(?: (?:\|\||\?\?|or|===?) |, ?|\( ?)(?=[bf]?\\{0,3}["'])|:-|[*\x60]{0,2} {0,40}\| {1,40}`,
-  assigned: String.raw`(?:${QUOTE})?\]?\*{0,2}(?:${TYPE}(?= ?=))?${GAP}(?::=|=>|<-(?= )|\?=|[=：]|:(?!:)|%3D)(?:\*\*(?= ))?(?: ?[|>]-?(?=\r?\n)\s{1,60}|${GAP})(?:\[(?=["']))?`,
+  assigned: String.raw`(?:${QUOTE})?\]?\*{0,2}(?:${TYPE}(?= ?=))?${GAP}(?::=|=>|<-(?= )|\?=|[=：]|:(?!:)|%3D)(?:\*\*(?= ))?(?: ?[|>]-?(?=\r?\n)\s{1,60}|${GAP})(?:\[(?=["'])|""(?="[^"\n])|&\w{1,20} )?`,
   spoken: `[*\`"]{0,2}(?:${SPOKEN_JOINT.source})`,
   spaced: String.raw`[ \t]{1,40}|", ?(?=")`,
 };
@@ -37,9 +38,9 @@ const QUOTED =
 /** Only the start of a bare value is matched, so that a line full of names is not scanned again for each. */
 const BARE = /(?:[^\s"'`\\，。]|\\(?![nrt"'\s\\])){1,160}/y;
 /** Unquoted in YAML, a passphrase runs to the end of its line. */
-const PHRASE = /[a-z]{2,20}(?: [a-z]{2,20}){2,23}(?=\r?\n|$)/y;
+const PHRASE = /[a-z]{2,20}(?: [a-z]{2,20}){2,23}(?=[.,]?(?:\r?\n|$))/y;
 /** A password for one app, which is handed out in four groups. */
-const GROUPS = /[a-z]{4}(?: [a-z]{4}){3}(?=$|\r?\n| -)/y;
+const GROUPS = /[a-z]{4}(?: [a-z]{4}){3}(?=$|\r?\n| -|[.,] |\.$)/y;
 const REST_OF_BARE = /[^\s"'`\\]*/y;
 const NEXT_LINE = /\r?\n\s{0,60}(?=\S{8,200}[ \t\r]*(?:\n|$))/y;
 const COOKIE = /([\w.%-]{1,80})=([^\s;"'`\\]{1,4096})(?:; ?)?/y;
@@ -71,13 +72,28 @@ const TOLD = /^\d{4,12}$|^(?:[A-Za-z]{3,}[-_.]){2,}\d+$/;
 
 /** Whether a value may be a plain word, though no `=` or `:` leads to it. `before` ends with the name. */
 function isSetting(before: string, joint: string, isQuoted: boolean, after: string): boolean {
-  if (/\.(?:fill|type|send)/.test(joint) || /\w\(["']#?password$/i.test(before)) return isQuoted;
+  if (/\.(?:fill|type|send)/.test(joint) || /\w\(["']#password$/i.test(before)) return isQuoted;
   if (!isQuoted)
     return (
       /^[ \t]+$/.test(joint) && /(?:^|\n)\s*[\w-]+$|\w [A-Z]+_[A-Z_]+$/.test(before) && /^;?(?:\r?\n|$)/.test(after)
     );
   if (joint.startsWith("(")) return /(?:set|with)_?password$/i.test(before);
-  return joint.includes(",") ? /(?:\w\(["']\w+|["']--[\w-]+| :\w+)$/.test(before) : /^\s+$/.test(joint);
+  return joint.includes(",") ? /(?:["']--[\w-]+| :\w+)$/.test(before) : /^\s+$/.test(joint);
+}
+
+/** A call that sets what it names, or reads it with a default. */
+const ACCESSOR = /(?:get|set|put|add|append|define|env|fetch|config|default|property|variable)\w{0,10}\(["'][\w.:-]+$/i;
+
+/** Whether a value is what a setting falls back on, or is given by a call: `SECRET || "…"`, `getenv("SECRET", "…")`. */
+const isSupplied = (before: string, joint: string, isQuoted: boolean): boolean =>
+  joint === ":-" || (isQuoted && (/(?:\|\||\?\?|or) $/.test(joint) || (/, ?$/.test(joint) && ACCESSOR.test(before))));
+
+/** A passphrase with spaces in it, and no quotes around it. */
+function wordsAt(text: string, at: number, name: string): string | undefined {
+  const words = matchAt(text, PHRASE, at)?.[0] ?? "";
+  const isPhrase = /phrase$|mnemonic$/i.test(name) || (words.split(" ").length > 3 && isPassphrase(words));
+  const phrase = (isPhrase && words) || matchAt(text, GROUPS, at)?.[0];
+  return phrase && !SENTENCE_WORD.test(phrase) ? phrase : undefined;
 }
 
 function findValue(text: string, name: string, named: Secrecy, end: number, found: Found): void {
@@ -91,8 +107,8 @@ function findValue(text: string, name: string, named: Secrecy, end: number, foun
 
   const isNamed = joint === "assigned" || name.startsWith("-");
   const phrase =
-    isNamed && named === "password" && matchAt(text, /phrase$|mnemonic$/i.test(name) ? PHRASE : GROUPS, at)?.[0];
-  if (phrase && !SENTENCE_WORD.test(phrase)) {
+    (isNamed || (joint === "spoken" && name !== "pass")) && named === "password" && wordsAt(text, at, name);
+  if (phrase && (isNamed || isPassphrase(phrase))) {
     found(at, at + phrase.length);
     return;
   }
@@ -132,11 +148,19 @@ function findValue(text: string, name: string, named: Secrecy, end: number, foun
   const before = text.slice(Math.max(0, end - 60), end);
   const isSet =
     secrecy === "password" &&
-    /^[a-z]{5,}$/.test(value) &&
+    (quoted ? /^\S{5,}$/.test(value) && !isVariableName(value) : /^[a-z]{5,}$/.test(value)) &&
     (SETTING.test(before) || (quoted ? /^password$/i : /^password$/).test(name)) &&
     isSetting(before, match[0], quoted !== null, after);
   const isTold = (joint === "spoken" || name === "passcode") && /^pin$|^pass\w/i.test(name) && TOLD.test(value);
-  if (isSet || isTold) {
+  // Right after "is", even a shorter run of letters can only be the password or an adjective.
+  const isPhrase =
+    name !== "pass" &&
+    (secrecy === "password"
+      ? !/^secrets?$/i.test(name) || joint === "spoken"
+      : secrecy === "issued" && joint === "spoken") &&
+    !/^[(:=]/.test(after) &&
+    isPassphrase(value, joint === "spoken" && secrecy === "password" && /^(?:$|[\n,.;)])/.test(after) ? 10 : 14);
+  if (isSet || isTold || isPhrase || (secrecy !== "doubtful" && isSupplied(before, match[0], quoted !== null))) {
     if (!isSecret(secrecy, name, value)) return;
   } else if (isSure || isStated || isCited) {
     const isText =
@@ -166,7 +190,8 @@ const USER_THEN_PASSWORD = new RegExp(
 
 function findAfterName(text: string, name: string, secrecy: Secrecy, end: number, found: Found): void {
   const told = /^cred(?:ential)?s$/i.test(name) && matchAt(text, USER_THEN_PASSWORD, end);
-  if (told && standsOut(told[1] ?? "")) found(end + told[0].length - (told[1]?.length ?? 0), end + told[0].length);
+  if (told && (standsOut(told[1] ?? "") || isPassphrase(told[1] ?? "", 10)))
+    found(end + told[0].length - (told[1]?.length ?? 0), end + told[0].length);
   const login = /(?:auth|credentials?)$/i.test(name) && matchAt(text, USER_AND_PASSWORD, end);
   const password = login ? (login[3] ?? "") : "";
   const start = login ? end + login[0].lastIndexOf(password) : end;

@@ -11,7 +11,7 @@ export type Secrecy = "password" | "issued" | "doubtful";
 
 /** One of these is in every name of a secret. */
 export const NAME_PARTS = [
-  ...String.raw`pass pwd pw\b psk secret token key auth cred cookie bearer sess(?:ion)?id sig(?:nature)?(?==) _session(?==) _pin(?==) pin(?=:|.is\b|.code) salt pepper seed appid(?==) code(?==) recovery.?code access.?code backup.?code jwt mnemonic phrase(?=:) _pat\b`.split(
+  ...String.raw`pass pwd pw\b psk secret token key auth cred cookie bearer sess(?:ion)?id sig(?:nature)?(?==) _session(?==) _pin(?==) pin(?=:|.is\b|.code) salt pepper seed appid(?==) code(?==) recovery.?code access.?code backup.?code jwt mnemonic phrase(?=:|.is\b) api_hash _pat\b`.split(
     " ",
   ),
   ...PASSWORD_ELSEWHERE.split("|"),
@@ -22,7 +22,7 @@ const PASSWORD = new RegExp(
   `(?:pass(?:word|wort|wd|phrase|code)|secret|^(?:db|ssh|store|key|root|admin|smtp|user|require|src|dest)?pass|^(?:db|root|bind|admin)?pwd?|^masterauth|^psk|^mnemonic|^(?:seed|recovery) phrase|${PASSWORD_ELSEWHERE})$`,
 );
 const KEY_USE =
-  "api|access|secret|private|priv|account|signing|encryption|master|license|subscription|auth|app|client|consumer|service|shared|admin|session|hmac|jwt|aes|ssh|deploy|functions|write|stream|role";
+  "api|access|secret|private|priv|account|signing|encryption|master|license|subscription|auth|app|client|consumer|service|shared|admin|session|hmac|jwt|aes|ssh|deploy|functions|write|stream|role|integration|cookie|product";
 const TOKEN_USE = "api|access|auth|refresh|bearer|session|bot|private|personal|security|oauth|id|csrf|xsrf|app|admin";
 const ISSUED = new RegExp(
   `(?:^| )(?:(?:${KEY_USE}) ?key|(?:${TOKEN_USE}) ?token|(?:recovery|backup|access) ?code|credentials?|creds|authorization|bearer|${KEY_ELSEWHERE})s?$`,
@@ -38,11 +38,13 @@ const ABOUT =
   /^(?:files?|path|dir|url|uri|endpoint|ids?|names?|ref|arn|count|len|length|size|limit|type|kind|mode|method|field|label|hint|policy|regex|pattern|prefix|header|env|var|stdin|version|ttl|expiry|expiration|timeout|seconds|ms|minutes|hours|days|usage|expires|at|address|fingerprint|digest|sha|sha256|commit|uuid|user|username|provider|error|message|attr|store|backends?|scheme|proxy|handle|sock|socket|bypass)$/;
 /** Before it, these make a token or a key one that later calls need, and that gives no access. */
 const HARMLESS =
-  /(?:^| )(?:page|next|continuation|sync|cancel|cancellation|idempotency|eos|bos|pad|unk|stop|cache|public|pub|publishable|foreign|partition|sort|row|object|dedupe?|routing|host|gpg|project|issue|site|s ?3|trace|lock|change|design) ?(?:token|key)s?$/;
+  /(?:^| )(?:page|next|continuation|sync|cancel|cancellation|idempotency|eos|bos|pad|unk|stop|cache|public|pub|publishable|foreign|partition|sort|row|object|dedupe?|host|gpg|project|issue|site|s ?3|trace|lock|change|design) ?(?:token|key)s?$/;
 
 function secrecy(name: string): Secrecy | undefined {
   if (name.includes(" ") && PASSWORD.test(name.toLowerCase())) return "password";
   if (/^pin$/i.test(name)) return "doubtful";
+  // Telegram's and Vault's names for a secret.
+  if (/api_hash$|(?:^|vault_)secret_?id$/i.test(name)) return "doubtful";
   if (/^[A-Z\d_]+_(?:PIN|SESSION)$/.test(name))
     return /(?:ADMIN|USER|SIM|CARD|HSM|KEY|TOKEN)_PIN$/.test(name) ? "password" : "doubtful";
   const words = name

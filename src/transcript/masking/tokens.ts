@@ -15,7 +15,7 @@ const PREFIXES = String.raw`
 /** Prefixes that a name in code may have too. What follows must look drawn by a machine. */
 const SHORT_PREFIXES = String.raw`
   sk- sk_ npm_ hf_ gsk_ r8_ vc[piarck]_ xai- pplx- csk- fw_ re_ jina_ pul- ico- p8e- secret_ sl\. sk\.eyJ [ps]at\. dapi LTAI
-  AKCp cmVmd EZ[AT]K EAA[A-Z] AQVN y0_ oy2 cio`;
+  AKCp cmVmd EZ[AT]K EAA[A-Z] AQVN y0_ oy2 cio 4b1d fc- pa- tgp_v1_ xaat- xapt- pk1_ sk1_`;
 
 /** Prefixes of credentials that are written in base64. */
 const BASE64_PREFIXES = `
@@ -37,8 +37,13 @@ const WHOLE_SHAPES = [
   /API-[A-Z0-9]{26,32}\b/, // Octopus
   /A3-[A-Z0-9]{6}(?:-[A-Z0-9]{5,11}){4,5}/, // 1Password
   /v1\.0-[0-9a-f]{24}-[0-9a-f]{100,200}/, // Cloudflare
+  /[0-9a-f]{32}-[0-9a-f]{8}-[0-9a-f]{8}\b/, // Mailgun's newer keys
+  /(?:\d{15,16}\|[\w-]{27,40}|\d{1,6}\|[A-Za-z0-9]{40,48})\b(?<=[A-Z].{0,40})(?<=[g-z].{0,40})/, // Facebook, Laravel
+  /(?:sc|ext|scauth|authress)_\w{5,30}\.\w{4,6}\.acc[_-][\w-]{10,32}\.[\w+/=-]{30,120}/, // Authress
+  /live_\d{6,12}_[A-Za-z0-9]{24,40}/, // Twitch
   /[A-Za-z0-9]{6}_[A-Za-z0-9]{29}_mmk/, // MaxMind
   /\$(?:2[abxy]|[156y]|apr1|argon2i?d?|scrypt|pbkdf2[\w-]{0,10})\$[\w./$=,+]{20,300}/, // hashes of passwords
+  /SCRAM-SHA-256\$\d{1,6}:[\w+/=$:]{40,200}|md5[0-9a-f]{32}\b|\{S?SHA\d{0,3}\}[\w+/=]{24,200}/, // and in PostgreSQL or LDAP
 ];
 
 const either = (list: string): string => list.trim().split(/\s+/).join("|");
@@ -63,7 +68,7 @@ function isToken([, marked, short, base64]: RegExpExecArray): boolean {
 }
 
 const IN_TOKEN = Uint8Array.from({ length: 128 }, (_, code) =>
-  Number(/[\w.~+/=:$,%\\-]/.test(String.fromCharCode(code))),
+  Number(/[\w.~+/=:$,%|{}\\-]/.test(String.fromCharCode(code))),
 );
 
 /** Tries the patterns on the words around `runs`, which are in order. */

@@ -5,11 +5,15 @@ import { isStandIn, isTechnicalTerm } from "./values.js";
 
 /** A variable's or a header's value, a call's argument, a hook's address, or what follows an issuer's kind of prefix. */
 const PLACE =
-  /(?<=(\b[A-Z][A-Z\d_]{2,60}=|\b[Xx]-[\w-]{2,40}: )["']?|\w\((?:["'][^"'\n]{0,80}["'], ?)?b?["']|\/(?:(?:web)?hooks?|reset[\w-]{0,12}|invite)\/|(?=[a-z]{2,12}[_-](?:live|test|prod|sk|key|pat|api|tok|token|secret)[_-])(\b))(?:[a-z]{2,12}[_-][a-z]{2,6}[_-])?([\w+/-]{24,200}={0,2})(?![\w.])/y;
+  /(?<=(\b[A-Z][A-Z\d_]{2,60}=|\b[Xx]-[\w-]{2,40}: )["']?|\w\((?:["'][^"'\n]{0,80}["'], ?)?b?["']|\/(?:(?:web|build_)?hooks?|key|token|magic(?:-link)?|reset[\w-]{0,12}|invite)\/|(?=[a-z]{2,12}[_-](?:live|test|prod|sk|key|pat|api|tok|token|secret)[_-])(\b))(?:[a-z]{2,12}[_-][a-z]{2,6}[_-])?([\w+/-]{24,200}={0,2})(?![\w.])/y;
+/** What a service's client is made with, or a wallet's list of keys. */
+const CLIENT_ARGUMENT =
+  /(?<=(?:(\b[A-Z]\w{1,40}|\.init|\.start)\((?:["'][^"'\n]{0,80}["'], ?){0,2}|accounts: ?\[\s{0,20})["'])(?:[\da-f]{32}|0x[\da-f]{64})(?=["'])/y;
 /** Ids are shorter or have a prefix, hashes are hexadecimal or padded, and data is longer or goes on in the next line. */
 const ALONE = /(?<=^|[ "'`=]|(?<![\w+/]{30}\r?)\n)[A-Za-z\d]{30,64}(?=$|[ "'`,&]|\.\s|\r?\n(?![\w+/]{30}))/y;
 const LONG = /[\w+/-]{24}/y;
-const NAMES_AN_ID = /id\b|id_|sha|hash|commit|rev|sum|digest|etag|version|pub|trace|request|nonce|addr|tag|ref|print/i;
+const NAMES_AN_ID =
+  /id\b|id_|equal|error|md5|sha|hash|commit|rev|sum|digest|etag|version|pub|trace|request|nonce|addr|tag|ref|print/i;
 
 /** `runs` are where long words with digits or capitals start. */
 export function findUnnamed(text: string, runs: readonly number[], found: Found): void {
@@ -18,11 +22,16 @@ export function findUnnamed(text: string, runs: readonly number[], found: Found)
     const alone = matchAt(text, ALONE, run)?.[0];
     if (alone && lookOf(alone) === "drawn" && !leadsToId(text.slice(Math.max(0, run - 24), run)))
       found(run, run + alone.length);
+    const argument = matchAt(text, CLIENT_ARGUMENT, run);
+    if (argument && !NAMES_AN_ID.test(argument[1] ?? "") && lookOf(argument[0])) found(run, run + argument[0].length);
     const [whole, name, prefixed, word = ""] = matchAt(text, PLACE, run) ?? [];
     if (!whole || NAMES_AN_ID.test(name ?? "") || /^pk_/.test(whole)) continue;
     const look = lookOf(prefixed === undefined ? whole : word);
-    const mayBeHex = prefixed !== undefined || (name !== undefined && word.length === 32);
-    if (look === "drawn" || (look === "hex" && mayBeHex)) found(run, run + whole.length);
+    const mayBeHex =
+      prefixed !== undefined ||
+      (name !== undefined && word.length === 32) ||
+      /hooks?\/$/.test(text.slice(run - 6, run));
+    if (look === "drawn" || (look === "id" && mayBeHex)) found(run, run + whole.length);
   }
 }
 
@@ -46,7 +55,7 @@ export function findLogins(text: string, found: Found): void {
     if (!whole) continue;
     const password = before ?? after.replace(/[.)]{1,3}$/, "");
     const start = before ? at - before.length : at + whole.length - after.length;
-    if (network ? !isStandIn(password) : /strong|weak/.test(lookOf(password) ?? ""))
+    if (network ? !isStandIn(password) : /strong|weak|phrase/.test(lookOf(password) ?? ""))
       found(start, start + password.length);
   }
 }

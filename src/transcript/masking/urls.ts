@@ -7,7 +7,7 @@ const LOGIN = /([^\s:/"'`<>]{0,256})(?::((?:(?!:\/\/)[^\s"'`]){0,256}))?@(?=[\w[
 const HOST = /@(?:localhost|[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}|[\w-]{1,63}:\d{2,5})(?=[/?,;)\\])/;
 /** Whoever knows such a path may post to it. */
 const WEBHOOK =
-  /((?:hooks\.slack\.com\/(?:services|workflows|triggers)|(?:\w{1,10}\.)?discord(?:app)?\.com\/api\/webhooks|[\w-]{1,63}\.webhook\.office\.com\/webhookb2|outlook\.office\.com\/webhook|hooks\.zapier\.com\/hooks\/catch|[\w-]{1,63}\.infura\.io\/v3|[\w.-]{1,63}\.alchemy\.com\/v2)\/)([\w/@-]{12,999})/y;
+  /((?:hooks\.slack\.com\/(?:services|workflows|triggers)|(?:\w{1,10}\.)?discord(?:app)?\.com\/api\/webhooks|[\w-]{1,63}\.webhook\.office\.com\/webhookb2|outlook\.office\.com\/webhook|hooks\.zapier\.com\/hooks\/catch|[\w-]{1,63}\.infura\.io\/v3|[\w.-]{1,63}\.(?:alchemy\.com\/v2|quiknode\.pro)|hc-ping\.com|api\.vercel\.com\/v1\/integrations\/deploy|v6\.exchangerate-api\.com\/v6|maker\.ifttt\.com\/trigger\/\w{1,63}\/(?:json\/)?with\/key|(?<=rtmps?:\/\/)[\w.:-]{1,80}\/\w{1,20}(?=\/[\w-]{20}))\/)([\w/@-]{12,999})/y;
 
 const isIssued = (user: string): boolean =>
   user.length >= 16 && !isStandIn(user) && !isSlug(user) && !user.includes("@") && (isRandom(user) || /\d/.test(user));

@@ -1,5 +1,5 @@
 // What a value looks like, whatever it is called.
-import { PLACEHOLDER } from "../../language/credential-words.js";
+import { isTradeWord, LONG_WORD_END, PLACEHOLDER } from "../../language/credential-words.js";
 
 /** A variable, a template, a format, or what hides a value already. */
 const REFERENCE =
@@ -9,7 +9,7 @@ const KEYWORD =
 
 /** A count, a range of versions, a time, a constant's name, a choice of types, code with a list, a colour or a tag. */
 const DATA =
-  /^\d{1,3}(?:,\d{3})+$|^[~^]\d+\.\d|^\d{4}-\d\d-\d\dT|^[A-Z]{2,}(?:[_/][A-Z]{2,}){2,}$|^\w+ \| \w+$|^\w+[=!]?\[["']|^#[\da-f]{6}$|^sha-[\da-f]{7,12}$/;
+  /^\d{1,3}(?:,\d{3})+$|^[~^]\d+\.\d|^\d{4}-\d\d-\d\dT|^[A-Z]{2,}(?:[_/][A-Z]{2,}){2,}$|^\w+ \| \w+$|^\w+[=!]?\[["']|^#[\da-f]{6}$|^sha-[\da-f]{7,12}$|_<[A-Z_]{3,40}>|^@[a-z][\d?]$/;
 
 /** It stands in for a secret, and is none. */
 export const isStandIn = (value: string): boolean =>
@@ -35,6 +35,39 @@ export const isSlug = (value: string): boolean =>
     .slice(0, SAMPLE)
     .split(/[-_./: ]+/)
     .every((piece) => /^(?:[A-Z]?[a-z]{0,14}\d?|[A-Z]{1,14}\d?|\d{1,4}[a-z]{0,2})$/.test(piece));
+
+/** Stricter than `isRandom`: a name in code never changes between digits and the two cases this often. */
+export function isJumbled(word: string): boolean {
+  const pieces = word.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? [];
+  const rarer = Math.min(...[/[A-Z]/g, /[a-z]/g].map((each) => word.match(each)?.length ?? 0));
+  return rarer > word.length / 8 && pieces.join("").length < 3.6 * pieces.length && isRandom(word);
+}
+
+/** What a password manager makes. Its brackets and dots are no more code than its letters are words. */
+export const isGenerated = (value: string): boolean =>
+  value.length >= 10 &&
+  value.length <= 64 &&
+  /^[!-~]+$/.test(value) &&
+  !/[a-z]{5}|[,;]|^_|[A-Z][a-z]{3}.*\(/.test(value) &&
+  /\d/.test(value) &&
+  isJumbled(value);
+
+const hasTradeWord = (run: string): boolean =>
+  [4, 5, 6, 7, 8].some((length) => isTradeWord(run.slice(0, length)) || isTradeWord(run.slice(-length)));
+
+/** Three or more unrelated words, with marks or capitals between them, or run together to `least` letters. */
+export function isPassphrase(value: string, least = 14): boolean {
+  if (value.length < least || !/^[A-Za-z][\w -]{8,200}$/.test(value)) return false;
+  if (/^[A-Z]?[a-z]+$/.test(value))
+    return value.length <= 60 && !LONG_WORD_END.test(value) && !hasTradeWord(value.toLowerCase());
+  const words = value.split(/^[A-Z]/.test(value) ? /[-_ ]|(?<=[a-z\d])(?=[A-Z])/ : /[-_ ]/);
+  const spelt = words.filter((word) => !/^\d{1,4}$/.test(word));
+  return (
+    spelt.length >= 3 &&
+    spelt.every((word) => /^[A-Za-z][a-z]{2,11}\d{0,4}$/.test(word) && !isTradeWord(word.toLowerCase())) &&
+    spelt.filter((word) => LONG_WORD_END.test(word)).length * 2 < spelt.length
+  );
+}
 
 /** Letters together with digits or marks, which few words and most passwords have. */
 export const isMixed = (value: string): boolean =>
