@@ -50,3 +50,23 @@ test("a prompt that was edited in Claude.ai is read as it was left", async () =>
     "human: mended",
   ]);
 });
+
+test("an older export of Claude.ai is put in order, and an artifact or reasoning in a reply is not its words", async () => {
+  const message = (sender, minute, text) => ({ uuid: text, sender, text, created_at: `2024-10-01T10:0${minute}:00Z` });
+  const artifact = '<antArtifact identifier="clock" title="A clock">\n<p>12:00</p>\n</antArtifact>';
+  const chat_messages = [
+    message("assistant", 2, "Done."),
+    message("human", 2, "Make it blue"),
+    message("human", 1, "Draw a clock"),
+    message("assistant", 1, `Here it is.\n<antThinking>A page suits it.</antThinking>\n${artifact}\nIt ticks.`),
+  ];
+  const { events } = await read(json([{ uuid: "u", chat_messages }]));
+  expect(outline(events.filter(({ kind }) => kind === "message"))).toEqual([
+    "human: Draw a clock",
+    "agent: Here it is.",
+    "agent: It ticks.",
+    "human: Make it blue",
+    "agent: Done.",
+  ]);
+  expect(events.find(({ kind }) => kind === "call").input).toEqual({ title: "A clock", content: "<p>12:00</p>" });
+});

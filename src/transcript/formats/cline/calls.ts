@@ -10,6 +10,8 @@ export interface ClineState {
   open: Recent<string>;
   /** What the agent last asked. */
   question: string;
+  /** The call that began a subtask, if the agent's last reply ended with one. */
+  subtask?: string;
 }
 
 const TOOLS = `execute_command read_file write_to_file replace_in_file apply_diff apply_patch insert_content
@@ -51,12 +53,14 @@ function readChecklist(checklist: string, out: EventWriter): void {
 export function readCall(id: string, tool: string, input: Fields, state: ClineState, out: EventWriter): void {
   const words = SPEECH.get(tool);
   remember(state.open, id, tool);
+  state.subtask = tool === "new_task" ? id : undefined;
   if (words === "question") state.question = mask(str(input.question)).slice(0, 1000);
   if (words) out.message("agent", str(input[words]));
   else if (tool === "use_mcp_tool")
     out.call(id, `mcp__${str(input.server_name)}__${str(input.tool_name)}`, fields(unpacked(input.arguments)));
   else if (tool === "new_task")
     out.call(id, tool, input, { kind: "delegate", task: str(input.message ?? input.context) });
+  else if (tool === "use_subagents") out.call(id, tool, input, { kind: "delegate", task: str(input.prompt_1) });
   else if (input.diff) out.call(id, tool, { path: input.path ?? input.absolutePath, edits: editsIn(str(input.diff)) });
   else out.call(id, tool, input);
   readChecklist(str(input.task_progress ?? input.todos), out);

@@ -70,3 +70,30 @@ test("a task is named by its folder, and one that another task began has no pers
   expect((await read(own)).events[1]).toMatchObject({ ref: "17:1", author: "human" });
   expect(outline((await read(child)).events)[0]).toBe("host: Tidy up.");
 });
+
+test("a subtask's report is its result, however Roo Code delivers it", async () => {
+  const subtask = agent("<new_task>\n<mode>code</mode>\n<message>Sort the docs</message>\n</new_task>");
+  const resumed = (words) => user(`New instructions for task continuation:\n<user_message>\n${words}\n</user_message>`);
+  const receipt = user(
+    "[new_task in Code mode: 'Sort the docs'] Result:",
+    "Successfully created new task in Code mode",
+  );
+  const lines = await outlineOf([
+    TASK,
+    ...[subtask, resumed("Sorted. Never move them again.")],
+    ...[subtask, receipt, user("[new_task completed] Result: Sorted twice.")],
+    ...[subtask, receipt, agent("It was stopped."), resumed("Leave the docs.")],
+  ]);
+  expect(lines.filter((line) => /^(?:human|ok)/.test(line)).map((line) => line.replace(/ call-[\d-]+/, ""))).toEqual([
+    "human: Tidy up.",
+    "ok: Sorted. Never move them again.",
+    "ok: Sorted twice.",
+    "human: Leave the docs.",
+  ]);
+});
+
+test("feedback is the person's though a summary took the place of what it answers", async () => {
+  const summary = { role: "assistant", content: "So far: tidied.", isSummary: true };
+  const feedback = "The user has provided feedback on the results.\n<feedback>\nKeep the logs\n</feedback>";
+  expect(await said(summary, user("[attempt_completion] Result:", feedback))).toContain("human: Keep the logs");
+});

@@ -5,7 +5,7 @@ import type { Format } from "../../format.js";
 import { type Fields, fields, list, str, sum, textOf, unpacked } from "../../json.js";
 import { blocksOf } from "../claude-code/prompt.js";
 import { type ClineState, readCall, readReplyText } from "./calls.js";
-import { RESULT_HEADER, readResult, wordsIn } from "./results.js";
+import { RESULT_HEADER, readResult, readTextResult, wordsIn } from "./results.js";
 
 const DIRECTORY = /^# Current Work(?:ing|space) Directory \((.+)\) Files/m;
 const CONTINUED = "This session is being continued from a previous conversation";
@@ -19,16 +19,19 @@ function readUser(message: Fields, state: ClineState, out: EventWriter): void {
     const words = wordsIn(text);
     if (block.type === "tool_result")
       readResult(str(block.tool_use_id), block.content, block.is_error === true, state, out);
-    else if (header) {
-      const output = text.slice(header[0].length) || str(blocks.next().value?.text);
-      readResult(state.open.findLast(([, tool]) => tool === header[1])?.[0] ?? "", output, false, state, out);
-    } else if (text.startsWith("<environment_details>")) out.describe({ cwd: DIRECTORY.exec(text)?.[1] });
+    else if (header)
+      readTextResult(header[1] ?? "", text.slice(header[0].length) || str(blocks.next().value?.text), state, out);
+    else if (text.startsWith("<environment_details>")) out.describe({ cwd: DIRECTORY.exec(text)?.[1] });
     else if (text.startsWith(CONTINUED)) out.add({ kind: "compaction", author: "host", summary: text });
     else if (displayRole || kind) out.message("host", text);
+    // Roo Code may resume a task with its subtask's report, in the tag that it uses for the person's words.
+    else if (words !== undefined && state.open.some(([call]) => call === state.subtask))
+      readResult(state.subtask ?? "", words, false, state, out);
     else if (words !== undefined) out.message("human", words);
     // A task's history always tags what was typed. In a session's messages it may be bare, and the host's notes are bracketed.
     else out.message(message.bare === true && !/^(?:\[[A-Z ]+\]|<[a-z_]+[ >])/.test(text) ? "human" : "host", text);
   }
+  state.subtask = undefined;
 }
 
 function readReply(message: Fields, state: ClineState, out: EventWriter): void {

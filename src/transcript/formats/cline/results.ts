@@ -1,7 +1,7 @@
 // The user role's side: tools' output, the host's notes and, in a few tags, the person's words.
 import { longRegex } from "../../../text/long-regex.js";
 import type { EventWriter } from "../../event-writer.js";
-import { take } from "../../format.js";
+import { remember, take } from "../../format.js";
 import { type Fields, fields, num, str, textOf, unpacked } from "../../json.js";
 import { inside } from "../../tags.js";
 import { type ClineState, SPEECH } from "./calls.js";
@@ -45,6 +45,16 @@ function readOutput(call: string, tool: string, text: string, failed: boolean, o
   else if (failed || code !== undefined) out.exited(call, output, code, "failed");
   else out.unconfirmed(call, output);
   if (status === "approved") out.message("human", str(feedback));
+}
+
+/** A result that is sent as text names only its tool. Its call is gone if a summary took the place of the reply. */
+export function readTextResult(named: string, output: string, state: ClineState, out: EventWriter): void {
+  const tool = named === "subagents" ? "use_subagents" : named;
+  // Roo Code answers a subtask twice: with this receipt, and with the subtask's report.
+  if (tool === "new_task" && output.startsWith("Successfully created new task")) return;
+  const call = state.open.findLast((open) => open[1] === tool)?.[0];
+  if (call === undefined) remember(state.open, "", tool);
+  readResult(call ?? "", output, false, state, out);
 }
 
 export function readResult(call: string, content: unknown, failed: boolean, state: ClineState, out: EventWriter): void {

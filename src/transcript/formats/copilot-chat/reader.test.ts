@@ -33,3 +33,31 @@ test("a request that was edited is replaced, and no change reaches beyond the se
   expect(lines).toEqual(["human: one", "human: three"]);
   expect("polluted" in {}).toBe(false);
 });
+
+test("a command that was confirmed ran once, and the answers in a form are the person's words", async () => {
+  const run = (toolId, toolCallId, more) => ({
+    kind: "toolInvocationSerialized",
+    toolId,
+    toolCallId,
+    toolSpecificData: { kind: "terminal", commandLine: { original: "npm test" }, ...more },
+  });
+  const form = {
+    kind: "questionCarousel",
+    questions: [
+      { id: "q", message: "Which store?" },
+      { id: "r", message: "And the port?" },
+    ],
+    data: { q: { selectedValue: "SQLite" }, r: { freeformValue: "Never use 80" } },
+  };
+  const response = [
+    run("vscode_get_terminal_confirmation", "c1"),
+    run("Run Shell Command", "c2", { terminalCommandState: { exitCode: 1 } }),
+    form,
+  ];
+  const { events } = await read(jsonl([snapshot(request("Test it", { response }))]));
+  expect(events.filter(({ kind }) => kind === "result")).toMatchObject([{ call: "c2", outcome: "failed" }]);
+  expect(events.filter(({ via }) => via === "answer")).toMatchObject([
+    { author: "human", question: "Which store?", text: "SQLite" },
+    { author: "human", question: "And the port?", text: "Never use 80" },
+  ]);
+});

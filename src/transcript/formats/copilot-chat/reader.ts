@@ -2,7 +2,7 @@ import { type EventWriter, PARTS_PER_CALL } from "../../event-writer.js";
 import type { Format } from "../../format.js";
 import { type Fields, fields, list, str, sum } from "../../json.js";
 import { replayChanges } from "./change-log.js";
-import { pathOf, readEditPart, readToolPart } from "./tools.js";
+import { pathOf, readEditPart, readQuestionsPart, readToolPart } from "./tools.js";
 
 /** The values of a request's `modelState`. */
 const [PENDING, CANCELLED, NEEDS_INPUT] = [0, 2, 4];
@@ -28,7 +28,8 @@ function readResponse(request: Fields, finished: boolean, out: EventWriter): voi
   };
   for (const [index, part] of parts.entries()) {
     const isEdit = part.kind === "textEditGroup" || part.kind === "notebookEditGroup";
-    if (!isEdit && part.kind !== "toolInvocationSerialized") {
+    const isForm = part.kind === "questionCarousel";
+    if (!isEdit && !isForm && part.kind !== "toolInvocationSerialized") {
       if (!LONE_FENCE.test(proseOf(part))) prose += proseOf(part);
       continue;
     }
@@ -36,6 +37,7 @@ function readResponse(request: Fields, finished: boolean, out: EventWriter): voi
     say();
     out.subagent = str(part.subAgentInvocationId) || undefined;
     if (isEdit) readEditPart(part, `edit-${out.n}-${index}`, out);
+    else if (isForm) readQuestionsPart(part, `ask-${out.n}-${index}`, out);
     else readToolPart(part, results, out);
     out.subagent = undefined;
   }
