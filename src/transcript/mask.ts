@@ -1,6 +1,6 @@
 import { MAX_DEPTH } from "./json.js";
 import { findManifestSecrets, findPrivateKeys, findWebKeys } from "./masking/blocks.js";
-import { COMMAND_WORDS, findInCommands, findInPasswordFiles } from "./masking/commands.js";
+import { COMMAND_WORDS, findInCommands } from "./masking/commands.js";
 import { isSecret } from "./masking/is-secret.js";
 import { findNamedValues } from "./masking/named-values.js";
 import { NAME_PARTS, secrecyOf } from "./masking/names.js";
@@ -10,7 +10,7 @@ import { type Fingerprint, findSeen, remember } from "./masking/seen.js";
 import { type Found, MASKED } from "./masking/span.js";
 import { findTokens } from "./masking/tokens.js";
 import { findLogins, findShouted, findUnnamed } from "./masking/unnamed.js";
-import { findInUrls } from "./masking/urls.js";
+import { findInUrl } from "./masking/urls.js";
 
 export type { Fingerprint };
 
@@ -20,12 +20,16 @@ const scan = createScan(
   { sources: NAME_PARTS, ignoreCase: true },
   { sources: COMMAND_WORDS },
   { sources: HINTS, ignoreCase: true },
+  { sources: ["://", "Secret", "BEGIN ", "PuTTY", "kty"] },
 );
+
+const hasMark = (marks: readonly RegExpExecArray[], ...wanted: string[]): boolean =>
+  marks.some(([mark]) => wanted.includes(mark));
 
 /** Secrets that only their surroundings give away. They are remembered, since they may come again without them. */
 function namedIn(
   text: string,
-  { words: [names = [], commands = [], hints = []], runs }: Scanned,
+  { words: [names = [], commands = [], hints = [], marks = []], runs }: Scanned,
   seen: Fingerprint[],
 ): Span[] {
   const spans: Span[] = [];
@@ -33,24 +37,24 @@ function namedIn(
   findNamedValues(text, names, runs, found);
   findInCommands(text, commands, found);
   findNearHints(text, hints, found);
-  if (text.includes("://")) findInUrls(text, found);
+  for (const { 0: mark, index } of marks) if (mark === "://") findInUrl(text, index, found);
   findLogins(text, found);
-  findInPasswordFiles(text, found);
-  if (text.includes("Secret")) findManifestSecrets(text, found);
+  if (hasMark(marks, "Secret")) findManifestSecrets(text, found);
   for (const [start, end] of spans) remember(seen, text.slice(start, end));
   return spans;
 }
 
 function spansIn(text: string, seen: Fingerprint[]): Span[] {
   const scanned = scan(text);
+  const [, , , marks = []] = scanned.words;
   const spans = namedIn(text, scanned, seen);
   const found: Found = (start, end) => void spans.push([start, end]);
   findSeen(text, seen, found);
   findTokens(text, scanned.runs, found);
   findShouted(text, found);
   findUnnamed(text, scanned.runs, found);
-  if (text.includes("-----BEGIN") || text.includes("PuTTY")) findPrivateKeys(text, found);
-  if (text.includes("kty")) findWebKeys(text, found);
+  if (hasMark(marks, "BEGIN ", "PuTTY")) findPrivateKeys(text, found);
+  if (hasMark(marks, "kty")) findWebKeys(text, found);
   return spans;
 }
 

@@ -21,7 +21,7 @@ const FORMS: readonly (readonly [start: string, lead: string])[] = [
     String.raw`(?:(?= )${REST}\s-p[ =](?!\d{1,5}\s|\d{1,5}$)|${LAST_OF_TWO}| ${WORD} password (?=\S+(?:\r?\n|$)))`,
   ],
   ...CALLS,
-  ["http|https|xh", String.raw`(?= -)${REST}\s(?:-a|--auth)[ =]${USER}:`],
+  ["http |https |xh ", String.raw`(?=-)${REST}(?<=\s)(?:-a|--auth)[ =]${USER}:`],
   ["wandb", String.raw`\.login\(key=(?=["'])`],
   ["Jwt", String.raw`(?:Settings|Options)?": ?\{[^{}]{0,300}?"Key": ?(?=")`],
   ["wandb login|vault login", String.raw` (?=[\w.-]{20})`],
@@ -31,6 +31,11 @@ const FORMS: readonly (readonly [start: string, lead: string])[] = [
   ["unlock-keychain|create-keychain", " -p "],
   ["alias set", ` ${WORD} http${WORD} ${WORD} `],
   ["http-basic", String.raw`\.${WORD} ${WORD} `],
+  // A line of PostgreSQL's password file: host, port, database, user, password.
+  [
+    "5432|5433|5434|5435|5439|6432|6543",
+    String.raw`(?<=(?:^|[\s"'])[\w.*-]{1,253}:\d{4}):[\w*-]{1,63}:[\w*.@-]{1,63}:`,
+  ],
   ["snmp-server", " community "],
   ["snmpwalk|snmpget|snmpset", String.raw`(?= )${REST}\s-[cAX] (?!public\b)`],
   ["nmcli", String.raw`(?= )${REST}\s(?:password|wifi-sec\.psk) `],
@@ -107,15 +112,5 @@ export function findInCommands(text: string, starts: readonly RegExpExecArray[],
     const value = quoted ?? whole.replace(/sqlplus|oracle/.test(start[0]) ? /@[^@]*$/ : /[;):]$/, "");
     const from = match.index + match[0].lastIndexOf(whole);
     if (!isStandIn(value)) found(from, from + value.length);
-  }
-}
-
-/** A line of PostgreSQL's password file: host, port, database, user, password. Matched from the port's middle. */
-const PGPASS = /43\d:(?<=(?:^|[\s"'])[\w.*-]{1,253}:[56]43\d:)[\w*-]{1,63}:[\w*.@-]{1,63}:([^\s"']{3,256})/y;
-
-export function findInPasswordFiles(text: string, found: Found): void {
-  for (let at = text.indexOf("43"); at >= 0; at = text.indexOf("43", at + 2)) {
-    const password = text[at + 3] === ":" && matchAt(text, PGPASS, at)?.[1];
-    if (password && !isStandIn(password)) found(PGPASS.lastIndex - password.length, PGPASS.lastIndex);
   }
 }

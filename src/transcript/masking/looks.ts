@@ -65,6 +65,8 @@ const IN_WORD = Uint8Array.from({ length: 128 }, (_, code) =>
   Number(/[\w!#-&(-+./?@^~-]/.test(String.fromCharCode(code))),
 );
 const LONGEST = 500;
+const DIGIT = /\d/g;
+const DIGIT_OR_PHRASE = /\d|[\w-]{14}/g;
 
 /** Calls `each` for the words between `from` and `to` that have a look. Without `phrases`, only for those with a digit. */
 export function forEachLook(
@@ -74,15 +76,16 @@ export function forEachLook(
   phrases: boolean,
   each: (look: Look, start: number, end: number) => void,
 ): void {
-  for (let i = from, last = Math.min(to, text.length); i < last; i++) {
-    const code = text.charCodeAt(i);
-    const isDigit = code >= 48 && code <= 57;
-    if (!isDigit && !(phrases && IN_WORD[code] === 1)) continue;
+  const near = text.slice(from, phrases ? to + 13 : to);
+  const next = phrases ? DIGIT_OR_PHRASE : DIGIT;
+  for (let i = from; i < to; i++) {
+    next.lastIndex = i - from;
+    if (!next.test(near)) return;
+    i = from + next.lastIndex - 1;
     let start = i;
     while (start > 0 && start > i - LONGEST && IN_WORD[text.charCodeAt(start - 1)] === 1) start--;
     while (i < start + LONGEST && IN_WORD[text.charCodeAt(i)] === 1) i++;
     if (i - start < 7 || i - start >= LONGEST) continue;
-    if (!isDigit && i - start < 14 && !/\d/.test(text.slice(start, i))) continue;
     // An escape's letter, brackets, emphasis and a query's next field are no part of it.
     const whole = text.slice(start + Number(text[start - 1] === "\\"), i).replace(/^[(*]+/, "");
     const bare = whole.replace(/(?:[.)?]|\*\*){1,4}$|&[a-z_]{1,20}$/, "");

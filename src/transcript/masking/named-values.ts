@@ -4,6 +4,7 @@ import { memo } from "../../text/memo.js";
 import { isBareSecret, isSecret, isVariableName, standsOut } from "./is-secret.js";
 import { type Secrecy, secrecyOf } from "./names.js";
 import { type Cue, findNearby } from "./nearby.js";
+import type { Run } from "./scan.js";
 import { type Found, matchAt } from "./span.js";
 import { findInColumn } from "./tables.js";
 import { isPassphrase } from "./values.js";
@@ -212,11 +213,11 @@ const cueOf = memo(4000, (name): Cue => {
   return /^cred|pass(?:word|wd)/i.test(name) ? "password" : secrecy;
 });
 
-/** `parts` are the matches of `NAME_PARTS`, and `runs` are where long words with digits or capitals start. */
+/** `parts` are the matches of `NAME_PARTS`. */
 export function findNamedValues(
   text: string,
   parts: readonly RegExpExecArray[],
-  runs: readonly number[],
+  runs: readonly Run[],
   found: Found,
 ): void {
   let [from, run] = [0, 0];
@@ -245,8 +246,8 @@ export function findNamedValues(
     findInColumn(text, name, secrecy, nameEnd, found);
     const cue = cueOf(name);
     // Most names are `key` or `token`, with no long word near enough to be one.
-    while ((runs[run] ?? text.length) < nameEnd - 120 && run < runs.length) run++;
-    if (cue !== "doubtful" || (runs[run] ?? Infinity) < nameEnd + 130)
+    while ((runs[run]?.start ?? text.length) < nameEnd - 120 && run < runs.length) run++;
+    if (cue !== "doubtful" || (runs[run]?.start ?? Infinity) < nameEnd + 130)
       findNearby(text, nameEnd - name.length, nameEnd, cue, found);
   }
 }

@@ -11,7 +11,7 @@ export type Secrecy = "password" | "issued" | "doubtful";
 
 /** One of these is in every name of a secret. */
 export const NAME_PARTS = [
-  ...String.raw`pass pwd pw\b psk secret token key auth cred cookie bearer sess(?:ion)?id sig(?:nature)?(?==) _session(?==) _pin(?==) pin(?=:|.is\b|.code) salt pepper seed appid(?==) code(?==) recovery.?code access.?code backup.?code jwt mnemonic phrase(?=:|.is\b) api_hash _pat\b`.split(
+  ...String.raw`pass pwd pw\b psk secret token key auth(?!ors?\b) cred cookie bearer sess(?:ion)?id sig(?:nature)?(?==) _session(?==) _pin(?==) pin(?=:|.is\b|.code) salt pepper seed appid(?==) code(?==) recovery.?code access.?code backup.?code jwt mnemonic phrase(?=:|.is\b) api_hash _pat\b`.split(
     " ",
   ),
   ...PASSWORD_ELSEWHERE.split("|"),

@@ -81,7 +81,8 @@ export function findNearby(text: string, start: number, end: number, cue: Cue, f
   const reach = end + (REACH[cue].below.drawn ?? REACH[cue].after.drawn ?? 0);
   // A secret's own name, a test's verdict and a seed are followed by too many other names.
   const phrases =
-    REACH[cue].after.phrase !== undefined && !/secrets?$|^pass$|seed|salt|code/i.test(text.slice(start, end));
+    REACH[cue].after.phrase !== undefined &&
+    !/secrets?$|^pass$|se(?:ed|ss)|salt|code|cookie/i.test(text.slice(start, end));
   forEachLook(text, from, reach, phrases, (look, at, to) => {
     if (at < end && to > start) return;
     const lead = at < start ? text.slice(Math.max(0, at - 24), at) : text.slice(end, at);

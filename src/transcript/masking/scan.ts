@@ -7,11 +7,16 @@ export interface Words {
   readonly ignoreCase?: boolean;
 }
 
+/** Token characters, enough of them in a row for a token. Few paths or words are. */
+export interface Run {
+  readonly start: number;
+  readonly end: number;
+}
+
 export interface Scanned {
   /** For each list of words, where they stand. */
   readonly words: readonly (readonly RegExpExecArray[])[];
-  /** A place in each run of token characters that is long enough for a token. Few paths or words are. */
-  readonly runs: readonly number[];
+  readonly runs: readonly Run[];
 }
 
 const SLOTS = 1 << 15;
@@ -23,7 +28,9 @@ const scratch = Buffer.allocUnsafeSlow(1 << 16);
 
 /** The low byte of each character, valid until the next call. A loop reads these several times faster than a string. */
 export function lowBytes(text: string): Uint8Array {
-  const bytes = text.length > scratch.length ? Buffer.allocUnsafeSlow(text.length) : scratch;
+  // The scan reads a few bytes past the end.
+  const size = text.length + 8;
+  const bytes = size > scratch.length ? Buffer.allocUnsafeSlow(size) : scratch;
   bytes.write(text, "latin1");
   return bytes;
 }
@@ -31,56 +38,86 @@ export function lowBytes(text: string): Uint8Array {
 const slotAt = (bytes: Uint8Array, at: number): number =>
   roll(roll(roll(0, bytes[at] as number), bytes[at + 1] as number), bytes[at + 2] as number);
 
+/** A slot for six characters. */
+const longSlotAt = (bytes: Uint8Array, at: number): number =>
+  (slotAt(bytes, at) * 77 + slotAt(bytes, at + 3)) & (SLOTS - 1);
+
 /** A function of its own, with no call in its loop, so that it is compiled tightly. */
-function nextStart(bytes: Uint8Array, from: number, end: number, starts: Uint8Array, fourths: Int32Array): number {
-  let hash = (((bytes[from] as number) & 31) << 5) | ((bytes[from + 1] as number) & 31);
-  for (let i = from + 2; i < end; i++) {
-    hash = ((hash << 5) | ((bytes[i] as number) & 31)) & 0x7fff;
-    if (starts[hash] !== 0 && ((fourths[hash] as number) >> (bytes[i + 1] as number)) & 1) return i - 2;
+function nextStart(bytes: Uint8Array, from: number, end: number, fourths: Int32Array): number {
+  let hash = slotAt(bytes, from);
+  for (let i = from + 3; i <= end; i++) {
+    const code = (bytes[i] as number) & 31;
+    if (((fourths[hash] as number) >> code) & 1) return i - 3;
+    hash = ((hash << 5) | code) & 0x7fff;
   }
   return -1;
 }
 
 const RUN = 16;
-/** For each character of a run, how much it speaks for a token. A name or a path has few capitals and digits. */
-const WEIGHTS = Uint8Array.from({ length: 256 }, (_, code) => {
+const [DIGIT, CAPITAL, SMALL, MARK] = [1, 1 << 8, 1 << 16, 1 << 24];
+/** The kind of each character of a run. Their sum holds a count of each kind, in a byte of its own. */
+const KINDS = Int32Array.from({ length: 256 }, (_, code) => {
   const char = String.fromCharCode(code);
-  return /\d/.test(char) ? 15 : /[A-Z]/.test(char) ? 5 : Number(/[\w+-]/.test(char));
+  return /\d/.test(char)
+    ? DIGIT
+    : /[A-Z]/.test(char)
+      ? CAPITAL
+      : /[a-z]/.test(char)
+        ? SMALL
+        : /[_+-]/.test(char)
+          ? MARK
+          : 0;
 });
-const TOKEN_WEIGHT = 36;
+
+/** A name or a path has few digits and capitals, or else capitals alone. */
+function mayBeToken(length: number, sum: number): boolean {
+  if (length > 127) return true;
+  const digits = sum & 255;
+  const capitals = (sum >> 8) & 255;
+  if (length + 14 * digits + 4 * capitals < 36) return false;
+  if (digits > 0) return true;
+  const marks = sum >> 24;
+  return marks === 0 ? capitals * 4 > length : marks <= 3 && marks + capitals < length;
+}
 
 /** Looks at the last character that a run would need first, and so skips most of a text. */
-function runsIn(bytes: Uint8Array, end: number): number[] {
-  const [runs, weights] = [[] as number[], WEIGHTS];
-  for (let start = 0; start + RUN <= end; ) {
+function runsIn(bytes: Uint8Array, end: number): Run[] {
+  const runs: Run[] = [];
+  const kinds = KINDS;
+  // What lies between `start` and `known` is part of a run.
+  for (let start = 0, known = 0; start + RUN <= end; ) {
     let at = start + RUN - 1;
-    while (at >= start && weights[bytes[at] as number] !== 0) at--;
-    if (at < start) {
-      let weight = 0;
-      for (at = start; at < end && weights[bytes[at] as number] !== 0; at++)
-        weight += weights[bytes[at] as number] as number;
-      if (weight >= TOKEN_WEIGHT) runs.push(start);
+    while (at >= known && kinds[bytes[at] as number] !== 0) at--;
+    if (at >= known) {
+      known = start + RUN;
+      start = at + 1;
+      continue;
     }
-    start = at + 1;
+    let sum = 0;
+    for (at = start; at < end && kinds[bytes[at] as number] !== 0; at++)
+      sum = (sum + (kinds[bytes[at] as number] as number)) | 0;
+    if (mayBeToken(at - start, sum)) runs.push({ start, end: at });
+    start = known = at + 1;
   }
   return runs;
 }
 
 export function createScan(...lists: readonly Words[]): (text: string) => Scanned {
   const patterns = lists.map(({ sources, ignoreCase }) => new RegExp(sources.join("|"), ignoreCase ? "iy" : "y"));
-  // For every three characters, a bit for each list that has a word which may start so.
-  const starts = new Uint8Array(SLOTS);
-  // And a bit for each fourth character that such a word may have.
+  // For every three characters that a word may start with, a bit for each fourth that it may have.
   const fourths = new Int32Array(SLOTS);
+  // A bit for each list that has such a word: by its first six characters if it has six plain ones, or else by three.
+  const [longs, shorts] = [new Uint8Array(SLOTS), new Uint8Array(SLOTS)];
   for (const [list, { sources }] of lists.entries()) {
     for (const source of sources) {
-      const start = /^[^\\([]{2,3}/.exec(source)?.[0] ?? "";
-      const hash = [...start].reduce((sum, char) => roll(sum, char.charCodeAt(0)), 0);
-      const slots = start.length === 3 ? [hash] : Array.from({ length: 32 }, (_, code) => roll(hash, code));
-      const fourth = /^[\p{L}\d _-]{4}(?![?*{])/u.test(source) ? 1 << (source.charCodeAt(3) & 31) : -1;
-      for (const slot of slots) {
-        starts[slot] = (starts[slot] ?? 0) | (1 << list);
-        fourths[slot] = (fourths[slot] ?? 0) | fourth;
+      const plain = Buffer.from(/^(?:[^\\([.](?![?*{])){2,6}/.exec(source)?.[0] ?? "", "latin1");
+      const starts =
+        plain.length > 2 ? [plain] : Array.from({ length: 32 }, (_, code) => Buffer.from([...plain, code]));
+      for (const start of starts) {
+        const slot = slotAt(start, 0);
+        fourths[slot] = (fourths[slot] ?? 0) | (start.length > 3 ? 1 << ((start[3] as number) & 31) : -1);
+        const [table, index] = start.length === 6 ? [longs, longSlotAt(start, 0)] : [shorts, slot];
+        table[index] = (table[index] ?? 0) | (1 << list);
       }
     }
   }
@@ -89,13 +126,9 @@ export function createScan(...lists: readonly Words[]): (text: string) => Scanne
     const words = patterns.map((): RegExpExecArray[] => []);
     const bytes = lowBytes(text);
     const { length } = text;
-    for (
-      let at = nextStart(bytes, 0, length, starts, fourths);
-      at >= 0;
-      at = nextStart(bytes, at + 1, length, starts, fourths)
-    ) {
-      const bits = starts[slotAt(bytes, at)] as number;
-      for (let list = 0; list < patterns.length; list++) {
+    for (let at = nextStart(bytes, 0, length, fourths); at >= 0; at = nextStart(bytes, at + 1, length, fourths)) {
+      const bits = (shorts[slotAt(bytes, at)] as number) | (longs[longSlotAt(bytes, at)] as number);
+      for (let list = 0; bits >> list !== 0; list++) {
         const match = (bits >> list) & 1 && matchAt(text, patterns[list] as RegExp, at);
         if (match) words[list]?.push(match);
       }

@@ -1,5 +1,6 @@
 // Credentials that their issuer marks, so that they need no name beside them.
-import { type Found, forEachMatch } from "./span.js";
+import type { Run } from "./scan.js";
+import { type Found, matchAt } from "./span.js";
 import { isRandom, isSlug } from "./values.js";
 
 /** Prefixes that nothing but a credential has, unless words follow them. */
@@ -52,7 +53,7 @@ const BODY = String.raw`[\w-]{1,9999}(?:\.[\w-]{6,9999}){0,4}(?:={1,2}\w{0,16})?
 const TOKEN = new RegExp(
   String.raw`(?<![A-Za-z0-9](?<!\\[nrt]|%[0-9A-F]{2}))(?:${WHOLE_SHAPES.map(({ source }) => source).join("|")}` +
     `|(?:${either(PREFIXES)})(${BODY})|(?:${either(SHORT_PREFIXES)})(${BODY})|(?:${either(BASE64_PREFIXES)})([\\w+/=-]{24,9999}))`,
-  "g",
+  "y",
 );
 
 function isToken([, marked, short, base64]: RegExpExecArray): boolean {
@@ -67,22 +68,30 @@ function isToken([, marked, short, base64]: RegExpExecArray): boolean {
   return body === undefined || (body.length >= 16 && !isSlug(body)) || (body.length >= 10 && /^\d+-/.test(body));
 }
 
-const IN_TOKEN = Uint8Array.from({ length: 128 }, (_, code) =>
-  Number(/[\w.~+/=:$,%|{}\\-]/.test(String.fromCharCode(code))),
-);
+/** 2 for a letter or a digit, and 1 for a mark that a token may hold. */
+const IN_TOKEN = Uint8Array.from({ length: 128 }, (_, code) => {
+  const char = String.fromCharCode(code);
+  return /[A-Za-z\d]/.test(char) ? 2 : Number(/[_.~+/=:$,%|{}\\-]/.test(char));
+});
+const [BACKSLASH, PERCENT] = [92, 37];
+/** How much of a token may come before its first long run. */
+const LONGEST_PREFIX = 48;
 
-/** Tries the patterns on the words around `runs`, which are in order. */
-export function findTokens(text: string, runs: readonly number[], found: Found): void {
-  let end = 0;
-  for (const run of runs) {
-    if (run < end) continue;
-    let from = run;
-    while (from > 0 && IN_TOKEN[text.charCodeAt(from - 1)] === 1) from--;
-    for (end = run; end < text.length && IN_TOKEN[text.charCodeAt(end)] === 1; ) end++;
-    const word = text.slice(from, end);
-    forEachMatch(word, TOKEN, (match) => {
-      if (isToken(match)) found(from + match.index, from + match.index + match[0].length);
-      else TOKEN.lastIndex = match.index + Math.max(1, match[0].length - 200);
-    });
+/** Tries the patterns where a word starts in one of `runs`, which are in order, or shortly before it. */
+export function findTokens(text: string, runs: readonly Run[], found: Found): void {
+  let at = 0;
+  for (const { start, end } of runs) {
+    let from = start;
+    while (from > at && from > start - LONGEST_PREFIX && IN_TOKEN[text.charCodeAt(from - 1)]) from--;
+    for (at = Math.max(at, from); at < end - 10; at++) {
+      const followsLetter = IN_TOKEN[text.charCodeAt(at - 1)] === 2;
+      if (followsLetter && text.charCodeAt(at - 2) !== BACKSLASH && text.charCodeAt(at - 3) !== PERCENT) continue;
+      const match = matchAt(text, TOKEN, at);
+      if (!match) continue;
+      const { length } = match[0];
+      const isFound = isToken(match);
+      if (isFound) found(at, at + length);
+      at += isFound ? length - 1 : Math.max(0, length - 200);
+    }
   }
 }

@@ -1,5 +1,6 @@
 // Secrets that nothing names, which their look and their place give away together.
 import { leadsToId, lookOf } from "./looks.js";
+import type { Run } from "./scan.js";
 import { type Found, matchAt } from "./span.js";
 import { isStandIn, isTechnicalTerm } from "./values.js";
 
@@ -11,14 +12,12 @@ const CLIENT_ARGUMENT =
   /(?<=(?:(\b[A-Z]\w{1,40}|\.init|\.start)\((?:["'][^"'\n]{0,80}["'], ?){0,2}|accounts: ?\[\s{0,20})["'])(?:[\da-f]{32}|0x[\da-f]{64})(?=["'])/y;
 /** Ids are shorter or have a prefix, hashes are hexadecimal or padded, and data is longer or goes on in the next line. */
 const ALONE = /(?<=^|[ "'`=]|(?<![\w+/]{30}\r?)\n)[A-Za-z\d]{30,64}(?=$|[ "'`,&]|\.\s|\r?\n(?![\w+/]{30}))/y;
-const LONG = /[\w+/-]{24}/y;
 const NAMES_AN_ID =
   /id\b|id_|equal|error|md5|sha|hash|commit|rev|sum|digest|etag|version|pub|trace|request|nonce|addr|tag|ref|print/i;
 
-/** `runs` are where long words with digits or capitals start. */
-export function findUnnamed(text: string, runs: readonly number[], found: Found): void {
-  for (const run of runs) {
-    if (!matchAt(text, LONG, run)) continue;
+export function findUnnamed(text: string, runs: readonly Run[], found: Found): void {
+  for (const { start: run, end } of runs) {
+    if (end - run < 24 && text[end] !== "/") continue;
     const alone = matchAt(text, ALONE, run)?.[0];
     if (alone && lookOf(alone) === "drawn" && !leadsToId(text.slice(Math.max(0, run - 24), run)))
       found(run, run + alone.length);

@@ -22,10 +22,9 @@ function findLogin(text: string, start: number, found: Found): void {
   if (password && password.length > 1 && !isStandIn(password)) found(from, from + password.length);
 }
 
-export function findInUrls(text: string, found: Found): void {
-  for (let at = text.indexOf("://"); at >= 0; at = text.indexOf("://", at + 3)) {
-    findLogin(text, at + 3, found);
-    const [whole = "", service = "", path] = matchAt(text, WEBHOOK, at + 3) ?? [];
-    if (path && !isStandIn(path)) found(at + 3 + service.length, at + 3 + whole.length);
-  }
+/** `at` is where a `://` stands. */
+export function findInUrl(text: string, at: number, found: Found): void {
+  findLogin(text, at + 3, found);
+  const [whole = "", service = "", path] = matchAt(text, WEBHOOK, at + 3) ?? [];
+  if (path && !isStandIn(path)) found(at + 3 + service.length, at + 3 + whole.length);
 }
