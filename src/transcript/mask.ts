@@ -10,7 +10,7 @@ import { type Fingerprint, findSeen, remember } from "./masking/seen.js";
 import { type Found, MASKED } from "./masking/span.js";
 import { findTokens } from "./masking/tokens.js";
 import { findLogins, findShouted, findUnnamed } from "./masking/unnamed.js";
-import { findInUrl } from "./masking/urls.js";
+import { findInUrls } from "./masking/urls.js";
 
 export type { Fingerprint };
 
@@ -20,41 +20,37 @@ const scan = createScan(
   { sources: NAME_PARTS, ignoreCase: true },
   { sources: COMMAND_WORDS },
   { sources: HINTS, ignoreCase: true },
-  { sources: ["://", "Secret", "BEGIN ", "PuTTY", "kty"] },
+  { sources: ["://"] },
+  { sources: ["kind: Secret"] },
+  { sources: ["BEGIN ", "PuTTY"] },
+  { sources: ["kty"] },
 );
-
-const hasMark = (marks: readonly RegExpExecArray[], ...wanted: string[]): boolean =>
-  marks.some(([mark]) => wanted.includes(mark));
+const [NAMES, COMMANDS, NEAR, URLS, MANIFESTS, KEY_FILES, WEB_KEYS] = [0, 1, 2, 3, 4, 5, 6];
 
 /** Secrets that only their surroundings give away. They are remembered, since they may come again without them. */
-function namedIn(
-  text: string,
-  { words: [names = [], commands = [], hints = [], marks = []], runs }: Scanned,
-  seen: Fingerprint[],
-): Span[] {
+function namedIn(text: string, { words, runs }: Scanned, seen: Fingerprint[]): Span[] {
   const spans: Span[] = [];
   const found: Found = (start, end) => void spans.push([start, end]);
-  findNamedValues(text, names, runs, found);
-  findInCommands(text, commands, found);
-  findNearHints(text, hints, found);
-  for (const { 0: mark, index } of marks) if (mark === "://") findInUrl(text, index, found);
+  if (words[NAMES]) findNamedValues(text, words[NAMES], runs, found);
+  if (words[COMMANDS]) findInCommands(text, words[COMMANDS], found);
+  if (words[NEAR]) findNearHints(text, words[NEAR], found);
+  if (words[URLS]) findInUrls(text, words[URLS], found);
   findLogins(text, found);
-  if (hasMark(marks, "Secret")) findManifestSecrets(text, found);
+  if (words[MANIFESTS]) findManifestSecrets(text, found);
   for (const [start, end] of spans) remember(seen, text.slice(start, end));
   return spans;
 }
 
 function spansIn(text: string, seen: Fingerprint[]): Span[] {
   const scanned = scan(text);
-  const [, , , marks = []] = scanned.words;
   const spans = namedIn(text, scanned, seen);
   const found: Found = (start, end) => void spans.push([start, end]);
   findSeen(text, seen, found);
   findTokens(text, scanned.runs, found);
   findShouted(text, found);
   findUnnamed(text, scanned.runs, found);
-  if (hasMark(marks, "BEGIN ", "PuTTY")) findPrivateKeys(text, found);
-  if (hasMark(marks, "kty")) findWebKeys(text, found);
+  if (scanned.words[KEY_FILES]) findPrivateKeys(text, found);
+  if (scanned.words[WEB_KEYS]) findWebKeys(text, found);
   return spans;
 }
 

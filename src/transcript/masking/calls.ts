@@ -18,7 +18,7 @@ export const CALLS: readonly (readonly [start: string, lead: string])[] = [
     "cookieParser|password_hash|generate_password_hash|make_password|SymmetricSecurityKey|hmacShaKeyFor|crypt",
     after(0),
   ],
-  ["fromPhrase|fromMnemonic|mnemonicToSeedSync", after(0)],
+  ["fromPhrase|fromMnemonic|mnemonicToSeedSync|TOTP|HOTP", after(0)],
   ["bcrypt", String.raw`\.(?:hash|hashSync|hashpw|compare|compareSync|checkpw|GenerateFromPassword)${after(0)}`],
   ["Hash::make", after(0)],
   ["hmac|AES", String.raw`\.new${after(0)}`],

@@ -36,6 +36,9 @@ const FORMS: readonly (readonly [start: string, lead: string])[] = [
     "5432|5433|5434|5435|5439|6432|6543",
     String.raw`(?<=(?:^|[\s"'])[\w.*-]{1,253}:\d{4}):[\w*-]{1,63}:[\w*.@-]{1,63}:`,
   ],
+  // curl's cookies. Short ones are settings, and each reading of a text masks the next long one.
+  ["-b ", String.raw`["'](?:[\w.%-]{1,80}=[^\s;"']{0,15}; ?){0,20}[\w.%-]{1,80}=(?=[^\s;"']{16})`],
+  ["admin / |root / ", String.raw`(?=[^\s/]{0,40}\d)(?=[^\s/]{0,40}[a-z]{3})(?=[^\s/]{7,40}(?:\s|$))`],
   ["snmp-server", " community "],
   ["snmpwalk|snmpget|snmpset", String.raw`(?= )${REST}\s-[cAX] (?!public\b)`],
   ["nmcli", String.raw`(?= )${REST}\s(?:password|wifi-sec\.psk) `],

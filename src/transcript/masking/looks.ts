@@ -37,6 +37,8 @@ const HEX =
 const ONE_CASE = /^(?=.*[g-zG-Z])(?=(?:\D{0,30}\d+(?!\d)){3})(?:[a-z\d]{20,80}|[A-Z\d]{20,80})$/;
 
 function shapeOf(word: string): Look | undefined {
+  // An account's address on a blockchain.
+  if (/^0x[\dA-Fa-f]{40}$/.test(word)) return undefined;
   if (HEX.test(word) || (ONE_CASE.test(word) && isRandom(word))) return "id";
   if (/^[\w+/~-]{20,}={0,2}$/.test(word) && /[g-z]/.test(word) && !ID.test(word) && isJumbled(word))
     return word.split(/[/_-]/).length <= 3 + word.length / 12 ? "drawn" : undefined;

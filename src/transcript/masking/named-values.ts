@@ -12,7 +12,7 @@ import { isPassphrase } from "./values.js";
 const REST_OF_NAME = /[\w-]{0,48}/y;
 /** The word before, where a name is written as two: "API key". */
 const NAME_START =
-  /(?<=(?:^|[^\w.\\-]|\\[nrt]?)((?:(?:[Aa][Pp][Ii]|[Aa]ccess|[Ss]ecret|[Pp]rivate|[Aa]uth|[Ll]icense|[Ss]eed|[Rr]ecovery(?= phrase)) )?[\w.-]{0,64}?))/y;
+  /(?<=(?:^|[^\w.\\-]|\\[nrt]?)((?:(?:[Aa][Pp][Ii]|[Aa]ccess|[Ss]ecret|[Pp]rivate|[Pp]ublic|PUBLIC|[Aa]uth|[Ll]icense|[Ss]eed|[Rr]ecovery(?= phrase)) )?[\w.-]{0,64}?))/y;
 
 const QUOTE = String.raw`\\{0,3}["'\x60]`;
 const GAP = String.raw`[ \t]{0,40}`;
@@ -201,7 +201,7 @@ function findAfterName(text: string, name: string, secrecy: Secrecy, end: number
 }
 
 /** "Secret name: …", a part of a longer key (`app:secret:db`), and a file or a program. */
-const NAMES_ANOTHER = / (?:name|count|path|file)\b|(?<=\b[a-z]{2,20}:secrets?):[a-z]|(?<=etc\/passwd|1[Pp]assword) /y;
+const NAMES_ANOTHER = / (?:name|count|path|file)\b|(?<=\b[a-z\d]{2,20}:secrets?):[a-z]|(?<=etc\/passwd|1[Pp]assword) /y;
 const AFTER_USER = /\b(?:user(?:name)?|login|email) ?[:=] ?\S+\s+$/i;
 
 /** What a name says of the words around it, which is not always what it says of its own value. */

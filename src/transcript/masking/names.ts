@@ -62,7 +62,7 @@ function secrecy(name: string): Secrecy | undefined {
   if (/^(?:PASS|Pass)$|^(?:one|two|single|multi|first|second|all|proxy|fastcgi|uwsgi|grpc)[_-]pass$/.test(name))
     return undefined;
   if (PASSWORD.test(word)) return words.slice(0, at).some((each) => LABEL_WORD.test(each)) ? "issued" : "password";
-  return ISSUED.test(head) || /^[A-Z\d_]+_(?:TOKEN|AUTH)(?:_|$)|_auth$/.test(name) ? "issued" : "doubtful";
+  return ISSUED.test(head) || /^[A-Z\d_]+_(?:TOKEN|AUTH)(?:_|$)|_auth$|^--token$/.test(name) ? "issued" : "doubtful";
 }
 
 const IS_NAME = new RegExp(

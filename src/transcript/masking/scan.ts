@@ -14,8 +14,8 @@ export interface Run {
 }
 
 export interface Scanned {
-  /** For each list of words, where they stand. */
-  readonly words: readonly (readonly RegExpExecArray[])[];
+  /** For each list that has a word in the text, where its words stand. */
+  readonly words: readonly (readonly RegExpExecArray[] | undefined)[];
   readonly runs: readonly Run[];
 }
 
@@ -123,14 +123,16 @@ export function createScan(...lists: readonly Words[]): (text: string) => Scanne
   }
 
   return (text) => {
-    const words = patterns.map((): RegExpExecArray[] => []);
+    const words: RegExpExecArray[][] = [];
     const bytes = lowBytes(text);
     const { length } = text;
     for (let at = nextStart(bytes, 0, length, fourths); at >= 0; at = nextStart(bytes, at + 1, length, fourths)) {
       const bits = (shorts[slotAt(bytes, at)] as number) | (longs[longSlotAt(bytes, at)] as number);
       for (let list = 0; bits >> list !== 0; list++) {
         const match = (bits >> list) & 1 && matchAt(text, patterns[list] as RegExp, at);
-        if (match) words[list]?.push(match);
+        if (!match) continue;
+        words[list] ??= [];
+        words[list]?.push(match);
       }
     }
     return { words, runs: runsIn(bytes, length) };

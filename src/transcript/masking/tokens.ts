@@ -82,7 +82,8 @@ export function findTokens(text: string, runs: readonly Run[], found: Found): vo
   let at = 0;
   for (const { start, end } of runs) {
     let from = start;
-    while (from > at && from > start - LONGEST_PREFIX && IN_TOKEN[text.charCodeAt(from - 1)]) from--;
+    const first = Math.max(at, start - LONGEST_PREFIX);
+    while (from > first && IN_TOKEN[text.charCodeAt(from - 1)]) from--;
     for (at = Math.max(at, from); at < end - 10; at++) {
       const followsLetter = IN_TOKEN[text.charCodeAt(at - 1)] === 2;
       if (followsLetter && text.charCodeAt(at - 2) !== BACKSLASH && text.charCodeAt(at - 3) !== PERCENT) continue;

@@ -9,7 +9,7 @@ const PLACE =
   /(?<=(\b[A-Z][A-Z\d_]{2,60}=|\b[Xx]-[\w-]{2,40}: )["']?|\w\((?:["'][^"'\n]{0,80}["'], ?)?b?["']|\/(?:(?:web|build_)?hooks?|key|token|magic(?:-link)?|reset[\w-]{0,12}|invite)\/|(?=[a-z]{2,12}[_-](?:live|test|prod|sk|key|pat|api|tok|token|secret)[_-])(\b))(?:[a-z]{2,12}[_-][a-z]{2,6}[_-])?([\w+/-]{24,200}={0,2})(?![\w.])/y;
 /** What a service's client is made with, or a wallet's list of keys. */
 const CLIENT_ARGUMENT =
-  /(?<=(?:(\b[A-Z]\w{1,40}|\.init|\.start)\((?:["'][^"'\n]{0,80}["'], ?){0,2}|accounts: ?\[\s{0,20})["'])(?:[\da-f]{32}|0x[\da-f]{64})(?=["'])/y;
+  /(?<=(?:(\b[A-Z]\w{1,40}(?:\.new)?|\.init|\.start)\((?:(?:["'][^"'\n]{0,80}["']|\w{1,40}), ?){0,2}|accounts: ?\[\s{0,20})["'])(?:[\da-f]{32}|0x[\da-f]{64})(?=["'])/y;
 /** Ids are shorter or have a prefix, hashes are hexadecimal or padded, and data is longer or goes on in the next line. */
 const ALONE = /(?<=^|[ "'`=]|(?<![\w+/]{30}\r?)\n)[A-Za-z\d]{30,64}(?=$|[ "'`,&]|\.\s|\r?\n(?![\w+/]{30}))/y;
 const NAMES_AN_ID =

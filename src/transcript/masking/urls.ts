@@ -22,9 +22,11 @@ function findLogin(text: string, start: number, found: Found): void {
   if (password && password.length > 1 && !isStandIn(password)) found(from, from + password.length);
 }
 
-/** `at` is where a `://` stands. */
-export function findInUrl(text: string, at: number, found: Found): void {
-  findLogin(text, at + 3, found);
-  const [whole = "", service = "", path] = matchAt(text, WEBHOOK, at + 3) ?? [];
-  if (path && !isStandIn(path)) found(at + 3 + service.length, at + 3 + whole.length);
+/** `marks` are the matches of `://`. */
+export function findInUrls(text: string, marks: readonly RegExpExecArray[], found: Found): void {
+  for (const { index: at } of marks) {
+    findLogin(text, at + 3, found);
+    const [whole = "", service = "", path] = matchAt(text, WEBHOOK, at + 3) ?? [];
+    if (path && !isStandIn(path)) found(at + 3 + service.length, at + 3 + whole.length);
+  }
 }
