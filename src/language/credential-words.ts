@@ -12,7 +12,7 @@ export const LOGIN_WORDS = "login|log in|logon|logged in|sign in|signin|unlock";
 
 /** What leads from a user's name to the password: "ann / …", "as ann with …". */
 export const BEFORE_A_PASSWORD =
-  /(?:\w["'`]?(?: ?\/ ?|:| and | with | using )|["'], ?|^ [\w.@-]+(?<! as| to| on| for| at) )["'`]?$/;
+  /(?:\w["'`]?(?: ?\/ ?|:| and | with | using )|["'], ?|^ [\w.@-]+(?<! as| using| via| to| on| for| at) )["'`]?$/;
 
 /** What follows a password that comes first: "use … as the password". */
 export const AFTER_A_PASSWORD = /^["'`]? (?:as|is) (?:the|my|your|its|a)(?: \w+)? $/;
@@ -38,20 +38,20 @@ export const SENTENCE_WORD = /\b(?:is|are|be|must|not|the|an?|to|of|for|your|ple
 /** Names in software, and sentences about it, are made of these. A passphrase is made of words that mean nothing there. */
 const TRADE_WORDS = `
   access account action admin after agent all analyze and api app arg array async attempt auth auto back backend base
-  before body bot box branch brute buffer build button bytes cache call case change char check class click client code
-  command commit compute config confirm connect content context control create current custom data database debug
-  default delete deploy dev dialog disable display docker edit email empty enable end entry env error event expire
-  expiry export factor fail false fetch field file filter find first fix flag flow for force form format from frontend
-  full func generate get git github graph group handle has hash header helper hidden hook host icon import index info
-  init input invalid item json key label last layout length less level limit line link list load local lock log login
-  loop main manage manager max message method migration min mock modal mode model module name new next node non not
-  null number object observer off old once one only option out output package page param parse pass password path per
-  plain policy post pre prod program project prompt prop provider proxy public query random rate raw read ref register
-  registry release repo request require reset resolve response result review role root route rule run save schema
-  screen script secret secure send server service session set setting setup show side sign sql src state status step
-  storage store stream strength string style submit success sync system table task temp template test text the time
-  title token tool trigger true two type update upload url use user util valid validate value var verify version via
-  view web when with work write`;
+  before body bot box branch brute buffer build button bytes cache call case change channel char check class click
+  client code command commit compute config confirm connect content context control create current custom data
+  database debug default delete deploy dev dialog disable display docker edit email empty enable end entry env error
+  event expire expiry export factor fail false fetch field file filter find first fix flag flow for force form format
+  from frontend full func generate get git github graph group handle has hash header helper hidden hook host icon
+  import index info init input invalid item json key label last layout length less level limit line link list load
+  local lock log login loop main manage manager max message method migration min mock modal mode model module name new
+  next node non not null number object observer off old once one only option out output package page param parse pass
+  password path per plain policy post pre prod program project prompt prop provider proxy public query random rate raw
+  read ref register registry release repo request require reset resolve response result review role root route rule
+  run save schema screen script secret secure send server service session set setting setup show side sign sql src
+  state status step storage store stream strength string style submit success sync system table task temp template
+  test text the time title token tool trigger true two type update upload url use user util valid validate value var
+  verify version via view web webhook when with work write`;
 const trade = new Set(TRADE_WORDS.trim().split(/\s+/));
 
 export const isTradeWord = (word: string): boolean =>

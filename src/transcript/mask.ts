@@ -30,14 +30,16 @@ const [NAMES, COMMANDS, NEAR, URLS, MANIFESTS, KEY_FILES, WEB_KEYS] = [0, 1, 2, 
 /** Secrets that only their surroundings give away. They are remembered, since they may come again without them. */
 function namedIn(text: string, { words, runs }: Scanned, seen: Fingerprint[]): Span[] {
   const spans: Span[] = [];
-  const found: Found = (start, end) => void spans.push([start, end]);
+  const found: Found = (start, end, isGuess) => {
+    spans.push([start, end]);
+    if (!isGuess) remember(seen, text.slice(start, end));
+  };
   if (words[NAMES]) findNamedValues(text, words[NAMES], runs, found);
   if (words[COMMANDS]) findInCommands(text, words[COMMANDS], found);
   if (words[NEAR]) findNearHints(text, words[NEAR], found);
   if (words[URLS]) findInUrls(text, words[URLS], found);
   findLogins(text, found);
   if (words[MANIFESTS]) findManifestSecrets(text, found);
-  for (const [start, end] of spans) remember(seen, text.slice(start, end));
   return spans;
 }
 

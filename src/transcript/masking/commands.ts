@@ -38,7 +38,10 @@ const FORMS: readonly (readonly [start: string, lead: string])[] = [
   ],
   // curl's cookies. Short ones are settings, and each reading of a text masks the next long one.
   ["-b ", String.raw`["'](?:[\w.%-]{1,80}=[^\s;"']{0,15}; ?){0,20}[\w.%-]{1,80}=(?=[^\s;"']{16})`],
-  ["admin / |root / ", String.raw`(?=[^\s/]{0,40}\d)(?=[^\s/]{0,40}[a-z]{3})(?=[^\s/]{7,40}(?:\s|$))`],
+  [
+    "admin / |root / ",
+    String.raw`(?<!\.\w{4,5} / )(?=[^\s/]{0,40}\d)(?=[^\s/]{0,40}[a-z]{3})(?=[^\s/"'.]{7,40}(?:\s|$))`,
+  ],
   ["snmp-server", " community "],
   ["snmpwalk|snmpget|snmpset", String.raw`(?= )${REST}\s-[cAX] (?!public\b)`],
   ["nmcli", String.raw`(?= )${REST}\s(?:password|wifi-sec\.psk) `],

@@ -24,11 +24,12 @@ function isLabel(name: string, value: string): boolean {
 export function isSecret(secrecy: Secrecy, name: string, value: string): boolean {
   if (/^pin$/i.test(name)) return /^\d{4,8}$/.test(value);
   if (value.length < (secrecy === "password" ? 3 : 6) || isStandIn(value) || isPlace(value)) return false;
-  if (name === "pass" && /\s|^\*\*/.test(value)) return false;
-  if (name === "PWD" && value.startsWith("/")) return false;
+  if (isTechnicalTerm(value)) return false;
+  if (name === "pass" && (/[^!-~]|^\*\*/.test(value) || (isSlug(value) && value.length < 8))) return false;
+  if (name === "PWD" && /^\/|^(?:[cp]?wd|dir|path)$/.test(value)) return false;
   if (secrecy === "password") return !isLabel(name, value);
-  if (/\s|\$\{|\||^[a-z]+\d*\([a-z]{3}/.test(value)) return false;
-  if (isPassphrase(value) && (secrecy === "issued" || /^[A-Z\d_]*(?:SALT|PEPPER|COOKIE|TOKEN)$|jwt/i.test(name)))
+  if (/\s|\$\{|\||^[a-z]+\d*\([a-z]{3}|^(?:[a-z]{3,}:){3}/.test(value)) return false;
+  if (isPassphrase(value) && (secrecy === "issued" || /^[A-Z\d_]*(?:SALT|PEPPER|COOKIE|TOKEN)$|jwt.?key$/i.test(name)))
     return true;
   if (secrecy === "issued")
     return isSlug(value)
@@ -36,7 +37,7 @@ export function isSecret(secrecy: Secrecy, name: string, value: string): boolean
       : isMixed(value) || value.length >= 20 || isRandom(value) || /^\d{8,}$/.test(value);
   if (isSlug(value) || /^(?:\d+(?:$|,)|sha\d+[-:]|ssh-|0x[\da-f]{40}$)|[(){}<>[\]]/i.test(value)) return false;
   // A cache's key, or a name with an id in it.
-  if (/(?:^|-)[a-z]{4,}-[a-z]{3,}-/.test(value)) return false;
+  if (/(?:^|-)[a-z]{4,}-(?:v\d-)?[a-z]{3,}-/.test(value)) return false;
   if (name === "appid" && value.includes("-")) return false;
   if (!/key/i.test(name) || isVariableName(name))
     return value.length >= 10 && (isRandom(value) || /^(?=.*\d.*\d)[A-Za-z\d]{12,}$/.test(value));
@@ -52,7 +53,7 @@ function isCode(value: string): boolean {
     return !isRandom(/[\w$.]+/.exec(value)?.[0] ?? "") || /\($|\(\)|\.\w+\(/.test(value);
   if (/^[=>]|^[[{(][[{(]?(?:[A-Za-z_.]*$|\w+[,:)])/i.test(value)) return true;
   if (/^[)}]|^!?[\w.]*(?:Token|Key|Credential|Auth)(?:[A-Za-z]*|[A-Za-z]+\d)$/.test(value)) return true;
-  const isPath = /^[&*!]?[A-Za-z_$][\w$]*(?:(?:[?!]?\.|::|->)[A-Za-z_$][\w$]*)+!?$/.test(value);
+  const isPath = /^[&*!]?[A-Za-z_$][\w$]*(?:(?:[?!]?\.|::|->|(?<=\.\w+)#)[A-Za-z_$][\w$]*)+!?$/.test(value);
   return (
     isPath &&
     !value.split(/\W+/).some((part) => /\d\D|\d{3}/.test(part) && !SAYS_PASSWORD.test(part) && !isTechnicalTerm(part))

@@ -42,7 +42,12 @@ function shapeOf(word: string): Look | undefined {
   if (HEX.test(word) || (ONE_CASE.test(word) && isRandom(word))) return "id";
   if (/^[\w+/~-]{20,}={0,2}$/.test(word) && /[g-z]/.test(word) && !ID.test(word) && isJumbled(word))
     return word.split(/[/_-]/).length <= 3 + word.length / 12 ? "drawn" : undefined;
-  if (/[!#$%^&*]/.test(word) && !/^\$|%[23][\dA-F]|\.[a-z]{2}|#L\d/.test(word) && isGenerated(word)) return "strong";
+  if (
+    /[!#$%^&*]/.test(word) &&
+    !/^\$|%[23][\dA-F]|\.[a-z]{2}|#L\d|\/.*\/|\$[A-Z]{2,}\b/.test(word) &&
+    isGenerated(word)
+  )
+    return "strong";
   if (word.length > 40 || !/\d/.test(word) || isTechnicalTerm(word) || NOTATION.test(word)) return undefined;
   if (/[!@#$%^&*?]/.test(word))
     return DRESSED_WORD.test(word) || (/[A-Z]/.test(word) && /[a-z]/.test(word)) ? "strong" : undefined;

@@ -122,7 +122,8 @@ function findValue(text: string, name: string, named: Secrecy, end: number, foun
       : named;
   at += scheme.length;
   const isWhole = match[0] === "=" && isVariableName(name);
-  const value = quoted?.[3]?.slice(scheme.length) ?? bareAt(text, at, joint, isWhole);
+  const written = quoted?.[3]?.slice(scheme.length) ?? bareAt(text, at, joint, isWhole);
+  const value = match[0] === ":-" && !quoted ? written.replace(/\}.*/, "") : written;
   if (value.length < 3) return;
   const after = text.slice(at + value.length, at + value.length + 2);
 
@@ -149,13 +150,14 @@ function findValue(text: string, name: string, named: Secrecy, end: number, foun
   const before = text.slice(Math.max(0, end - 60), end);
   const isSet =
     secrecy === "password" &&
-    (quoted ? /^\S{5,}$/.test(value) && !isVariableName(value) : /^[a-z]{5,}$/.test(value)) &&
+    (quoted ? /^\S{5,}$/.test(value) && !isVariableName(value) : /^[a-z]{5,}(?<!ed|ing)$/.test(value)) &&
     (SETTING.test(before) || (quoted ? /^password$/i : /^password$/).test(name)) &&
     isSetting(before, match[0], quoted !== null, after);
   const isTold = (joint === "spoken" || name === "passcode") && /^pin$|^pass\w/i.test(name) && TOLD.test(value);
   // Right after "is", even a shorter run of letters can only be the password or an adjective.
   const isPhrase =
     name !== "pass" &&
+    !match[0].includes(",") &&
     (secrecy === "password"
       ? !/^secrets?$/i.test(name) || joint === "spoken"
       : secrecy === "issued" && joint === "spoken") &&
@@ -201,7 +203,8 @@ function findAfterName(text: string, name: string, secrecy: Secrecy, end: number
 }
 
 /** "Secret name: …", a part of a longer key (`app:secret:db`), and a file or a program. */
-const NAMES_ANOTHER = / (?:name|count|path|file)\b|(?<=\b[a-z\d]{2,20}:secrets?):[a-z]|(?<=etc\/passwd|1[Pp]assword) /y;
+const NAMES_ANOTHER =
+  / (?:name|count|path|file)\b|(?<=\b[a-z\d]{2,20}:secrets?):[a-z]|(?<=etc\/passwd) |(?<=\b1[Pp]assword)(?![:=])/y;
 const AFTER_USER = /\b(?:user(?:name)?|login|email) ?[:=] ?\S+\s+$/i;
 
 /** What a name says of the words around it, which is not always what it says of its own value. */
@@ -245,6 +248,10 @@ export function findNamedValues(
     if (from > nameEnd && !name.endsWith("s")) continue;
     findInColumn(text, name, secrecy, nameEnd, found);
     const cue = cueOf(name);
+    // A property list has the word on every other line.
+    if (cue === "doubtful" && text[nameEnd] === ">") continue;
+    if (name === "pass" && !/user\w*(?: ?\/ ?|:? \S+ )$/i.test(text.slice(Math.max(0, part.index - 60), part.index)))
+      continue;
     // Most names are `key` or `token`, with no long word near enough to be one.
     while ((runs[run]?.start ?? text.length) < nameEnd - 120 && run < runs.length) run++;
     if (cue !== "doubtful" || (runs[run]?.start ?? Infinity) < nameEnd + 130)

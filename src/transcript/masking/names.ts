@@ -35,7 +35,7 @@ const WHICH =
   /^(?:\d+|v\d*|prod|production|live|dev|development|staging|stage|test|qa|local|old|new|value|string|text|base|plain|raw|confirm|confirmation|b|base64|hex|primary|secondary|ro|rw|admin)$/;
 /** After it, these make it something else: where it is kept, what it is called, how it is checked. */
 const ABOUT =
-  /^(?:files?|path|dir|url|uri|endpoint|ids?|names?|ref|arn|count|len|length|size|limit|type|kind|mode|method|field|label|hint|policy|regex|pattern|prefix|header|env|var|stdin|version|ttl|expiry|expiration|timeout|seconds|ms|minutes|hours|days|usage|expires|at|address|fingerprint|digest|sha|sha256|commit|uuid|user|username|provider|error|message|attr|store|backends?|scheme|proxy|handle|sock|socket|bypass)$/;
+  /^(?:files?|path|dir|url|uri|endpoint|ids?|names?|ref|arn|count|len|length|size|limit|type|kind|mode|method|field|label|hint|policy|regex|pattern|prefix|header|env|var|stdin|version|ttl|expiry|expiration|timeout|seconds|ms|minutes|hours|days|usage|expires|at|address|fingerprint|digest|sha|sha256|commit|uuid|user|username|provider|error|message|attr|store|backends?|scheme|proxy|handle|sock|socket|bypass|image|host|port|domain|region|bucket|issuer|enabled)$/;
 /** Before it, these make a token or a key one that later calls need, and that gives no access. */
 const HARMLESS =
   /(?:^| )(?:page|next|continuation|sync|cancel|cancellation|idempotency|eos|bos|pad|unk|stop|cache|public|pub|publishable|foreign|partition|sort|row|object|dedupe?|host|gpg|project|issue|site|s ?3|trace|lock|change|design) ?(?:token|key)s?$/;
@@ -55,11 +55,19 @@ function secrecy(name: string): Secrecy | undefined {
   const at = words.findLastIndex((word) => PASSWORD.test(word) || DOUBTFUL.test(word) || ISSUED.test(word));
   const [head, word = "", tail] = [words.slice(0, at + 1).join(" "), words[at], words.slice(at + 1)];
   if (at < 0 || HARMLESS.test(head) || tail.some((each) => ABOUT.test(each)) || name === "OLDPWD") return undefined;
+  // What follows these is a secret's name.
+  if (/^(?:from|add|get|read|fetch|load|create|delete) secret$/.test(head) || /^pass-\d/i.test(name)) return undefined;
   if (/^codes?$/.test(word) && !ISSUED.test(head)) return undefined;
   if (!tail.every((each) => WHICH.test(each)))
-    return /^[A-Z\d_]+$/.test(name) && !word.endsWith("key") ? "issued" : "doubtful";
+    return /^[A-Z\d_]+$/.test(name) && !/key$|auth$/.test(word) ? "issued" : "doubtful";
   // Alone, it is far more often a test's verdict.
   if (/^(?:PASS|Pass)$|^(?:one|two|single|multi|first|second|all|proxy|fastcgi|uwsgi|grpc)[_-]pass$/.test(name))
+    return undefined;
+  // In a sentence, a pass is a round of work.
+  if (
+    /-pass$/.test(name) &&
+    !/^-|(?:^|-)(?:db|ssh|smtp|user|admin|root|key|store|auth|vault|mail|ftp)-pass$/.test(name)
+  )
     return undefined;
   if (PASSWORD.test(word)) return words.slice(0, at).some((each) => LABEL_WORD.test(each)) ? "issued" : "password";
   return ISSUED.test(head) || /^[A-Z\d_]+_(?:TOKEN|AUTH)(?:_|$)|_auth$|^--token$/.test(name) ? "issued" : "doubtful";

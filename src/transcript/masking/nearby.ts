@@ -54,18 +54,22 @@ const ENDS_LINE = /(?:\\r)?["'`]?[,;]?[ \t\r]*(?:\n|\\n|$)/y;
 const AFTER_USER = /(?:^|[\s:])[\w.@-]+(?: \/ |:)$|\w["'], ?["']$|(?: as [\w.@-]+ with|@[\w.-]+ and) $/;
 
 /** Words that are strung together are as often a name, so more must point to them. */
-const leadsToPhrase = (lead: string, cue: Cue): boolean =>
-  AFTER_USER.test(lead) || (cue === "password" && /^(?:[^\w/`]|<\/?td>)+$|[ (=]["']$/.test(lead));
+function leadsToPhrase(lead: string, side: Side, cue: Cue): boolean {
+  if (side === "below") return /^[:>]? ?\r?\n *$|(?:value|default)\W+$/.test(lead);
+  if (/^["'], ?["']/.test(lead)) return false;
+  return AFTER_USER.test(lead) || (cue === "password" && /^(?:[^\w/`]|<\/?td>)+$|[ (=]["']$/.test(lead));
+}
 
 /** `lead` is what stands between the name and the word, or before a word that comes first. */
 function fits(look: Look, cue: Cue, side: Side, word: string, lead: string): boolean {
-  if (leadsToId(lead)) return false;
+  if (leadsToId(lead) || (cue === "issuer" && /^_[a-z]|^\.[a-z]{1,4}\b(?!\()/.test(lead))) return false;
   // Beside a name, the other fields of its record are as likely to be ids or names.
   const field = side === "below" ? /\w["']?[:=] ?["']?$/ : /\w(?:\\?": ?\\?"|=["']?)$/;
   const isOtherField = field.test(lead) && !/(?:value|default|response)\W+$/i.test(lead);
+  if (look === "weak" && / -[ansu] ["']?$/.test(lead)) return false;
   if (look === "weak") return !isOtherField && (cue !== "hint" || BEFORE_A_PASSWORD.test(lead));
-  if (look === "phrase") return !isOtherField && (side !== "after" || leadsToPhrase(lead, cue));
-  if (look !== "id") return !(isOtherField && (side === "before" || cue === "issuer"));
+  if (look === "phrase") return !isOtherField && (side === "before" || leadsToPhrase(lead, side, cue));
+  if (look !== "id") return !(isOtherField && (side === "before" || cue === "issuer" || cue === "hint"));
   // A log puts a commit's id right under the words of the one before.
   if (side === "below" && word.length === 40 && /\.\n$/.test(lead)) return false;
   if (isOtherField || BEFORE_AN_ID.test(lead)) return false;
@@ -91,10 +95,12 @@ export function findNearby(text: string, start: number, end: number, cue: Cue, f
     if (side === "below" && !(LEADS_LINE.test(lead) && matchAt(text, ENDS_LINE, to))) return;
     if (look === "phrase" && side === "before" && !AFTER_A_PASSWORD.test(text.slice(to, start))) return;
     if (look === "phrase" && /^["']?[:=(<]\S?(?<!<\/)/.test(text.slice(to, to + 3))) return;
+    // One name in a list of them.
+    if (look === "phrase" && side === "below" && /^\r?\n\s*[\w-]{8}/.test(text.slice(to, to + 24))) return;
     // A commit before a branch's name, and a part of a path.
     if (side === "before" && look === "id" && text.slice(to, start).includes("/")) return;
     if (lead.endsWith("/") && !/(?:^|\s)[\w.@-]+\/$/.test(lead)) return;
-    if (fits(look, cue, side, text.slice(at, to), lead)) found(at, to);
+    if (fits(look, cue, side, text.slice(at, to), lead)) found(at, to, look === "weak" || cue === "issuer");
   });
 }
 

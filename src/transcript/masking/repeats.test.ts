@@ -21,6 +21,10 @@ test("a secret is masked all through the text or the value that names it", () =>
   expect(maskValue({ password: PASSWORD, log: `tried ${PASSWORD}.` }).log).toBe("tried [masked].");
 });
 
+test("a word that was only guessed to be a password is not masked elsewhere", () => {
+  expect(mask("sign in as ann with lantern42\nssh lantern42")).toBe("sign in as ann with [masked]\nssh lantern42");
+});
+
 test("a handoff masks a secret that comes again without its name, but not a word that was once one", async () => {
   const { text, record } = await createHandoff(repeated());
   expect(text).toContain("Never paste [masked] into the postgres logs.");

@@ -9,7 +9,8 @@ const LEARNT_FROM = { message: 100_000, other: 4000 };
 function maskRepeats(event: Event, seen: Fingerprint[]): Event {
   const text = eventText(event);
   const most = event.kind === "message" ? LEARNT_FROM.message : LEARNT_FROM.other;
-  learnSecrets(text.slice(0, most), seen);
+  // Half a line of code can look like a secret.
+  learnSecrets(text.length > most ? text.slice(0, text.lastIndexOf("\n", most) + 1 || most) : text, seen);
   let repeats = false;
   findSeen(text, seen, () => {
     repeats = true;

@@ -1,7 +1,10 @@
 export const MASKED = "[masked]";
 
-/** Takes the start and the end of a credential. Spans may come in any order, and overlap. */
-export type Found = (start: number, end: number) => void;
+/**
+ * Takes the start and the end of a credential. Spans may come in any order, and overlap. A guess is masked where it stands,
+ * but not looked for elsewhere, so that a wrong one does not spread.
+ */
+export type Found = (start: number, end: number, isGuess?: boolean) => void;
 
 /** Calls `each` for every match of a global pattern. `matchAll` would copy the pattern first, which costs more. */
 export function forEachMatch(text: string, pattern: RegExp, each: (match: RegExpExecArray) => void): void {

@@ -35,7 +35,8 @@ export function findInColumn(text: string, name: string, secrecy: Secrecy, end: 
     if (cells[column]?.trim() === name) return;
     const value = (cells[column] ?? "").trim().replace(/^(["`])(.*)\1$/, "$2");
     const mayBeWord = isHeaded && /^pass\w/i.test(name) && /^[a-z]+\d*$/.test(value);
-    if ((mayBeWord || lookOf(value)) && isSecret(secrecy, name, value)) {
+    const look = lookOf(value);
+    if ((mayBeWord || (look && (isHeaded || look !== "phrase"))) && isSecret(secrecy, name, value)) {
       const start = at + line.indexOf(value, cells.slice(0, column).join(mark).length);
       found(start, start + value.length);
     }

@@ -54,6 +54,9 @@ export function findLogins(text: string, found: Found): void {
     if (!whole) continue;
     const password = before ?? after.replace(/[.)]{1,3}$/, "");
     const start = before ? at - before.length : at + whole.length - after.length;
+    // An address to write to, and a package at a version.
+    if (before && !network && /mailto:$|\/$/.test(text.slice(Math.max(0, start - 7), start)) && !/\d/.test(before))
+      continue;
     if (network ? !isStandIn(password) : /strong|weak|phrase/.test(lookOf(password) ?? ""))
       found(start, start + password.length);
   }

@@ -5,15 +5,23 @@ import { isTradeWord, LONG_WORD_END, PLACEHOLDER } from "../../language/credenti
 const REFERENCE =
   /^(?:\?\}|\\[(Uu]|\[\$|@[\w-]+\/[\w-]+$|<[^<>]*>$|\$(?:\$?[{(]|[A-Za-z_]+(?:\/|\$[a-z_]+$)|[a-z_]+(?:[A-Z][a-z]+)*$|[A-Z_][A-Z\d_]*$|\d$|env:|\w+(?:->|\[))|#\{|\{\{|\{[\w.[\]'" ()]*(?:![rs])?\}?$|<[\w .|/-]*>?$|<%|<<|\[[\w .-]*\]?$|\[masked\]|%\w+%$|%[svq(]|@\w+@$|!(?:Ref|Sub|vault|secret|ENV)\b|\\\$|(?:op|vault|secret|ref\+\w+):\/\/|[au]rn:|\\x|\/\^|env[:(])|^\s|^[^\p{L}\d]*$|\*{3}|\.{3}$|…|•|^\d+(?:\.\d+\p{L}{0,2}|[mµn]?s)$|^x{3,256}$|[_-]x{3,256}$/u;
 const KEYWORD =
-  /^(?:true|false|yes|no|on|off|null|none|nil|undefined|empty|unset|string|str|text|bytes|number|int|bool|boolean|any|unknown|object|required|optional|include|omit|same-origin|read|write|inherit|auto|await|lambda|success|succeeded|new|async|function|value|env|environment|with|and|pass|passed|passwd|passphrase|password|secret|token)$/i;
+  /^(?:true|false|yes|no|on|off|null|none|nil|undefined|empty|unset|string|str|text|bytes|number|int|bool|boolean|any|unknown|object|required|optional|include|omit|same-origin|read|write|inherit|auto|await|lambda|success|succeeded|failed|missing|new|async|function|value|env|environment|with|and|pass|passed|passwd|passphrase|password|secret|token)$/i;
 
 /** A count, a range of versions, a time, a constant's name, a choice of types, code with a list, a colour or a tag. */
 const DATA =
   /^\d{1,3}(?:,\d{3})+$|^[~^]\d+\.\d|^\d{4}-\d\d-\d\dT|^[A-Z]{2,}(?:[_/][A-Z]{2,}){2,}$|^\w+ \| \w+$|^\w+[=!]?\[["']|^#[\da-f]{6}$|^sha-[\da-f]{7,12}$|_<[A-Z_]{3,40}>|^@[a-z][\d?]$/;
 
+/** Code that makes a value: an interpolation, a call, a generic type, or a request's line. */
+const EXPRESSION =
+  /\{[a-z_]{4,}(?:[[}]|\.\w+\()|\\\([a-z]{3}|&lt;|^(?:[A-Z][a-z]+)+<|^(?:var|base64)\(|^(?:GET|POST|PUT|PATCH|DELETE) \//;
+
 /** It stands in for a secret, and is none. */
 export const isStandIn = (value: string): boolean =>
-  REFERENCE.test(value) || DATA.test(value) || KEYWORD.test(value) || (PLACEHOLDER.test(value) && !isRandom(value));
+  REFERENCE.test(value) ||
+  EXPRESSION.test(value.slice(0, SAMPLE)) ||
+  DATA.test(value) ||
+  KEYWORD.test(value) ||
+  (PLACEHOLDER.test(value) && (isSlug(value) || !isRandom(value)));
 
 /** Enough to judge a value by, however long it is. */
 const SAMPLE = 200;
@@ -34,13 +42,19 @@ export const isSlug = (value: string): boolean =>
   value
     .slice(0, SAMPLE)
     .split(/[-_./: ]+/)
-    .every((piece) => /^(?:[A-Z]?[a-z]{0,14}\d?|[A-Z]{1,14}\d?|\d{1,4}[a-z]{0,2})$/.test(piece));
+    .every((piece) => /^(?:[A-Z]?[a-z]{0,14}\d?|[A-Z]{1,14}\d?|BASE64|SHA\d{3}|\d{1,4}[a-z]{0,2})$/.test(piece));
 
 /** Stricter than `isRandom`: a name in code never changes between digits and the two cases this often. */
 export function isJumbled(word: string): boolean {
   const pieces = word.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? [];
   const rarer = Math.min(...[/[A-Z]/g, /[a-z]/g].map((each) => word.match(each)?.length ?? 0));
-  return rarer > word.length / 8 && pieces.join("").length < 3.6 * pieces.length && isRandom(word);
+  const inWords = (word.match(/[A-Z][a-z]{0,3}[aeiou][a-z]{2,}/g) ?? []).join("").length;
+  return (
+    inWords < 0.45 * word.length &&
+    rarer > word.length / 8 &&
+    pieces.join("").length < 3.6 * pieces.length &&
+    isRandom(word)
+  );
 }
 
 /** What a password manager makes. Its brackets and dots are no more code than its letters are words. */
@@ -71,7 +85,7 @@ export function isPassphrase(value: string, least = 14): boolean {
 
 /** Letters together with digits or marks, which few words and most passwords have. */
 export const isMixed = (value: string): boolean =>
-  /\p{L}/u.test(value) && /\d|[\p{L}][!@#$%^&*+~]|^[!@#%^~]\p{L}/u.test(value);
+  /\p{L}/u.test(value) && /\d|\p{L}(?:[!@#$%^&+~]|\*.)|^[!@#%^~]\p{L}/u.test(value);
 
 /** A file, or an address with nothing secret about it that the patterns for URLs would not find. */
 export const isPlace = (value: string): boolean =>
@@ -81,6 +95,6 @@ export const isPlace = (value: string): boolean =>
 
 /** The name of a type, an encoding or an algorithm, which has digits as a password does. */
 export const isTechnicalTerm = (value: string): boolean =>
-  /^(?:u?int|float|[uif]|sha|base|utf|aes|argon|rsa|md|pbkdf|ed|es|hs|rs|curve|secp|pkcs|rfc|iso|python|win|chacha|poly|oauth|ssh-ed)-?\d{1,5}(?:[a-z]{1,2}\d?)?(?:-[a-z]+)?$/i.test(
+  /^(?:u?int|float|[uif]|sha|base|utf|aes|argon|rsa|md|pbkdf|ed|es|hs|rs|curve|secp|pkcs|rfc|iso|python|win|chacha|poly|oauth|ssh-ed)-?\d{1,5}(?:[a-z]{1,2}\d?)?(?:-[a-z]+)?$|^(?:neo|log|slf)4j$/i.test(
     value,
   );
