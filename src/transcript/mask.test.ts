@@ -70,7 +70,6 @@ test.each([
   ["mysql -u root -p", word, " shop"],
   ["https://example.com/?access_token=", random, "&page=2"],
   ["Server=db;Password=", word, ";Pooling=true"],
-  // biome-ignore lint/suspicious/noTemplateCurlyInString: a shell's default
   ["postgres://shop:${DB_PASSWORD:-", word, "}@db:5432/shop"],
   ["redis://:", word, "@cache:6379"],
   ["my password is ", random, ", keep it safe"],

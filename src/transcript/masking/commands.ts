@@ -63,7 +63,7 @@ const FORMS: readonly (readonly [start: string, lead: string])[] = [
   ["keyvault secret set", String.raw`${REST}\s--value[ =]`],
   ["put-parameter", String.raw`(?=${REST}SecureString)${REST}\s--value[ =]`],
   ["openssl rand", String.raw` -(?:hex|base64) \d{1,3}\r?\n(?=[\w+/=]{16,200}(?:\r?\n|$))`],
-  ["pass|PASS|Pass|p/w", String.raw`:? (?=[A-Za-z][a-z]{3,}\d{2,}[!@#$%*]*(?:\s|$))`],
+  ["pass|PASS|Pass|p/w", String.raw`:? (?!base\d\d|float\d\d|uint\d\d)(?=[A-Za-z][a-z]{3,}\d{2,}[!@#$%*]*(?:\s|$))`],
   ["net user", ` ${WORD} (?![/*])`],
   // Whatever the program, a `-p` that follows a user is a password, unless it is a port or names a thing.
   [

@@ -24,13 +24,15 @@ function isLabel(name: string, value: string): boolean {
 export function isSecret(secrecy: Secrecy, name: string, value: string): boolean {
   if (/^pin$/i.test(name)) return /^\d{4,8}$/.test(value);
   if (value.length < (secrecy === "password" ? 3 : 6) || isStandIn(value) || isPlace(value)) return false;
-  if (isTechnicalTerm(value)) return false;
+  if (isTechnicalTerm(value) || (value.length > 12 && letters(value) === letters(name))) return false;
   if (name === "pass" && (/[^!-~]|^\*\*/.test(value) || (isSlug(value) && value.length < 8))) return false;
   if (name === "PWD" && /^\/|^(?:[cp]?wd|dir|path)$/.test(value)) return false;
   if (secrecy === "password") return !isLabel(name, value);
   if (/\s|\$\{|\||^[a-z]+\d*\([a-z]{3}|^(?:[a-z]{3,}:){3}/.test(value)) return false;
   if (isPassphrase(value) && (secrecy === "issued" || /^[A-Z\d_]*(?:SALT|PEPPER|COOKIE|TOKEN)$|jwt.?key$/i.test(name)))
     return true;
+  // A function's name: "Missing authorization: `listAllPendingOrders`".
+  if (/^[a-z]{2,}(?:[A-Z][a-z]{2,}){3,}$/.test(value)) return false;
   if (secrecy === "issued")
     return isSlug(value)
       ? (value.length >= 20 || (value.length >= 10 && /\d{3}/.test(value))) && !isLabel(name, value)

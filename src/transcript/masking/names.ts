@@ -38,7 +38,7 @@ const ABOUT =
   /^(?:files?|path|dir|url|uri|endpoint|ids?|names?|ref|arn|count|len|length|size|limit|type|kind|mode|method|field|label|hint|policy|regex|pattern|prefix|header|env|var|stdin|version|ttl|expiry|expiration|timeout|seconds|ms|minutes|hours|days|usage|expires|at|address|fingerprint|digest|sha|sha256|commit|uuid|user|username|provider|error|message|attr|store|backends?|scheme|proxy|handle|sock|socket|bypass|image|host|port|domain|region|bucket|issuer|enabled)$/;
 /** Before it, these make a token or a key one that later calls need, and that gives no access. */
 const HARMLESS =
-  /(?:^| )(?:page|next|continuation|sync|cancel|cancellation|idempotency|eos|bos|pad|unk|stop|cache|public|pub|publishable|foreign|partition|sort|row|object|dedupe?|host|gpg|project|issue|site|s ?3|trace|lock|change|design) ?(?:token|key)s?$/;
+  /(?:^| )(?:page|next|continuation|sync|cancel|cancellation|idempotency|eos|bos|pad|unk|stop|cache|public|pub|publishable|foreign|partition|sort|row|object|dedupe?|host|gpg|recv|project|issue|site|s ?3|trace|lock|change|design) ?(?:token|key)s?$/;
 
 function secrecy(name: string): Secrecy | undefined {
   if (name.includes(" ") && PASSWORD.test(name.toLowerCase())) return "password";
@@ -58,8 +58,10 @@ function secrecy(name: string): Secrecy | undefined {
   // What follows these is a secret's name.
   if (/^(?:from|add|get|read|fetch|load|create|delete) secret$/.test(head) || /^pass-\d/i.test(name)) return undefined;
   if (/^codes?$/.test(word) && !ISSUED.test(head)) return undefined;
+  // A package's or a setting's name may have the word anywhere.
+  if (tail.length > 1 && /^[a-z-]+$/.test(name) && !tail.some((each) => WHICH.test(each))) return undefined;
   if (!tail.every((each) => WHICH.test(each)))
-    return /^[A-Z\d_]+$/.test(name) && !/key$|auth$/.test(word) ? "issued" : "doubtful";
+    return /^[A-Z\d_]+$/.test(name) && !/keys?$|auth$/.test(word) ? "issued" : "doubtful";
   // Alone, it is far more often a test's verdict.
   if (/^(?:PASS|Pass)$|^(?:one|two|single|multi|first|second|all|proxy|fastcgi|uwsgi|grpc)[_-]pass$/.test(name))
     return undefined;

@@ -97,10 +97,13 @@ export function findNearby(text: string, start: number, end: number, cue: Cue, f
     if (look === "phrase" && /^["']?[:=(<]\S?(?<!<\/)/.test(text.slice(to, to + 3))) return;
     // One name in a list of them.
     if (look === "phrase" && side === "below" && /^\r?\n\s*[\w-]{8}/.test(text.slice(to, to + 24))) return;
+    // An id with its kind before it.
+    if (cue === "doubtful" && /^[a-z]{3,8}_\d[\dA-Z]{25}$/.test(text.slice(at, to))) return;
     // A commit before a branch's name, and a part of a path.
     if (side === "before" && look === "id" && text.slice(to, start).includes("/")) return;
     if (lead.endsWith("/") && !/(?:^|\s)[\w.@-]+\/$/.test(lead)) return;
-    if (fits(look, cue, side, text.slice(at, to), lead)) found(at, to, look === "weak" || cue === "issuer");
+    if (fits(look, cue, side, text.slice(at, to), lead))
+      found(at, to, look === "weak" || (look !== "strong" && cue !== "password" && cue !== "issued"));
   });
 }
 

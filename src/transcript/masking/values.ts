@@ -13,7 +13,7 @@ const DATA =
 
 /** Code that makes a value: an interpolation, a call, a generic type, or a request's line. */
 const EXPRESSION =
-  /\{[a-z_]{4,}(?:[[}]|\.\w+\()|\\\([a-z]{3}|&lt;|^(?:[A-Z][a-z]+)+<|^(?:var|base64)\(|^(?:GET|POST|PUT|PATCH|DELETE) \//;
+  /\{[a-z_]{4,}(?:[[}]|\.\w+\()|^\{\w+\[|^![01](?:$|[,;)}])|\\\([a-z]{3}|&lt;|^(?:[A-Z][a-z]+)+<|^(?:var|base64)\(|^(?:GET|POST|PUT|PATCH|DELETE) \//;
 
 /** It stands in for a secret, and is none. */
 export const isStandIn = (value: string): boolean =>
@@ -91,10 +91,10 @@ export const isMixed = (value: string): boolean =>
 export const isPlace = (value: string): boolean =>
   /^(?:[.~]{1,2}\/|\/[\w.-]+(?:\/[\w.-]*)*$|[A-Za-z]:\\|[a-z][a-z\d+]+:\/\/)|^[\w./-]+\.(?:pem|key|json|txt|ya?ml|p12|crt|[cm]?[jt]sx?|py|go|rs|md)(?::\d+)*$/.test(
     value.slice(0, SAMPLE),
-  ) && !(value.startsWith("/") && /[A-Z]/.test(value) && isRandom(value));
+  ) && !(/^\/(?![a-z]{3,12}\/|Users\/)/.test(value) && /[A-Z]/.test(value) && isRandom(value));
 
 /** The name of a type, an encoding or an algorithm, which has digits as a password does. */
 export const isTechnicalTerm = (value: string): boolean =>
-  /^(?:u?int|float|[uif]|sha|base|utf|aes|argon|rsa|md|pbkdf|ed|es|hs|rs|curve|secp|pkcs|rfc|iso|python|win|chacha|poly|oauth|ssh-ed)-?\d{1,5}(?:[a-z]{1,2}\d?)?(?:-[a-z]+)?$|^(?:neo|log|slf)4j$/i.test(
+  /^(?:u?int|float|[uif]|sha|base|utf|aes|argon|rsa|md|pbkdf|ed|es|hs|rs|curve|secp|pkcs|rfc|iso|python|win|chacha|poly|oauth|ssh-ed)-?\d{1,5}(?:[a-z]{1,2}\d?)?(?:-[a-z]+)?$|^(?:neo|log|slf)4j$|^(?:big)?(?:u?int|float)\d\d?(?:clamped)?array$|^0x[\da-f]{1,4}$/i.test(
     value,
   );
