@@ -1,4 +1,4 @@
-// The audit, the trace and the inspector on one long session, beside the cost of only parsing and folding it.
+// The inspector in a browser, on one long session, beside the cost of only parsing and folding it.
 import { spawnSync } from "node:child_process";
 import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -51,9 +51,6 @@ const FLOOR = "`heldover handoff` (the floor: read and fold once)";
 const browser = await launchBrowser();
 for (let round = 0; round < ROUNDS; round++) {
   await time(FLOOR, () => run("handoff", file));
-  await time("`heldover audit`", () => run("audit", file));
-  await time("`heldover trace`", () => run("trace", file));
-  await time("`heldover ui --out`", () => run("ui", file, "--out", join(home, "report.html")));
   const inspector = await startInspector([file]);
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
   const painted = async (selector: string) => {

@@ -13,7 +13,7 @@ const SCALES = setting("SCALES", "1,10").split(",").map(Number);
 const ONLY = new RegExp(setting("ONLY", ""), "i");
 const CLOCK = setting("CLOCK", "ms");
 /** A row stops early once it has had its least rounds and this long. */
-const ROUNDS = { warming: 3, least: 3, most: 15, ms: 2000 };
+const ROUNDS = { warming: 3, least: 3, most: 15, ms: 1000 };
 
 /** Subject and floor take turns, after some runs that fill the caches which a user's first runs fill. */
 async function race(project, subject, floor) {
