@@ -16,6 +16,9 @@ import { call, command, node } from "./timing.js";
 /** What the launcher starts for `heldover hook`. */
 const HOOK = join(CLI, "../hook-main.cjs");
 
+/** So that a busy machine does not make a hook give up. */
+const PATIENT = { HELDOVER_HOOK_SECONDS: "60" };
+
 /** A server on a ledger of its own, so that its writes do not make the hooks rebuild their checks. */
 async function served(where) {
   const token = command(["tokens", "issue", "operator:bench", "--ledger", where]).stdout.trim();
@@ -72,7 +75,7 @@ export async function openProject({ megabytes, ruleCount }) {
       }),
     hook(hook_event_name, payload = {}) {
       const input = JSON.stringify({ hook_event_name, session_id: SESSION, transcript_path: live, cwd, ...payload });
-      const timed = node([HOOK, "claude-code"], { cwd, input });
+      const timed = node([HOOK, "claude-code"], { cwd, input, env: PATIENT });
       // A hook that fails says so and exits 0.
       assert.doesNotMatch(timed.stdout, /Heldover (?:failed|cannot|is working without)/);
       return timed;
