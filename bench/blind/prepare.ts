@@ -31,6 +31,8 @@ if (!round || Number(values.stops) % 4 !== 0) {
   process.exit(2);
 }
 
+const ALONE = "The summary above, and nothing else.";
+
 const countTokens = (text) => count(text, { disallowedSpecial: new Set() });
 const draw = draws(Number(values.seed));
 
@@ -63,19 +65,18 @@ function writeStop({ kind, file, ref, before, after }, i) {
   const stop = { id, kind, file, ref, tokens };
   if (!summary) return stop;
 
-  const supplement = writeHandoff(fold.record(), { as: "supplement", countTokens });
-  const beside = `The summary above, followed by this:\n\n${supplement.text}`;
+  // As in Claude Code, where the first part is given before the summary can be read.
+  const first = writeHandoff(fold.record(), { as: "supplement", countTokens });
+  fold.add(after[0]);
+  const second = writeHandoff(fold.record(), { as: "omissions", countTokens });
+  const supplement = [first.text, second.text].filter(Boolean).join("\n");
+  const beside = supplement ? `The summary above, followed by this:\n\n${supplement}` : ALONE;
   return {
     ...stop,
     summaryTokens: countTokens(summary),
-    supplementTokens: supplement.tokens,
+    supplementTokens: countTokens(supplement),
     handoffIs: writePair(`4-choose/${id}.md`, "", text, summary),
-    supplementIs: writePair(
-      `3-add/${id}.md`,
-      `======== Summary ========\n${summary}\n\n`,
-      beside,
-      "The summary above, and nothing else.",
-    ),
+    supplementIs: writePair(`3-add/${id}.md`, `======== Summary ========\n${summary}\n\n`, beside, ALONE),
   };
 }
 

@@ -1,15 +1,19 @@
 // Shortens what a model wrote in Markdown. Every cut is marked.
 import { withoutPreamble } from "../language/agent/preamble.js";
 import { leadOf } from "../language/sentences.js";
+import { ranked } from "../record/bounded.js";
 import { LABELS } from "../record/rounds/layout.js";
 import { headOf, oneLine } from "../text/cut.js";
 
-const LINE_BREAK = /\r\n|[\n\r\v\f\u0085\u2028\u2029]/;
+export const LINE_BREAK = /\r\n|[\n\r\v\f\u0085\u2028\u2029]/;
 const FENCE = /^\s*(?:```|~~~)/;
 /** A rule across the page, or under the head of a table. */
 const RULED = /^[\s|:*_─-]*$/;
 /** A boxed title, or a directive for the host's own display. */
 const DECORATION = /─{8}`?\s*$|^::[\w-]+\{/;
+/** A boxed lesson for the user, which some hosts have the model add to its messages. */
+const ASIDE = /^`?★ .{0,40}─{8}.*\n(?:.*\n){1,20}?`?─{8,}`?$/gm;
+const LINK = /\[([^\]\n]{1,200})\]\([^)\s]{1,400}\)/g;
 /** From this many characters on, a cut keeps the message's outline and its end. Below, only its start. */
 const OUTLINE_FROM = 500;
 const LONG_LINE = 180;
@@ -58,19 +62,46 @@ function head(lines: readonly string[], limit: number): string[] {
   return [...kept, LABELS.gap];
 }
 
-/** At most about `limit` characters, on as many lines as they were. Long code goes first, then the ends of long lines. */
+const opensPart = (line: string): boolean => /^#|^[^\s|-].{0,80}:$/.test(line);
+const depthOf = (line: string): number => (line.length - line.trimStart().length) >> 1;
+
+/** The first and last lines, then every part's title and first line, then every part's second, and so on while there is room. */
+function outline(lines: readonly string[], limit: number): string[] {
+  let place = 0;
+  const ranks = lines.map((line, i) => {
+    place = opensPart(line) ? 0 : place + 1;
+    return i === 0 || i === lines.length - 1
+      ? -1
+      : Math.max(1, place) / 2 + 2 * depthOf(line) + (line === LABELS.gap ? 99 : 0);
+  });
+  const kept = new Set<number>();
+  let room = limit;
+  for (const i of ranked([...lines.keys()], (at) => -(ranks[at] as number))) {
+    room -= (lines[i] as string).length + 1;
+    if (room < 0) break;
+    kept.add(i);
+  }
+  return lines.flatMap((line, i) => {
+    const cut = i + 1 < lines.length && !kept.has(i + 1);
+    if (!kept.has(i)) return [];
+    if (!cut || line.endsWith(LABELS.gap)) return [line];
+    return [`${line} ${LABELS.gap}`];
+  });
+}
+
+/** At most about `limit` characters, on as many lines as they were. Long code goes first, then the ends of long lines and parts. */
 export function abridge(markdown: string, limit: number): string[] {
   const whole = linesOf(markdown);
   if (lengthOf(whole) <= limit) return whole;
-  const prose = withoutLongCode(whole);
+  const prose = withoutLongCode(linesOf(markdown.replace(ASIDE, "").replace(LINK, "$1")));
   if (lengthOf(prose) <= limit) return prose;
   if (limit < OUTLINE_FROM) return head(prose, limit);
-  const last = prose.length - 1;
-  const outline = prose.map((line, i) => shortened(line, i === 0 || i === last ? limit / 3 : LONG_LINE));
-  if (lengthOf(outline) <= limit && lengthOf(outline) > limit / 2) return outline;
-  const end = outline.slice(Math.max(1, last));
-  const lines = lengthOf(outline) <= limit ? prose : outline;
-  return [...head(lines.slice(0, Math.max(1, last)), limit - lengthOf(end)), ...end];
+  const longest = Math.max(LONG_LINE, limit / Math.min(prose.length, 6));
+  const ends = (i: number): boolean => i === 0 || i === prose.length - 1;
+  return outline(
+    prose.map((line, i) => shortened(line, ends(i) ? Math.max(longest, limit / 3) : longest)),
+    limit,
+  );
 }
 
 /** A table's head, and the rule under it. */

@@ -1,40 +1,46 @@
 import type { WorkRecord } from "../record/record.js";
-import { CLOSING, MAY_HOLD, OPENING, SECTIONS, SUPPLEMENT_SECTIONS } from "../record/rounds/layout.js";
+import { CLOSING, OPENING, SECTIONS, SUPPLEMENT_SECTIONS } from "../record/rounds/layout.js";
 import { inQuotes } from "../text/markdown.js";
 import type { Heading, Page } from "./page.js";
 import { PRIORITY } from "./priority.js";
 import { coversOf, noteUnder, opening, quoteOf } from "./quoting.js";
 import { addAccount } from "./sections/account.js";
+import { addOmissions, besideSummary } from "./sections/beside-summary.js";
 import { addClaims } from "./sections/claims.js";
+import { addCommands } from "./sections/commands.js";
 import { addEarlierTurns } from "./sections/earlier-turns.js";
 import { addEffects } from "./sections/effects.js";
-import { addEvidence } from "./sections/evidence.js";
+import { addEvidence, addExceptions, addVerified } from "./sections/evidence.js";
 import { addGap } from "./sections/gap.js";
-import { addGoal, addLastWords } from "./sections/goal.js";
+import { addGoal, addOpenRequest } from "./sections/goal.js";
 import { addLikelyRules } from "./sections/likely-rules.js";
 import { addNext, addUnverified } from "./sections/next.js";
 import { addOperatorRules } from "./sections/operator-rules.js";
 import { addEdited, addReadFirst, addUncommitted } from "./sections/read-first.js";
 import { addDecisions, addFacts, addRules } from "./sections/rules.js";
-import { addSteps } from "./sections/steps.js";
-import { addLastMessage, addStopped } from "./sections/stopped.js";
+import { addContents, addSteps } from "./sections/steps.js";
+import { addLastMessage, addStopped, addTurnReports } from "./sections/stopped.js";
 
-export type DocumentKind = "handoff" | "supplement" | "progress" | "session";
+export type DocumentKind = "handoff" | "supplement" | "omissions" | "progress" | "session";
 
 /** One way to write a record out. */
 export interface Document {
   readonly opening: string;
-  /** What the reader is told that it is. */
+  /** What the reader is told that it is. Empty where it follows a document that has said so. */
   readonly purpose: string;
   /** How far to trust it. */
   readonly caution: string;
-  readonly closing?: string;
+  readonly closing?: string | undefined;
   readonly headings: Readonly<Record<string, Heading>>;
   /** Whether it sets out to hold the whole record, rules included. */
   readonly whole: boolean;
   /** Items of a lower priority are no part of it, and are not counted as left out. */
   readonly floor?: number;
-  fill(page: Page, record: WorkRecord, settings: { readonly systemResent: boolean }): void;
+  /** With nothing to say, it is empty. */
+  readonly optional?: boolean;
+  /** The part of a record that it sets out, every rule included. */
+  readonly part?: ((record: WorkRecord) => WorkRecord) | undefined;
+  fill(page: Page, part: WorkRecord, settings: { readonly systemResent: boolean; readonly record: WorkRecord }): void;
 }
 
 const titled = (titles: Record<string, string>): Record<string, Heading> =>
@@ -42,8 +48,7 @@ const titled = (titles: Record<string, string>): Record<string, Heading> =>
 
 const NOTES = {
   purpose: "Notes on earlier work",
-  caution:
-    "The agent's words are only its claims. The goal and the rules are picked by their wording, and later words override earlier ones.",
+  caution: "The agent's words are its claims, as of when it spoke. Later words override earlier ones.",
 };
 
 const handoff: Document = {
@@ -52,7 +57,10 @@ const handoff: Document = {
   closing: CLOSING,
   headings: {
     ...titled(SECTIONS),
-    said: { title: SECTIONS.said, lead: "Other words of the user's, out of context." },
+    history: {
+      title: SECTIONS.history,
+      lead: "Extracts, oldest first. None is a new request, though a wish stated here may still hold.",
+    },
   },
   whole: true,
   fill(page, record, { systemResent }) {
@@ -61,7 +69,9 @@ const handoff: Document = {
     addGap(page, record);
     addStopped(page, record);
     addLastMessage(page, record);
+    addTurnReports(page, record);
     addSteps(page, record);
+    addContents(page, record);
     addNext(page, record);
     addUnverified(page, record);
     addUncommitted(page, record);
@@ -74,6 +84,8 @@ const handoff: Document = {
     addEarlierTurns(page, record);
     addClaims(page, record);
     addEffects(page, record);
+    addCommands(page, record);
+    addVerified(page, record);
     addEvidence(page, record);
   },
 };
@@ -83,24 +95,40 @@ const handoff: Document = {
  * goal and no next step, since a guess at those could contradict the summary.
  */
 const supplement: Document = {
-  ...handoff,
+  opening: OPENING,
   purpose: "Exact words and recorded results, to go with the summary of the work",
-  caution: "Later words override earlier ones.",
-  floor: PRIORITY.names,
-  headings: { ...handoff.headings, ...titled(SUPPLEMENT_SECTIONS) },
-  fill(page, record, { systemResent }) {
-    addLastWords(page, record);
-    addRules(page, record);
-    addDecisions(page, record);
-    addFacts(page, record);
-    if (!systemResent) addOperatorRules(page, record);
-    addLikelyRules(page, record, MAY_HOLD);
-    addUnverified(page, record, { sureOnly: true });
-    addUncommitted(page, record);
-    addEdited(page, record);
-    addEffects(page, record);
-    addEvidence(page, record);
+  caution: "",
+  closing: CLOSING,
+  headings: titled({ ...SECTIONS, ...SUPPLEMENT_SECTIONS }),
+  whole: false,
+  floor: PRIORITY.history,
+  optional: true,
+  part: besideSummary,
+  fill(page, lacking, { systemResent, record }) {
+    addOpenRequest(page, lacking);
+    addRules(page, lacking);
+    addDecisions(page, lacking);
+    addFacts(page, lacking);
+    if (!systemResent) addOperatorRules(page, lacking);
+    addUnverified(page, lacking, { sureOnly: true });
+    addUncommitted(page, lacking);
+    if (!record.resume.summary) addEdited(page, lacking);
+    addEffects(page, lacking);
+    addCommands(page, lacking);
+    addVerified(page, lacking);
+    addExceptions(page, lacking);
+    addOmissions(page, record);
   },
+};
+
+/** Follows a supplement that had to be written before the summary could be read. */
+const omissions: Document = {
+  ...supplement,
+  opening: "# Not in the summary",
+  purpose: "",
+  closing: undefined,
+  part: undefined,
+  fill: addOmissions,
 };
 
 /** The state of the work and what remains of it. */
@@ -166,4 +194,10 @@ const session: Document = {
   },
 };
 
-export const DOCUMENTS: Readonly<Record<DocumentKind, Document>> = { handoff, supplement, progress, session };
+export const DOCUMENTS: Readonly<Record<DocumentKind, Document>> = {
+  handoff,
+  supplement,
+  omissions,
+  progress,
+  session,
+};

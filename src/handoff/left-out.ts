@@ -2,6 +2,7 @@
 import { inForce, type WorkRecord } from "../record/record.js";
 import { LEFT_OUT, SECTIONS } from "../record/rounds/layout.js";
 import { plural } from "../text/markdown.js";
+import type { Document } from "./documents.js";
 import { messageName, ruleName } from "./item-names.js";
 import type { Item } from "./pack.js";
 import { PRIORITY } from "./priority.js";
@@ -25,12 +26,13 @@ export interface Missing {
 }
 
 /** What the user said and what was done are counted however little they are worth. */
-const COUNTED = ["said", "history", "effects"];
+const isCounted = ({ section, covers }: Item): boolean =>
+  section === "effects" || (section === "history" && !covers[0]?.startsWith("claim "));
 
 /** `whole`: the document sets out to hold the whole record, and so has to own up to all that it lacks. */
 export function missingFrom(
   record: WorkRecord,
-  whole: boolean,
+  { whole, part }: Pick<Document, "whole" | "part">,
   offered: readonly Item[],
   chosen: readonly Item[],
 ): Missing {
@@ -41,7 +43,7 @@ export function missingFrom(
   // Notes and observations that were never worth the reader's attention are not missed.
   const missed = new Set<string>();
   for (const item of offered)
-    if ((item.priority >= PRIORITY.floor || COUNTED.includes(item.section)) && !shown(item))
+    if ((item.priority >= PRIORITY.floor || isCounted(item)) && !shown(item))
       for (const name of item.covers) missed.add(name);
   const unchosen = absent(missed);
   const lacking = (...kinds: string[]): number =>
@@ -49,7 +51,7 @@ export function missingFrom(
   const ofWhole = (count: number): number => (whole ? count : 0);
   const { dropped } = record;
   return {
-    missingRules: ofWhole(absent(new Set(record.exact.rules.filter(inForce).map(ruleName))).length),
+    missingRules: whole || part ? absent(new Set(record.exact.rules.filter(inForce).map(ruleName))).length : 0,
     leftOut: {
       rules: ofWhole(dropped.rules),
       todos: lacking("to-do "),

@@ -17,8 +17,8 @@ export interface Item {
   readonly needs: readonly string[];
   /** It is not wanted if these words stand in another item that has room. */
   readonly unlessShown?: string;
-  /** Neighbours of one list stand under its label, or run on after it, parted by commas. */
-  readonly list?: { readonly label: string; readonly inline?: boolean };
+  /** Neighbours of one list stand under its label, or run on after it, parted by commas. Quotes must be `spaced`. */
+  readonly list?: { readonly label: string; readonly inline?: boolean; readonly spaced?: boolean };
   /** Items that name the same share fit within it together. */
   readonly share?: { readonly name: string; readonly tokens: number };
 }

@@ -32,6 +32,8 @@ export interface Page {
   /** Several lines that are not the user's, under a label. */
   excerpt(label: string, lines: readonly string[]): string;
   bullet(note: Note): string;
+  /** With the paths inside the source's directory given from there. */
+  local(text: string): string;
   /** Sorts refs from old to new. */
   place(ref: Ref): number;
   isCurrent(ref: Ref): boolean;
@@ -48,11 +50,13 @@ const LETTERS = "bcdefghijklmnopqrstuvwxyz";
 const letterAt = (i: number): string =>
   (LETTERS[Math.floor(i / LETTERS.length) - 1] ?? "") + LETTERS[i % LETTERS.length];
 const SOURCE_SPAN = 1e10;
+/** Orders that come before, and after, the place of any ref. */
+export const [FIRST, LAST] = [Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER];
 
 /** An item's text, with what parts it from the item before. */
 function placed({ text, list }: Item, before: Item | undefined): string {
   const goesOn = list !== undefined && list.label === before?.list?.label;
-  if (goesOn) return list.inline ? `, ${text}` : `\n${text}`;
+  if (goesOn) return list.inline ? `, ${text}` : `${list.spaced ? "\n" : ""}\n${text}`;
   const block = list ? list.label + (list.inline ? "" : "\n") + text : text;
   // The items of a list stay together. Anything else needs a blank line, or Markdown would join it to what is above.
   const tight = !before || (block.startsWith("- ") && (before.list !== undefined || /(?:^|\n)- .*$/.test(before.text)));
@@ -66,6 +70,7 @@ export function createPage(
 ): Page {
   const items: Item[] = [];
   const bySection = new Map<string, Item[]>();
+  const cwd = sources.at(-1)?.cwd;
   const newestFirst = [...new Set(sources.map(({ session }) => sessionName(session)).reverse())];
   const ageOf = (ref: Ref): number => {
     const name = nameOf(ref);
@@ -115,6 +120,7 @@ export function createPage(
     },
     bullet: ({ text, ref }) =>
       `- ${text.replace(/\s*[\n\r\u0085\u2028\u2029]\s*/g, " ").replace(/^(?=[#>])/, "\\")}${page.cite(ref)}`,
+    local: (text) => (cwd && cwd.length > 1 ? text.replaceAll(`${cwd}/`, "") : text),
     place(ref) {
       const parts = parseRef(ref);
       return parts ? -ageOf(ref) * SOURCE_SPAN + parts.n + parts.part / 1000 : SOURCE_SPAN;

@@ -17,6 +17,8 @@ export const PRIORITY = {
   claim: 66,
   history: 64,
   names: 60,
+  /** Below this, more of a report is padding. */
+  report: 57,
   /** The longest forms. */
   whole: 52,
   /** Below this, an item is not worth the reader's attention, however much room there is. */
@@ -29,7 +31,7 @@ export const PRIORITY = {
 export const rulePriority = (strength: number): number => 84 + 32 * Math.max(0, strength - 0.5);
 
 /** The chance of being a rule, for each character, at which a sentence ranks with the agent's last words. */
-const PAR = 1 / 2200;
+const PAR = 1 / 1500;
 
 /** Words of the user's that may be a rule or a decision. Below par their rank falls fast: most such words are neither. */
 export function keepPriority(score: number, text: string): number {
@@ -40,6 +42,8 @@ export function keepPriority(score: number, text: string): number {
 /** The room for those that are more likely not. A small budget is mostly theirs, since nothing else can bring them back. */
 export const doubtfulShare = (budget: number) => ({ name: "doubtful", tokens: Math.max(330, 0.2 * budget) });
 
+export const likelyShare = (budget: number) => ({ name: "likely", tokens: Math.max(400, 0.2 * budget) });
+
 /** Evidence and observations, by their weight. */
 export const weightPriority = (weight: number): number => 26 + 60 * weight;
 
@@ -48,17 +52,20 @@ const SHARES = {
   request: 0.3,
   plan: 0.3,
   summary: 0.3,
-  lastMessage: 0.3,
-  steps: 0.34,
-  history: 0.3,
+  lastMessage: 0.6,
+  steps: 0.55,
+  history: 0.55,
   operator: 0.35,
   claims: 0.08,
-  effects: 0.1,
+  effects: 0.11,
+  commands: 0.07,
   evidence: 0.12,
   observations: 0.25,
 } as const;
 
-export const shareOf = (name: keyof typeof SHARES, budget: number) => ({ name, tokens: budget * SHARES[name] });
+export type ShareName = keyof typeof SHARES;
+
+export const shareOf = (name: ShareName, budget: number) => ({ name, tokens: budget * SHARES[name] });
 
 /** Lists of names never take more than this, whatever the budget: past it, nobody reads them. */
 export const NAMES_SHARE = { name: "names", tokens: 130 } as const;

@@ -88,7 +88,7 @@ test.each([
   ['[{"role":"user","content":"hi"}]', {}, "pass Buffer.from(text)"],
   [[], { budget: "900" }, "`budget` must be a number"],
   [[], { bugdet: 900 }, "no option `bugdet`"],
-  [[], { as: "poem" }, "one of handoff, supplement, progress, session"],
+  [[], { as: "poem" }, "one of handoff, supplement, omissions, progress, session"],
 ])("createHandoff(%j, %j) names the mistake", (source, options, message) =>
   expect(createHandoff(source, options)).rejects.toMatchObject({
     code: "bad-option",

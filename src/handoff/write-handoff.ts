@@ -22,7 +22,7 @@ export interface WriteOptions {
   readonly maxBytes?: number;
   /** The next task, when it is known. Spare room goes to what shares its words. */
   readonly for?: string;
-  /** `supplement` goes beside a host's own summary; `progress` is the state and the remaining work; `session` is what happened, in order. */
+  /** `supplement` goes beside a host's own summary, and `omissions` is the part of it that needs the summary to be known; `progress` is the state and the remaining work; `session` is what happened, in order. */
   readonly as?: DocumentKind;
   /** The application will send its system prompt again, so its rules need no quoting. */
   readonly systemResent?: boolean;
@@ -61,10 +61,10 @@ function preamble(
   if (!source) return NO_SOURCE;
   const name = sessionName(source.session);
   const from = `Source: ${formatTitle(source.format)} session ${name}.`;
-  if (brief) return from;
+  if (brief || !purpose) return from;
   const lookUp = recall === "tool" ? `The recall tool, given ${name}:N,` : `\`heldover recall ${name}:N\``;
   const key = "Lines marked > are the user's own words.";
-  return `${purpose}${oneLine(placeOf(record)).replace(/^(?=.)/, " ")}. ${key} ${caution}\n${from} ${lookUp} shows what is behind [N].`;
+  return `${purpose}${oneLine(placeOf(record)).replace(/^(?=.)/, " ")}. ${`${key} ${caution}`.trim()}\n${from} ${lookUp} shows what is behind [N].`;
 }
 
 /** Below this budget, the lines that say how to read a handoff would take the room of what it has to say. */
@@ -91,18 +91,21 @@ function attempt(
   const { as = "handoff", systemResent = false, recall } = options;
   const document = DOCUMENTS[as];
   const page = createPage(record.sources, document.headings, limit.tokens);
-  document.fill(page, record, { systemResent });
+  const part = document.part?.(record) ?? record;
+  document.fill(page, part, { systemResent, record });
   const all = options.for ? itemsFor(options.for, page.items) : page.items;
   const offered = all.filter(({ priority }) => priority >= (document.floor ?? -Infinity));
   const brief = limit.tokens < BRIEF_BELOW || limit.bytes < 4 * BRIEF_BELOW;
   const opening = `${document.opening}\n${neutralise(preamble(record, document, recall, brief))}`;
   const searcher = recall === "tool" ? "The recall tool" : "`heldover recall`";
-  const missing = (chosen: readonly Item[]): Missing => missingFrom(record, document.whole, offered, chosen);
+  const missing = (chosen: readonly Item[]): Missing => missingFrom(part, document, offered, chosen);
   const render = (chosen: readonly Item[]): string => {
     const body = page.body(chosen);
     const earlier = page.earlierIn(body);
     const head = earlier.length > 0 ? `${opening}\nEarlier sessions: ${earlier.join(", ")}.` : opening;
-    const leftOut = leftOutText(missing(chosen), advice, searcher);
+    const lacking = missing(chosen);
+    // A summary stands in for whatever a text beside it leaves out, apart from the exact words of a rule.
+    const leftOut = document.optional && lacking.missingRules === 0 ? "" : leftOutText(lacking, advice, searcher);
     return `${[head, body, leftOut, document.closing].filter(Boolean).join("\n\n")}\n`;
   };
 
@@ -141,7 +144,9 @@ export function writeHandoff(given: WorkRecord, options: WriteOptions): Handoff 
     advice = smallestBudget(holdsRules, { short: limit.bytes === Infinity ? limit.tokens : 0, step: ADVICE_STEP });
     written = attempt(record, options, limit, measure, advice);
   }
-  const { text, tokens, bytes, leftOut, missingRules, needs } = written;
+  const { text, tokens, bytes, leftOut, missingRules, needs, chosen } = written;
   if (needs) throw tooSmall(limit, needs);
+  if (DOCUMENTS[options.as ?? "handoff"].optional && chosen.length + missingRules === 0)
+    return { text: "", tokens: 0, bytes: 0, leftOut, missingRules };
   return { text, tokens, bytes, leftOut, missingRules, budgetForRules: missingRules > 0 ? advice : undefined };
 }

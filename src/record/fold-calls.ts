@@ -11,8 +11,9 @@ import { type FoldState, log, mention } from "./state.js";
 import { type Call, callDone, callNoun, namesInCall, namesWritten, readCall } from "./work/calls.js";
 import { noteGit } from "./work/checkouts.js";
 import { forgetFile, touchFile, USE } from "./work/files.js";
-import { noteStep } from "./work/journal.js";
+import { noteStep, noteWritten } from "./work/journal.js";
 import { declaredIn, type Name, namesAtStart } from "./work/names.js";
+import { noteRecipe } from "./work/recipes.js";
 import { keepResult } from "./work/results.js";
 import { noteSinceEdit } from "./work/since-edit.js";
 import { noteBacked } from "./work/unbacked.js";
@@ -30,6 +31,7 @@ export function onCall(state: FoldState, event: CallEvent): void {
   mention(state, namesWritten(event), USE.written, call.ref);
   if (event.author === "human" || event.subagent) return;
   noteCall(state.conversation, call);
+  if (event.action.kind === "edit" && call.edits.length === 1) noteWritten(state.journal, call, event.action.added);
   if (state.conversation.agent) state.conversation.agent.final = false;
   state.conversation.cut = undefined;
   state.conversation.activeAt = state.at;
@@ -42,6 +44,9 @@ export function onResult(state: FoldState, result: ResultEvent): void {
   const { at, conversation, work } = state;
   const call = work.open.find(({ id }) => id === result.call);
   if (!call) return;
+  // A server that was started in the background never ends.
+  if (call.recipe && !call.running && (result.outcome === "ok" || result.outcome === "running"))
+    noteRecipe(state.recipes, call.recipe, { ref: call.ref, text }, at);
   if (result.outcome === "running") {
     call.running = true;
     return;
@@ -92,7 +97,7 @@ function noteNames(state: FoldState, call: Call, { ref, text, time }: ResultEven
   const declares = mask(declared.join(" ")) === declared.join(" ") ? declared : [];
   for (const path of call.reads) touchFile(state.files, path, { ref, time, kind: "read", declares }, state.at);
   for (const path of call.edits)
-    touchFile(state.files, path, { ref, time, kind: "edited", declares: call.names }, state.at);
+    touchFile(state.files, path, { ref, time, kind: "edited", declares: call.names, dropped: call.dropped }, state.at);
   for (const path of call.removes) forgetFile(state.files, path);
   mention(state, call.names.map(identifier), USE.aimedAt, ref);
   mention(state, declares.map(identifier), USE.listed, ref);

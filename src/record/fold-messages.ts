@@ -38,7 +38,7 @@ function onAgent(state: FoldState, ref: Ref, text: string): void {
   addAgent(state.conversation, ref, state.at, text);
   readUnsettled(state.conversation, state.rules);
   addRemark(state.claims, { ref, at: state.at, text });
-  noteUnbacked(state.unbacked, { ref, text }, state.work.effects, state.files.files.length > 0);
+  noteUnbacked(state.unbacked, { ref, text }, state.work, state.at, state.files.files.length > 0);
   mention(state, namesIn(text.slice(0, SCANNED)), USE.spokenOf, ref);
   state.halt = undefined;
 }

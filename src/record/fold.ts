@@ -18,7 +18,7 @@ import { callNoun, relativePath } from "./work/calls.js";
 import { noteCheckout } from "./work/checkouts.js";
 import { readRemarks, withdrawClaims } from "./work/claims.js";
 import { USE } from "./work/files.js";
-import { latestOutput, noteOpeningSummary, notePlan, withdrawFromJournal } from "./work/journal.js";
+import { latestContents, noteOpeningSummary, notePlan, noteSummary, withdrawFromJournal } from "./work/journal.js";
 import { namesIn } from "./work/names.js";
 import { maskedText } from "./work/results.js";
 
@@ -54,7 +54,7 @@ export function createFold({ state, tasks }: { state?: FoldState; tasks?: readon
     sayings: () => sayingsOf(current.sayings),
     state() {
       current.results.recent.forEach(maskedText);
-      latestOutput(current.journal);
+      latestContents(current.journal);
       readRemarks(current.claims, current.at);
       return current;
     },
@@ -141,13 +141,18 @@ function onTodos(state: FoldState, event: TodosEvent): void {
   mention(state, namesIn(open.map(({ text }) => text).join(" ")), USE.planned, event.ref);
 }
 
-function onCompaction(state: FoldState, { ref, trigger, summary: unmasked = "" }: CompactionEvent): void {
+function onCompaction(state: FoldState, { ref, trigger, summary: unmasked = "", kept = [] }: CompactionEvent): void {
   const summary = mask(unmasked);
   if (
     state.conversation.messages.length + state.conversation.decisions.length === 0 ||
     state.journal.gap?.kind === "partway"
   )
     noteOpeningSummary(state.journal, ref, summary);
+  noteSummary(
+    state.journal,
+    { ref, text: summary && [summary, ...kept.map((text) => mask(text))].join("\n") },
+    state.at,
+  );
   state.command = undefined;
   state.halt = { ref, trigger };
   log(state, ref, "The host compacted the context");

@@ -147,13 +147,15 @@ export interface Claim extends Quote {
 /** One thing that the agent said or did. `user` marks where the user spoke in between. */
 export interface Step {
   readonly ref: Ref;
-  readonly kind: Exclude<Action["kind"], "housekeeping"> | "message" | "user";
+  readonly kind: Exclude<Action["kind"], "housekeeping"> | "skill" | "message" | "user";
   /** The start of a message, or else the path, command or call. */
   readonly text: string;
-  /** Only a check passes. */
-  readonly result?: "passed" | "failed";
-  /** An error, a subagent's report, or the start of the latest output. */
+  /** Only a check passes, and only an edit with no result yet is `unknown`. */
+  readonly result?: "passed" | "failed" | "unknown";
+  /** An error, or a subagent's report. */
   readonly detail?: string;
+  /** The start of what the edit wrote or the call printed, or its end if the call failed. Only the last few steps have it. */
+  readonly content?: string;
   readonly byUser?: boolean;
 }
 
@@ -164,7 +166,10 @@ export interface Turn {
   readonly command?: string;
   /** The message with which the agent ended the turn. An older one is cut short. */
   readonly reply?: Quote;
-  /** How many edits and outside actions it had. */
+  /** Its last few long messages before the reply, and reports from subagents. An older turn keeps one. */
+  readonly reports?: readonly Step[];
+  /** How many calls, edits and outside actions it had. */
+  readonly calls: number;
   readonly edits: number;
   readonly acts: number;
 }
@@ -174,10 +179,8 @@ export interface Change {
   readonly path: string;
   /** Its latest edit. */
   readonly ref: Ref;
-  /** What the agent last said just before editing it. */
-  readonly said?: Quote;
-  /** A comment or heading that an edit put in it. */
-  readonly about?: string;
+  /** The functions and types that its edits declared, the latest first. */
+  readonly names: readonly string[];
 }
 
 /** History that the record lacks. */
@@ -224,6 +227,8 @@ export interface Resume {
   /** The latest approved plan, as the agent wrote it. */
   readonly planText?: Quote;
   readonly gap?: Gap;
+  /** What the host gave the agent at a compaction that has only just happened: its summary, and any text that it kept. */
+  readonly summary?: Quote;
   /** The git checkout that holds the latest edits. */
   readonly checkout?: {
     /** `.` for the source's own directory. */
@@ -236,6 +241,8 @@ export interface Resume {
   readonly account?: readonly string[];
   /** `byAbsence`: it rests on the record not having a result or a check. */
   readonly unverified: readonly (Note & { readonly byAbsence?: boolean })[];
+  /** The command lines that the work was built, tested and run with, the most used first. */
+  readonly commands: readonly (Quote & { /** How many tests that run said had passed. */ readonly count?: string })[];
   /** Checks whose latest run passed. */
   readonly verified: readonly Note[];
   /** The most needed first. */

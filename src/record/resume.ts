@@ -8,8 +8,10 @@ import { nextOf } from "./status/next.js";
 import { standingOf } from "./status/standing.js";
 import { stoppedOf } from "./status/stopped.js";
 import { unverifiedOf, verifiedOf } from "./status/unverified.js";
+import { reaches } from "./work/checkouts.js";
 import { rankClaims } from "./work/claims.js";
 import { rankFiles } from "./work/files.js";
+import { rankRecipes } from "./work/recipes.js";
 
 /** Where the work stands. `messages` are the conversation's, with their status as of now. */
 export function resumeOf(state: FoldState, messages: readonly Message[]): Omit<Resume, "effects"> {
@@ -34,6 +36,7 @@ export function resumeOf(state: FoldState, messages: readonly Message[]): Omit<R
   const inHand = new Set(topicWords([goal?.text, ...(latest?.passages ?? [])].join(" ")));
   const since = (plan ?? opener)?.at ?? 0;
   const claims = rankClaims(state.claims, { now: at, inHand, since, asks: messages.map((said) => said.at) });
+  const checkout = checkoutOf(state);
   const stale = state.todos.items.every(({ status }) => status === "done");
   return {
     goal,
@@ -47,7 +50,12 @@ export function resumeOf(state: FoldState, messages: readonly Message[]): Omit<R
     unverified: unverifiedOf(state, standing),
     verified: verifiedOf(state),
     ...historyOf(state, standing, since),
-    checkout: checkoutOf(state),
+    commands: rankRecipes(
+      state.recipes,
+      at,
+      (directory) => !checkout || reaches(checkout.directory, `${directory}/file`),
+    ),
+    checkout,
     ...rankFiles(state.files, at),
     claims: claims.filter((claim) => !state.unbacked.some(({ text }) => claim.text.includes(text))),
   };

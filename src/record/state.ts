@@ -12,6 +12,7 @@ import type { ClaimsState } from "./work/claims.js";
 import { type FilesState, useNames } from "./work/files.js";
 import { emptyJournal, type JournalState } from "./work/journal.js";
 import type { Name } from "./work/names.js";
+import type { RecipesState } from "./work/recipes.js";
 import { leanOn, type ResultsState } from "./work/results.js";
 import type { SinceEditState } from "./work/since-edit.js";
 import type { Unbacked } from "./work/unbacked.js";
@@ -36,6 +37,7 @@ export interface FoldState {
   readonly work: WorkState;
   readonly files: FilesState;
   readonly results: ResultsState;
+  readonly recipes: RecipesState;
   readonly claims: ClaimsState;
   readonly unbacked: Unbacked[];
   readonly evidence: EvidenceState;
@@ -66,6 +68,7 @@ export function emptyState(tasks?: readonly LinearTask[]): FoldState {
     work: emptyWork(),
     files: { files: [], names: [] },
     results: { recent: [], leaned: [], dropped: 0 },
+    recipes: [],
     claims: { found: [], unread: [] },
     unbacked: [],
     evidence: emptyEvidence(tasks),

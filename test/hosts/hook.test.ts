@@ -203,6 +203,18 @@ describe("injection", () => {
     expect(await agent.open("resume")).toContain("## Next");
   });
 
+  test("what a summary lacks goes with the first call that is let through once it can be read, and only then", async () => {
+    const { agent } = begin();
+    agent.log.user(`Fix the refunds. ${RULE}`).edit("refunds.ts").edit("rounding.ts");
+    agent.save();
+    await agent.open("compact");
+    agent.log.compact("Edited refunds.ts.");
+    agent.save();
+    expect(await blocks(agent, "npm publish")).toBe(true);
+    expect((await agent.run("ls")).context).toMatch(/^# Not in the summary\n.*Also edited: rounding\.ts\n$/s);
+    expect((await agent.run("ls")).context).toBeUndefined();
+  });
+
   test("keeps parallel sessions apart", async () => {
     const { place, agent, faults } = begin();
     const other = hooked(claudeCode, place, { id: OTHER });

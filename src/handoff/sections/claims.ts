@@ -1,4 +1,5 @@
 import type { WorkRecord } from "../../record/record.js";
+import { LABELS } from "../../record/rounds/layout.js";
 import { inQuotes } from "../../text/markdown.js";
 import { abridgeToLine } from "../abridge.js";
 import type { Page } from "../page.js";
@@ -6,14 +7,17 @@ import { PRIORITY, shareOf } from "../priority.js";
 
 /** The agent's findings and dead ends, where no longer quote of its words holds them. */
 export function addClaims(page: Page, { resume }: WorkRecord): void {
-  resume.claims.forEach(({ ref, text }, rank) => {
+  const asked = resume.request ? page.place(resume.request.ref) : -Infinity;
+  resume.claims.forEach(({ ref, text, kind }, rank) => {
+    // What it concluded or doubted in an earlier turn, the user has since had a say on.
+    if ((kind === "conclusion" || kind === "doubt") && page.place(ref) < asked) return;
     const words = abridgeToLine(text, Infinity);
     page.add({
-      section: "claims",
+      section: "history",
       order: page.place(ref),
-      priority: PRIORITY.claim - 1 - 7 * rank,
+      priority: PRIORITY.claim - (kind === "given-up" ? 0 : 6) - 7 * rank,
       share: shareOf("claims", page.budget),
-      text: page.bullet({ ref, text: inQuotes(words) }),
+      text: LABELS.finding + inQuotes(words) + page.cite(ref),
       covers: [`claim ${text}`],
       unlessShown: words.slice(-60),
     });

@@ -1,51 +1,52 @@
-// How the work got here: the turns that opened a task or changed something.
-import { inForce, type Quote, type Said, type Turn, type WorkRecord } from "../../record/record.js";
-import { MAY_HOLD } from "../../record/rounds/layout.js";
-import { code, inQuotes } from "../../text/markdown.js";
-import { abridgeToLine } from "../abridge.js";
+// How the work got here: the user's requests in order, each with the agent's own report on it.
+import { inForce, type Said, type Turn, type WorkRecord } from "../../record/record.js";
+import { REPORT_LENGTH } from "../../record/work/journal.js";
+import { code } from "../../text/markdown.js";
 import type { Draft, Page } from "../page.js";
 import { PRIORITY, shareOf } from "../priority.js";
 import { coversOf, lengthOf, liftedNotes, neededNotes, opening, quoteOf, TERSE } from "../quoting.js";
+import { addReport, mainReport, type Report, reportsOf, type Sizes } from "../reports.js";
 import { addPlan } from "./plan.js";
 import { isAsserted } from "./rules.js";
 
 /** A message shorter than this is a chore, or leans on the reply before it. */
 const SHORT = 140;
-const OPENING = 300;
-/** How many characters of a reply are quoted. */
-const REPLY = { short: 300, long: 750, answered: 1800 };
-
-type Sizes = (readonly [characters: number, priority: number])[];
+const OPENING = 240;
+/** How many characters of a report are shown, and how much less wanted each length is than the first. */
+const LENGTHS: Sizes = [
+  [300, 0],
+  [800, 6],
+  [1600, 11],
+  [3000, 17],
+];
+/** A turn of so many calls looked into something, though it changed nothing. */
+const INQUIRY = 4;
 
 const opensTask = ({ exact, resume }: WorkRecord, { ref }: Turn): boolean =>
   ref === resume.planText?.ref || exact.said.some((said) => said.ref === ref && said.opensTask);
 
-/** How much the next agent would miss each earlier turn, by its ref. */
+/** How much the next agent would miss each earlier turn, by its ref. Each turn that counts ages those before it. */
 function worthOfTurns(page: Page, record: WorkRecord): Map<string, number> {
   const { exact, resume } = record;
   const worth = new Map<string, number>();
   const began = resume.goal ? page.place(resume.goal.ref) : -Infinity;
-  let [age, tasksBack, reported] = [0, 0, false];
+  let age = 0;
   for (const turn of resume.turns.slice(0, -1).toReversed()) {
-    const { ref, edits, acts, reply } = turn;
+    const { ref, calls, edits, acts } = turn;
     const said = exact.said.find((message) => message.ref === ref);
-    const opens = opensTask(record, turn);
-    const finds = resume.claims.some((claim) => claim.ref === reply?.ref);
+    const tells = (mainReport(turn)?.text.length ?? 0) >= REPORT_LENGTH;
+    const isChore = edits === 0 && acts > 0 && calls < 2 * INQUIRY && lengthOf(said?.passages ?? []) < SHORT;
+    const counts = opensTask(record, turn) || (!isChore && (edits > 0 || (tells && calls >= INQUIRY)));
     // The latest request may be an answer to this turn's reply, however slight the turn was.
-    const isAnswered = ref === resume.turns.at(-2)?.ref && resume.request?.status === "open";
-    if (edits === 0 && acts > 0 && !opens && lengthOf(said?.passages ?? []) < SHORT && !isAnswered) continue;
-    if (age === 0) worth.set(ref, PRIORITY.fuller - 1);
-    else if (page.place(ref) >= began || age < 2) {
-      const matters = edits > 0 || finds || opens;
-      worth.set(ref, matters ? PRIORITY.history + 2 - 2 * age : PRIORITY.history - 2 - 6 * age);
-    } else if (opens || (edits > 0 && reply && !reported)) {
-      // Of an earlier task: what opened it, and the last report of a change.
-      worth.set(ref, PRIORITY.history - (opens ? 2 : 6) - 4 * tasksBack);
-      reported = !opens;
-      if (opens) tasksBack++;
-    }
-    if (reply) age++;
+    const isAnswered = ref === resume.turns.at(-2)?.ref && (resume.request?.status === "open" || tells);
+    const base = PRIORITY.fuller - (page.place(ref) < began && age > 0 ? 5 : 1);
+    if (isAnswered || counts) worth.set(ref, base - 2 * age);
+    else if (!isChore && tells) worth.set(ref, base - 8 - 4 * age);
+    if (turn.reply) age += counts ? 1 : 0.5;
   }
+  // How a session began says what all of it is about.
+  const first = resume.turns[0]?.ref ?? "";
+  if (worth.has(first)) worth.set(first, Math.max(worth.get(first) ?? 0, PRIORITY.history));
   return worth;
 }
 
@@ -57,39 +58,26 @@ function historyQuote(page: Page, record: WorkRecord, said: Said): Draft | undef
   const asserted = lengthOf(settled.map(({ text }) => text));
   if (page.quotesIn("goal", ref) || asserted > 0.6 * lengthOf(passages)) return undefined;
   const shown = opening(passages, OPENING);
-  const lifted = liftedNotes(page, record, said) !== "";
-  const mayHold = (said.keeps ?? []).some(({ text, score }) => score >= MAY_HOLD && shown.join().includes(text));
   return {
-    section: mayHold && asserted === 0 && !lifted ? "mentioned" : "history",
+    section: "history",
     order: page.place(ref),
-    priority: lifted ? PRIORITY.whole : PRIORITY.unasked,
+    priority: liftedNotes(page, record, said) === "" ? PRIORITY.unasked : PRIORITY.whole,
     share: shareOf("history", page.budget),
     text: quoteOf(page, said, shown) + neededNotes(page, record, said),
     covers: coversOf(said, shown),
   };
 }
 
-/** A turn's reply goes with the message that it answered, since neither says much alone. */
-function addTurn(page: Page, { ref, command }: Turn, reply: Quote, asked: Draft | undefined, sizes: Sizes): void {
-  const on = command
+/** A turn's report goes with the message that it answered, since neither says much alone. */
+function addTurn(page: Page, { ref, command }: Turn, report: Report, asked: Draft | undefined, sizes: Sizes): void {
+  const by = command
     ? `The user ran ${code(command)}${page.cite(ref)}. The agent`
-    : `The agent${asked ? "" : `, on${page.cite(ref)}`}`;
-  const covers = [...(asked?.covers ?? [])];
-  for (const [limit, priority] of sizes) {
-    const line = page.bullet({ text: `${on}: ${inQuotes(abridgeToLine(reply.text, limit))}`, ref: reply.ref });
-    covers.push(`reply ${reply.ref} ${line.length}`);
-    page.add({
-      section: asked?.section ?? "history",
-      order: page.place(asked ? ref : reply.ref),
-      priority,
-      share: shareOf(limit > REPLY.long ? "lastMessage" : "history", page.budget),
-      text: asked ? `${asked.text}\n\n${line}` : line,
-      covers: [...covers],
-    });
-  }
+    : asked
+      ? "The agent"
+      : `On${page.cite(ref)}, the agent`;
+  addReport(page, report, { section: "history", by, sizes, share: "history", after: asked });
 }
 
-/** The user's messages, each with how the agent ended that turn. */
 export function addEarlierTurns(page: Page, record: WorkRecord): void {
   const { exact, resume } = record;
   const worth = worthOfTurns(page, record);
@@ -105,16 +93,22 @@ export function addEarlierTurns(page: Page, record: WorkRecord): void {
   for (const decision of exact.decisions)
     if (decision.plan && !page.has(`plan ${decision.ref} 0`)) addPlan(page, record, decision, "history");
 
+  const previous = resume.turns.slice(0, -1).findLast(({ reply }) => reply);
   for (const turn of resume.turns) {
-    const { ref, reply, edits } = turn;
-    const priority = worth.get(ref);
-    if (priority === undefined || !reply || reply.ref === resume.lastMessage?.ref) continue;
-    const sizes: Sizes = [[REPLY.short, priority - 0.5]];
+    const priority = worth.get(turn.ref);
+    if (priority === undefined) continue;
+    const main = mainReport(turn);
     // A request such as "implement that" leaves the work to be told by the reply before it.
-    const isAnswered = turn === resume.turns.findLast((other) => other.reply) && resume.request?.status === "open";
-    if (isAnswered || edits > 0) sizes.push([REPLY.long, priority - (isAnswered ? 4 : 6)]);
-    if (isAnswered && lengthOf(resume.request?.passages ?? []) < SHORT)
-      sizes.push([REPLY.answered, PRIORITY.whole + 4]);
-    addTurn(page, turn, reply, quotes.get(ref), sizes);
+    const leanedOn = turn === previous && lengthOf(resume.request?.passages ?? []) < SHORT;
+    for (const report of reportsOf(turn)) {
+      // The agent's own report has taken in those of its subagents.
+      if (report.ref === resume.lastMessage?.ref || (report.task && (main?.text.length ?? 0) >= REPORT_LENGTH))
+        continue;
+      const isMain = report.ref === main?.ref;
+      const first = isMain ? priority - 0.5 : priority - (leanedOn && report.ref === turn.reply?.ref ? 2 : 13);
+      const sizes: Sizes = LENGTHS.map(([length, less]) => [length, first - (leanedOn && isMain ? less / 2 : less)]);
+      if (isMain) addTurn(page, turn, report, quotes.get(turn.ref), sizes);
+      else addReport(page, report, { section: "history", by: "The agent", sizes, share: "history" });
+    }
   }
 }

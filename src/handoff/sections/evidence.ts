@@ -8,8 +8,7 @@ const LABEL: Record<Observation["kind"], string> = { exception: "Exception: ", e
 /** Below this weight, a series is routine. */
 const ROUTINE = 0.3;
 
-export function addEvidence(page: Page, record: WorkRecord): void {
-  const share = (name: "evidence" | "observations") => shareOf(name, page.budget);
+export function addVerified(page: Page, record: WorkRecord): void {
   for (const note of record.resume.verified) {
     page.add({
       section: "evidence",
@@ -18,6 +17,23 @@ export function addEvidence(page: Page, record: WorkRecord): void {
       covers: [`verified ${note.text}`],
     });
   }
+}
+
+/** Of a series, a summary tends to keep the usual and lose the odd one. A declared task's statistics it never has. */
+export function addExceptions(page: Page, record: WorkRecord): void {
+  const observations = record.observations.filter(
+    ({ kind }) => kind === "exception" || record.resume.changes.length === 0,
+  );
+  const evidence = record.evidence.filter(
+    ({ subject, weight }) =>
+      weight === 1 ||
+      observations.some((odd) => odd.subject === subject && weightPriority(odd.weight) >= PRIORITY.history),
+  );
+  addEvidence(page, { ...record, evidence, observations });
+}
+
+export function addEvidence(page: Page, record: WorkRecord): void {
+  const share = (name: "evidence" | "observations") => shareOf(name, page.budget);
   for (const evidence of record.evidence) {
     // A declared task's statistics are what the caller is here for, and lose their meaning if one round drops them.
     const declared = evidence.weight === 1;

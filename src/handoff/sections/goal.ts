@@ -1,15 +1,14 @@
 // The goal, the latest request, and what governs how they are to be met.
 import type { Said, WorkRecord } from "../../record/record.js";
 import { LABELS } from "../../record/rounds/layout.js";
-import { code } from "../../text/markdown.js";
-import type { Page } from "../page.js";
+import { code, plural } from "../../text/markdown.js";
+import { FIRST, type Page } from "../page.js";
 import { PRIORITY, shareOf } from "../priority.js";
-import { coversOf, noteUnder, opening, quoteOf } from "../quoting.js";
+import { coversOf, lengthOf, noteUnder, opening, quoteOf, TERSE } from "../quoting.js";
+import type { Sizes } from "../reports.js";
 import { addPlan } from "./plan.js";
 import { isAsserted } from "./rules.js";
 
-/** How many characters of a message are quoted at each step up in room, and the priority of that step. */
-type Sizes = readonly (readonly [characters: number, priority: number])[];
 const GOAL_SIZES: Sizes = [
   [240, PRIORITY.goal],
   [500, PRIORITY.fuller],
@@ -26,6 +25,15 @@ const OPEN_SIZES: Sizes = [
   [200, PRIORITY.latest],
   [700, PRIORITY.fuller],
 ];
+const LATER_SIZES: Sizes = [
+  [240, PRIORITY.todo],
+  [600, PRIORITY.history],
+];
+/** A turn of so many calls was no chore. */
+const MUCH_WORK = 6;
+/** Only a request of the last few turns is likely to be what the work is now about. */
+const LATE_TURNS = 5;
+const GUESS = "Requests, oldest first. An earlier one may be finished, or may have given way to a later one.";
 /** How many messages before the latest are shown as part of a turn that has not ended. */
 const MOST_OPEN = 2;
 const NAMED_PROCEDURES = 3;
@@ -72,12 +80,11 @@ function sameTurn({ exact, resume: { goal, request, turns } }: WorkRecord): Said
     );
 }
 
-/** The user's last message, with no word on whether it was met. */
-export function addLastWords(page: Page, record: WorkRecord): void {
+/** The user's last message, while it waits for an answer. A summary can miss one that came as it was being written. */
+export function addOpenRequest(page: Page, record: WorkRecord): void {
   const { request } = record.resume;
-  const label = `${LABELS.request} on record${request?.status === "open" ? "" : ", answered"}:\n`;
-  if (request) addMessage(page, record, request, label, REQUEST_SIZES.slice(0, 2));
-  addInstructions(page, record);
+  if (request?.status === "open")
+    addMessage(page, record, request, `${LABELS.request} on record:\n`, REQUEST_SIZES.slice(0, 3));
 }
 
 function addRequest(page: Page, record: WorkRecord): void {
@@ -88,7 +95,11 @@ function addRequest(page: Page, record: WorkRecord): void {
     const unfinished = turns.length > 1 && !turns.at(-2)?.reply ? "made during this turn" : "not finished";
     const planRef = goal?.fromPlan ? goal.ref : record.resume.planText?.ref;
     const beforePlan = planRef && page.place(request.ref) < page.place(planRef);
-    const status = beforePlan ? "which led to the plan" : request.status === "open" ? unfinished : "answered";
+    const status = beforePlan
+      ? "made before the plan was approved"
+      : request.status === "open"
+        ? unfinished
+        : "answered";
     addMessage(
       page,
       record,
@@ -103,7 +114,7 @@ function addRequest(page: Page, record: WorkRecord): void {
 }
 
 /** A standing goal, and the skills and commands in use. */
-function addInstructions(page: Page, { resume }: WorkRecord): void {
+export function addInstructions(page: Page, { resume }: WorkRecord): void {
   const { request, goal, turns, procedures, standingGoal } = resume;
   const { ref, command } = turns.at(-1) ?? {};
   if (standingGoal) {
@@ -117,31 +128,66 @@ function addInstructions(page: Page, { resume }: WorkRecord): void {
     .slice(-NAMED_PROCEDURES)
     .map(({ ref, text, by }) => `the ${by === "user" ? "command" : "skill"} ${code(text)}${page.cite(ref)}`);
   if (named.length > 0)
-    addLine(page, PRIORITY.todo, `Instructions loaded earlier, and not repeated here: ${named.join(", ")}.`);
+    addLine(page, PRIORITY.todo, `Instructions used lately, and not repeated here: ${named.join(", ")}.`);
+}
+
+/** The requests after the goal that most likely took its place: the last to open a task, and the last to set off much work. */
+function laterRequests(page: Page, { exact, resume: { goal, request, turns } }: WorkRecord): Said[] {
+  const later = exact.said.filter(
+    (said) =>
+      page.place(said.ref) > (goal ? page.place(goal.ref) : -Infinity) &&
+      turns.slice(-LATE_TURNS).some(({ ref }) => ref === said.ref) &&
+      said.ref !== request?.ref &&
+      said.status !== "open" &&
+      !said.pasted &&
+      lengthOf(said.passages) >= TERSE / 2,
+  );
+  const setsOffWork = ({ ref }: Said): boolean => (turns.find((turn) => turn.ref === ref)?.calls ?? 0) >= MUCH_WORK;
+  const saysMuch = ({ passages }: Said): boolean => lengthOf(passages) >= 2 * TERSE;
+  const picked = [
+    later.findLast(({ opensTask }) => opensTask),
+    later.findLast(setsOffWork) ?? later.findLast(saysMuch),
+  ];
+  return later.filter((said) => picked.includes(said));
+}
+
+/** Which request the work still serves is a guess once the agent has answered it, so the label says only when it was made. */
+function whenAsked(page: Page, { resume: { turns } }: WorkRecord, ref: string, verb = "Asked"): string {
+  const since = turns.filter((turn) => turn.reply && page.place(turn.ref) >= page.place(ref)).length;
+  if (since === 0 && page.isCurrent(ref)) return "";
+  // The record keeps only the latest turns.
+  const known = page.place(turns[0]?.ref ?? "") <= page.place(ref);
+  return `${verb}${known && since > 1 ? ` about ${plural(since, "turn")}${LABELS.turnsAgo}` : LABELS.earlier}\n`;
 }
 
 export function addGoal(page: Page, record: WorkRecord): void {
-  const { goal, request, turns, planText } = record.resume;
+  const { goal, request, planText } = record.resume;
   const after = (ref: string): boolean => !goal || page.place(ref) >= page.place(goal.ref);
   // A plan that was approved on the way to the goal says how it is to be reached.
   const plan = record.exact.decisions.find(
     ({ plan, ref }) => plan && (ref === goal?.ref || (ref === planText?.ref && after(ref))),
   );
+  // Only the user's correction, or the latest word, is known to be the goal.
+  const isGuess = goal !== undefined && goal.ref !== "" && page.place(goal.ref) < page.place(request?.ref ?? goal.ref);
+  const lead = isGuess ? `${GUESS}\n\n` : "";
   if (goal && !goal.fromPlan && goal.ref !== request?.ref) {
     const said = record.exact.said.find(({ ref }) => ref === goal.ref && ref !== "");
     const { ref, text, abridged } = goal;
-    // Which request the work still serves is a guess once the agent has answered it.
-    const label = ref !== "" && turns.some((turn) => turn.reply && after(turn.ref)) ? `${LABELS.likelyGoal}\n` : "";
+    const message: Said = { passages: [text], status: "open", ...said, ref, abridged };
     addMessage(
       page,
       record,
-      { passages: [text], status: "open", ...said, ref, abridged },
-      label,
+      message,
+      lead + (isGuess ? whenAsked(page, record, ref) || "Asked first:\n" : ""),
       GOAL_SIZES,
-      -Infinity,
+      FIRST,
     );
   }
-  if (plan) addPlan(page, record, plan, "goal");
-  for (const said of sameTurn(record)) addMessage(page, record, said, `${LABELS.sameTurn}\n`, OPEN_SIZES);
+  if (plan)
+    addPlan(page, record, plan, "goal", (goal?.fromPlan ? lead : "") + whenAsked(page, record, plan.ref, "Planned"));
+  const joined = sameTurn(record);
+  for (const said of isGuess ? laterRequests(page, record) : [])
+    if (!joined.includes(said)) addMessage(page, record, said, whenAsked(page, record, said.ref), LATER_SIZES);
+  for (const said of joined) addMessage(page, record, said, `${LABELS.sameTurn}\n`, OPEN_SIZES);
   addRequest(page, record);
 }

@@ -3,8 +3,8 @@ import type { Keep, Said, WorkRecord } from "../../record/record.js";
 import { MAY_HOLD } from "../../record/rounds/layout.js";
 import { keepName } from "../item-names.js";
 import type { Draft, Page } from "../page.js";
-import { doubtfulShare, keepPriority, PRIORITY } from "../priority.js";
-import { coversOf, lengthOf, neededNotes, quoteOf } from "../quoting.js";
+import { doubtfulShare, keepPriority, likelyShare, PRIORITY } from "../priority.js";
+import { coversOf, lengthOf, neededNotes, quoteOf, TERSE } from "../quoting.js";
 import { isAsserted } from "./rules.js";
 
 /** A message up to this long reads better whole than as one sentence. */
@@ -50,13 +50,13 @@ function addKeepsOf(page: Page, record: WorkRecord, said: Said, settled: readonl
     words?: string,
   ): void => {
     const likely = held.some(({ score }) => score >= MAY_HOLD);
-    const order = page.place(ref) + keeps.indexOf(held[0] as Keep) / 1e6;
-    const section = likely ? "mentioned" : "said";
-    const unlessShown = words?.replaceAll("\n", "\n> ");
+    const order = page.place(ref) + (1 + keeps.indexOf(held[0] as Keep)) / 1e5;
+    const unlessShown = words && page.quote([words], "").slice(2);
     const add = (priority: number, share?: Draft["share"]): void =>
-      page.add({ section, order, text, covers, unlessShown, priority, share });
-    add(priority, likely ? undefined : doubtfulShare(page.budget));
-    if (!likely && priority > PRIORITY.whole) add(PRIORITY.floor + (priority - PRIORITY.whole) / 10);
+      page.add({ section: "history", order, text, covers, unlessShown, priority, share });
+    add(priority, likely ? likelyShare(page.budget) : doubtfulShare(page.budget));
+    // Past its share, it waits until the state of the work has had room.
+    if (priority > PRIORITY.whole) add((likely ? PRIORITY.claim : PRIORITY.floor) + (priority - PRIORITY.whole) / 10);
   };
   const priorityOf = (held: readonly Keep[], text: string): number =>
     keepPriority(
@@ -84,24 +84,31 @@ function addKeepsOf(page: Page, record: WorkRecord, said: Said, settled: readonl
   if (settled.length === 0 && open.length > 0 && lengthOf(passages) <= SHORT) {
     const text = quoteOf(page, said, passages) + notes;
     const covers = [...coversOf(said, passages), ...runsOf(said).map((run) => `run ${ref} ${run.text}`)];
-    offer(open, Math.min(PRIORITY.names, priorityOf(open, text)), text, covers);
+    offer(open, Math.min(PRIORITY.names, priorityOf(open, text)), text, covers, passages[0]);
   }
 }
 
-/** `least`: the lowest score that is offered. */
-export function addLikelyRules(page: Page, record: WorkRecord, least = 0): void {
+/** `wanted` picks the sentences that are offered. */
+export function addLikelyRules(
+  page: Page,
+  record: WorkRecord,
+  wanted: (keep: Keep, ref: string) => boolean = () => true,
+): void {
   const { rules, decisions, said: messages } = record.exact;
   const settled = [...rules, ...decisions.filter(isAsserted)];
   const seen = new Set<string>();
   for (const said of messages.toReversed()) {
-    const repeats = seen.has(said.passages.join()) && neededNotes(page, record, said) === "";
-    seen.add(said.passages.join());
+    const words = said.passages.join();
+    const repeats = seen.has(words) && neededNotes(page, record, said) === "";
+    seen.add(words);
     if (!repeats)
       addKeepsOf(
         page,
         record,
-        { ...said, keeps: said.keeps?.filter(({ score }) => score >= least) },
-        settled.filter(({ ref }) => ref === said.ref).map(({ text }) => text),
+        { ...said, keeps: said.keeps?.filter((keep) => wanted(keep, said.ref)) },
+        settled
+          .filter(({ ref, text }) => ref === said.ref || (text.length >= TERSE && words.includes(text)))
+          .map(({ text }) => text),
       );
   }
 }

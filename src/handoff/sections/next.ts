@@ -4,13 +4,18 @@ import { LABELS } from "../../record/rounds/layout.js";
 import type { Page } from "../page.js";
 import { PRIORITY } from "../priority.js";
 
-export function addNext(page: Page, { resume: { next, todos, todosUpdated } }: WorkRecord): void {
+export function addNext(page: Page, { resume: { next, todos, todosUpdated, steps, lastStep } }: WorkRecord): void {
   const text = `${next.text}${page.cite(next.ref)}.`;
   page.add({ section: "next", priority: PRIORITY.essential, text, covers: ["next"] });
   const ticked = todos.filter(({ status }) => status === "done").length;
   // Agents often do a to-do and never tick it off.
+  const outrun =
+    todosUpdated && steps.length === 0 && lastStep?.ref && page.place(lastStep.ref) > page.place(todosUpdated.ref);
+  const caution = outrun
+    ? "It worked on after that and ended its turn, so these may be done"
+    : "It may lag behind the work";
   const list = todosUpdated && {
-    label: `The agent's to-do list, which may lag behind the work, as last updated${page.cite(todosUpdated.ref)}${ticked > 0 ? `, with ${ticked} ticked off` : ""}:`,
+    label: `The agent's to-do list as last updated${page.cite(todosUpdated.ref)}${ticked > 0 ? `, with ${ticked} ticked off` : ""}. ${caution}:`,
   };
   const priority = todosUpdated?.inTask === false ? PRIORITY.whole : PRIORITY.todo;
   todos.forEach(({ text, status }, i) => {
@@ -18,7 +23,7 @@ export function addNext(page: Page, { resume: { next, todos, todosUpdated } }: W
     const label = status === "active" ? LABELS.doing : LABELS.todo;
     page.add({
       section: "next",
-      priority: Math.max(PRIORITY.floor, priority - i),
+      priority: Math.max(PRIORITY.floor, priority - 0.5 * i),
       list,
       text: label + text,
       covers: [`to-do ${i}`],

@@ -3,7 +3,7 @@ import type { Decision, WorkRecord } from "../../record/record.js";
 import { LABELS } from "../../record/rounds/layout.js";
 import { inQuotes } from "../../text/markdown.js";
 import { abridgeToLine } from "../abridge.js";
-import type { Page } from "../page.js";
+import { FIRST, type Page } from "../page.js";
 import { PRIORITY, shareOf } from "../priority.js";
 
 interface Part {
@@ -21,7 +21,13 @@ function partsOf(markdown: string): Part[] {
   return [{ heading: "", body: before.trim() }, ...parts].filter(({ body }) => body !== "");
 }
 
-export function addPlan(page: Page, { resume }: WorkRecord, decision: Decision, section: "goal" | "history"): void {
+export function addPlan(
+  page: Page,
+  { resume }: WorkRecord,
+  decision: Decision,
+  section: "goal" | "history",
+  label = "",
+): void {
   const { ref, text, plan: { constraints = [], steps = [] } = {} } = decision;
   const parts = resume.planText?.ref === ref ? partsOf(resume.planText.text) : [];
   const first = parts[0] && !steps.includes(parts[0].heading) ? parts[0].body : undefined;
@@ -46,14 +52,16 @@ export function addPlan(page: Page, { resume }: WorkRecord, decision: Decision, 
           [PRIORITY.whole, bounds.slice(0, 3)],
         ];
   // With each turn that has ended since, the plan is more likely to have been carried out.
-  const aged = 3 * resume.turns.filter((turn) => turn.reply && page.place(turn.ref) >= page.place(ref)).length;
+  const since = resume.turns.filter((turn) => page.place(turn.ref) >= page.place(ref));
+  const ended = since.filter(({ reply, reports }) => reply ?? reports);
+  const aged = ended.reduce((sum, { edits }) => sum + (edits > 0 ? 7 : 2), 0);
   forms.forEach(([priority, lines], i) => {
     page.add({
       section,
-      order: ref === resume.goal?.ref ? -Infinity : page.place(ref),
+      order: ref === resume.goal?.ref ? FIRST : page.place(ref),
       priority: i > 0 ? priority - Math.min(aged, 20) : priority,
       share: i > 0 ? shareOf("plan", page.budget) : undefined,
-      text: [LABELS.plan + inQuotes(text) + page.cite(ref), ...lines].join("\n"),
+      text: [label + LABELS.plan + inQuotes(text) + page.cite(ref), ...lines].join("\n"),
       covers: forms.slice(0, i + 1).map((_, form) => `plan ${ref} ${form}`),
     });
   });

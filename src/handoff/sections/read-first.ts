@@ -1,19 +1,20 @@
 // The files and names most in use.
-import { statedIntent } from "../../language/agent/announced-step.js";
 import type { Change, WorkFile, WorkRecord } from "../../record/record.js";
+import { PROSE } from "../../record/status/standing.js";
 import { shortName } from "../../record/work/names.js";
 import { baseName } from "../../shell/paths.js";
-import { clip } from "../../text/cut.js";
-import { code, inQuotes, someOf } from "../../text/markdown.js";
+import { someOf } from "../../text/markdown.js";
 import type { Page } from "../page.js";
 import { NAMES_SHARE, PRIORITY } from "../priority.js";
 
 /** The first few files get a line each, and so do more of those that the task changed. The rest are only named. */
-const DETAILED = { any: 3, changed: 10 };
-const TOLD_STEPS = 20;
+const DETAILED = { any: 3, changed: 8 };
+/** A file that was only read, and not in so many turns, is only named. */
+const LATE_TURNS = 3;
+const NAMES_PER_FILE = 3;
 const LISTED = { files: 16, names: 14, uncommitted: 6 };
-/** A coding agent's skills, plugins and memory. */
-const HOSTS_OWN = /^[/~].*\/\.(?:claude|codex|agents|gemini)\/(?!worktrees|plans)/;
+/** A dependency's files, and a coding agent's skills, plugins and memory. */
+const NOT_OURS = /(?:^|\/)node_modules\/|^[/~].*\/\.(?:claude|codex|agents|gemini)\/(?!worktrees|plans)/;
 const isAbsolute = (path: string): boolean => /^(?:[A-Za-z]:)?\//.test(path);
 const directoryOf = (path: string): string => path.slice(0, path.length - baseName(path).length);
 const isOpened = ({ reads, edits }: WorkFile): boolean => reads + edits > 0;
@@ -29,22 +30,13 @@ function rootOf(files: readonly WorkFile[]): string {
   return root.length > 8 ? root : "";
 }
 
-/** `said`: with the agent's words on its edit, which the steps of this turn may hold already. */
-function describe(
-  page: Page,
-  { edits, names, changedOnDisk }: WorkFile,
-  change: Change | undefined,
-  said: boolean,
-): string {
+function describe({ path, edits, names, changedOnDisk }: WorkFile, change: Change | undefined): string {
   const disk = { changed: "; has changed on disk since", gone: "; no longer on disk", none: "" }[
     changedOnDisk ?? "none"
   ];
-  const see = names.length > 0 ? `; see ${names.slice(0, 3).join(", ")}` : "";
-  const intent = said && change?.said ? statedIntent(change.said.text) : "";
-  const why =
-    intent.length >= 25 ? `; the agent said ${inQuotes(clip(intent, 150))}${page.cite(change?.said?.ref)}` : "";
-  const about = !why && change?.about ? `; an edit added ${code(change.about)}` : "";
-  return `${edits > 0 ? "edited" : "read"}${disk}${see}${why}${about}`;
+  // The names in a document are those of its examples.
+  const shown = PROSE.test(path) ? [] : [...new Set([...names, ...(change?.names ?? [])])].slice(0, NAMES_PER_FILE);
+  return `${edits > 0 ? "edited" : "read"}${disk}${shown.length > 0 ? `; see ${shown.join(", ")}` : ""}`;
 }
 
 export function addUncommitted(page: Page, { resume: { checkout } }: WorkRecord): void {
@@ -66,30 +58,32 @@ export function addEdited(page: Page, { resume: { checkout, changes } }: WorkRec
 
 export function addReadFirst(page: Page, { resume }: WorkRecord): void {
   const { names, checkout } = resume;
-  const files = resume.files.filter(({ path, edits }) => edits > 0 || !HOSTS_OWN.test(path));
+  const files = resume.files.filter(
+    ({ path, edits }) => (edits > 0 && !path.includes("/memory/")) || !NOT_OURS.test(path),
+  );
   const root = checkout && checkout.directory !== "." ? `${checkout.directory}/` : rootOf(files);
   const isUnder = ({ path }: WorkFile): boolean => root !== "" && path.startsWith(root);
   const changeOf = ({ path }: WorkFile) => resume.changes.find((change) => change.path === path);
+  const lately = resume.turns.at(-LATE_TURNS)?.ref;
+  const isLate = ({ ref }: WorkFile): boolean => !lately || page.place(ref) > page.place(lately);
   const opened = files.filter(isOpened);
-  const detailed = opened.filter((file, i) => i < DETAILED.any || changeOf(file)).slice(0, DETAILED.changed);
-  const told = new Set(resume.steps.slice(-TOLD_STEPS).map(({ ref }) => ref));
+  const detailed = opened
+    .filter(
+      (file, i) =>
+        (i < DETAILED.any && (file.edits > 0 || isLate(file))) ||
+        (changeOf(file) && (isLate(file) || i < 2 * DETAILED.any)),
+    )
+    .slice(0, DETAILED.changed);
   detailed.forEach((file, i) => {
     const path = isUnder(file) ? file.path.slice(root.length) : file.path;
-    const change = changeOf(file);
-    const covers: string[] = [];
-    const offer = (priority: number, description: string): void => {
-      covers.push(`file ${file.path} ${description}`);
-      page.add({
-        section: "files",
-        order: isUnder(file) ? 1000 + i : i,
-        priority,
-        list: isUnder(file) ? { label: `Under ${root}:` } : undefined,
-        text: page.bullet({ text: `${path}: ${description}` }),
-        covers: [...covers],
-      });
-    };
-    offer(i < 2 ? PRIORITY.state - i : PRIORITY.fuller - i, describe(page, file, undefined, false));
-    offer(PRIORITY.claim - 1.5 * i, describe(page, file, change, !told.has(change?.said?.ref ?? "")));
+    page.add({
+      section: "files",
+      order: isUnder(file) ? 1000 + i : i,
+      priority: i < 2 ? PRIORITY.state - i : PRIORITY.fuller - 1.5 * i,
+      list: isUnder(file) ? { label: `Under ${root}:` } : undefined,
+      text: page.bullet({ text: `${path}: ${describe(file, changeOf(file))}` }),
+      covers: [`file ${file.path}`],
+    });
   });
   const offer = (label: string, order: number, text: string, priority: number): void =>
     page.add({
@@ -104,7 +98,7 @@ export function addReadFirst(page: Page, { resume }: WorkRecord): void {
     });
   const others = files.filter((file) => !detailed.includes(file)).slice(0, LISTED.files);
   for (const [i, { path }] of others.entries())
-    offer("- Other files that came up: ", 100 + i, shortName(path), PRIORITY.names - 0.7 * i);
+    offer("- Other files that came up: ", 100 + i, shortName(path), PRIORITY.claim - 1.1 * i);
   for (const [i, name] of names.slice(0, LISTED.names).entries())
-    offer("- Names that came up: ", 200 + i, name, PRIORITY.names - 0.7 * i);
+    offer("- Names that came up: ", 200 + i, name, PRIORITY.claim - 1.1 * i);
 }

@@ -11,6 +11,16 @@ import { SHORT_ANSWER, stoppedBy, TERSE } from "../quoting.js";
 /** A decision that is sure enough to stand among the rules. */
 export const isAsserted = ({ goAhead, plan }: Decision): boolean => !goAhead && !plan;
 
+/** A rule stands without a caution if it is this sure, is worded to last, or was pinned by a person. */
+const FIRM = 0.9;
+const PASSING = {
+  label:
+    "Choices, wishes and remarks along the way, oldest first. Some were for one step only; keep to those that still apply:",
+  spaced: true,
+};
+/** An order before that of any place. */
+const AT_TOP = -1e15;
+
 /** What a quote of `text` holds of its message. */
 function heldOf({ exact }: WorkRecord, ref: string, text: string): string[] {
   const said = exact.said.find((message) => message.ref === ref);
@@ -25,7 +35,15 @@ export function addRules(page: Page, record: WorkRecord): void {
   const offer = (run: readonly Rule[], { ref, span }: Rule): void => {
     const text = run.map((rule) => rule.text).join(" ");
     const priority = Math.min(...run.map(({ strength }) => rulePriority(strength))) - (run.length > 1 ? 0.01 : 0);
-    const item = { section: "rules", order: page.place(ref) + span[0] / 1e9, priority, text: page.quote([text], ref) };
+    const isFirm = run.some(({ holds = "lasting", strength }) => holds === "lasting" || strength >= FIRM);
+    const order = isFirm ? AT_TOP + record.exact.rules.indexOf(run[0] as Rule) : page.place(ref) + span[0] / 1e9;
+    const item = {
+      section: "rules",
+      order,
+      priority,
+      list: isFirm ? undefined : PASSING,
+      text: page.quote([text], ref),
+    };
     const covers = [...run.map(ruleName), ...heldOf(record, ref, text)];
     page.add({ ...item, covers });
     const stopped = stoppedBy(record.exact.said.find((said) => said.ref === ref) ?? {});
@@ -59,12 +77,13 @@ export function addDecisions(page: Page, record: WorkRecord): void {
       const note = answers && limit > 0 ? `\n\n${LABELS.answers}${inQuotes(abridgeToLine(answers, limit))}` : "";
       if (note) covers.push(`notes ${ref}`, `notes ${ref} ${note.length}`);
       const order = page.place(ref) + span[0] / 1e9;
-      page.add({ section: "rules", order, priority, text: page.quote([text], ref) + note, covers: [...covers] });
+      const quote = page.quote([text], ref) + note;
+      page.add({ section: "rules", order, priority, list: PASSING, text: quote, covers: [...covers] });
     };
     // "Option 2" is worth nothing without option 2. A whole sentence can wait for it.
     offer(rulePriority(Math.min(strength, 0.6)), text.length < TERSE ? SHORT_ANSWER : 0);
     offer(PRIORITY.claim, SHORT_ANSWER);
-    offer(PRIORITY.whole, Infinity);
+    offer(PRIORITY.whole, 4 * SHORT_ANSWER);
   }
 }
 

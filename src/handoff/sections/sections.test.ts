@@ -1,10 +1,18 @@
 import { expect, test } from "vitest";
 import { session } from "../../../test/session.js";
 import { createHandoff } from "../create-handoff.js";
+import { writeHandoff } from "../write-handoff.js";
 
 const started = (options) => session(options).user("make the importer skip blank rows");
 const textOf = async (talk, options) => (await createHandoff(talk, options)).text;
 const REPORT = "Two things are wrong:\n1. Blank rows count as data.\n2. Totals skip the last row.\n\nWhich first?";
+const ACCOUNT = [
+  "The importer now skips blank rows.",
+  "- The reader drops a row when every cell is empty or holds only spaces, before any type is guessed.",
+  "- Totals used to count those rows, so last month's figures will go down by about two percent.",
+  "- Sheets from the Linz warehouse end in a footer row, which is kept because it has a date in it.",
+  "- A quoted empty string still counts as a value, since the pricing sheet relies on that to clear a discount.",
+].join("\n");
 
 test("the agent's last message stands whole, and again in the next round", async () => {
   const shown =
@@ -28,7 +36,7 @@ test("in mid-turn, each message stands with what was done after it", async () =>
     .edit("/shop/reader.ts")
     .run("npm test", { exit: 1, output: "Error: no such column" });
   expect(await textOf(talk)).toContain(
-    '- "First the reader." [2] Then: edited reader.ts; ran `npm test`, which failed with `Error: no such column`',
+    '- "First the reader." [2] Then: edited reader.ts; ran `npm test`, which failed, and printed among its lines `Error: no such column`',
   );
 });
 
@@ -40,19 +48,69 @@ test("a way that was given up outlasts the steps around it", async () => {
   expect(await textOf(talk)).toContain("The CSV library strips blank rows before our hook runs.");
 });
 
-test("a changed file comes with what the agent said of its edit", async () => {
-  const talk = started().agent("Now the reader drops rows with no cells:").edit("/shop/reader.ts").agent("Done.");
-  expect(await textOf(talk)).toContain(
-    '- reader.ts: edited; the agent said "Now the reader drops rows with no cells:" [2]',
+test("a changed file comes with what its edits declared", async () => {
+  const talk = started().edit("/shop/reader.ts", { to: "function dropBlank(rows) {}" }).agent("Done.");
+  expect(await textOf(talk)).toContain("- reader.ts: edited; see dropBlank");
+});
+
+test("a goal that the agent has answered is shown as an earlier request, and no more", async () => {
+  const talk = () => started().edit("rows.ts");
+  expect(await textOf(talk().agent("Done.").user("and commit it"))).toMatch(
+    /## Goal\n.*may be finished.*\n\nAsked earlier:\n> make/,
+  );
+  expect(await textOf(talk().user("and commit it"))).toContain("Asked first:\n> make");
+});
+
+test("a late request that set off much work stands between the goal and the latest", async () => {
+  const talk = started().edit("rows.ts").agent("Done.").user("the importer should also trim the cells of each row");
+  for (let i = 0; i < 8; i++) talk.edit("rows.ts");
+  const [goal] = (await textOf(talk.agent("Trimmed.").user("commit it"))).split("## Stopped");
+  expect(goal).toMatch(/> the importer should also trim.*\n\nLatest request/);
+});
+
+test("a turn is told by its fullest report, though a last word followed that", async () => {
+  const talk = () => started().edit("rows.ts").agent(ACCOUNT).run("rm -r scratch").agent("All clean.");
+  const whole = `\n\n    ${ACCOUNT.replaceAll("\n", "\n    ")}`;
+  expect(await textOf(talk())).toContain(`The agent, earlier in that turn [4]:${whole}`);
+  const later = await textOf(talk().user("now make the exporter write a header row").edit("out.ts").agent("It does."));
+  expect(later.split("## Earlier turns")[1]).toContain(whole);
+});
+
+test("a report that is too long keeps the start of every part", async () => {
+  const part = (name) => `## ${name}\nThe ${name} comes first.\n${"- One more detail of little weight.\n".repeat(30)}`;
+  const text = await textOf(started().agent(["reader", "writer", "risks"].map(part).join("")), { budget: 500 });
+  expect(text).toMatch(/The reader comes first[\s\S]*The writer comes first[\s\S]*The risks comes first/);
+});
+
+test("in mid-turn, what the last call printed or wrote is shown, and what the agent has since reported on is not", async () => {
+  const looked = () => started().run("grep -rn blank src", { output: "src/rows.ts:12: if (blank) keep(row);\n" });
+  expect(await textOf(looked())).toContain("printed [3]:\n\n    src/rows.ts:12: if (blank) keep(row);");
+  expect(await textOf(looked().agent(ACCOUNT).read("a.ts"))).not.toContain("keep(row)");
+  expect(await textOf(looked().edit("rows.ts", { to: "if (row.every(isBlank)) continue;\n" }))).toContain(
+    "wrote, in part [5]:\n\n    if (row.every(isBlank)) continue;",
   );
 });
 
-test("a goal that the agent has answered is shown as a guess", async () => {
-  const talk = () => started().edit("rows.ts");
-  expect(await textOf(talk().agent("Done.").user("and commit it"))).toContain(
-    "may not still be the goal, answered:\n> make",
+test("the commands in use come whole and with their cd, without those that failed or that any project has", async () => {
+  const talk = started()
+    .run("cd api && ./seed --rows 500 2>&1 | tail -5")
+    .run("./broken --now", { exit: 1 })
+    .run("mkdir out")
+    .agent("Seeded.");
+  expect(await textOf(talk)).toContain("## Commands in use\n- `cd api && ./seed --rows 500` [2]\n\n");
+});
+
+test("a question with its choices in a list is not cut down to the last of them", async () => {
+  const talk = started().agent(
+    "Would you like me to:\n- A) Drop the blank rows of the sheet?\n- B) Keep them as empty records?",
   );
-  expect(await textOf(talk().user("and commit it"))).toContain("## Goal\n> make");
+  expect(await textOf(talk)).toContain("Wait for the user's answer to the agent's last message");
+});
+
+test("edits that come back from the stash are uncommitted again", async () => {
+  const stashed = () => started().run("git status").edit("rows.ts").run("git stash");
+  expect(await textOf(stashed())).not.toContain("no commit on record");
+  expect(await textOf(stashed().run("git stash pop"))).toMatch(/no commit on record.*rows\.ts/);
 });
 
 test("a /compact that is logged as typed is no request", async () => {
@@ -111,4 +169,92 @@ test("a supplement has exact words and results, names no goal or next step, and 
   expect(text).not.toMatch(/## (?:Goal|Next|Stopped)|tidy up/);
   const { record } = await createHandoff(session({ id: "22222222-0000-4000-8000-000000000000" }).user(text));
   expect([record.exact.rules.length, record.resume.effects.length]).toEqual([1, 1]);
+});
+
+test("beside a summary goes what it lacks, and none of what it has", async () => {
+  const talk = (summary) => started().edit("rows.ts").edit("totals.ts").agent(ACCOUNT).compact(summary);
+  const [first, second, , ...rest] = ACCOUNT.split("\n");
+  const text = await textOf(talk(`${first}\n${second}\nEdited rows.ts.`), { as: "omissions" });
+  for (const line of [...rest, "Also edited: totals.ts\n"]) expect(text).toContain(line);
+  expect(text).not.toContain(second);
+  expect(await textOf(talk(`${ACCOUNT}\nEdited rows.ts and totals.ts.`), { as: "omissions" })).toBe("");
+  expect(await textOf(talk("Work was done.").user("go on").agent("Still here."), { as: "omissions" })).not.toMatch(
+    /Still/,
+  );
+});
+
+test("a request goes beside a summary that missed it, and not beside one that quotes it", async () => {
+  const beside = (summary) => textOf(started().compact(summary), { as: "supplement" });
+  expect(await beside("Nothing was asked.")).toContain("> make the importer skip blank rows");
+  expect(await beside('The user said "make the importer skip blank rows".')).toBe("");
+});
+
+test("a rule that is sure or worded to last stands first, and a doubtful one under a caution", async () => {
+  const { record } = await createHandoff(started().user("Don't push yet.").agent("Noted.").user("Never edit vendor/."));
+  const rules = record.exact.rules.map((rule) => ({ ...rule, strength: 0.6 }));
+  const written = (exact) => writeHandoff({ ...record, exact }, { countTokens: ({ length }) => length / 4 }).text;
+  expect(written({ ...record.exact, rules })).toMatch(
+    /## Rules and decisions\n> Never edit vendor\/\. .*\n\n.*one step only.*\n> Don't push yet/,
+  );
+  expect(written(record.exact)).toContain("## Rules and decisions\n> Don't push yet.");
+});
+
+test("after a failure, the end of the output is shown, and the next step names the command", async () => {
+  const output = `${"trace: walk calls parser.Error\n".repeat(80)}Two advisories affect the archive module.`;
+  const text = await textOf(started().run("./scan", { exit: 3, output }));
+  expect(text).toContain("    Two advisories affect the archive module.");
+  expect(text).toContain("Deal with the failure of `./scan`");
+});
+
+test("a passing test that is named for an error is not given as the error", async () => {
+  const output = "✓ bad header gives TypeError: no name\nFormatting failed in 2 files";
+  const text = await textOf(started().run("npm test", { exit: 1, output }).agent("It fails."));
+  expect(text).toContain("printed among its lines `Formatting failed in 2 files`");
+});
+
+test("a check that is running again is not said to have failed", async () => {
+  const text = await textOf(started().run("npm test", { exit: 1 }).edit("a.ts").start("Bash", { command: "npm test" }));
+  expect(text).not.toContain("failed when it last ran");
+});
+
+test("an API call that a pipe hid the refusal of is not done", async () => {
+  const output = '{"message":"Not Found","documentation_url":"https://docs.example/x","status":"404"}';
+  const call = (printed) => textOf(started().run("gh api -X DELETE repos/o/r/labels/x | head", { output: printed }));
+  expect(await call(output)).not.toContain("## Already done");
+  expect(await call("{}")).toContain("## Already done");
+});
+
+test("a loop is shown as typed, and a file that a line may have missed is not said to be read", async () => {
+  const text = await textOf(
+    started()
+      .run("for n in 4 9; do gh issue close $n; done")
+      .run("cat gone.json 2>/dev/null || echo none")
+      .agent("Closed."),
+  );
+  expect(text).toContain("- `for n in 4 9; do gh issue close $n; done`");
+  expect(text).not.toContain("gone.json: read");
+});
+
+test("a command from another worktree is not in use, and a test run comes with its count", async () => {
+  const text = await textOf(
+    started()
+      .run("cd /shop/.worktrees/old && go test ./old/...")
+      .run("cd /shop && git checkout -b rows")
+      .edit("/shop/rows.py")
+      .run("pytest -q", { output: "41 passed, 2 skipped in 3s" })
+      .agent("Done."),
+  );
+  expect(text).toMatch(/## Commands in use\n- `pytest -q`, which then printed `41 passed, 2 skipped` .*\n\n/);
+});
+
+test("a function that an edit took out is not one to see", async () => {
+  const from = "function checkAudience(token) {}";
+  const talk = started().edit("/shop/a.ts", { to: from }).edit("/shop/a.ts", { from, to: "// Gone." }).agent("Done.");
+  expect(await textOf(talk)).toContain("- a.ts: edited\n");
+});
+
+test("a claim to have deployed is doubted, unless a script may have done it", async () => {
+  const claimed = (talk) => textOf(talk.agent("I deployed the fix to production."));
+  expect(await claimed(started().edit("a.ts"))).toContain("no call on record shows it");
+  expect(await claimed(started().edit("a.ts").run("scp app prod:/srv"))).not.toContain("no call on record shows it");
 });

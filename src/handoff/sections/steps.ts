@@ -1,12 +1,14 @@
 // The turn that is under way: each message of the agent's, with the calls that followed it.
 import type { Step, WorkRecord } from "../../record/record.js";
+import { PROSE } from "../../record/status/standing.js";
 import { shortName } from "../../record/work/names.js";
-import { clip } from "../../text/cut.js";
+import { clip, firstLines, lastLines } from "../../text/cut.js";
 import { code, inQuotes, plural, someOf } from "../../text/markdown.js";
 import type { Ref } from "../../transcript/event.js";
-import { abridgeToLine } from "../abridge.js";
-import type { Page } from "../page.js";
+import { abridge, abridgeToLine, LINE_BREAK } from "../abridge.js";
+import { LAST, type Page } from "../page.js";
 import { PRIORITY, shareOf } from "../priority.js";
+import { lengthOf } from "../quoting.js";
 
 /** One line of the log. */
 interface Stretch {
@@ -20,6 +22,18 @@ const MOST_DEEDS = 4;
 const NAMED_FILES = 4;
 /** The newest lines are shown whatever they hold. An older one has to have changed or found something. */
 const RECENT = 3;
+
+/** A message this long says what the agent has found, and not only what it will do. */
+const FINDING = 170;
+/** What these print is soon had again. */
+const ROUTINE = /^(?:ls|find|tree|git)\b/;
+const LEAST_CONTENT = 30;
+const VERBS: Partial<Record<Step["kind"], string>> = {
+  delegate: "had a subagent work on",
+  fetch: "fetched",
+  other: "called",
+  skill: "loaded the skill",
+};
 
 const LONG_PATH = /(?<![\w:/.])\/(?:[^\s/"']+\/){3,}(?=[^\s/]+\/[^\s/]+)/g;
 
@@ -40,31 +54,36 @@ function stretchesOf(steps: readonly Step[]): Stretch[] {
 const filesOf = (steps: readonly Step[]): string =>
   someOf([...new Set(steps.map(({ text }) => shortName(text)))], NAMED_FILES);
 
-/** `room`: how many characters of a report or an output are shown. */
-function deedText({ kind, text, result, detail, byUser }: Step, room: number): string {
-  const verb = { delegate: "had a subagent work on", fetch: "fetched", other: "called" }[kind as string] ?? "ran";
-  const did = `${byUser ? "the user " : ""}${verb} ${code(clip(text.replace(LONG_PATH, "…/"), kind === "delegate" ? 80 : 130))}`;
-  if (result === "failed") return `${did}, which failed${detail ? ` with ${code(clip(detail, 140))}` : ""}`;
+/** `room`: how many characters of a report are shown. */
+function deedText({ kind, text, result, detail, content = "", byUser }: Step, room: number): string {
+  const verb = VERBS[kind] ?? "ran";
+  const did = `${byUser ? "the user " : ""}${verb} ${code(clip(text.replace(LONG_PATH, "…/"), kind === "delegate" ? 80 : Math.max(110, room / 3)))}`;
+  if (result === "failed")
+    return `${did}, which failed${detail && content.length < LEAST_CONTENT ? `, and printed among its lines ${code(clip(detail, 140))}` : ""}`;
   if (result === "passed") return `${did}, which passed`;
-  if (!detail || room === 0) return did;
-  if (kind === "delegate") return `${did}, and it reported ${inQuotes(abridgeToLine(detail, room))}`;
-  return `${did}, which printed ${code(clip(detail, Math.min(room, 240)))}`;
+  return detail && room > 0 ? `${did}, and it reported ${inQuotes(abridgeToLine(detail, room))}` : did;
+}
+
+function editText(run: readonly Step[]): string {
+  const [{ result, text, detail }] = run as [Step];
+  if (result === "unknown") return `began to edit ${text}`;
+  return result
+    ? `failed to edit ${text}${detail ? `, with ${code(clip(detail, 100))}` : ""}`
+    : `edited ${filesOf(run)}`;
 }
 
 /** Runs of edits are told as one, and so are runs of reads and searches. */
 function callsText(calls: readonly Step[], room: number, cite = (_: Ref): string => ""): string {
   const runs: Step[][] = [];
   const manner = (step: Step): string => (looks(step) ? "look" : step.kind === "edit" && !step.result ? "edit" : "");
-  // Looking matters only where it is what the agent did last.
-  const lastDeed = calls.findLastIndex((call) => !looks(call));
-  for (const call of calls.filter((step, i) => !looks(step) || (room > 0 && i > lastDeed))) {
+  for (const call of calls) {
     const last = runs.at(-1);
     if (last?.[0] && manner(call) !== "" && manner(last[0]) === manner(call)) last.push(call);
     else runs.push([call]);
   }
   const tell = (run: readonly Step[]): string => {
     const [first] = run as [Step];
-    if (first.kind === "edit") return `${first.result ? "failed to edit" : "edited"} ${filesOf(run)}`;
+    if (first.kind === "edit") return editText(run);
     if (!looks(first)) return deedText(first, room);
     const reads = run.filter(({ kind }) => kind === "read");
     const search = run.findLast(({ kind }) => kind === "search");
@@ -74,6 +93,16 @@ function callsText(calls: readonly Step[], room: number, cite = (_: Ref): string
   };
   const told = new Map(runs.map((run) => [tell(run), (run.at(-1) as Step).ref]));
   return Array.from(told, ([text, ref]) => text + cite(ref)).join("; ");
+}
+
+/** The calls of a stretch that are worth telling at its age. Looking matters only where it is what the agent did last. */
+function worthTelling({ said, calls }: Stretch, age: number): Stretch {
+  const lastDeed = calls.findLastIndex((call) => !looks(call));
+  const lasts = ({ kind, result }: Step): boolean =>
+    kind === "edit" ? !result : kind === "delegate" || kind === "skill" || result === "passed";
+  const told = (call: Step, i: number): boolean =>
+    age >= RECENT ? lasts(call) : !looks(call) || (age === 0 && i > lastDeed);
+  return { said, calls: calls.filter(told) };
 }
 
 function lineOf(page: Page, { said, calls }: Stretch, words: number, room: number): string {
@@ -86,41 +115,101 @@ function lineOf(page: Page, { said, calls }: Stretch, words: number, room: numbe
 
 export function addSteps(page: Page, { resume: { steps, lastMessage, claims } }: WorkRecord): void {
   const stretches = stretchesOf(
-    steps.map((step) => (step.ref === lastMessage?.ref ? { ...step, ...lastMessage } : step)),
+    steps.map(({ detail, ...step }) => ({
+      ...step,
+      text: page.local(step.ref === lastMessage?.ref ? lastMessage.text : step.text),
+      detail: detail && page.local(detail),
+    })),
   );
   const share = shareOf("steps", page.budget);
   // How the agent took the user's latest words.
   const firstAnswer = stretches
     .slice(stretches.findLastIndex(({ said }) => said?.kind === "user") + 1)
     .find(({ said }) => said);
-  let age = 0;
-  for (const stretch of stretches.toReversed()) {
+  let [age, reports] = [0, 0];
+  for (const whole of stretches.toReversed()) {
+    const stretch = worthTelling(whole, age);
     const { said, calls } = stretch;
-    const { ref } = said ?? (calls[0] as Step);
+    const { ref } = said ?? (whole.calls[0] as Step);
     const covers: string[] = [];
-    const offer = (priority: number, text: string): void => {
+    const offer = (priority: number, line: () => string): void => {
+      const text = priority >= PRIORITY.floor ? line() : "";
+      if (!text) return;
       covers.push(`step ${ref} ${text.length}`);
       const item = { section: "stopped", order: page.place(ref), priority, text, covers: [...covers] };
-      if (text) page.add({ ...item, list: { label: LABEL }, share: priority < PRIORITY.latest ? share : undefined });
+      page.add({ ...item, list: { label: LABEL }, share: priority < PRIORITY.latest ? share : undefined });
     };
+    const reporting = calls.filter(({ kind }) => kind === "delegate").length;
+    const offerAt = (priority: number, length: number): void =>
+      offer(priority, () => lineOf(page, stretch, length, length / Math.max(1, reporting)));
     if (said?.kind === "user") {
-      if (age < 2 * RECENT) offer(PRIORITY.fuller - 1.6 * age, page.bullet({ ref, text: "Here the user spoke" }));
+      if (age < 2 * RECENT) offer(PRIORITY.fuller - 1.6 * age, () => page.bullet({ ref, text: "Here the user spoke" }));
       continue;
     }
-    const finds = claims.some((claim) => claim.ref === ref) || calls.some(({ kind }) => kind === "delegate");
-    const changes = calls.some((call) => !looks(call));
-    const last = age === 0 || ref === lastMessage?.ref;
-    if (last) {
-      offer(PRIORITY.latest - Math.min(age, 8), lineOf(page, stretch, 260, 100));
-      offer(PRIORITY.fuller, lineOf(page, stretch, 700, 480));
-      offer(PRIORITY.history, lineOf(page, stretch, 1500, 1200));
-    } else if (stretch === firstAnswer) {
-      offer(PRIORITY.fuller, lineOf(page, stretch, 320, 0));
-    } else if (age < RECENT || finds || changes) {
-      const priority = PRIORITY.fuller + 2 - 1.6 * age + (finds ? 4 : 0);
-      offer(priority, lineOf(page, stretch, finds ? 320 : 200, finds ? 260 : 0));
-      if (finds) offer(priority - 9, lineOf(page, stretch, 600, 480));
-    } else continue;
+    const finds =
+      (said?.text.length ?? 0) >= FINDING ||
+      claims.some((claim) => claim.ref === ref) ||
+      (reports === 0 && calls.some(({ kind, detail }) => kind === "delegate" && detail));
+    if (age === 0 || ref === lastMessage?.ref) {
+      offerAt(PRIORITY.latest - Math.min(age, 8), 260);
+      offerAt(PRIORITY.todo, 800);
+      offerAt(PRIORITY.fuller - 2, 1600);
+      offerAt(PRIORITY.history, 3000);
+    } else if (finds) {
+      const priority = PRIORITY.state - 1.5 * reports++;
+      offerAt(priority, 320);
+      offerAt(priority - 6, 800);
+      offerAt(priority - 12, 1800);
+    } else if (whole === firstAnswer) offerAt(PRIORITY.fuller - 4, 200);
+    else if (age < RECENT || (said && calls.length > 0)) offerAt(PRIORITY.fuller + 2 - 2 * age, 200);
+    else continue;
     age++;
   }
+}
+
+/** The first or the last lines that fit, each cut to a readable length. */
+function linesWithin(text: string, limit: number, fromEnd: boolean): string[] {
+  const lines = text
+    .split(LINE_BREAK)
+    .flatMap((line) => (/[\p{L}\p{N}})\]]/u.test(line) ? clip(line.trimEnd(), 200) : []));
+  const shown = (fromEnd ? lastLines : firstLines)(lines.join("\n"), limit);
+  return shown.split("\n");
+}
+
+/** Whether an output that other calls have followed may still be what the agent is working from. */
+const stillTells = ({ kind, text, result, content = "" }: Step): boolean =>
+  (kind === "shell" || kind === "search") && !result && content.length >= FINDING && !ROUTINE.test(text);
+
+/** What the last calls printed or wrote, which the agent had yet to act on or to report. */
+export function addContents(page: Page, { resume: { steps } }: WorkRecord): void {
+  const since = steps.slice(
+    steps.findLastIndex(({ kind, text }) => kind === "user" || (kind === "message" && text.length >= FINDING)) + 1,
+  );
+  since
+    .filter((step, i) => (i === since.length - 1 ? (step.content?.length ?? 0) >= LEAST_CONTENT : stillTells(step)))
+    .toReversed()
+    .forEach(({ ref, kind, text, result, content = "" }, age) => {
+      const wrote = `The edit to ${shortName(text)} ${result ? "was to write" : "wrote"}`;
+      const label =
+        kind === "edit"
+          ? `${wrote}, in part`
+          : `The ${result ? "end" : "start"} of what ${kind === "search" ? "the look-up " : ""}${code(clip(text.replace(LONG_PATH, "…/"), 60))} printed`;
+      const covers: string[] = [];
+      // A plan or a report that the agent wrote down is its account of the work.
+      const isAccount = kind === "edit" && PROSE.test(text);
+      for (const [i, limit] of (isAccount ? [600, 1300, 2400] : [400, 1000]).entries()) {
+        const lines = isAccount
+          ? abridge(content, limit)
+          : linesWithin(page.local(content), limit, kind !== "edit" && !!result);
+        covers.push(`content ${ref} ${lengthOf(lines)}`);
+        page.add({
+          section: "stopped",
+          order: LAST - age,
+          priority: PRIORITY.fuller + 2 - 6 * age - (isAccount ? 3 : 7) * i,
+          share: shareOf("steps", page.budget),
+          text: page.excerpt(`${label}${page.cite(ref)}:`, lines),
+          covers: [...covers],
+        });
+      }
+    });
 }

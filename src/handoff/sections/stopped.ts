@@ -1,18 +1,23 @@
 // Why work stopped, and the agent's last message.
 import type { WorkRecord } from "../../record/record.js";
 import { LABELS } from "../../record/rounds/layout.js";
+import { REPORT_LENGTH } from "../../record/work/journal.js";
 import { inQuotes } from "../../text/markdown.js";
 import { abridge } from "../abridge.js";
 import type { Page } from "../page.js";
 import { PRIORITY, shareOf } from "../priority.js";
+import { addReport, mainReport, reportsOf, type Sizes } from "../reports.js";
 
 const SIZES = [
   [280, PRIORITY.latest],
-  [800, PRIORITY.fuller + 1],
-  [1500, PRIORITY.claim],
-  [2500, PRIORITY.whole + 2],
-  [Infinity, PRIORITY.whole],
+  [900, PRIORITY.todo + 1],
+  [1800, PRIORITY.todo],
+  [2800, PRIORITY.fuller + 1],
+  [Infinity, PRIORITY.claim + 1],
 ] as const;
+
+/** From this budget on, no number of rules may crowd out the start of the last message. */
+const ROOMY = 1000;
 
 export function addStopped(page: Page, { resume: { stopped, lastWord } }: WorkRecord): void {
   const why = `${stopped.text}${page.cite(stopped.ref)}.`;
@@ -37,10 +42,25 @@ export function addLastMessage(page: Page, { resume: { lastMessage, steps, turns
     page.add({
       section: "stopped",
       order: page.place(ref),
-      priority,
+      priority: priority === PRIORITY.latest && page.budget >= ROOMY ? PRIORITY.request : priority,
       share: priority < PRIORITY.latest ? shareOf("lastMessage", page.budget) : undefined,
       text: lines.length > 1 ? page.excerpt(label, lines) : `${label} ${inQuotes(lines.join())}`,
       covers: [...covers],
     });
   }
+}
+
+/** What the agent and its subagents reported on the way, in a turn that has ended. */
+export function addTurnReports(page: Page, { resume: { lastMessage, turns } }: WorkRecord): void {
+  const last = turns.at(-1);
+  if (!last?.reports || last.reply) return;
+  const main = mainReport({ ...last, reply: lastMessage });
+  reportsOf(last)
+    .filter((report) => report.task === undefined || (main?.text.length ?? 0) < REPORT_LENGTH)
+    .toReversed()
+    .forEach((report, age) => {
+      const first = report.ref === main?.ref ? PRIORITY.todo : PRIORITY.history - 3 * age;
+      const sizes: Sizes = [400, 900, 1800, 3000].map((length, i) => [length, first - 5 * i]);
+      addReport(page, report, { section: "stopped", by: "The agent, earlier in that turn", sizes, share: "steps" });
+    });
 }

@@ -31,7 +31,7 @@ function personsWords({ agent, host, store }: Visit, prompt: string): string {
   return host.hooks.typedWords?.(prompt) ?? prompt;
 }
 
-export async function respond(visit: Visit, withLedger: WithLedger): Promise<Reply> {
+async function answer(visit: Visit, withLedger: WithLedger): Promise<Reply> {
   const { moment, host, store } = visit;
   const scheduled = moment.kind === "call" && host.hooks.scheduledPrompt?.(moment.tool, fields(moment.input));
   if (scheduled)
@@ -56,4 +56,12 @@ export async function respond(visit: Visit, withLedger: WithLedger): Promise<Rep
     case "pause":
       return (await withLedger()).pause(visit);
   }
+}
+
+export async function respond(visit: Visit, withLedger: WithLedger): Promise<Reply> {
+  const { moment, store } = visit;
+  const followsSummary = (moment.kind === "prompt" || moment.kind === "call") && store.get("window")?.awaitsSummary;
+  return followsSummary
+    ? (await withLedger()).followSummary(visit, () => answer(visit, withLedger))
+    : answer(visit, withLedger);
 }

@@ -68,6 +68,8 @@ export interface Parts {
     readonly given?: readonly string[];
     /** Reminders that wait for a call's result. */
     readonly held?: readonly string[];
+    /** It opened before the host's summary could be read, so what that lacks is still to be given. */
+    readonly awaitsSummary?: boolean | undefined;
     /** For a host that forgets: what opened the window, the rules in force then, and what prompts have added. */
     readonly opening?: { readonly text: string; readonly rules: readonly string[] } | undefined;
     readonly added?: readonly string[];

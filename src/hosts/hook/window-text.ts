@@ -26,6 +26,8 @@ export interface Opening {
   readonly text: string;
   /** The keys of the rules that it quotes. */
   readonly given: readonly string[];
+  /** It goes beside a summary that the transcript does not hold yet. */
+  readonly awaitsSummary?: boolean;
 }
 
 /** Up to this size all pinned rules are given. Past it, linked ones wait for a prompt or a call that touches them. */
@@ -77,30 +79,30 @@ async function freshText(visit: Visit, { ledger, branch }: Reached, rules: reado
   return [rulesText(wanted, { maxBytes }), recorded].filter(Boolean).join("\n\n");
 }
 
-async function textFor(
-  visit: Visit,
-  reached: Reached,
-  rules: readonly RuleInForce[],
-  fresh?: boolean,
-): Promise<string> {
-  const { ledger, branch, user, pending } = reached;
-  if (visit.agent !== undefined) return rulesText(rules, { maxBytes: visit.host.hooks.maxBytes });
-  const recent = fresh ? [] : await recentEvents(visit, reached);
-  const hasHistory = recent.some(({ author, kind }) => author === "agent" || kind === "compaction");
-  if (fresh ?? !hasHistory) return freshText(visit, reached, rules);
-  if (branch === undefined) return rulesText(rules, { maxBytes: visit.host.hooks.maxBytes });
-  const as = documentFor(visit, recent);
-  return (await branchHandoff(ledger, branch, { ...packingFor(visit), user, pending, as })).text;
-}
-
 export const opening = (text: string, rules: readonly RuleInForce[]): Opening => ({
   text,
   given: rules.filter((rule) => text.includes(rule.text.replace(/\n/g, "\n> "))).map(givenKey),
 });
 
 export async function openingFor(visit: Visit, reached: Reached, fresh?: boolean): Promise<Opening> {
-  const rules = await rulesInForce(reached.ledger, reached);
-  return opening(await textFor(visit, reached, rules, fresh), rules);
+  const { ledger, branch, user, pending } = reached;
+  const rules = await rulesInForce(ledger, reached);
+  const rulesAlone = (): Opening => opening(rulesText(rules, { maxBytes: visit.host.hooks.maxBytes }), rules);
+  if (visit.agent !== undefined) return rulesAlone();
+  const recent = fresh ? [] : await recentEvents(visit, reached);
+  const hasHistory = recent.some(({ author, kind }) => author === "agent" || kind === "compaction");
+  if (fresh ?? !hasHistory) return opening(await freshText(visit, reached, rules), rules);
+  if (branch === undefined) return rulesAlone();
+  const as = documentFor(visit, recent);
+  const { text, record } = await branchHandoff(ledger, branch, { ...packingFor(visit), user, pending, as });
+  const compacted = visit.moment.kind === "start" && visit.moment.compacted;
+  return { ...opening(text, rules), awaitsSummary: compacted && record.resume.stopped.reason !== "compaction" };
+}
+
+/** What the host's summary proves to lack. */
+export async function omissionsFor(visit: Visit, { ledger, branch, user, pending }: Reached): Promise<string> {
+  if (branch === undefined) return "";
+  return (await branchHandoff(ledger, branch, { ...packingFor(visit), user, pending, as: "omissions" })).text;
 }
 
 /** The transcript supplies the work. It knows of no pinned or revoked rule, so `rules` take the place of its own. */

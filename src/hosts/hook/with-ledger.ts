@@ -23,7 +23,7 @@ import { dropIdleSessions, type Parts } from "./session-store.js";
 import { ledgerIsRemote, sizeOf, stampOf } from "./stamp.js";
 import { LIMITS } from "./time-limit.js";
 import type { Visit } from "./visit.js";
-import { givenKey, type Opening, openingFor, openingWithoutLedger } from "./window-text.js";
+import { givenKey, type Opening, omissionsFor, openingFor, openingWithoutLedger } from "./window-text.js";
 
 export { beforeCompaction } from "./compaction.js";
 export { pause } from "./pause.js";
@@ -121,12 +121,23 @@ async function writeOpening(visit: Visit, fresh?: boolean): Promise<Opening> {
 /** `fresh` is left out where the host does not say, and the session's history then decides. */
 export async function openWindow(visit: Visit, fresh?: boolean): Promise<Reply> {
   dropIdleSessions(Date.now());
-  const { text, given } = takeReplaced(visit) ?? (await writeOpening(visit, fresh));
+  const { text, given, awaitsSummary }: Opening = takeReplaced(visit) ?? (await writeOpening(visit, fresh));
   const window = visit.store.get("window") ?? {};
   const opening = visit.host.hooks.forgets ? { text, rules: given } : undefined;
-  visit.store.set("window", { ...window, given: [...(window.given ?? []), ...given], opening });
+  visit.store.set("window", { ...window, given: [...(window.given ?? []), ...given], opening, awaitsSummary });
   noteInjection(visit, text);
   return { context: text };
+}
+
+/** Adds what the host's summary lacks to a reply. After a refusal, or with no room, it waits for the next one. */
+export async function followSummary(visit: Visit, answer: () => Promise<Reply>): Promise<Reply> {
+  const text = await afterCapture(visit, { use: (reached) => omissionsFor(visit, reached), otherwise: () => "" });
+  const reply = await answer();
+  const context = [text, reply.context].filter(Boolean).join("\n\n");
+  if (reply.denial || Buffer.byteLength(context) > visit.host.hooks.maxBytes) return reply;
+  visit.store.set("window", { ...visit.store.get("window"), awaitsSummary: undefined });
+  noteInjection(visit, text);
+  return { ...reply, context };
 }
 
 export async function briefSubagent(visit: Visit): Promise<Reply> {

@@ -6,6 +6,8 @@ const EMPTY = anyOf(`^(?:perfect|great|excellent|good|done|all done|ok|okay|alri
   ^(?:good|great|excellent|nice|fair) (?:question|catch|point|call|idea|observation)[.!]*$|
   ^you're (?:absolutely )?right[.!]*$|
   ^(?:ok,? )?(?:now i|i now|i) (?:have|understand|see) (?:a |the |all )?(?:\\w+ )?(?:picture|understanding|context|everything)|
+  ^(?:now i|i now|i) have (?:all (?:of )?the|enough|sufficient) (?:\\w+ )?information|
+  ^(?:now )?let me (?:create|compile|write|provide) (?:a|the|my) (?:\\w+ )?(?:report|summary)|
   ^(?:here's|here is|let me (?:give you|provide|present)) (?:a |the |my )?(?:\\w+ )?(?:summary|recap|rundown)|
   ^let me summari[sz]e|^#* ?summary(?: of (?:the )?\\w+)?:?$`);
 const LONGEST = 100;

@@ -36,7 +36,7 @@ const WEIGHTS = {
 const ROUTINE_COMMAND =
   longRegex(String.raw`\b(?:run|npm|pnpm|yarn|bun|go|cargo|make|mvn|gradlew?|dotnet|pip) (?:test|build|lint|check|
   typecheck|compile|fmt|format|install|vet|clippy|publish|pack)\b|
-  \b(?:tsc|tsgo|eslint|biome|ruff|mypy|pytest|jest|vitest|golangci-lint)\b`);
+  \b(?:tsc|tsgo|\w+lint|biome|ruff|mypy|pytest|jest|vitest|golangci-lint)\b`);
 const ROUTINE_LINE =
   longRegex(String.raw`^\W{0,4}(?:[✓✔√]|(?:ok|PASS|RUN|CONT|PAUSE|Compiling|Download(?:ing|ed)|Collecting|
   Requirement|Installing|Unpacking|Get:\d+|go: downloading)\b)|^\d+[-:]\s|^\s*<\/?\w|\bPASSED\b|\.\.\. ok$`);

@@ -12,7 +12,7 @@ import { readUtterance, type Utterance } from "../exact/utterance.js";
 import type { Said } from "../record.js";
 import type { FoldState } from "../state.js";
 import { type Block, unquoted } from "./earlier.js";
-import { LABELS, MAY_HOLD, MOSTLY_RULES, type Section } from "./layout.js";
+import { LABELS, MOSTLY_RULES, type Section } from "./layout.js";
 
 /** A quote, with the lines around it that say how it stands. */
 interface Quoted {
@@ -95,20 +95,16 @@ function carryQuote({ conversation, rules, at }: FoldState, quote: Quoted, opens
     opening: passages,
     abridged: text.includes(LABELS.gap),
     keeps: utterance.keeps,
-    gist: best && { text: best.text, strength: placed(best.strength, section) },
-    status: section === "goal" && !/, (?:done|answered):$/.test(label) ? "open" : "answered",
+    gist: best && { text: best.text, strength: Math.min(best.strength, SURE - 0.01) },
+    status: section === "goal" && !isAnswered(label) ? "open" : "answered",
     reply: "other",
     carried: true,
     intervention: interventionIn(note),
   });
 }
 
-/** The section that a message stood in bounds its strength, and its words rank it within that. */
-function placed(strength: number, section: Section): number {
-  const within = Math.min(strength, SURE - 0.01) / SURE;
-  const bounded = section === "mentioned" ? MAY_HOLD + within * (SURE - MAY_HOLD) : within * MAY_HOLD;
-  return Math.floor(100 * bounded) / 100;
-}
+const isAnswered = (label: string): boolean =>
+  /, (?:done|answered):$/.test(label) || label.endsWith(LABELS.turnsAgo) || label.endsWith(LABELS.earlier);
 
 /** Any other rule in the goal or the request is printed again among the rules. */
 function isAllRule(rules: readonly { text: string }[], passages: readonly string[]): boolean {

@@ -35,7 +35,9 @@ export function carry(state: FoldState, { sources, blocks }: EarlierHandoff): vo
   carryPlans(state, blocks, fallback);
   for (const { section, quoted, text, ref } of blocks) if (!quoted) CARRIERS[section]?.(state, text, ref ?? fallback);
 
-  const last = blocks.find(({ section, excerpt }) => section === "stopped" && excerpt?.length);
+  const last = blocks.find(
+    ({ section, text, excerpt }) => section === "stopped" && text.startsWith(LABELS.lastMessage) && excerpt?.length,
+  );
   if (last?.excerpt) state.journal.carriedMessage = { ref: last.ref ?? fallback, text: last.excerpt.join("\n") };
 
   const todos = blocks.flatMap(({ section, text }): Todo[] => {
@@ -85,6 +87,8 @@ const CARRIERS: Partial<Record<Section, (state: FoldState, line: string, ref: Re
     trim(state.carried.facts, LIMITS.facts);
   },
   claims: (state, line, ref) => carryClaim(state.claims, { ref, text: unquoted(line) }, state.at),
+  history: (state, line, ref) =>
+    line.startsWith(LABELS.finding) ? carryClaim(state.claims, { ref, text: unquoted(line) }, state.at) : undefined,
   effects: (state, line, ref) => carryEffect(state, itemOf(line), ref, "done"),
   evidence: (state, line, ref) =>
     line.endsWith(LABELS.verified) ? undefined : carryEvidence(state.evidence, ref, itemOf(line)),

@@ -4,7 +4,10 @@ export const CLOSING = "<!-- end -->";
 /** Stands for the source of a branch that has entries and no events. */
 export const NO_SOURCE = "Source: a ledger, with no session on record.";
 
-/** In the order of the page. The first five answer what the next worker asks first. */
+/**
+ * In the order of the page. The first five answer what the next worker asks first. `mentioned`, `claims` and `said` are
+ * only read: what the first release put there now stands among the earlier turns.
+ */
 export const SECTIONS = {
   goal: "Goal",
   stopped: "Stopped",
@@ -20,6 +23,7 @@ export const SECTIONS = {
   history: "Earlier turns",
   claims: "The agent's notes (its claims)",
   effects: "Already done",
+  commands: "Commands in use",
   evidence: "Evidence",
   observations: "Observations",
   said: "Also said",
@@ -28,8 +32,13 @@ export const SECTIONS = {
 
 export type Section = keyof typeof SECTIONS;
 
-/** A supplement has only this part of the first section. */
-export const SUPPLEMENT_SECTIONS = { goal: "The user's last words" } as const;
+/** A supplement has only part of these sections. */
+export const SUPPLEMENT_SECTIONS = {
+  goal: "The user's last words",
+  stopped: "Just before the compaction",
+  files: "Working tree",
+  history: "Other words of the user's",
+} as const;
 
 /** A message that is at least this much rule is printed once, whole. The rules in any other are printed apart from it. */
 export const MOSTLY_RULES = 0.6;
@@ -44,9 +53,12 @@ export const LABELS = {
   request: "Latest request",
   /** The last one that the user typed, when a bare command has followed it. */
   earlierRequest: "Earlier request",
-  likelyGoal: "An earlier request, which may or may not still be the goal, answered:",
-  sameTurn: "Shortly before the latest request:",
+  /** End the label of a request that the agent has answered, and that others have followed. */
+  turnsAgo: " before the latest request:",
+  earlier: " earlier:",
+  sameTurn: "Before the latest request:",
   lastMessage: "The agent's last message",
+  finding: "- The agent noted: ",
   answers: "in answer to: ",
   lifted: "No longer in force: ",
   plan: "Plan written by the agent and approved by the user: ",

@@ -1,24 +1,37 @@
 // The journal and the checkouts, as the record shows them.
-import type { Resume } from "../record.js";
+import type { Resume, Step } from "../record.js";
 import type { FoldState } from "../state.js";
 import { checkoutInUse, isIn } from "../work/checkouts.js";
-import { type JournalState, latestOutput } from "../work/journal.js";
+import { type JournalState, latestContents, reportsAmong } from "../work/journal.js";
 import type { Standing } from "./standing.js";
 
 type History = Pick<
   Resume,
-  "steps" | "changes" | "turns" | "lastMessage" | "procedures" | "standingGoal" | "planText" | "gap"
+  "steps" | "changes" | "turns" | "lastMessage" | "procedures" | "standingGoal" | "planText" | "gap" | "summary"
 >;
 
 const SKILL_TURNS = 4;
+const LATE_TURNS = 2;
 
 /** `since`: when the current task began. */
-export function historyOf({ journal, conversation }: FoldState, { phase }: Standing, since: number): History {
+export function historyOf(
+  { journal, conversation }: FoldState,
+  { phase, unfinished }: Standing,
+  since: number,
+): History {
   const { agent } = conversation;
-  const output = latestOutput(journal);
-  const lastCall = journal.steps.findLast(({ kind }) => kind !== "message" && kind !== "user");
-  const steps = journal.steps.map(({ at: _, ...step }) =>
-    step.ref === output?.ref && step.ref === lastCall?.ref && output.text ? { ...step, detail: output.text } : step,
+  const contents = latestContents(journal);
+  const begun = unfinished.flatMap(({ ref, action, edits: [text] }): Step[] =>
+    action.kind === "edit" && text ? [{ ref, kind: "edit", text, result: "unknown" }] : [],
+  );
+  const steps = [...journal.steps.map(({ at: _, ...step }) => step), ...begun].map((step) => {
+    const content = contents.find(({ ref }) => ref === step.ref)?.text;
+    return content ? { ...step, content } : step;
+  });
+  const turns = journal.turns.map(({ at: _, ...turn }) =>
+    phase === "ended" && turn.ref === journal.turns.at(-1)?.ref && !turn.reply
+      ? { ...turn, reports: reportsAmong(journal.steps, agent?.ref) }
+      : turn,
   );
   // A skill goes on governing the turns after it. A command has done its work when its turn ends.
   const closed = journal.turns.filter(({ reply }) => reply).map(({ at }) => at);
@@ -27,20 +40,24 @@ export function historyOf({ journal, conversation }: FoldState, { phase }: Stand
   return {
     steps: phase === "ended" ? [] : steps,
     changes: journal.changes.flatMap(({ at, ...change }) => (at >= since ? [change] : [])).reverse(),
-    turns: journal.turns.map(({ at: _, ...turn }) => turn),
+    turns,
     lastMessage: agent ? { ref: agent.ref, text: agent.text } : journal.carriedMessage,
     procedures: journal.procedures.filter(inUse).map(({ ref, text, by }) => ({ ref, text, by })),
     standingGoal: journal.standingGoal,
     planText: journal.plan,
     gap: journal.gap,
+    summary: journal.summary && { ref: journal.summary.ref, text: journal.summary.text },
   };
 }
 
-export function checkoutOf({ checkouts, work }: FoldState): Resume["checkout"] {
-  const checkout = checkoutInUse(
-    checkouts,
-    work.edits.map(({ path }) => path),
-  );
+export function checkoutOf({ checkouts, work, journal }: FoldState): Resume["checkout"] {
+  const lately = journal.turns.at(-LATE_TURNS)?.at ?? 0;
+  const edited = (since: number): string[] => work.edits.flatMap(({ at, path }) => (at > since ? path : []));
+  const late = [...edited(lately), ...work.open.flatMap(({ edits }) => edits)];
+  // Old edits say where the work is only while git has not been used elsewhere.
+  const last = checkouts.known.at(-1);
+  const moved = late.length === 0 && (checkouts.usedAt ?? 0) > (work.edits.at(-1)?.at ?? 0) && last?.directory === ".";
+  const checkout = moved ? last : checkoutInUse(checkouts, late.length > 0 ? late : edited(0));
   if (!checkout) return undefined;
   const uncommitted = work.edits
     .filter(({ at, path }) => at > (checkouts.settled?.at ?? 0) && isIn(checkouts, checkout, path))

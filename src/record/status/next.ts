@@ -1,6 +1,7 @@
 // The next action. It orders only what the record shows to be undone, and quotes the agent for the rest.
-import { statedIntent } from "../../language/agent/announced-step.js";
-import { code, inQuotes, plural, someOf } from "../../text/markdown.js";
+import { announcedStep, statedIntent } from "../../language/agent/announced-step.js";
+import { clip, oneLine } from "../../text/cut.js";
+import { code, inQuotes, someOf } from "../../text/markdown.js";
 import type { Note, Step } from "../record.js";
 import type { FoldState } from "../state.js";
 import { callNoun } from "../work/calls.js";
@@ -9,6 +10,7 @@ import { editedSince, type Standing } from "./standing.js";
 
 /** After this many edits and commands, what the agent last announced says little of what it was doing. */
 const STALE_AFTER = 12;
+const LIST_ITEM = /^\s*(?:[-*•]|\**\w{1,2}[.)]\**) /;
 
 /** What the agent is to get on with. */
 function taskOf({ conversation, journal }: FoldState): string {
@@ -24,12 +26,19 @@ function taskOf({ conversation, journal }: FoldState): string {
 const isHabit = ({ at }: FoldState, check: Standing["main"]): boolean =>
   check !== undefined && check.result !== "failed" && at - check.at < 150;
 
+/** One item of a list, or a stretch cut from a proposal, would misstate what was asked. */
+function questionNoun(message: string, question: string): string {
+  const line = message.split("\n").findLast((one) => oneLine(one.replaceAll("**", "")).includes(question));
+  return line === undefined || LIST_ITEM.test(line) ? "the agent's last message" : inQuotes(question);
+}
+
 function afterTurn(state: FoldState, { question, unfinished, failing, asked, main, unchecked }: Standing): Note {
   const { agent } = state.conversation;
   const unbacked = state.unbacked.findLast(({ ref }) => ref === agent?.ref);
   const job = unfinished.findLast(({ looks }) => !looks);
   const failed = failing.findLast(({ at }) => at > asked);
-  if (question) return { ref: agent?.ref, text: `Wait for the user's answer to ${inQuotes(question)}` };
+  if (question)
+    return { ref: agent?.ref, text: `Wait for the user's answer to ${questionNoun(agent?.text ?? "", question)}` };
   if (unbacked) return { text: `Check the claim ${inQuotes(unbacked.text)}, which no call on record backs` };
   if (job) return { ref: job.ref, text: `Look for the result of ${callNoun(job)}, or else wait for the user` };
   const note = failed ? `. ${code(failed.command)} failed when it last ran` : "";
@@ -55,7 +64,8 @@ const looks = ({ kind }: Step): boolean => kind === "read" || kind === "search";
 
 /** What the agent was about, in its own words, and whether any of that has been done. */
 function stepInHand({ conversation: { agent }, journal, todos }: FoldState, asked: number): Note | undefined {
-  const callsSince = (at: number) => journal.steps.filter((step) => step.at > at && step.kind !== "message");
+  const callsSince = (at: number) =>
+    journal.steps.filter((step) => step.at > at && step.kind !== "message" && step.kind !== "user");
   const spoke = agent && agent.at > asked ? agent.at : 0;
   const todo = todos.items.find(({ status }) => status === "active");
   if (todo && todos.at > Math.max(asked, spoke) && callsSince(todos.at).every(looks))
@@ -66,27 +76,22 @@ function stepInHand({ conversation: { agent }, journal, todos }: FoldState, aske
       ref: todos.ref,
       text: `The agent was at the to-do ${inQuotes(todo.text)}, so check how much of that is left`,
     };
+  const waiting = todos.items.find(({ status }) => status === "pending");
+  if (waiting && todos.at > Math.max(asked, spoke))
+    return { ref: todos.ref, text: `The first open to-do is ${inQuotes(waiting.text)}` };
   const calls = callsSince(spoke);
   const deeds = calls.filter((call) => !looks(call));
   const intent = agent && spoke > 0 && deeds.length <= STALE_AFTER ? statedIntent(agent.text) : "";
   if (!agent || !intent) return undefined;
   const said = `The agent's last words were ${inQuotes(intent)}`;
-  if (calls.length === 0 && !agent.final) return { ref: agent.ref, text: said };
-  if (calls.length === 0) return { ref: agent.ref, text: `${said} and no call has followed, so start there` };
-  if (deeds.length === 0) return { ref: agent.ref, text: `${said} and it has only read and searched since` };
-  const edited = [
-    ...new Set(deeds.flatMap(({ kind, text, result }) => (kind === "edit" && !result ? shortName(text) : []))),
-  ];
-  const others = deeds.filter(({ kind }) => kind !== "edit").length;
-  const since = [
-    edited.length > 0 && `edited ${someOf(edited, 3)}`,
-    others > 0 && `made ${plural(others, edited.length > 0 ? "other call" : "call")}`,
-  ];
-  const done = since.filter(Boolean).join(" and ") || "failed to edit a file";
-  return {
-    ref: agent.ref,
-    text: `${said} and it has since ${done}, so check how much of that step is left`,
-  };
+  if (agent.final && !announcedStep(agent.text))
+    return { ref: agent.ref, text: "The agent's last message announces no further step, so first check what is left" };
+  if (agent.final) return { ref: agent.ref, text: `${said} and no call has followed, so start there` };
+  if (deeds.length === 0 && calls.length > 0)
+    return { ref: agent.ref, text: `${said} and it has since been reading and searching` };
+  const edited = deeds.flatMap(({ kind, text, result }) => (kind === "edit" && !result ? shortName(text) : []));
+  const since = edited.length > 0 ? `edited ${someOf([...new Set(edited)], 3)}` : "made calls";
+  return { ref: agent.ref, text: `${said} and it has since ${since}, so check how much of that step is left` };
 }
 
 function midTurn(state: FoldState, { unfinished, failing, blocked, asked, main, unchecked }: Standing): Note {
@@ -111,8 +116,8 @@ function midTurn(state: FoldState, { unfinished, failing, blocked, asked, main, 
     return { ref: failed.ref, text: `Deal with the failure of ${code(failed.command)}, then ${goOn}` };
   }
   const last = journal.steps.findLast((step) => !looks(step));
-  if (last?.result === "failed" && last.detail && last.at > asked && !failed)
-    return { ref: last.ref, text: `Deal with the error ${code(last.detail)}, then ${goOn}` };
+  if (last?.result === "failed" && last.kind !== "edit" && last.at > asked && !failed)
+    return { ref: last.ref, text: `Deal with the failure of ${code(clip(last.text, 120))}, then ${goOn}` };
 
   const check = failed ?? (unchecked.some(({ at }) => at > asked) && isHabit(state, main) ? main : undefined);
   const rerun = check ? `. When the edits are complete, run ${code(check.command)} again` : "";

@@ -8,7 +8,7 @@ import { reaches } from "../work/checkouts.js";
 import type { CheckRun, WorkState } from "../work/work.js";
 
 /** Editing these cannot break a check. */
-export const PROSE = /\.(?:md|mdx|txt|rst)$|(?:^|\/)(?:LICENSE|\.gitignore)$/;
+export const PROSE = /\.(?:md|mdx|txt|rst|svg|png)$|(?:^|\/)(?:LICENSE|COMMIT_\w*MSG|\.gitignore)$/;
 /** A check that failed this many events ago and was never run again has been given up on. */
 const FORGOTTEN = 250;
 /** Hosts often leave a job's end unrecorded, so after this many events nothing is said of it. */
@@ -28,7 +28,7 @@ export interface Standing {
   /** When the user last gave the agent something to do. */
   readonly asked: number;
   readonly failing: readonly CheckRun[];
-  /** The check that best stands for the whole work: the last test run, or else the last of any kind. */
+  /** The check that best stands for the whole work: the last test run if it is recent, or else the last of any kind. */
   readonly main?: CheckRun;
   readonly unchecked: WorkState["edits"];
   readonly question?: string;
@@ -55,7 +55,7 @@ export function standingOf(state: FoldState): Standing {
   const phase = phaseOf(state, asked);
   const edited = editedSince(work, undefined).at(-1)?.path;
   const bearing = work.checks.filter(({ directory }) => edited === undefined || reaches(directory, edited));
-  const main = bearing.findLast(({ kind }) => kind === "test") ?? bearing.at(-1);
+  const main = bearing.findLast(({ kind, at }) => kind === "test" && state.at - at < FORGOTTEN) ?? bearing.at(-1);
   const asks = phase === "ended" && agent && (lastWord?.at ?? 0) < agent.at && closingQuestion(agent.text);
   const turnBegan = journal.turns.findLast((_, i) => i === 0 || journal.turns[i - 1]?.reply)?.at ?? 0;
   // Nobody goes back to check the edits of long-finished turns.

@@ -6,6 +6,7 @@ import type { Note, Resume } from "../record.js";
 import { LABELS } from "../rounds/layout.js";
 import type { FoldState } from "../state.js";
 import { callNoun } from "../work/calls.js";
+import type { Check } from "../work/checks.js";
 import { shortName } from "../work/names.js";
 import { editedSince, type Standing } from "./standing.js";
 
@@ -13,7 +14,8 @@ const NAMED_EDITS = 3;
 /** An older pass is of no use to anyone. */
 const PASS_FORGOTTEN = 200;
 
-function uncheckedEdits({ work }: FoldState, { main, unchecked }: Standing): Note[] {
+function uncheckedEdits({ work }: FoldState, { main, unchecked: all }: Standing): Note[] {
+  const unchecked = all.filter(({ at }) => at > (work.unseenAt ?? 0));
   const newest = unchecked.at(-1);
   if (!newest || main?.result === "failed") return [];
   const list = someOf([...new Set(unchecked.toReversed().map(({ path }) => shortName(path)))], NAMED_EDITS);
@@ -26,11 +28,16 @@ function uncheckedEdits({ work }: FoldState, { main, unchecked }: Standing): Not
 
 export function unverifiedOf(state: FoldState, standing: Standing): Resume["unverified"] {
   const { work, carried } = state;
-  const failures = standing.failing.slice(-2).map((check) => {
-    const error = check.error ? `, with ${code(clip(check.error, 160))}` : "";
-    const since = editedSince(work, check).length > 0 ? "; files were edited after that" : "";
-    return { ref: check.ref, text: `${code(check.command)} failed when it last ran${error}${since}` };
-  });
+  // A check that is running again has no last result yet.
+  const isRerun = ({ command }: Check): boolean => standing.unfinished.some(({ check }) => check?.command === command);
+  const failures = standing.failing
+    .filter((check) => !isRerun(check))
+    .slice(-2)
+    .map((check) => {
+      const error = check.error ? `, and printed among its lines ${code(clip(check.error, 160))}` : "";
+      const since = editedSince(work, check).length > 0 ? "; files were edited after that" : "";
+      return { ref: check.ref, text: `${code(check.command)} failed when it last ran${error}${since}` };
+    });
   const unbacked = state.unbacked.map(({ ref, text }) => ({
     ref,
     text: `The agent said ${inQuotes(text)} but no call on record shows it`,
@@ -55,5 +62,8 @@ export function verifiedOf({ work, at: now }: FoldState): Note[] {
     .filter((check) => check.result === "passed" && now - check.at < PASS_FORGOTTEN)
     .filter((check) => editedSince(work, check).length === 0 && check.at >= (work.rewrittenAt ?? 0))
     .slice(-2)
-    .map(({ ref, command }) => ({ ref, text: `${code(command)} ${LABELS.verified}` }));
+    .map(({ ref, command, isExtract }) => ({
+      ref,
+      text: `${code(command)}${isExtract ? ", as part of a longer line," : ""} ${LABELS.verified}`,
+    }));
 }

@@ -1,7 +1,7 @@
 import { commandsOf, type ShellCommand } from "../../shell/commands.js";
 import { onlyLooksAround } from "../../shell/looks-around.js";
 import { baseName, resolvePath } from "../../shell/paths.js";
-import { clip, detach, firstLines, oneLine } from "../../text/cut.js";
+import { clip, detach, oneLine } from "../../text/cut.js";
 import { code } from "../../text/markdown.js";
 import { memo } from "../../text/memo.js";
 import type { Action, CallEvent, Ref } from "../../transcript/event.js";
@@ -11,6 +11,7 @@ import { type GitUse, gitUses } from "./checkouts.js";
 import { type Check, checkIn } from "./checks.js";
 import { callText, type Outside, shellEffect, toolEffect } from "./effects.js";
 import { declaredIn, isFileName, type Name, namesAtStart, namesIn } from "./names.js";
+import { type Recipe, recipeIn } from "./recipes.js";
 
 /** What the record needs of a call while it waits for the result. Masked and small. */
 export interface Call {
@@ -25,12 +26,12 @@ export interface Call {
   readonly reads: readonly string[];
   readonly edits: readonly string[];
   readonly removes: readonly string[];
-  /** The functions and types that an edit touches. */
+  /** The functions and types that an edit declares, and those that it takes out. */
   readonly names: readonly string[];
-  /** The first comment or heading that an edit adds. */
-  readonly about?: string;
+  readonly dropped?: readonly string[];
   readonly check?: Check;
   readonly effect?: Outside;
+  readonly recipe?: Recipe;
   readonly git: readonly GitUse[];
   /** It only lists, prints or searches. */
   readonly looks: boolean;
@@ -39,7 +40,8 @@ export interface Call {
 }
 
 const LIMITS = { command: 1500, input: 2000, subject: 120, code: 20_000, written: 2000, paths: 40, names: 6 };
-export const SCRATCH = /^\/(?:private\/)?(?:tmp|dev|var\/folders)\/|[*$?{]|\.\.\./;
+/** A folder of its own under /tmp may be a whole project, unless it is a host's. */
+export const SCRATCH = /^\/(?:private\/)?(?:tmp\/(?:[^/]*$|claude|codex)|(?:dev|var\/folders)\/)|[*$?{]|\.\.\./;
 
 /** `path` as the project's people write it. */
 export function relativePath(path: string, cwd: string | undefined): string {
@@ -82,13 +84,20 @@ function readShell(action: Extract<Action, { kind: "shell" }>, { cwd, shell }: D
   const directoryOf = (path: string): string => (path === cwd ? "." : place(path, cwd));
   const command = detach(clip(mask(action.command), LIMITS.command));
   const [reads, edits, removes]: [string[], string[], string[]] = [[], [], []];
+  // Such a line succeeds whether or not its files are there.
+  const mayMiss = /2> ?\/dev\/null|\|\|/.test(command);
+  // Which file goes where in a loop of copies cannot be told from the line.
+  const loops = /\bfor \w+ in\b/.test(command);
   for (const found of commands) {
     removes.push(...found.removes);
     if (found.program === "git") continue;
     const stays = (path: string): boolean => isFileName(path) && !found.removes.includes(path);
-    reads.push(...found.reads.filter(stays));
-    edits.push(...found.writes.filter(stays));
+    if (!mayMiss) reads.push(...found.reads.filter(stays));
+    if (!(loops && /^(?:cp|mv)$/.test(found.program))) edits.push(...found.writes.filter(stays));
   }
+  const check = checkIn(commands, action.command, directoryOf);
+  const effect = shellEffect(commands, action.command);
+  const doing = commands.filter((found) => !looksOnly(found));
   return {
     input: { command },
     action: { kind: "shell", command },
@@ -96,31 +105,30 @@ function readShell(action: Extract<Action, { kind: "shell" }>, { cwd, shell }: D
     reads: places(reads, cwd),
     edits: places(edits, cwd),
     removes: places(removes, cwd),
-    check: checkIn(commands, action.command, directoryOf),
-    effect: shellEffect(commands, action.command),
+    check,
+    effect,
+    recipe: effect || edits.length > 0 ? undefined : recipeIn(doing, command, directoryOf, check !== undefined),
     git: gitUses(commands, directoryOf),
-    looks: commands.every(looksOnly),
+    looks: doing.length === 0,
   };
 }
 
-const REMARK = /^[ \t]{0,16}(?:\/\/+|\/?\*+|#{1,3}|"""|--) ?(\p{L}[^\n]{8,} [^\n]+ [^\n]+)/mu;
-
 function readEdit({ paths, added, removed }: Extract<Action, { kind: "edit" }>, cwd: string | undefined): Particulars {
   const edits = places(paths, cwd);
-  const touched = `${added.slice(0, LIMITS.code)}\n${removed.slice(0, LIMITS.code)}`;
-  const names = declaredIn(touched)
-    .slice(0, LIMITS.names)
-    .filter((name) => mask(name) === name)
-    .map(detach);
-  const remark = REMARK.exec(firstLines(added, LIMITS.written))?.[1];
-  const about = remark && brief(mask(remark));
+  const declared = (code: string): string[] =>
+    declaredIn(code.slice(0, LIMITS.code))
+      .filter((name) => mask(name) === name)
+      .map(detach);
+  const kept = declared(added);
+  const names = kept.slice(0, LIMITS.names);
+  const dropped = declared(removed).filter((name) => !kept.includes(name));
   const subject = brief(
     paths
       .slice(0, 3)
       .map((path) => place(path, cwd))
       .join(", "),
   );
-  return { action: { kind: "edit", paths: edits, added: "", removed: "" }, subject, edits, names, about };
+  return { action: { kind: "edit", paths: edits, added: "", removed: "" }, subject, edits, names, dropped };
 }
 
 function particularsOf({ action, tool, input }: CallEvent, directories: Directories): Particulars {
@@ -182,9 +190,10 @@ export function readCall(event: CallEvent, at: number, directories: Directories)
     edits,
     removes,
     names,
-    about: read.about,
+    dropped: read.dropped,
     check,
     effect,
+    recipe: read.recipe,
     git,
     looks,
     by,

@@ -11,6 +11,8 @@ export interface GitUse {
   readonly directory: string;
   /** It commits, stashes or discards what was edited. */
   readonly settles?: boolean;
+  /** It puts edits in the stash, or takes them out again. */
+  readonly stash?: "in" | "out" | undefined;
   /** It may change files, though no edit is on record. */
   readonly rewrites?: boolean;
   /** The branch that it leaves `directory` on; null if it may have changed to one that the line does not name. */
@@ -27,8 +29,12 @@ export interface CheckoutsState {
   readonly known: Checkout[];
   /** Where the host's shell is, once it has left the session's directory. */
   shell?: string;
+  /** When git was last used. */
+  usedAt?: number;
   /** The last time that edits were seen to be committed or gone. */
   settled?: { readonly ref: Ref; readonly at: number };
+  /** What `settled` was before the last stash. */
+  beforeStash?: CheckoutsState["settled"];
 }
 
 const REWRITES = /^(?:pull|merge|rebase|cherry-pick|revert|checkout|switch|restore|reset|stash|apply|am)$/;
@@ -50,7 +56,8 @@ function gitUse({ args, cwd }: ShellCommand, directoryOf: (cwd: string) => strin
     return { directory, branch: name(created ?? (verb === "switch" ? operands[0] : undefined)) ?? null };
   const stashes = verb === "stash" && !/^(?:list|show|pop|apply|drop)$/.test(operands[0] ?? "");
   const discards = verb === "checkout" || (verb === "restore" && !rest.includes("--staged")) || rest.includes("--hard");
-  return { directory, settles: verb === "commit" || stashes || discards || rest.includes("--continue") };
+  const stash = stashes ? "in" : verb === "stash" && /^(?:pop|apply)$/.test(operands[0] ?? "") ? "out" : undefined;
+  return { directory, stash, settles: verb === "commit" || stashes || discards || rest.includes("--continue") };
 }
 
 export function gitUses(commands: readonly ShellCommand[], directoryOf: (cwd: string) => string): GitUse[] {
@@ -102,8 +109,12 @@ export function noteGit(
   const [, switched, committed] = ON_BRANCH.exec(output) ?? [];
   for (const { directory, branch } of ok ? uses : []) noteCheckout(state, directory, branch);
   const last = uses.at(-1);
+  if (last && ok) state.usedAt = at;
   if (last && (switched ?? committed)) noteCheckout(state, last.directory, name(switched ?? committed));
-  if (committed || (ok && uses.some(({ settles }) => settles)) || output.includes("nothing to commit, working"))
+  if (ok && uses.some(({ stash }) => stash === "in")) state.beforeStash = state.settled;
+  else if (committed) state.beforeStash = { ref, at };
+  if (ok && !committed && uses.findLast(({ stash }) => stash)?.stash === "out") state.settled = state.beforeStash;
+  else if (committed || (ok && uses.some(({ settles }) => settles)) || output.includes("nothing to commit, working"))
     state.settled = { ref, at };
 }
 

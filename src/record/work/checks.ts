@@ -11,6 +11,8 @@ export interface Check {
   readonly kind: CheckKind;
   /** Whole, and with its `cd`, so that it can be run again from the session's directory. */
   readonly command: string;
+  /** `command` has only the checks of a line that did more. */
+  readonly isExtract?: boolean;
   /** Where it runs, as seen from the session's directory. */
   readonly directory: string;
   /** Each test, lint or build in the line. */
@@ -27,9 +29,13 @@ export type CheckResult = "passed" | "failed" | "unclear";
 const LONGEST_COMMAND = 300;
 const QUOTED = /"[^"]*"|'[^']*'/g;
 /** What only trims a command's output. */
-const TRIMMING = / 2>&1| *\| *(?:head|tail)(?: -(?:n ?)?\d+)?(?= *(?:$|&&|;))/g;
+export const TRIMMING = / 2>&1| *\| *(?:head|tail)(?: -(?:n ?)?\d+)?(?= *(?:$|&&|;))/g;
 
 const quoted = (word: string): string => (/[\s|()*$]/.test(word) ? `'${word}'` : word);
+
+/** A command line that can be run again from the session's directory. */
+export const withDirectory = (line: string, directory: string): string =>
+  directory === "." ? line : `cd ${quoted(directory)} && ${line}`;
 
 function commandText(command: ShellCommand): string {
   const runners = command.wrappers.filter(({ program }) => !/^(?:(?:ba|z)?sh|timeout|time|xargs)$/.test(program));
@@ -65,7 +71,7 @@ export function checkIn(
   const plain = typed.length <= LONGEST_COMMAND && !/[\n;|>]|\b(?:cd|git|gh|rm) /.test(typed.replace(QUOTED, ""));
   const words = plain ? oneLine(mask(typed)) : parts.map(({ command }) => command).join(" && ");
   const directory = directoryOf(first.cwd);
-  const command = directory === "." ? words : `cd ${quoted(directory)} && ${words}`;
+  const command = withDirectory(words, directory);
 
   const after = commands.slice(commands.indexOf(first) + 1);
   const bare = line.replace(QUOTED, "").trimEnd();
@@ -73,6 +79,7 @@ export function checkIn(
   return {
     kind,
     command: detach(clip(command, 2 * LONGEST_COMMAND)),
+    isExtract: !plain,
     directory,
     parts: parts.map((part) => ({ ...part, command: detach(clip(part.command, LONGEST_COMMAND)) })),
     exitShowsPass: !sequenced && !after.some(({ pipedFrom }) => pipedFrom),
@@ -114,10 +121,22 @@ const TELLING = [
   /^.{0,200}?\b(?:fail(?:ed|ure)?|error|denied|not found|no such|cannot|unable|invalid|refused|rejected|timed out)\b.*/im,
 ];
 
+/** A test that passed may well be named for an error. */
+const PASSING = /^[ \t]*(?:[✓✔√]|ok |PASS\b).*/gm;
+const COUNTS = /\b[1-9]\d* (?:passed|passing)\b(?:[,;|] ?\d+ [a-z]+)*/g;
+
+/** How many tests a run says have passed, if it has one such total. */
+export function testCount(output: string): string | undefined {
+  const counts = withoutColours(output.slice(-1500))
+    .replace(/^\W*Test (?:Files|Suites).*/gm, "")
+    .match(COUNTS);
+  return counts?.length === 1 ? detach(counts[0]) : undefined;
+}
+
 /** The line of a failed call's output that says what went wrong. */
 export function errorLine(output: string): string | undefined {
   const text = output.length > 16_000 ? `${firstLines(output, 8000)}\n${lastLines(output, 8000)}` : output;
-  const clean = mask(withoutColours(text));
+  const clean = mask(withoutColours(text)).replace(PASSING, "");
   for (const pattern of TELLING) {
     const line = pattern.exec(clean)?.[0];
     if (line) return clip(oneLine(line), 220);

@@ -133,14 +133,21 @@ interface Touch {
   readonly time?: string;
   readonly kind: "read" | "edited";
   readonly declares: readonly string[];
+  readonly dropped?: readonly string[] | undefined;
 }
 
-export function touchFile(state: FilesState, path: string, { ref, time, kind, declares }: Touch, now: number): void {
+export function touchFile(
+  state: FilesState,
+  path: string,
+  { ref, time, kind, declares, dropped = [] }: Touch,
+  now: number,
+): void {
   const file = fileAt(state, path, ref, now, true);
   file[kind === "read" ? "reads" : "edits"] += 1;
   file.ref = ref;
   file.time = time;
   warm(file, USE[kind], now);
+  if (dropped.length > 0) file.declares = file.declares.filter((name) => !dropped.includes(name));
   if (declares.length > 0)
     file.declares = [...new Set([...declares.map(detach), ...file.declares])].slice(0, LIMITS.declares);
   thin(state, now);

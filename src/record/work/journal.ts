@@ -1,6 +1,6 @@
 // What the agent said and did, in order: its latest steps, and how it ended each turn.
 import { partsOfSummary } from "../../language/agent/host-summary.js";
-import { clip, detach, firstLines, oneLine } from "../../text/cut.js";
+import { bothEnds, clip, detach, firstLines, lastLines } from "../../text/cut.js";
 import type { Ref } from "../../transcript/event.js";
 import { mask } from "../../transcript/mask.js";
 import { type Mutable, removeWhere } from "../bounded.js";
@@ -15,7 +15,7 @@ export interface JournalState {
   /** Since the agent last ended a turn. */
   readonly steps: Timed<Step>[];
   readonly turns: Timed<Mutable<Turn>>[];
-  /** For each file edited lately, the last words that went with an edit of it. The newest is last. */
+  /** The files edited lately. The newest is last. */
   readonly changes: Timed<Change>[];
   /** Skills that the agent loaded and commands that the user ran, by name. */
   readonly procedures: Timed<Quote & { readonly by: "agent" | "user" }>[];
@@ -26,30 +26,48 @@ export interface JournalState {
   gap?: Gap;
   /** The agent's last message, as an earlier handoff had it. */
   carriedMessage?: Quote;
-  /** The start of the latest call's output. Masking waits until it is quoted, or the state is saved. */
-  output?: { readonly ref: Ref; text: string; masked: boolean };
+  /** The host's latest summary, for as long as it is news. */
+  summary?: Timed<Quote>;
+  /** The start of what the latest calls printed or wrote. Masking waits until it is quoted, or the state is saved. */
+  readonly contents: { ref: Ref; text: string; masked: boolean }[];
 }
 
 const LIMITS = {
   steps: 200,
-  said: 700,
+  said: 3000,
   turns: 40,
   /** Only so many of the latest replies are kept at their full length. */
   wholeReplies: 6,
-  oldReply: 700,
+  oldReply: 900,
+  reports: 3,
+  names: 4,
+  contents: 5,
+  written: 2400,
+  document: 8000,
+  /** For so many events after a compaction, and up to so many characters, its summary is kept. */
+  summaryAge: 30,
+  wholeSummary: 40_000,
   changes: 40,
   procedures: 8,
-  report: 2500,
-  output: 600,
+  report: 5000,
+  output: 4000,
+  command: 300,
   summary: 3000,
   plan: 12_000,
 };
 
+/** A host's word that a subagent has started, which is no report. */
+const LAUNCHED = /^(?:Spawned successfully|Async agent launched)/;
 const INSTALLED_SKILL = /(?:^|\/)\.\w+\/.*\/([^/]+)\/SKILL\.md$/;
 
-export const emptyJournal = (): JournalState => ({ steps: [], turns: [], changes: [], procedures: [] });
+export const emptyJournal = (): JournalState => ({ steps: [], turns: [], changes: [], procedures: [], contents: [] });
 
-function addStep({ steps }: JournalState, step: Timed<Step>): void {
+/** A shorter message announces a step, or says only that one is done. */
+export const REPORT_LENGTH = 280;
+
+function addStep(state: JournalState, step: Timed<Step>): void {
+  const { steps, summary } = state;
+  if (summary && step.at - summary.at > LIMITS.summaryAge) state.summary = undefined;
   // Letting several go at once spares a shift for each new one.
   if (steps.push(step) > LIMITS.steps) steps.splice(0, LIMITS.steps / 8);
 }
@@ -59,19 +77,36 @@ export function noteProcedure({ procedures }: JournalState, procedure: JournalSt
   if (procedures.push(procedure) > LIMITS.procedures) procedures.shift();
 }
 
+/** The steps that told of the work, apart from the reply that ended it. */
+export function reportsAmong(steps: readonly (Step & { readonly at?: number })[], reply?: Ref): Step[] {
+  const tells = ({ kind, ref, text, detail = "", result }: Step): boolean =>
+    kind === "message"
+      ? ref !== reply && text.length >= REPORT_LENGTH
+      : kind === "delegate" && !result && detail.length >= REPORT_LENGTH;
+  const last = (kind: Step["kind"]) => steps.filter((step) => step.kind === kind && tells(step)).slice(-LIMITS.reports);
+  const kept = [...last("message"), ...last("delegate")];
+  return steps.filter((step) => kept.includes(step)).map(({ at: _, ...step }) => step);
+}
+
+const aged = <T extends Quote>(quote: T): T => ({ ...quote, text: detach(clip(quote.text, LIMITS.oldReply)) });
+
 /** The agent's message proves to have ended its turn only when the user speaks. */
-export function closeTurn(state: JournalState, reply: Quote): void {
+export function closeTurn(state: JournalState, { ref, text }: Quote): void {
   const turn = state.turns.at(-1);
-  if (turn) turn.reply = { ref: reply.ref, text: reply.text };
+  if (turn) Object.assign(turn, { reply: { ref, text }, reports: reportsAmong(state.steps, ref) });
   state.steps.length = 0;
-  const ageing = state.turns.at(-LIMITS.wholeReplies);
-  if (ageing?.reply) ageing.reply = { ...ageing.reply, text: detach(clip(ageing.reply.text, LIMITS.oldReply)) };
+  state.contents.length = 0;
+  for (const old of state.turns.slice(0, 1 - LIMITS.wholeReplies).slice(-LIMITS.wholeReplies)) {
+    if (!old.reply) continue;
+    const fuller = old.reply.text.length < REPORT_LENGTH && old.reports?.findLast(({ kind }) => kind === "message");
+    Object.assign(old, { reply: aged(old.reply), reports: fuller ? [aged(fuller)] : undefined });
+  }
 }
 
 /** The user has spoken, approved a plan, or run a `command` with no words of their own. */
 export function openTurn(state: JournalState, ref: Ref, at: number, command?: string): void {
   if (state.steps.length > 0) addStep(state, { ref, at, kind: "user", text: "" });
-  if (state.turns.push({ ref, at, command, edits: 0, acts: 0 }) > LIMITS.turns) state.turns.shift();
+  if (state.turns.push({ ref, at, command, calls: 0, edits: 0, acts: 0 }) > LIMITS.turns) state.turns.shift();
 }
 
 export function noteSaid(state: JournalState, { ref, text }: Quote, at: number): void {
@@ -83,18 +118,38 @@ export function noteSaid(state: JournalState, { ref, text }: Quote, at: number):
   });
 }
 
-function noteChange({ steps, changes }: JournalState, { edits, about, by }: Call, ref: Ref, at: number): void {
-  // What the agent said just before an edit is about that edit, unless another came between.
-  const before = steps.findLast(({ kind }) => kind !== "read" && kind !== "search");
-  const said = by === "agent" && edits.length === 1 && before?.kind === "message" ? before : undefined;
+function noteChange({ changes }: JournalState, { edits, names, dropped = [] }: Call, ref: Ref, at: number): void {
   for (const path of edits) {
     const known = changes.find((change) => change.path === path);
     removeWhere(changes, (change) => change === known);
-    const words = said ? { ref: said.ref, text: said.text } : known?.said;
-    changes.push({ path, ref, at, said: words, about: (edits.length === 1 ? about : undefined) ?? known?.about });
+    const declared = new Set([...(edits.length === 1 ? names : []), ...(known?.names ?? [])]);
+    changes.push({
+      path,
+      ref,
+      at,
+      names: [...declared].filter((name) => !dropped.includes(name)).slice(0, LIMITS.names),
+    });
   }
   changes.splice(0, changes.length - LIMITS.changes);
 }
+
+function keepContent({ contents }: JournalState, ref: Ref, text: string): void {
+  if (text && contents.push({ ref, text, masked: false }) > LIMITS.contents) contents.shift();
+}
+
+/** Takes in the text that an edit is about to write, which is not masked. */
+export function noteWritten(state: JournalState, { ref, edits }: Call, text: string): void {
+  keepContent(state, ref, firstLines(text, edits[0]?.endsWith(".md") ? LIMITS.document : LIMITS.written));
+}
+
+const lineOf = ({ action, subject }: Call): string =>
+  action.kind === "shell" && subject.endsWith("…")
+    ? clip(action.command.replace(/^cd \S+ *(?:&&|;) */, ""), LIMITS.command)
+    : subject;
+
+/** A long report often ends with its conclusions, so its end is kept too. */
+const wholeLinesOf = (text: string, limit: number): string =>
+  text.length <= limit ? text : `${firstLines(text, 0.7 * limit)}\n${lastLines(text, 0.3 * limit)}`;
 
 /** Takes in a finished call. `output` is not masked. */
 export function noteStep(
@@ -108,7 +163,9 @@ export function noteStep(
   const failed = ending.outcome === "failed";
   const turn = state.turns.at(-1);
   if (action.kind === "housekeeping") {
-    if (action.skill && !failed) noteProcedure(state, { ref: call.ref, at, text: action.skill, by: "agent" });
+    if (!action.skill || failed) return;
+    noteProcedure(state, { ref: call.ref, at, text: action.skill, by: "agent" });
+    addStep(state, { ref: call.ref, at, kind: "skill", text: action.skill });
     return;
   }
   // A host with no tool for skills has the agent read their files.
@@ -118,6 +175,7 @@ export function noteStep(
     noteProcedure(state, { ref: call.ref, at, text: skill, by: "agent" });
   if (!failed && edits.length > 0) noteChange(state, call, ref, at);
   if (turn && !failed) {
+    turn.calls += 1;
     turn.edits += edits.length;
     if (effect) turn.acts += 1;
   }
@@ -125,23 +183,39 @@ export function noteStep(
   if ((by === "subagent" && edits.length === 0) || (failed && call.looks)) return;
   const result = failed ? "failed" : ending.check === "passed" ? "passed" : undefined;
   const step = { ref, at, result, byUser: by === "user" || undefined } as const;
-  if (edits.length > 0 && !check && !effect) for (const text of edits) addStep(state, { ...step, kind: "edit", text });
+  // A step goes by the ref of its result.
+  for (const content of state.contents) if (content.ref === call.ref) content.ref = ref;
+  if (edits.length > 0 && !check && !effect)
+    for (const text of edits) addStep(state, { ...step, kind: "edit", text, detail: ending.error });
   else if (call.looks && reads.length > 0) for (const text of reads) addStep(state, { ...step, kind: "read", text });
   else if (action.kind === "delegate") {
-    const detail = failed ? ending.error : detach(clip(mask(firstLines(output, 4 * LIMITS.report)), LIMITS.report));
-    addStep(state, { ...step, kind: "delegate", text: call.subject, detail });
+    const detail = failed
+      ? ending.error
+      : detach(bothEnds(mask(wholeLinesOf(output, 2 * LIMITS.report)), LIMITS.report));
+    addStep(state, {
+      ...step,
+      kind: "delegate",
+      text: call.subject,
+      detail: LAUNCHED.test(output) ? undefined : detail,
+    });
   } else if (action.kind !== "read" && action.kind !== "edit") {
     const kind = call.looks ? "search" : action.kind;
-    addStep(state, { ...step, kind, text: check?.command ?? effect?.key ?? call.subject, detail: ending.error });
-    if (!failed && !check) state.output = { ref, text: firstLines(output, LIMITS.output), masked: false };
+    addStep(state, { ...step, kind, text: check?.command ?? effect?.key ?? lineOf(call), detail: ending.error });
+    if (failed) keepContent(state, ref, lastLines(output, LIMITS.output));
+    else if (!check && !effect) keepContent(state, ref, firstLines(output, LIMITS.output));
   }
 }
 
-/** What the latest call printed. */
-export function latestOutput({ output }: JournalState): Quote | undefined {
-  if (output && !output.masked)
-    Object.assign(output, { text: detach(oneLine(mask(withoutColours(output.text)))), masked: true });
-  return output;
+/** What the latest calls printed or wrote. */
+export function latestContents({ contents }: JournalState): readonly Quote[] {
+  for (const content of contents)
+    if (!content.masked) Object.assign(content, { text: detach(mask(withoutColours(content.text))), masked: true });
+  return contents;
+}
+
+/** `text` is masked. */
+export function noteSummary(state: JournalState, { ref, text }: Quote, at: number): void {
+  state.summary = text ? { ref, at, text: detach(clip(text, LIMITS.wholeSummary)) } : undefined;
 }
 
 export function notePlan(state: JournalState, ref: Ref, at: number, markdown: string): void {

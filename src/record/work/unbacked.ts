@@ -4,14 +4,15 @@ import { topicWords } from "../../language/words.js";
 import { detach } from "../../text/cut.js";
 import { memo } from "../../text/memo.js";
 import { removeWhere, trim } from "../bounded.js";
-import type { Effect, Quote } from "../record.js";
+import type { Quote } from "../record.js";
+import type { WorkState } from "./work.js";
 
 export interface Unbacked extends Quote {
   /** What was acted on. A later call with one of these words backs the claim. */
   readonly words: readonly string[];
 }
 
-const LIMITS = { unbacked: 4, effects: 40 };
+const LIMITS = { unbacked: 4, effects: 40, sinceScript: 20 };
 
 const wordsOfKey = memo(200, topicWords);
 
@@ -20,13 +21,16 @@ function backs(done: readonly string[], words: readonly string[]): boolean {
   return words.some((word) => done.some((other) => (word.length < 3 ? other === word : other.startsWith(word))));
 }
 
-/** Notes each outside action that `message` reports and that no call among `effects` could have been. */
+/** Notes each outside action that `message` reports and that no call could have been. */
 export function noteUnbacked(
   unbacked: Unbacked[],
   message: Quote,
-  effects: readonly Effect[],
+  { effects, ranAt }: WorkState,
+  now: number,
   editsFiles: boolean,
 ): void {
+  // A script, or a program that we do not know, may have done anything.
+  if (editsFiles && ranAt > 0 && now - ranAt < LIMITS.sinceScript) return;
   for (const { sentence, object, verb } of claimedActs(message.text, { shippingOnly: editsFiles })) {
     const tried = effects.filter(({ state }) => state !== "failed").slice(-LIMITS.effects);
     if (tried.some(({ key }) => backs(wordsOfKey(key), [...object, ...verb]))) continue;

@@ -39,6 +39,8 @@ export interface WorkState {
   dropped: number;
   /** When a command last ran that may have been a check of a kind that we do not know. */
   ranAt: number;
+  /** When a subagent or a tool that we cannot see into last ran, which may have repeated any check. */
+  unseenAt?: number;
   /** When git or a subagent last may have changed files. */
   rewrittenAt?: number;
   lastStep?: Note & { readonly at: number };
@@ -86,6 +88,9 @@ const RECEIPTS: readonly (readonly [effect: RegExp, receipt: RegExp])[] = [
   [/^(?!git )/, /"\w*(?:[iI]d|number|url)": ?"?[\w:/.-]{3,120}"?/],
 ];
 
+const COMPLAINT =
+  /^(?:fatal|error|Error|ERROR|npm (?:ERR!|error))[: ]|\bgh: \S|\bHTTP(?:\/[\d.]+)? [45]\d\d\b|"status": ?"?[45]\d\d\b|\[(?:remote )?rejected\]|^GraphQL: /m;
+
 function receiptIn(output: string, { key, text }: Outside): string | undefined {
   for (const [effect, receipt] of RECEIPTS) {
     const found = effect.test(key) && receipt.exec(output);
@@ -103,10 +108,10 @@ function effectOfRun(call: Call, result: ResultEvent, outcome: Outcome, error: s
   // `git commit && git push` can fail after its first half has happened.
   const undone = outcome === "failed" && !(receipt && call.action.kind === "shell" && /&&|;/.test(call.action.command));
   const seen = !result.unconfirmed || result.text !== "";
-  // The exit code of a script or a pipe is that of its last command, so git's own complaint has a say.
-  const complains =
-    call.action.kind === "shell" && /^(?:fatal|error): /m.test(output) && /[;|\n]/.test(call.action.command);
-  if (outcome === "ok" && complains && !receipt)
+  // The exit code of a script or a pipe is that of its last command, so a program's own complaint has a say.
+  const complains = call.action.kind === "shell" && COMPLAINT.test(output) && /[;|\n]/.test(call.action.command);
+  // An API's error has fields that look like a receipt.
+  if (outcome === "ok" && complains && (!receipt || receipt.startsWith('"')))
     return { ref: call.ref, key: call.effect.key, text: call.effect.text, state: "failed" };
   const state = outcome === "ok" && seen ? "done" : undone ? "failed" : "unknown";
   const detail = state === "failed" ? error : receipt;
@@ -188,6 +193,7 @@ export function finishCall(state: WorkState, call: Call, result: ResultEvent, at
   if (call.check && check) noteCheck(state, { ...call.check, ref, at, result: check, error });
   else if (error || (outcome === "ok" && state.failures.length > 0)) noteFailure(state, call, at, ref, error);
   if (call.action.kind === "delegate" || call.git.some(({ rewrites }) => rewrites)) state.rewrittenAt = at;
+  if (call.action.kind === "delegate" || (call.action.kind === "other" && !call.effect)) state.unseenAt = at;
   const runs = call.action.kind === "shell" || (call.action.kind === "other" && !call.effect);
   if (runs && !call.looks && !call.check && call.git.length === 0) state.ranAt = at;
   const ending = outcome === "failed" ? ", which failed" : check === "passed" ? ", which passed" : "";

@@ -1,0 +1,75 @@
+// What the agent and its subagents said of the work. No model writes a handoff, so these are its account of what was found and built.
+import { withoutPreamble } from "../language/agent/preamble.js";
+import type { Quote, Turn } from "../record/record.js";
+import { clip } from "../text/cut.js";
+import { code, inQuotes } from "../text/markdown.js";
+import { abridge, abridgeToLine } from "./abridge.js";
+import type { Draft, Page } from "./page.js";
+import { PRIORITY, type ShareName, shareOf } from "./priority.js";
+
+export interface Report extends Quote {
+  /** What the subagent that wrote it was asked. Unset for the agent's own words. */
+  readonly task?: string;
+}
+
+/** How many characters of a text are shown at each step up in room, and the priority of that step. */
+export type Sizes = readonly (readonly [characters: number, priority: number])[];
+
+/** Up to this long, a report goes on one line. */
+const ONE_LINE = 400;
+/** A message says no more for being longer than this. */
+const FULL = 1200;
+/** What a message counts for, beside one as long that came after it. */
+const OVERTAKEN = 0.4;
+
+/** Oldest first, ending with the reply. */
+export function reportsOf({ reports = [], reply }: Turn): Report[] {
+  const told = reports.map(({ ref, text, detail }) => (detail ? { ref, text: detail, task: text } : { ref, text }));
+  return reply ? [...told, reply] : told;
+}
+
+/** The agent's fullest late word on a turn. The reply may say only "All clean", with the account a few steps before. */
+export function mainReport(turn: Turn): Report | undefined {
+  const own = reportsOf(turn).filter(({ task }) => task === undefined);
+  const worth = own.map(({ text }, i) => Math.min(text.length, FULL) * OVERTAKEN ** (own.length - i));
+  return own[worth.lastIndexOf(Math.max(...worth))];
+}
+
+interface Placing {
+  readonly section: string;
+  /** Who spoke, unless it was a subagent. */
+  readonly by: string;
+  readonly sizes: Sizes;
+  readonly share: ShareName;
+  /** An item that has to stand before it. */
+  readonly after?: Draft | undefined;
+}
+
+/** Offers a report at several lengths. */
+export function addReport(
+  page: Page,
+  { ref, text: whole, task }: Report,
+  { section, by, sizes, share, after }: Placing,
+): void {
+  const speaker = task === undefined ? by : `A subagent, asked ${code(clip(page.local(task), 70))}`;
+  const text = page.local(whole);
+  const covers = [...(after?.covers ?? [])];
+  for (const [limit, priority] of sizes) {
+    if (priority < PRIORITY.report && limit > ONE_LINE) break;
+    const lines = Math.min(limit, text.length) > ONE_LINE ? abridge(withoutPreamble(text), limit) : [];
+    const shown =
+      lines.length > 1
+        ? page.excerpt(`${speaker}${page.cite(ref)}:`, lines)
+        : page.bullet({ text: `${speaker}: ${inQuotes(abridgeToLine(text, limit))}`, ref });
+    covers.push(`reply ${ref} ${shown.length}`);
+    page.add({
+      section,
+      order: after?.order ?? page.place(ref),
+      priority,
+      share: shareOf(share, page.budget),
+      text: after ? `${after.text}\n\n${shown}` : shown,
+      covers: [...covers],
+    });
+    if (text.length <= limit) break;
+  }
+}
