@@ -9,7 +9,7 @@ import { entryNamedBy } from "./needs.js";
 import { fork, restore } from "./past-operations.js";
 import type { PolicyStep } from "./policy.js";
 import { isMachine } from "./principal.js";
-import { CHECKS, type Check, type Disposition, type Upkeep } from "./proposal.js";
+import { CHECKS, type Disposition, type ProposalCheck, type Upkeep } from "./proposal.js";
 import type { AnyOperation, Preparation, Situation } from "./situation.js";
 import type { Changes } from "./state.js";
 import { erase, lapse } from "./upkeep-operations.js";
@@ -21,7 +21,7 @@ export type Decision =
   /** The id was used for other content. */
   | { readonly disposition: "conflict" }
   | { readonly disposition: "commit"; readonly changes: Changes }
-  | ({ readonly disposition: Exclude<Disposition, "commit">; readonly check: Check } & Fault);
+  | ({ readonly disposition: Exclude<Disposition, "commit">; readonly check: ProposalCheck } & Fault);
 
 function isUpkeep(op: AnyOperation): op is Upkeep {
   return op.op === "lapse" || op.op === "settle" || op.op === "erase";

@@ -1,4 +1,4 @@
-import type { Check, Disposition } from "./proposal.js";
+import type { Disposition, ProposalCheck } from "./proposal.js";
 
 /** Every way in which a proposal can fail to commit: its code, the check that it belongs to, and its disposition. */
 export const FAULTS = {
@@ -38,7 +38,7 @@ export const FAULTS = {
   "wrong-phase": ["well-formed", "reject"],
   "grant-id-used": ["well-formed", "reject"],
   "not-project-branch": ["well-formed", "reject"],
-} as const satisfies Record<string, readonly [Check, Exclude<Disposition, "commit">]>;
+} as const satisfies Record<string, readonly [ProposalCheck, Exclude<Disposition, "commit">]>;
 
 export type FaultCode = keyof typeof FAULTS;
 

@@ -200,7 +200,7 @@ export const CHECKS = [
   "well-formed",
 ] as const;
 
-export type Check = (typeof CHECKS)[number];
+export type ProposalCheck = (typeof CHECKS)[number];
 
 export interface Receipt {
   readonly id: string;
@@ -210,7 +210,7 @@ export interface Receipt {
   readonly time: Time;
   readonly disposition: Disposition;
   /** Unless it committed: the check that decided, a code for programs, and a reason for people. */
-  readonly check?: Check;
+  readonly check?: ProposalCheck;
   readonly code?: string;
   readonly reason?: string;
   /** The branch's head after the decision. */

@@ -121,7 +121,7 @@ export interface EffectRow extends EffectFields {
   readonly writer?: { readonly session?: string; readonly epoch?: number };
 }
 
-export type Item = EntryRow | EffectRow;
+export type EntryOrEffect = EntryRow | EffectRow;
 
 /** Delivery so far, for an effect that has not ended. */
 export interface Delivery {

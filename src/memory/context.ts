@@ -5,7 +5,7 @@ import { type Replacement, withResults } from "./messages/results.js";
 import { noteMessage, type Role } from "./messages/shapes.js";
 
 /** One event of a message, or one rule in a note. */
-export interface Item extends Omit<TraceItem, "text"> {
+export interface SlotItem extends Omit<TraceItem, "text"> {
   /** With a call or a result: the call's id. */
   readonly call?: string;
   /** With a call: the provider runs it. */
@@ -31,7 +31,7 @@ export interface Turn {
   readonly length: number;
   /** Of the message as it is sent. */
   readonly tokens: number;
-  readonly items: readonly Item[];
+  readonly items: readonly SlotItem[];
   /** What is sent in place of results, by call. */
   readonly shown?: readonly (readonly [call: string, replacement: Replacement])[];
   /** It holds an image, a file or sound. */
@@ -53,7 +53,7 @@ export interface Note {
   readonly names?: readonly (readonly [name: string, weight: number])[];
   readonly text: string;
   readonly tokens: number;
-  readonly items: readonly Item[];
+  readonly items: readonly SlotItem[];
 }
 
 export type Slot = Turn | Note;

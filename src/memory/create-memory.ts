@@ -1,11 +1,11 @@
 import { checkArgument, checkOptions, expected, FLAG, FUNCTION, LIST, OBJECT, required, TEXT } from "../options.js";
 import { fields } from "../transcript/json.js";
 import type { Offer } from "./context.js";
-import { RECORD_TOOL } from "./grounds/record-tool-definition.js";
 import type { Memory } from "./memory.js";
 import { LIFETIME, type MemoryOptions, NAME, oneOf, settingsOf } from "./settings.js";
 import { NOTE_TOOL } from "./tools/note-tool-definition.js";
 import { recallToolOf } from "./tools/recall-tool.js";
+import { RECORD_TOOL } from "./tools/record-tool-definition.js";
 
 const TOOLS = expected(
   "an object of functions, by each tool's name",

@@ -11,7 +11,7 @@ import {
 import type { Receipt } from "../kernel/proposal.js";
 import { eventText } from "../transcript/event-text.js";
 import { mask } from "../transcript/mask.js";
-import type { Context, Item, Slot } from "./context.js";
+import type { Context, Slot, SlotItem } from "./context.js";
 import type { Settings } from "./settings.js";
 import { eventsOf } from "./turn.js";
 
@@ -86,7 +86,7 @@ export function createTrace(settings: Settings): Trace {
     }
   }
 
-  function textOf(slot: Slot, item: Item): string {
+  function textOf(slot: Slot, item: SlotItem): string {
     if (slot.kind !== "turn") return item.rule?.text ?? slot.text;
     const shown = item.kind === "stub" && slot.shown?.find(([call]) => call === item.call);
     if (shown && typeof shown[1] === "string") return shown[1];
@@ -94,7 +94,7 @@ export function createTrace(settings: Settings): Trace {
     return event ? mask(eventText(event)) : "";
   }
 
-  function itemsOnlyIn(slots: readonly Slot[], others: readonly Slot[]): Map<string, [Slot, Item]> {
+  function itemsOnlyIn(slots: readonly Slot[], others: readonly Slot[]): Map<string, [Slot, SlotItem]> {
     const shared = new Set(others);
     const own = slots.filter((slot) => !shared.has(slot));
     return new Map(own.flatMap((slot) => slot.items.map((item) => [itemKey(item), [slot, item]])));

@@ -5,7 +5,7 @@ import type { Event } from "../transcript/event.js";
 import { eventText } from "../transcript/event-text.js";
 import { printed } from "../transcript/json.js";
 import { messageEvents } from "../transcript/message-events.js";
-import { type Item, isTurn, messageOf, type Slot, type Turn } from "./context.js";
+import { isTurn, messageOf, type Slot, type SlotItem, type Turn } from "./context.js";
 import { REASONING_LEFT_OUT, withoutBoundReasoning } from "./messages/bound-reasoning.js";
 import { messageTokens, sizeOf } from "./messages/count-tokens.js";
 import { type Replacement, resultIn } from "./messages/results.js";
@@ -40,7 +40,7 @@ export function makeTurn(message: unknown, n: number, tools: Map<string, string>
   const { tokens: total, media, sealed } = sizeOf(message, countTokens);
   const length = lengthOf(events);
   const serverCalls = serverCallsOf(message);
-  const items = events.flatMap((event): Item[] => {
+  const items = events.flatMap((event): SlotItem[] => {
     const { ref } = event;
     const tokens = length > 0 ? Math.round((total * eventText(event).length) / length) : total;
     if (event.kind === "message")
@@ -79,7 +79,7 @@ export function showing(
   { countTokens }: Settings,
 ): Turn {
   const shown = [...new Map([...(turn.shown ?? []), ...replacements])];
-  const items = turn.items.map((item): Item => {
+  const items = turn.items.map((item): SlotItem => {
     const shows = item.kind === "result" && item.call !== undefined ? replacements.get(item.call) : undefined;
     if (shows === undefined) return item;
     const tokens = typeof shows === "string" ? countTokens(shows) : messageTokens(shows, countTokens);

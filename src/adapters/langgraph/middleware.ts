@@ -2,17 +2,17 @@ import { tool } from "@langchain/core/tools";
 import type { AgentMiddleware } from "langchain";
 import { HeldoverError } from "../../error.js";
 import { createMemory } from "../../memory/create-memory.js";
-import { RECORD_TOOL } from "../../memory/grounds/record-tool-definition.js";
 import type { Memory, ModelTool } from "../../memory/memory.js";
 import { type MemoryOptions, settingsOf } from "../../memory/settings.js";
 import { NOTE_TOOL } from "../../memory/tools/note-tool-definition.js";
 import { RECALL_TOOL } from "../../memory/tools/recall-tool.js";
+import { RECORD_TOOL } from "../../memory/tools/record-tool-definition.js";
 import { checkArgument, checkOptions, OBJECT } from "../../options.js";
 import { APPROVAL_OPTIONS, type ApprovalOptions } from "../approval-options.js";
 import { withCutOffCalls } from "./approvals.js";
 import { callModel } from "./requests.js";
+import { threadCache } from "./thread-cache.js";
 import { runApproved, wrapToolCall } from "./tools.js";
-import { keepWarm } from "./warm.js";
 import { type Configured, openWorkers } from "./workers.js";
 
 const threadOf = ({ configurable }: Configured): string | undefined => configurable?.thread_id?.toString();
@@ -35,13 +35,13 @@ function conversationPerThread(options: Omit<MemoryOptions, "conversation">): (r
       "memoryMiddleware makes each thread a conversation, so it takes no `conversation`. For just one, pass it `createMemory(options)`.",
     );
   settingsOf({ ...options, conversation: "any" }, "memoryMiddleware");
-  const warm = new Map<string, Memory>();
+  const memories = threadCache<Memory>();
   return (run) => {
     const thread = threadOf(run);
     if (thread === undefined)
       throw new HeldoverError("no-thread", 'Memory needs a thread: pass { configurable: { thread_id: "…" } }.');
-    const memory = warm.get(thread) ?? createMemory({ ...options, conversation: thread });
-    keepWarm(warm, thread, memory);
+    const memory = memories.get(thread) ?? createMemory({ ...options, conversation: thread });
+    memories.set(thread, memory);
     return memory;
   };
 }

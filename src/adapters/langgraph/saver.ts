@@ -28,8 +28,8 @@ import {
 import type { Ledger } from "../../ledger/ledger.js";
 import { LEDGER } from "../../memory/settings.js";
 import { checkArgument } from "../../options.js";
+import { threadCache } from "./thread-cache.js";
 import { createValues, type Packed } from "./values.js";
-import { keepWarm } from "./warm.js";
 
 const OWNER = "langgraph";
 const FORMAT = 1;
@@ -66,7 +66,7 @@ function lineOf({ configurable }: RunnableConfig): Omit<CheckpointKey, "id"> {
 export class LedgerSaver extends BaseCheckpointSaver {
   readonly #checkpoints: Checkpoints;
   readonly #values = createValues(() => this.serde);
-  readonly #bases = new Map<string, Base>();
+  readonly #bases = threadCache<Base>();
 
   constructor(ledger: Ledger, serde?: SerializerProtocol) {
     super(serde);
@@ -81,7 +81,7 @@ export class LedgerSaver extends BaseCheckpointSaver {
     if (!stored) return undefined;
     const unpacker = createUnpacker(this.#checkpoints, line);
     const tuple = await this.#tuple(stored, unpacker);
-    keepWarm(this.#bases, JSON.stringify(line), unpacker.base(stored.id));
+    this.#bases.set(JSON.stringify(line), unpacker.base(stored.id));
     return tuple;
   }
 
@@ -138,7 +138,7 @@ export class LedgerSaver extends BaseCheckpointSaver {
       ]);
       return JSON.stringify({ format: FORMAT, checkpoint: head, metadata: about, values } satisfies Body);
     });
-    if (stored) keepWarm(this.#bases, JSON.stringify(line), stored);
+    if (stored) this.#bases.set(JSON.stringify(line), stored);
     return configOf(key, key.id);
   }
 

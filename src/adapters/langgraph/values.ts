@@ -20,13 +20,13 @@ function startsWith(list: readonly unknown[], start: readonly unknown[]): boolea
 }
 
 /** An item of a list as it was stored. Without an imprint, a change to it could not be seen. */
-interface Item {
+interface StoredItem {
   readonly hash: string;
   readonly imprint?: Imprint;
 }
 
 /** A list as it was last stored. One imprint for all its items is far quicker to read than one for each. */
-interface Known {
+interface StoredList {
   readonly list: PieceList;
   readonly values: unknown[];
   readonly imprint: unknown[];
@@ -34,9 +34,9 @@ interface Known {
 
 /** Packs and unpacks a graph's values with its serializer. */
 export function createValues(serde: () => SerializerProtocol) {
-  const items = new WeakMap<object, Item>();
+  const items = new WeakMap<object, StoredItem>();
   /** By their first item, since a graph makes a new array at each step. */
-  const lists = new WeakMap<object, Known>();
+  const lists = new WeakMap<object, StoredList>();
 
   /** `TYPE:TEXT`, or `TYPE;BASE64` for bytes that are not text. */
   async function encode(value: unknown): Promise<string> {
@@ -53,12 +53,12 @@ export function createValues(serde: () => SerializerProtocol) {
   }
 
   /** An object that is stored already and has not changed since. */
-  function unchanged(value: unknown, packer: Packer): Item | undefined {
+  function unchanged(value: unknown, packer: Packer): StoredItem | undefined {
     const known = items.get(value as object);
     return known?.imprint && isUnchanged(known.imprint) && packer.has(known.hash) ? known : undefined;
   }
 
-  async function store(value: unknown, packer: Packer): Promise<Item> {
+  async function store(value: unknown, packer: Packer): Promise<StoredItem> {
     const imprint = imprintOf(value);
     const hash = packer.add(await encode(value));
     // A serializer may be slow, and the graph runs on meanwhile.
@@ -68,7 +68,7 @@ export function createValues(serde: () => SerializerProtocol) {
   }
 
   /** The stored list that this one only adds to, or else an empty one. It is taken out, so that it can be added to. */
-  function takeStartOf(value: readonly unknown[], packer: Packer): Known {
+  function takeStartOf(value: readonly unknown[], packer: Packer): StoredList {
     const known = lists.get(value[0] as object);
     lists.delete(value[0] as object);
     const isStart = known && startsWith(value, known.values) && isUnchanged(known.imprint);
@@ -77,7 +77,7 @@ export function createValues(serde: () => SerializerProtocol) {
 
   async function packList(value: readonly unknown[], packer: Packer): Promise<PieceList> {
     const { list: before, values, imprint } = takeStartOf(value, packer);
-    const added: Item[] = [];
+    const added: StoredItem[] = [];
     // A promise for each of the many unchanged items would cost more than checking them does.
     const changed: Promise<unknown>[] = [];
     for (const item of value.slice(values.length)) {

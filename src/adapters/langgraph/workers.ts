@@ -2,7 +2,7 @@
 import type { Memory } from "../../memory/memory.js";
 import { roleOf } from "../../memory/messages/shapes.js";
 import { fields, str } from "../../transcript/json.js";
-import { keepWarm } from "./warm.js";
+import { threadCache } from "./thread-cache.js";
 
 export interface Configured {
   readonly configurable?: Readonly<Record<string, unknown>>;
@@ -13,7 +13,7 @@ export const parentTaskOf = ({ configurable }: Configured): string =>
   str(configurable?.checkpoint_ns).split("|").slice(0, -1).join("|");
 
 export function openWorkers() {
-  const workers = new Map<string, Memory>();
+  const workers = threadCache<Memory>();
   const keyOf = ({ conversation }: Memory, run: Configured): string =>
     JSON.stringify([conversation, parentTaskOf(run)]);
 
@@ -30,7 +30,7 @@ export function openWorkers() {
       const key = keyOf(memory, run);
       const own =
         workers.get(key) ?? (await memory.forTask({ id, node: id.replace(/:[^|]*/g, ""), round, hasHistory }));
-      if (own !== memory) keepWarm(workers, key, own);
+      if (own !== memory) workers.set(key, own);
       return own;
     },
   };

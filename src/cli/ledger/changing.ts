@@ -2,7 +2,7 @@ import { Argument, type Command } from "commander";
 import { HeldoverError, hasCode } from "../../error.js";
 import type { Intent, Operation, Proposal, Receipt } from "../../kernel/proposal.js";
 import { type EntryKind, PROJECT_BRANCH } from "../../kernel/state.js";
-import type { Branch, Verdict } from "../../ledger/handles/branch.js";
+import type { Branch, ReviewVerdict } from "../../ledger/handles/branch.js";
 import { newId } from "../../ledger/ids.js";
 import type { Ledger } from "../../ledger/ledger.js";
 import { withLedger } from "../open-ledger.js";
@@ -97,7 +97,7 @@ async function review(ledger: Ledger, branch: Branch, id: string, verdict: strin
   if ("outcome" in found)
     return branch[verdict === "approve" ? "approve" : "dismiss"](found.outcome, { reason: flags.reason });
   const compensation = flags.with === undefined ? undefined : (parseJson(flags.with, "--with") as Intent);
-  return branch.review("entry" in found ? found.entry : found.effect, verdict as Verdict, {
+  return branch.review("entry" in found ? found.entry : found.effect, verdict as ReviewVerdict, {
     reason: flags.reason,
     compensation,
   });

@@ -49,7 +49,7 @@ export interface SearchQuery {
   readonly limit?: number;
 }
 
-export interface Page {
+export interface EventPage {
   readonly events: readonly Archived[];
   /** The `after` of the next page. There is none when it equals `size`. */
   readonly next: number;
@@ -106,7 +106,7 @@ export interface Archive {
   /** The session may be named by its short name. With `branch`, only that branch's events are found. */
   get(query: { readonly ref: Ref; readonly branch?: string }): Promise<Archived | null>;
   /** A branch's events after a place, inherited ones included. By default 1,000, or fewer when they are large. */
-  read(query: { readonly branch: string; readonly after?: number; readonly limit?: number }): Promise<Page>;
+  read(query: { readonly branch: string; readonly after?: number; readonly limit?: number }): Promise<EventPage>;
   search(query: SearchQuery): Promise<Hit[]>;
   /** The most recently active first, by default 100. `name` is a whole or short name, and `path` a transcript. */
   sessions(query?: {

@@ -28,7 +28,7 @@ export interface EffectOptions {
 }
 
 export type ProposalOptions = Partial<Pick<Proposal, "id" | "expect" | "follows">>;
-export type Verdict = Review["verdict"];
+export type ReviewVerdict = Review["verdict"];
 
 /** One line of work. Apart from `propose`, a change that does not commit throws a `ProposalError`. */
 export interface Branch {
@@ -52,7 +52,7 @@ export interface Branch {
   /** A bare id, here and in `why`, is an entry's unless only an effect has it. */
   review(
     item: Entry | Effect | string,
-    verdict: Verdict,
+    verdict: ReviewVerdict,
     options?: { reason?: string; compensation?: Intent },
   ): Promise<Receipt>;
   /** Commits a quarantined or deferred proposal on this principal's authority. Its author stays the same. */

@@ -2,7 +2,7 @@ import type { Proposal } from "../../kernel/proposal.js";
 import { apply, emptyReplay, type Replayed } from "../../kernel/replay.js";
 import type { BranchState, Changes, Time } from "../../kernel/state.js";
 import { parseStored } from "../database/parse-stored.js";
-import type { Place } from "./context.js";
+import type { BranchPlace } from "./context.js";
 
 export const COMMIT_FORMAT = 1;
 
@@ -37,7 +37,11 @@ export function bodyOf(commit: StoredCommit): CommitBody {
   return parseStored(commit.body);
 }
 
-export function readCommits({ q, project, branch }: Place, after: number, limit: number): Promise<StoredCommit[]> {
+export function readCommits(
+  { q, project, branch }: BranchPlace,
+  after: number,
+  limit: number,
+): Promise<StoredCommit[]> {
   return q.all<StoredCommit>(
     `SELECT seq, hash, state, body, signature FROM heldover_commits
      WHERE project = $1 AND branch = $2 AND seq > $3 ORDER BY seq LIMIT $4`,
@@ -45,7 +49,7 @@ export function readCommits({ q, project, branch }: Place, after: number, limit:
   );
 }
 
-export async function* allCommits(place: Place, last = Number.POSITIVE_INFINITY): AsyncGenerator<StoredCommit> {
+export async function* allCommits(place: BranchPlace, last = Number.POSITIVE_INFINITY): AsyncGenerator<StoredCommit> {
   for (let after = 0; after < last; ) {
     const page = await readCommits(place, after, Math.min(500, last - after));
     yield* page;
@@ -54,7 +58,10 @@ export async function* allCommits(place: Place, last = Number.POSITIVE_INFINITY)
 }
 
 /** The branch as it was at `seq`, or at its head. Undefined when it has no such commit. */
-export async function replayTo(place: Place, seq?: number): Promise<(Replayed & { branch: BranchState }) | undefined> {
+export async function replayTo(
+  place: BranchPlace,
+  seq?: number,
+): Promise<(Replayed & { branch: BranchState }) | undefined> {
   const state = emptyReplay();
   for await (const commit of allCommits(place, seq)) {
     apply(state, { ...bodyOf(commit), head: { seq: commit.seq, hash: commit.hash } });

@@ -21,13 +21,13 @@ export interface Store extends Pick<StoreOptions, "policy" | "schemas" | "verifi
 export interface Context extends Store, PartContext {}
 
 /** One branch, through a connection or a transaction. */
-export interface Place {
+export interface BranchPlace {
   readonly q: Queries;
   readonly project: string;
   readonly branch: string;
 }
 
-export function placeOf({ sql, project }: Context, branch: string, q: Queries = sql): Place {
+export function placeOf({ sql, project }: Context, branch: string, q: Queries = sql): BranchPlace {
   return { q, project, branch };
 }
 

@@ -8,7 +8,7 @@ import { ProposalError } from "../proposal-error.js";
 import { allCommits, bodyOf } from "./chain.js";
 import { covering, refsIn } from "./citations.js";
 import { fingerprint, type Sealed } from "./contents.js";
-import { type Context, type Place, placeOf } from "./context.js";
+import { type BranchPlace, type Context, placeOf } from "./context.js";
 import { lockBranch } from "./load.js";
 import { endWait } from "./outcome.js";
 import { keyOfRow } from "./rows.js";
@@ -27,7 +27,7 @@ type Content = Partial<EntryContent>;
 const HERE = "WHERE project = $1 AND branch = $2";
 
 /** For each item that the branch has ever had, the content of all its versions that is not erased yet. */
-async function contentsByKey(place: Place): Promise<Map<string, Map<Digest, Content>>> {
+async function contentsByKey(place: BranchPlace): Promise<Map<string, Map<Digest, Content>>> {
   const { q, project, branch } = place;
   const stored = await q.all<Sealed>(`SELECT digest, body FROM heldover_contents ${HERE}`, [project, branch]);
   const bodies = new Map(stored.map(({ digest, body }) => [digest, body]));
@@ -49,7 +49,10 @@ async function contentsByKey(place: Place): Promise<Map<string, Map<Digest, Cont
 const keyOfOperation = (op: Operation): string => ("id" in op ? `${"type" in op ? "effect" : "entry"}:${op.id}` : "");
 
 /** Drops the waiting proposals that have a matching operation, and returns those operations of each. Their ids stay used. */
-async function dropWaiting({ q, project, branch }: Place, matches: (op: Operation) => boolean): Promise<Operation[][]> {
+async function dropWaiting(
+  { q, project, branch }: BranchPlace,
+  matches: (op: Operation) => boolean,
+): Promise<Operation[][]> {
   const rows = await q.all<{ id: string; proposer: string; candidate: string }>(
     `SELECT id, proposer, candidate FROM heldover_outcomes ${HERE} AND candidate IS NOT NULL`,
     [project, branch],

@@ -6,31 +6,31 @@ import { needsOf } from "../../kernel/needs.js";
 import {
   type Dependency,
   type EffectRow,
+  type EntryOrEffect,
   type EntryRow,
-  type Item,
   keyOf,
   PROJECT_BRANCH,
 } from "../../kernel/state.js";
 import type { Entry, Graph, Impact } from "../data.js";
 import { bodyOf, readCommits } from "./chain.js";
-import { type Context, noSuchItem, type Place, placeOf, whereAllowed } from "./context.js";
+import { type BranchPlace, type Context, noSuchItem, placeOf, whereAllowed } from "./context.js";
 import { emptyLoad, load, loadItems, rowAt } from "./load.js";
 import { effects } from "./queries.js";
 import { keyOfRow } from "./rows.js";
 import { AS_STORED, viewer } from "./views.js";
 
-const nameOf = (row: Item): string => ("status" in row ? row.id : row.type);
-const byPlace = (a: Item, b: Item): number => a.place - b.place;
+const nameOf = (row: EntryOrEffect): string => ("status" in row ? row.id : row.type);
+const byPlace = (a: EntryOrEffect, b: EntryOrEffect): number => a.place - b.place;
 
 /** The row that commit `seq` installed for a key. */
-async function rowIn(place: Place, seq: number, key: string): Promise<Item | undefined> {
+async function rowIn(place: BranchPlace, seq: number, key: string): Promise<EntryOrEffect | undefined> {
   const [commit] = seq > 0 ? await readCommits(place, seq - 1, 1) : [];
   const { entries = [], effects = [] } = commit ? bodyOf(commit).changes : {};
   return [...entries, ...effects].find((row) => keyOfRow(row) === key);
 }
 
 /** Every row that an item has had, from old to new. */
-async function rowsOver(place: Place, latest: Item): Promise<Item[]> {
+async function rowsOver(place: BranchPlace, latest: EntryOrEffect): Promise<EntryOrEffect[]> {
   const rows = [latest];
   for (const row of rows) {
     const earlier = row.previous === undefined ? undefined : await rowIn(place, row.previous, keyOfRow(latest));
@@ -61,7 +61,7 @@ export async function why(
   const start = query.entry === undefined ? { effect: query.effect ?? "" } : { entry: query.entry };
   const loaded = emptyLoad();
   const seen = new Set<string>();
-  const rows: Item[] = [];
+  const rows: EntryOrEffect[] = [];
   for (let level: Dependency[] = [start]; level.length > 0; ) {
     await loadItems(place, level.map(keyOf), loaded);
     const next: Dependency[] = [];
@@ -108,7 +108,7 @@ export async function impact(
   for (const row of changes.entries ?? []) state.entries.set(row.id, row);
   for (const row of changes.effects ?? []) state.effects.set(row.id, row);
 
-  const rows: Item[] = [];
+  const rows: EntryOrEffect[] = [];
   new Dependents(state).walk(`entry:${id}`, (key) => {
     const row = rowAt(state, key);
     if (!row || !["suspect", "held", "needs-review"].includes("status" in row ? row.status : row.state)) return false;

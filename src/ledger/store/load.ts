@@ -14,7 +14,7 @@ import {
 import { parseStored } from "../database/parse-stored.js";
 import { byKeys, type Queries } from "../database/sql.js";
 import { stateOf } from "./chain.js";
-import { grantsHeld, type Place } from "./context.js";
+import { type BranchPlace, grantsHeld } from "./context.js";
 
 /** A `State` that is still being read. */
 export interface Loaded {
@@ -115,7 +115,7 @@ function statements(dialect: Queries["dialect"]) {
 const STATEMENTS = { sqlite: statements("sqlite"), postgres: statements("postgres") };
 
 /** Takes the branch's row lock, making the row if need be. A SQLite transaction already excludes every other writer. */
-export async function lockBranch({ q, project, branch }: Place): Promise<void> {
+export async function lockBranch({ q, project, branch }: BranchPlace): Promise<void> {
   if (q.dialect === "sqlite") return;
   await q.run(
     `INSERT INTO heldover_branches (project, branch) VALUES ($1, $2)
@@ -125,7 +125,12 @@ export async function lockBranch({ q, project, branch }: Place): Promise<void> {
 }
 
 /** Reads items by key, with their content. Grants are on the project's branch. */
-export async function loadItems(place: Place, keys: readonly string[], into: Loaded, lock = false): Promise<Loaded> {
+export async function loadItems(
+  place: BranchPlace,
+  keys: readonly string[],
+  into: Loaded,
+  lock = false,
+): Promise<Loaded> {
   const { q, project, branch } = place;
   const grants = [...new Set(keys.filter((key) => key.startsWith("grant:")))];
   const items = keys.filter((key) => !key.startsWith("grant:"));
@@ -136,7 +141,7 @@ export async function loadItems(place: Place, keys: readonly string[], into: Loa
   return absorb(into, await q.all<ItemRow>(byKeys(q.dialect, "$3", select), [project, PROJECT_BRANCH, grants]));
 }
 
-export async function loadAllGrants({ q, project }: Place, into: Loaded): Promise<Loaded> {
+export async function loadAllGrants({ q, project }: BranchPlace, into: Loaded): Promise<Loaded> {
   const sql = "SELECT key, item FROM heldover_items WHERE project = $1 AND branch = $2 AND key > 'grant:'";
   return absorb(into, await q.all<ItemRow>(sql, [project, PROJECT_BRANCH]));
 }
@@ -158,7 +163,7 @@ export interface Loading {
 
 /** Reads what `needs` names. Later statements run only when what the first one found calls for them. */
 export async function load(
-  place: Place,
+  place: BranchPlace,
   { needs, principal, lock, id = "", fingerprints = [] }: Loading,
 ): Promise<Loaded> {
   const { q, project, branch } = place;

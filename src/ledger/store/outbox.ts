@@ -8,7 +8,7 @@ import type { ClaimRequest, Completion } from "../calls.js";
 import type { Claim, Effect } from "../data.js";
 import type { Queries } from "../database/sql.js";
 import { LEASE_MS } from "../effects/dispatch.js";
-import { type Context, forbidden, noSuchItem, type Place, placeOf } from "./context.js";
+import { type BranchPlace, type Context, forbidden, noSuchItem, placeOf } from "./context.js";
 import { emptyLoad, type Loaded, load, loadItems } from "./load.js";
 import { fileHashes, refresh } from "./refresh.js";
 import { submit, transact, upkeep } from "./submit.js";
@@ -26,7 +26,7 @@ const BRANCH_IS_FREE =
 const later = (now: Time, ms: number): Time => new Date(Date.parse(now) + ms).toISOString();
 
 /** Locks the effect's branch, so that a claim and a retraction cannot pass each other. */
-async function loadForWorker({ principal, now }: Context, place: Place, id: string) {
+async function loadForWorker({ principal, now }: Context, place: BranchPlace, id: string) {
   const keys = [`effect:${id}`];
   const needs = {
     keys,
@@ -41,13 +41,13 @@ async function loadForWorker({ principal, now }: Context, place: Place, id: stri
   return { state, row, now: time, allowed: allowance(principal, state.grants, need, time) !== undefined };
 }
 
-function setDelivery({ q, project, branch }: Place, id: string, { due, attempts, lease, error }: Delivery) {
+function setDelivery({ q, project, branch }: BranchPlace, id: string, { due, attempts, lease, error }: Delivery) {
   const sql = `UPDATE heldover_outbox SET due = $4, attempts = $5, lease = $6, error = $7
     WHERE project = $1 AND branch = $2 AND id = $3`;
   return q.write([{ sql, params: [project, branch, id, due, attempts, lease ?? null, error ?? null] }]);
 }
 
-async function shown(place: Place, row: EffectRow, delivery: Delivery | undefined, now: Time): Promise<Effect> {
+async function shown(place: BranchPlace, row: EffectRow, delivery: Delivery | undefined, now: Time): Promise<Effect> {
   return (await viewer(place, [row], now)).effect(row, delivery);
 }
 

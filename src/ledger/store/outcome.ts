@@ -8,7 +8,7 @@ import { mask } from "../../transcript/mask.js";
 import type { Outcome } from "../data.js";
 import { parseStored } from "../database/parse-stored.js";
 import type { Write } from "../database/sql.js";
-import type { Context, Place } from "./context.js";
+import type { BranchPlace, Context } from "./context.js";
 import type { Loaded } from "./load.js";
 import { receiptStatement, signatureOf } from "./signing.js";
 
@@ -29,7 +29,11 @@ export function outcomeFrom({ id, branch, proposer: by, time, disposition, detai
   return candidate === null ? { receipt } : { receipt, proposal: parseStored(candidate) };
 }
 
-export async function readOutcome({ q, project, branch }: Place, id: string, by: string): Promise<Outcome | undefined> {
+export async function readOutcome(
+  { q, project, branch }: BranchPlace,
+  id: string,
+  by: string,
+): Promise<Outcome | undefined> {
   const [row] = await q.all<OutcomeRow>(`${SELECT_OUTCOME} ${ONE_OUTCOME}`, [project, branch, id, by]);
   return row && outcomeFrom(row);
 }

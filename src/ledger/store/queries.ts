@@ -4,9 +4,9 @@ import { DISPOSITIONS } from "../../kernel/proposal.js";
 import {
   type BranchState,
   type EffectRow,
+  type EntryOrEffect,
   type EntryRow,
   type Grant,
-  type Item,
   PROJECT_BRANCH,
   type Time,
 } from "../../kernel/state.js";
@@ -55,7 +55,7 @@ interface Selected<Row> {
 }
 
 /** One page of an old head. */
-async function selectThen<Row extends Item>(
+async function selectThen<Row extends EntryOrEffect>(
   context: Context,
   selection: Selection<Row>,
   at: number,
@@ -74,7 +74,7 @@ async function selectThen<Row extends Item>(
 }
 
 /** One page. The database cannot tell all that `keep` can, so it is asked for more and more until the page is full. */
-async function select<Row extends Item>(context: Context, selection: Selection<Row>): Promise<Selected<Row>> {
+async function select<Row extends EntryOrEffect>(context: Context, selection: Selection<Row>): Promise<Selected<Row>> {
   const { of, query, stored, rowsIn, keep } = selection;
   const { branch, ids, at, limit = NO_LIMIT } = query;
   if (at !== undefined) return selectThen(context, selection, at);

@@ -5,7 +5,7 @@ import { lapseOf, lostAuthority } from "../../kernel/validity.js";
 import { hashFile } from "../hash-file.js";
 import { stateOf } from "./chain.js";
 import { readContents } from "./contents.js";
-import { type Context, type Place, placeOf } from "./context.js";
+import { type BranchPlace, type Context, placeOf } from "./context.js";
 import { absorb, emptyLoad, type ItemRow, loadItems } from "./load.js";
 import { keyOfRow, WATCH } from "./rows.js";
 import { submitAlone, upkeep } from "./submit.js";
@@ -24,7 +24,7 @@ export function fileHashes(context: Context, given: Readonly<Record<string, stri
   };
 }
 
-async function staleAmong(place: Place, rows: readonly EntryRow[], hashOf: FileHash): Promise<Upkeep[]> {
+async function staleAmong(place: BranchPlace, rows: readonly EntryRow[], hashOf: FileHash): Promise<Upkeep[]> {
   const open = await readContents(
     place,
     rows.map(({ digest }) => digest),

@@ -8,7 +8,7 @@ import { canonical } from "../canonical-json.js";
 import type { Level, Verification } from "../data.js";
 import { allCommits, bodyOf, COMMIT_FORMAT, readCommits } from "./chain.js";
 import { digestOf, readSealed, sha256 } from "./contents.js";
-import { type Context, type Place, placeOf, whereAllowed } from "./context.js";
+import { type BranchPlace, type Context, placeOf, whereAllowed } from "./context.js";
 import { readOutcome } from "./outcome.js";
 import { itemColumns, linksOf } from "./rows.js";
 import { commitStatement, isSigned, readKey, receiptStatement } from "./signing.js";
@@ -18,7 +18,7 @@ type Report = (level: Level, message: string) => void;
 const MOST_PROBLEMS = 100;
 
 /** Follows the hashes from the first commit, replaying as it goes. */
-async function checkChain(place: Place, key: KeyObject | undefined, anchor: string | undefined, report: Report) {
+async function checkChain(place: BranchPlace, key: KeyObject | undefined, anchor: string | undefined, report: Report) {
   const state = emptyReplay();
   const digests = new Set<Digest>();
   const proposals = new Set<string>();
@@ -56,7 +56,12 @@ async function checkChain(place: Place, key: KeyObject | undefined, anchor: stri
   return { state, digests: [...digests], proposals, head: last };
 }
 
-async function checkContents(place: Place, digests: readonly Digest[], erased: ReadonlySet<Digest>, report: Report) {
+async function checkContents(
+  place: BranchPlace,
+  digests: readonly Digest[],
+  erased: ReadonlySet<Digest>,
+  report: Report,
+) {
   for (let from = 0; from < digests.length; from += 1000) {
     const wanted = digests.slice(from, from + 1000);
     const found = new Map((await readSealed(place, wanted)).map((sealed) => [sealed.digest, sealed]));
@@ -73,7 +78,7 @@ async function checkContents(place: Place, digests: readonly Digest[], erased: R
 }
 
 /** Every table that the kernel decides from must hold what the log gives, and no more. */
-async function checkPresent(place: Place, state: Replayed, proposals: ReadonlySet<string>, report: Report) {
+async function checkPresent(place: BranchPlace, state: Replayed, proposals: ReadonlySet<string>, report: Report) {
   const read = (columns: string, table: string, filter = "") =>
     place.q.all(`SELECT ${columns} FROM heldover_${table} WHERE project = $1 AND branch = $2 ${filter}`, [
       place.project,
@@ -118,7 +123,7 @@ async function checkPresent(place: Place, state: Replayed, proposals: ReadonlySe
   );
 }
 
-async function checkReceipt(place: Place, receipt: Receipt, key: KeyObject | undefined, report: Report) {
+async function checkReceipt(place: BranchPlace, receipt: Receipt, key: KeyObject | undefined, report: Report) {
   const { id, by, head } = receipt;
   if (key && !isSigned(receiptStatement(receipt), receipt.signature, key))
     report("signed", "the receipt is not signed by that key");

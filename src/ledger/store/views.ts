@@ -3,7 +3,7 @@ import { type Delivery, digestsOf, type EffectRow, type EntryRow, type Time } fr
 import { stateAt, statusAt } from "../../kernel/validity.js";
 import type { Effect, Entry } from "../data.js";
 import { readContents } from "./contents.js";
-import type { Place } from "./context.js";
+import type { BranchPlace } from "./context.js";
 
 /** Before any expiry: rows are shown as they were stored. */
 export const AS_STORED: Time = "";
@@ -15,7 +15,7 @@ function defined<T extends object>(value: T): T {
 }
 
 /** Joins rows to their content, and shows them as they stand at `now`. */
-export async function viewer(place: Place, rows: readonly (EntryRow | EffectRow)[], now: Time) {
+export async function viewer(place: BranchPlace, rows: readonly (EntryRow | EffectRow)[], now: Time) {
   const open = await readContents(place, [...new Set(rows.flatMap(digestsOf))]);
   return {
     entry(row: EntryRow): Entry {

@@ -50,7 +50,7 @@ const evidence = z.discriminatedUnion("kind", [
 const intent = { type: name, payload: json, text };
 export const INTENT = object(intent);
 const compensation = optional(INTENT);
-export const ANSWER = {
+const ANSWER = {
   approved: z.boolean(),
   by: optional(z.string().check(z.minLength(1), z.maxLength(200))),
   reason: text,

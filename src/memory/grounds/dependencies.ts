@@ -6,7 +6,7 @@ import { ungrounded } from "../calls/refusals.js";
 import type { Support } from "../memory.js";
 import type { EarlySettings } from "../settings.js";
 
-export const SUPPORTS = expected(
+const SUPPORTS = expected(
   "an array of facts' keys, or of { tool, key } for effects",
   (value) => Array.isArray(value) && value.every((each) => TEXT.accepts(each) || TEXT.accepts(fields(each).tool)),
 );

@@ -14,7 +14,7 @@ export interface Given {
 /** How many of its own notes memory still knows after they have left the context. */
 const NOTES_KNOWN = 256;
 
-export function checkMessage(message: unknown, index: number): void {
+function checkMessage(message: unknown, index: number): void {
   const fault = faultOf(message);
   if (fault === undefined) return;
   throw new HeldoverError(

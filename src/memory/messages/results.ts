@@ -6,7 +6,7 @@ import { bodyOf, changed, isGemini } from "./shapes.js";
 /** Text, or another result of the same library as `resultIn` gave it. */
 export type Replacement = string | Fields;
 
-interface Place {
+interface ResultHolder {
   readonly call: string;
   /** The fields of the message or the part that hold the result. */
   readonly result: Fields;
@@ -14,10 +14,10 @@ interface Place {
   holding(text: string): Fields;
 }
 
-function placeInMessage(message: Fields): Place | undefined {
+function placeInMessage(message: Fields): ResultHolder | undefined {
   const { type, output, content } = message;
   const call = str(message.tool_call_id ?? message.callId ?? message.call_id);
-  const inOutput = (wrap: (text: string) => unknown): Place => ({
+  const inOutput = (wrap: (text: string) => unknown): ResultHolder => ({
     call,
     result: { output },
     holding: (text) => ({ output: wrap(text) }),
@@ -31,7 +31,7 @@ function placeInMessage(message: Fields): Place | undefined {
   return message.tool_call_id ? { call, result: { content }, holding: (text) => ({ content: text }) } : undefined;
 }
 
-function placeInPart(part: Fields): Place | undefined {
+function placeInPart(part: Fields): ResultHolder | undefined {
   const { type, content, output } = part;
   const call = str(part.tool_use_id ?? part.toolCallId);
   if (type === "tool_result") return { call, result: { content }, holding: (text) => ({ content: text }) };
@@ -44,7 +44,7 @@ function placeInPart(part: Fields): Place | undefined {
   return { call, result: { output }, holding: (value) => ({ output: { ...kept, value } }) };
 }
 
-function placeInGeminiPart(part: Fields, call = ""): Place | undefined {
+function placeInGeminiPart(part: Fields, call = ""): ResultHolder | undefined {
   const key = ["functionResponse", "function_response"].find((name) => part[name]);
   if (!key) return undefined;
   const { response, parts, ...named } = fields(part[key]);
@@ -56,7 +56,7 @@ function placeInGeminiPart(part: Fields, call = ""): Place | undefined {
   };
 }
 
-function placesInParts(message: Fields): (Place | undefined)[] {
+function placesInParts(message: Fields): (ResultHolder | undefined)[] {
   if (!isGemini(message)) return list(bodyOf(message).content).map((part) => placeInPart(fields(part)));
   const ids = callIdsOf(list(message.parts));
   return list(message.parts).map((part, i) => placeInGeminiPart(fields(part), ids[i]));
@@ -67,7 +67,7 @@ export function resultIn(value: unknown, call: string): Fields | undefined {
   return [placeInMessage(bodyOf(value)), ...placesInParts(fields(value))].find((place) => place?.call === call)?.result;
 }
 
-function replaced(holder: Fields, place: Place, replacement: Replacement): Fields {
+function replaced(holder: Fields, place: ResultHolder, replacement: Replacement): Fields {
   const holding = place.holding(typeof replacement === "string" ? replacement : "");
   if (typeof replacement === "string") return holding;
   // Gemini nests a result beside its function's name.
@@ -78,7 +78,7 @@ function replaced(holder: Fields, place: Place, replacement: Replacement): Field
 /** A copy in which the named calls have other results. Ids, error flags and provider fields stay. */
 export function withResults(value: unknown, replacements: ReadonlyMap<string, Replacement>): unknown {
   const message = fields(value);
-  const change = (holder: Fields, place: Place | undefined): Fields | undefined => {
+  const change = (holder: Fields, place: ResultHolder | undefined): Fields | undefined => {
     const replacement = place && replacements.get(place.call);
     return place && replacement !== undefined ? replaced(holder, place, replacement) : undefined;
   };

@@ -6,7 +6,7 @@ export type Role = "system" | "human" | "agent" | "tool";
 
 /** LangChain's messages are class instances, and `{ lc, id, kwargs }` once they have been through JSON. */
 export const isLangChain = (message: Fields): boolean => "lc_kwargs" in message;
-export const isStoredLangChain = (message: Fields): boolean => message.lc === 1 && isFields(message.kwargs);
+const isStoredLangChain = (message: Fields): boolean => message.lc === 1 && isFields(message.kwargs);
 
 /** The object that holds a message's content. */
 export function bodyOf(value: unknown): Fields {

@@ -2,7 +2,7 @@ import { anchorRules, type Focus, relevantRules, rulesText } from "../../branch/
 import type { RuleInForce } from "../../branch/rules.js";
 import { packList } from "../../handoff/pack.js";
 import { eventText } from "../../transcript/event-text.js";
-import { type Item, isTurn, type Note, type Slot } from "../context.js";
+import { isTurn, type Note, type Slot, type SlotItem } from "../context.js";
 import { messageTokens } from "../messages/count-tokens.js";
 import { noteMessage } from "../messages/shapes.js";
 import type { Settings } from "../settings.js";
@@ -12,14 +12,19 @@ import { lastReply, notePlace, withNote } from "./boundaries.js";
 /** How much of each recent message is searched for what the step is about, in characters. */
 const QUERY_LENGTH = 2000;
 
-export const ruleItem = ({ id, text, ref }: RuleInForce, { countTokens }: Settings): Item => ({
+export const ruleItem = ({ id, text, ref }: RuleInForce, { countTokens }: Settings): SlotItem => ({
   ref: ref ?? id,
   kind: "rule",
   tokens: countTokens(text),
   rule: { id, text },
 });
 
-export function makeNote(kind: Note["kind"], text: string, items: readonly Item[], { countTokens }: Settings): Note {
+export function makeNote(
+  kind: Note["kind"],
+  text: string,
+  items: readonly SlotItem[],
+  { countTokens }: Settings,
+): Note {
   return { kind, text, items, tokens: messageTokens(noteMessage(text), countTokens) };
 }
 

@@ -2,7 +2,7 @@
 import { namesIn } from "../../record/work/names.js";
 import type { ResultEvent } from "../../transcript/event.js";
 import { mask } from "../../transcript/mask.js";
-import { type Item, isTurn, type Slot, type Turn, tokensOf } from "../context.js";
+import { isTurn, type Slot, type SlotItem, type Turn, tokensOf } from "../context.js";
 import type { Settings } from "../settings.js";
 import { eventsOf, showing, unbound } from "../turn.js";
 import { opensReply, roleAt } from "./boundaries.js";
@@ -30,7 +30,7 @@ function stubOf({ ref, text, outcome }: ResultEvent, tokens: number): string {
 }
 
 /** A turn's results that pass a test, each with text to stand for it. */
-function textsFor(turn: Turn, items: readonly Item[], session: string, textOf: typeof stubOf): Map<string, string> {
+function textsFor(turn: Turn, items: readonly SlotItem[], session: string, textOf: typeof stubOf): Map<string, string> {
   const results = eventsOf(turn.message, session, turn.n).filter((event) => event.kind === "result");
   return new Map(
     items.flatMap(({ call, ref, tokens }) => {
@@ -40,7 +40,7 @@ function textsFor(turn: Turn, items: readonly Item[], session: string, textOf: t
   );
 }
 
-const clearableIn = ({ items }: Slot, { keepTools }: Settings): Item[] =>
+const clearableIn = ({ items }: Slot, { keepTools }: Settings): SlotItem[] =>
   items.filter(({ clearable, tool = "" }) => clearable && !keepTools.includes(tool));
 
 /** The fewest tokens that the slots could take with stubs. It is quick, and writing the stubs is not. */

@@ -2,11 +2,11 @@
 // read the whole conversation it has nothing to recall. So they come with the first rewrite, which costs the cache and
 // Anthropic's signatures anyway, and then they stay.
 import { type Context, isTurn, type Offer } from "../context.js";
-import { RECORD_TOOL } from "../grounds/record-tool-definition.js";
 import { stringify } from "../messages/serialize.js";
 import type { Settings } from "../settings.js";
 import { NOTE_TOOL } from "../tools/note-tool-definition.js";
 import { RECALL_TOOL } from "../tools/recall-tool.js";
+import { RECORD_TOOL } from "../tools/record-tool-definition.js";
 import { unbound } from "../turn.js";
 import { withMoreInEachRequest } from "./provider-tokens.js";
 

@@ -1,20 +1,17 @@
 // What memory's calls return, for the OpenAPI document.
 import * as z from "zod/mini";
-import { array, literal, nullable, object, optional } from "zod/mini";
+import { array, nullable, object, optional } from "zod/mini";
 import type { MEMORY_OPERATIONS } from "./operations.js";
+import { ANSWERED, TASK } from "./tasks.js";
 
 const [text, anyObject] = [z.string(), z.looseObject({})];
 const traced = <Shape extends z.core.$ZodShape>(shape: Shape) =>
   object({ ...shape, trace: optional(array(anyObject)) });
 const messages = array(z.unknown());
 const tools = array(object({ name: text, description: text, parameters: anyObject }));
-const answered = traced({ kind: literal("answered"), text, code: optional(text) });
-const task = traced({
-  kind: z.enum(["run", "lookup"]),
-  call: object({ tool: text, input: z.unknown(), id: optional(text) }),
-  idempotencyKey: optional(text),
-  ticket: anyObject,
-});
+const answered = traced(ANSWERED.shape);
+// The ticket is no promise, so the document does not say what is in it.
+const task = traced({ ...TASK.shape, ticket: anyObject });
 
 /** `entry` and `approval` are the shapes that the ledger's own calls give. */
 export const memoryAnswers = (

@@ -7,7 +7,7 @@ import type { Memory } from "../../memory/memory.js";
 import type { MemoryOptions } from "../../memory/settings.js";
 import { type Operation, operation } from "../operation.js";
 import { type JsonOptions, MEMORY_OPTIONS, optionsOf } from "./options.js";
-import { CALL, ENDING, LEASE_MS, TICKET, USUAL_LEASE_MS } from "./ticket.js";
+import { CALL, ENDING, LEASE_MS, TICKET, USUAL_LEASE_MS } from "./tasks.js";
 
 const [text, json, flag] = [z.string(), optional(z.unknown()), optional(z.boolean())];
 const maybeText = optional(text);

@@ -8,22 +8,7 @@ import { openMemory } from "../../memory/open-memory.js";
 import { type MemoryOptions, settingsOf } from "../../memory/settings.js";
 import { asAgent } from "../../memory/writer.js";
 import { printed } from "../../transcript/json.js";
-import type { Ending, Ticket } from "./ticket.js";
-
-/** `text` is the tool's result for the model. With `code`, it says why the call did not run or did not end well. */
-interface Answered {
-  readonly kind: "answered";
-  readonly text: string;
-  readonly code?: string;
-}
-
-/** Run this call, or ask the other system what became of it. */
-interface Task {
-  readonly kind: RunsElsewhere["step"];
-  readonly call: ToolCall;
-  readonly idempotencyKey?: string;
-  readonly ticket: Ticket;
-}
+import type { Answered, Ending, Task, Ticket } from "./tasks.js";
 
 /** A request that waited for another process's call could outlast its caller, and then lease the call to nobody. */
 const opened = (options: MemoryOptions) => openMemory({ ...settingsOf(options), neverWaits: true });

@@ -1,4 +1,4 @@
-// What a caller is given with a task and hands back as it is. It holds all that any server needs to go on.
+// What the server and a caller say to each other about a tool call.
 import * as z from "zod/mini";
 import { array, strictObject as object, optional } from "zod/mini";
 
@@ -21,6 +21,7 @@ export const ENDING = object({
   didNotAct: optional(z.boolean()),
 });
 
+/** The caller hands it back as it is. It holds all that any server needs to go on. */
 export const TICKET = object({
   call: CALL,
   effect: optional(object({ id: text, lease: text, uncertain: z.boolean(), approved: z.boolean() })),
@@ -30,5 +31,13 @@ export const TICKET = object({
   ended: array(object({ ...ENDING.shape, step })),
 });
 
+/** Run this call, or ask the other system what became of it. */
+export const TASK = z.object({ kind: step, call: CALL, idempotencyKey: optional(text), ticket: TICKET });
+
+/** `text` is the tool's result for the model. With `code`, it says why the call did not run or did not end well. */
+export const ANSWERED = z.object({ kind: z.literal("answered"), text, code: optional(text) });
+
+export type Task = z.infer<typeof TASK>;
+export type Answered = z.infer<typeof ANSWERED>;
 export type Ending = z.infer<typeof ENDING>;
 export type Ticket = z.infer<typeof TICKET>;
