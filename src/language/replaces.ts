@@ -8,10 +8,10 @@ import { anyOf, plain } from "./words.js";
 
 /** The later words add to the earlier ones, make one exception, or only wonder. */
 const ADDS = anyOf(`(?:can|may) also|(?:is|are) (?:also )?(?:fine|ok|okay|allowed)|either|what if|should (?:we|i)|maybe|
-  (?:for|in|on|just|only) (?:this|that)(?! (?:\\w+ )?(?:repo|project|codebase|point|reason|end|note|team|company))|this (?:once|time)|for once|for now|temporarily`);
+  (?:for|in|on|just|only) (?:this|that)(?! (?:\\w+ )?(?:repo|project|codebase|point|reason|end|note|team|company))|this once|(?<!(?:chang|again).*)this time|for once|for now|temporarily`);
 /** The earlier words ask for something more, which still stands. */
 const ASKS_MORE =
-  /(?:[.;,]| and| but) (?:also |please )?(?:never|always|don'?t|do not|keep|make sure|no(?! exceptions))\b/g;
+  /(?:[.;,]| and| but) (?:also |please )?(?:never|always|(?:don'?t|do not)(?! (?:ask|worry|panic|blame|laugh))|keep|make sure|no(?! exceptions))\b/g;
 
 const settingsIn = memo(1000, (text): readonly Setting[] => {
   const [conventions, choices] = [conventionsIn(text), choicesIn(text)];

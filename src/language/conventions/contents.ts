@@ -12,10 +12,10 @@ const DECORATOR = longRegex(
   "gi",
 );
 const NO_NAME = `the|a|an|it|its|that|this|them|these|those|in|at|on|to|for|from|and|or|of|is|are|was|every|each|all|any|as|what|statements?|lines?|order|
-  section|block|rule|should|must|will|now|we|you|your|our|only|too|also|instead|same|new|old|one|another|python|standard|specific|which|always|file|script|be`;
+  section|block|rule|should|must|will|now|we|you|your|our|only|too|also|instead|same|new|old|one|another|python|standard|specific|which|always|file|script|be|gets|place`;
 const MODULE = longRegex(
-  String.raw`(?:\bimport(?:s|ing)?(?: of| for)? (?:the )?(?:(?:module|library|package) )?|\b(?:instead of|in place of|rather than|(?<=, )not|swap|replace|with|for|(?:is|becomes)(?: now)?) (?=\S+(?:[,.;]| now| from| instead| for| with|$)))
-  ${QUOTE}(?!(?:${NO_NAME})\b)(${NAME})${QUOTE}|${QUOTE}\b(?!(?:${NO_NAME})\b)(${NAME})${QUOTE}(?= (?:module|library|package)\b|(?<=\b(?:the|an?) \S+) import\b| (?:is|be|must|should|gets?|has|needs) (?:\w+ ){0,3}imported| imported)|['"\x60‘“](${NAME})['"\x60’”]`,
+  String.raw`(?:\bimport(?:s|ing)?(?: of| for)? (?:the )?(?:(?:module|library|package) )?|\b(?:place of|over from|drop(?:ping)?|replaces|bring(?:ing)? in|switch(?:ing)? to) (?:plain )?(?:old )?|\b(?:instead of|rather than|(?<=, )not|swap|replace|with|for|(?:is|becomes)(?: now)?) (?=\S+(?:[,.;]| now| from| instead| for| with|$)))
+  ${QUOTE}(?!(?:${NO_NAME})\b)(${NAME})${QUOTE}|${QUOTE}\b(?!(?:${NO_NAME})\b)(${NAME})${QUOTE}(?= (?:module|library|package|takes (?:the place|over)|replaces)\b|(?<=\b(?:the|an?) \S+) import\b| (?:is|be|must|should|gets?|has|needs) (?:\w+ ){0,3}imported| imported)|['"\x60‘“](${NAME})['"\x60’”]`,
   "gi",
 );
 /** "Import json" may be for one line of code. */

@@ -25,11 +25,15 @@ const NARROWS =
   that(?= are| returns?| have| take| raise| call))(.*)`);
 /** "For the billing project" says when the convention came up, and not where it ends. */
 const OCCASION = anyOf(
-  "projects?|systems?|work|initiatives?|sprints?|teams?|tasks?|phase|release|code(?:base)?|sake|future|meeting|quarter|assignments?|efforts?|process|guidelines?|standards?",
+  "projects?|systems?|work|initiatives?|sprints?|teams?|tasks?|phase|release|code(?:base)?|sake|future|meeting|quarter|assignments?|efforts?|process|guidelines?|standards?|department|company|office|shop|group|organi[sz]ation|firm|house|role|job",
 );
 const NOT_A_MODIFIER =
   anyOf(`start|begin|end|finish|open|lead|close|conclude|terminate|append|prepend|tag|mark|capitali[sz]e|document|prefix|suffix|decorate|annotate|wrap|give|regards?|concerns?|see|
-  want|mean|means|say|says|\\w+ing|\\w+ly|revisited|python|single|individual|entire|whole`);
+  want|mean|means|say|says|\\w+ing|\\w+ly|revisited|python|single|standalone|plain|ordinary|individual|entire|whole`);
+
+/** In "the arguments that functions take", what follows only owns them. */
+const OWNED =
+  /\b(?:arguments?|parameters?|methods?|attributes?|variables?) (?:that|of|to|for|on) (?:(?:an?|the|your|our|each|every|all) )*$/i;
 
 const kindOf = (match: RegExpMatchArray): string => {
   const kind = match[1]?.toLowerCase() ?? "";
@@ -48,7 +52,8 @@ export function kindsIn(clause: string): Kind[] {
   const isNamed = (match: RegExpExecArray): boolean =>
     /^(?:'s?)? names?\b/i.test(clause.slice(match.index + match[0].length));
   const placing = (match: RegExpExecArray): boolean =>
-    /\b(?:in|inside|within|under|from) (?:\S+ ){0,2}$/i.test(clause.slice(0, match.index)) && !isNamed(match);
+    (/\b(?:in|inside|within|under|from) (?:\S+ ){0,2}$/i.test(clause.slice(0, match.index)) && !isNamed(match)) ||
+    OWNED.test(clause.slice(0, match.index));
   const likeliest = [
     all.filter((match) => !placing(match) && (CODE_KIND.test(kindOf(match)) || isNamed(match))),
     all.filter((match) => CODE_KIND.test(kindOf(match))),

@@ -2,7 +2,7 @@
 import { longRegex } from "../../text/long-regex.js";
 import { anyOf } from "../words.js";
 import { type Kind, kindsIn, narrowing } from "./kinds.js";
-import { isAdded, isRefused, REASON, type Setting, scopeOf, takesPlace } from "./setting.js";
+import { isAdded, isRefused, REASON, type Setting, scopeOf, takesPlace, withLastValues } from "./setting.js";
 
 const CASE = `(?:(?:upper|lower|screaming)[ _-]?)?(?:snake|camel|pascal|kebab|title)[ _-]?case|(?:all[ -])?(?:upper|lower)[ _-]?case|
   all[ _-]caps|cap ?words|capital letters|capitals`;
@@ -12,8 +12,8 @@ const VALUE = longRegex(
   "gi",
 );
 const PLACE = longRegex(
-  String.raw`\b(?:(prefix\w*|prepend\w*|(?:start|begin|open|lead|commence)(?:s|ed|n?ing)?(?! (?:today|now|from|this|next|using|to|by|ending|adding|immediately))|kicks? off|front)|
-  (suffix\w*|append\w*|(?:end|finish|conclude|terminate|close)(?:s|es|e?d|ing)?|closing|trailing|tail|tack\w*)|(contain\w*|includ\w*|incorporat\w+|word|substring|somewhere))\b`,
+  String.raw`\b(?:(prefix\w*|prepend\w*|(?:start|begin|open|lead|commenc)(?:e?s|ed?|n?ing)?(?! (?:today|now|from|this|next|using|to|by|ending|adding|immediately))|kicks? off|front)|
+  (suffix\w*|append\w*|(?:end|finish|conclud|terminat|clos)(?:e?s|ed?|ing)?|trailing|tail|tack\w*)|(contain\w*|includ\w*|incorporat\w+|word|substring|somewhere))\b`,
   "gi",
 );
 /** Where one convention ends and the next may start. */
@@ -47,7 +47,8 @@ function settingValue([, letterCase, quoted, bare]: RegExpExecArray): string {
 function clausesOf(text: string): string[] {
   const clauses: string[] = [];
   for (const whole of text.split(CLAUSE_END)) {
-    if (/^(?:since|because) /i.test(whole) && clauses.some(hasValue)) break;
+    if (/^(?:since|because) /i.test(whole) && clauses.some((clause) => hasValue(clause) && kindsIn(clause).length > 0))
+      break;
     const example = EXAMPLE.exec(whole.toLowerCase())?.index;
     const own = whole.slice(0, example);
     const isAfterValue = example !== undefined && [...clauses, own].some((clause) => clause.search(VALUE) >= 0);
@@ -77,7 +78,6 @@ export function namingIn(text: string): Setting[] {
     if (values.length === 0 && /^(?:in|for|inside|within|when|if)\b/i.test(clause)) setting += `${clause},`;
     if (own[at]?.length) kinds = own[at];
     if (values.length === 0 && own[at]?.length) lastPlace = placeOf(clause) ?? lastPlace;
-    const earlier = settings.length;
     let from = 0;
     for (const match of values) {
       const before = clause.slice(from, match.index);
@@ -96,13 +96,8 @@ export function namingIn(text: string): Setting[] {
         settings.push({ thing: `${kind} ${place}`, value, scope, refused, ...(place === "part" && { adds }) });
       }
     }
-    // "They started with x_. Now start them with y_."
-    const chosen = settings.slice(earlier).filter((one) => !one.refused && !one.adds);
-    for (const [i, old] of settings.slice(0, earlier).entries())
-      if (chosen.some(({ thing, scope, value }) => thing === old.thing && scope === old.scope && value !== old.value))
-        settings[i] = { ...old, refused: true };
   }
-  return settings;
+  return withLastValues(settings);
 }
 
 const hasValue = (text: string): boolean => text.search(VALUE) >= 0;

@@ -40,7 +40,7 @@ export const REASON = anyOf(`because|since|so that|so|as it|as this|which|in ord
 export const REFUSES =
   anyOf(`instead of|rather than|as opposed to|(?:in|the) place of|not(?! forget| only)|never|no longer|no more|
   don'?t(?! forget)|stop|avoid|drop|dropping|(?<!(?:i|not|n't|dont|never) )forget(?! to)|replac(?:e|es|ing)|previous(?:ly)?|earlier|used to|until now|so far|
-  abandon\\w*|retir\\w+|ditch\\w*|scrap\\w*|swap(?:ping)?|supersed(?:es|ing)|goodbye|(?:have|'ve) been \\w+ing|
+  abandon\\w*|giv(?:e|ing) up|do away with|leav(?:e|ing) behind|swapped|trad(?:e|ing)|retir\\w+|ditch\\w*|scrap\\w*|swap(?:ping)?|supersed(?:es|ing)|goodbye|(?:have|'ve) been \\w+ing|
   last time|the old|(?:were|was|had)(?! (?:hoping|thinking|wondering|going|decided|agreed|an?|to)\\b)|asked you|told you|
   from(?= (?:the (?:\\w+ )?)?$| \\w+ing )|of using`);
 /** After one of these a value is wanted again: "drop the old prefix and use". */
@@ -49,8 +49,8 @@ const TURNS = anyOf(
 );
 /** A value that these follow is turned down. */
 const HAS_GONE =
-  anyOf(`^(?: (?:prefix|suffix|ending|decorator|module))? (?:(?:is|are|has been|was|were)(?: now)? (?:out|gone|dead|over|history|retired|withdrawn|dropped|deprecated|obsolete|no longer|no more|being|replaced)|
-  has (?:gone|fallen|had)|got|kept|clash\\w*|sound\\w*|goes(?= away|\\W*$)|becomes|gives way|any ?more)`);
+  anyOf(`^(?: (?:prefix|suffix|ending|decorator|module))? (?:off(?= )|(?:is|are|has been|was|were)(?: now)? (?:out|gone|dead|over|history|retired|withdrawn|dropped|deprecated|obsolete|no longer|no more|being|replaced|done|finished|binned|scrapped|superseded|discontinued)|
+  has (?:gone|fallen|had)|got|kept|clash\\w*|sound\\w*|goes(?= away|\\W*$| (?:in the bin|out))|can go|has to go|becomes|gives way|any ?more)`);
 
 /** Whether a value is named in order to be turned down, going by the words of its clause on either side of it. */
 export function isRefused(before: string, after: string): boolean {
@@ -63,9 +63,17 @@ const IN_ADDITION = anyOf(
   "also|too|as well|in addition|additional(?:ly)?|alongside|on top of (?:the|what)|besides|another|separately|both",
 );
 const TAKES_PLACE =
-  anyOf(`instead|in (?:its|their) place|chang(?:e|es|ed|ing)|switch\\w*|swap\\w*|replac\\w+|supersed\\w+|make it|
-  the (?:\\w+ )?(?:word|string|decorator|module)(?! ['"\`@‘“])[^.]{0,60} (?:is|becomes)`);
+  anyOf(`instead|in (?:its|their) place|takes? (?:the place|over)|chang(?:e|es|ed|ing)|switch\\w*|swap\\w*|replac\\w+|supersed\\w+|make it|
+  the (?:\\w+ )?(?:word|string|decorator|module|import)(?! ['"\`@‘“])[^.]{0,60} (?:is|becomes)`);
 
 /** Whether a new value of a thing that can have several is said to take the place of the others. */
 export const takesPlace = (text: string): boolean => TAKES_PLACE.test(text.toLowerCase()) && !isAdded(text);
 export const isAdded = (text: string): boolean => IN_ADDITION.test(text.toLowerCase());
+
+/** Of two values for one thing in one text, the earlier is the old one: "They started with x_. Now start them with y_." */
+export const withLastValues = (settings: readonly Setting[]): Setting[] =>
+  settings.map((old, at) => {
+    const isNewer = ({ thing, scope, value, refused, adds }: Setting): boolean =>
+      !refused && !adds && thing === old.thing && scope === old.scope && value !== old.value;
+    return settings.slice(at + 1).some(isNewer) ? { ...old, refused: true } : old;
+  });

@@ -5,12 +5,12 @@ import { anyOf, FILLER, plain } from "../words.js";
 import { contentsIn } from "./contents.js";
 import { CODE_KIND, kindsIn } from "./kinds.js";
 import { namingIn } from "./naming.js";
-import type { Setting } from "./setting.js";
+import { type Setting, withLastValues } from "./setting.js";
 
 export const conventionsIn = memo(1000, (text): readonly Setting[] => {
   const naming = namingIn(text);
   const isDecorated = /decorat/i.test(text) && !/\bnames?\b/i.test(text);
-  return naming.length > 0 && !isDecorated ? naming : contentsIn(text);
+  return naming.length > 0 && !isDecorated ? naming : withLastValues(contentsIn(text));
 });
 
 /** Most sentences have none of these, and need no parsing. */
