@@ -1,10 +1,11 @@
 // What the user has had to say more than once. Being said again is itself a sign of a rule, so words count here that
 // would be too doubtful to assert if they had come only once.
 import { compileRule, describeChecks } from "../guard/compile.js";
-import { asksIn } from "../language/grammar/asks.js";
-import { standsAlone } from "../language/grammar/lasting-part.js";
+import { asksIn, habitIn, saysHowToWork } from "../language/grammar/asks.js";
+import { stopsCalls } from "../language/grammar/find-bans.js";
+import { lastingPart, standsAlone, statesLastingRule } from "../language/grammar/lasting-part.js";
+import { statedLifetime } from "../language/grammar/stated-lifetime.js";
 import { NEGATION, sidesOf } from "../language/negation.js";
-import { DIRECTIVE, readStatement } from "../language/read-statement.js";
 import { readTurn, SURE } from "../language/read-turn.js";
 import { replaces } from "../language/replaces.js";
 import { coverage, plain, topicWords } from "../language/words.js";
@@ -26,6 +27,7 @@ export interface Stated extends Said {
   readonly keep: number;
   /** The start of its message. */
   readonly opening: string;
+  readonly isInLongMessage: boolean;
 }
 
 export interface Suggestion {
@@ -41,21 +43,20 @@ export interface Suggestion {
 }
 
 const LONGEST_RULE = 300;
-const LEAST_KEEP = 0.1;
-/** The `keep` of all its times together that makes a suggestion: two sure ones, or many doubtful ones. */
-const ENOUGH = 2 * SURE;
+/** The `keep` that two sessions' statements must have together. In more sessions, the wording is enough. */
+const ENOUGH = 1;
 /** The share of their words that two statements of one rule have in common. */
 const ALIKE = 0.6;
 /** A message that opens alike so soon after was edited and sent again, or is a fork's copy. */
 const RESENT = 10 * 60_000;
+/** A long one was tried again, even hours later. */
+const RETRIED = { length: 400, within: 24 * 3_600_000 };
 const OPENING = 60;
 
-/** Of a sentence that asks for several things, only some may be what makes it a rule. */
-function weighedAsks(sentence: string, keep: number): Pick<Stated, "text" | "keep">[] {
-  const asks = asksIn(sentence);
-  const alone = (text: string): number => readTurn({ text }).sentences[0]?.keep ?? 0;
-  return asks.map((text) => ({ text, keep: asks.length > 1 ? Math.sqrt(keep * alone(text)) : keep }));
-}
+const mayBeRule = (text: string): boolean =>
+  !text.endsWith("?") &&
+  (saysHowToWork(text) || stopsCalls(text) || statesLastingRule(text)) &&
+  statedLifetime(text) !== "hold";
 
 export async function statedIn(transcript: AsyncIterable<readonly Event[]>): Promise<Stated[]> {
   const stated: Stated[] = [];
@@ -70,9 +71,10 @@ export async function statedIn(transcript: AsyncIterable<readonly Event[]>): Pro
       const masked = mask(event.text);
       const opening = masked.slice(0, OPENING);
       const { sentences } = readTurn({ text: masked, via, agent, after: agent ? "reply" : "start" });
-      for (const { text, keep, kind, holds } of sentences)
-        if (kind === "rule" && keep >= LEAST_KEEP && holds !== "hold" && text.length <= LONGEST_RULE)
-          stated.push(...weighedAsks(text, keep).map((ask) => ({ ref, time, opening, ...ask })));
+      const isInLongMessage = masked.length > RETRIED.length;
+      for (const { text: sentence, keep } of sentences)
+        for (const text of sentence.length <= LONGEST_RULE ? asksIn(sentence).filter(mayBeRule) : [])
+          stated.push({ ref, time, opening, isInLongMessage, text, keep });
     }
   }
   return stated;
@@ -82,7 +84,15 @@ const meaningOf = memo(20_000, (text) => {
   const words = topicWords(text);
   const effect = describeChecks(compileRule({ id: "", text }).filter(({ tentative }) => !tentative));
   const numbers = text.match(/\d+/g)?.join();
-  return { words, numbers, known: new Set(words), effect, refuses: NEGATION.test(plain(text)), sides: sidesOf(text) };
+  return {
+    words,
+    numbers,
+    known: new Set(words),
+    effect,
+    habit: habitIn(text),
+    refuses: NEGATION.test(plain(text)),
+    sides: sidesOf(text),
+  };
 });
 
 const within = (text: string, other: string): boolean => coverage(topicWords(text), new Set(topicWords(other))) === 1;
@@ -93,39 +103,50 @@ function likeness(one: string, other: string): number {
   const common = a.words.filter((word) => b.known.has(word)).length;
   const shared = (2 * common) / (a.words.length + b.words.length || 1);
   if (a.effect !== undefined && a.effect === b.effect) return Math.max(ALIKE, shared);
+  if (a.habit !== undefined && a.habit === b.habit) return Math.max(ALIKE, shared);
   if (shared < ALIKE || (common < 2 && shared < 1) || a.refuses !== b.refuses || a.numbers !== b.numbers) return 0;
   if (a.effect && b.effect && !within(a.effect, b.effect) && !within(b.effect, a.effect)) return 0;
   const opposed = a.sides.asked.includes(b.sides.denied ?? "") && b.sides.asked.includes(a.sides.denied ?? "");
   return opposed || replaces(one, other) ? 0 : shared;
 }
 
-function canBePinned(text: string): boolean {
-  const { effect } = meaningOf(text);
-  if (!standsAlone(text)) return false;
-  const { directive, holds } = readStatement(text);
-  return holds !== "hold" && (effect !== undefined || directive >= DIRECTIVE);
-}
-
 const sessionOf = ({ ref }: Said): string | undefined => parseRef(ref)?.session;
+
+/** Within one session, people repeat the limits of that job too. */
+function isSaidEnough(times: readonly Stated[]): boolean {
+  if (times.length < 2) return false;
+  if (times.some(({ text }) => lastingPart({ text }))) return true;
+  const sessions = new Set(times.map(sessionOf)).size;
+  return sessions > 2 || (sessions === 2 && times.reduce((sum, { keep }) => sum + keep, 0) >= ENOUGH);
+}
 
 function isRepeat(later: Stated, earlier: Stated): boolean {
   const gap = Date.parse(later.time ?? "") - Date.parse(earlier.time ?? "");
-  return later.ref === earlier.ref || (later.opening === earlier.opening && gap < RESENT);
+  return (
+    later.ref === earlier.ref ||
+    (later.opening === earlier.opening && gap < (later.isInLongMessage ? RETRIED.within : RESENT))
+  );
 }
 
 /** Each wording with all the times that it or its like was said, the best supported first. `all` is in order of time. */
 function groupsIn(all: readonly Stated[]) {
   const byWord = new Map<string, number[]>();
-  const keysOf = (text: string): string[] => [...meaningOf(text).words, meaningOf(text).effect ?? []].flat();
+  const keysOf = (text: string): string[] =>
+    [...meaningOf(text).words, meaningOf(text).effect ?? [], meaningOf(text).habit ?? []].flat();
   for (const [at, { text }] of all.entries())
     for (const key of keysOf(text)) byWord.get(key)?.push(at) ?? byWord.set(key, [at]);
   const groups = [...new Set(all.map(({ text }) => text))].flatMap((text) => {
     const near = [...new Set(keysOf(text).flatMap((key) => byWord.get(key) ?? []))].sort((a, b) => a - b);
     const alike = near.flatMap((at) => all[at] ?? []).filter((one) => likeness(text, one.text) > 0);
     const times = alike.filter((one, at) => !alike.slice(0, at).some((earlier) => isRepeat(one, earlier)));
-    if (times.length < 2 || times.reduce((sum, { keep }) => sum + keep, 0) < ENOUGH || !canBePinned(text)) return [];
+    if (!isSaidEnough(times) || !(standsAlone(text) || meaningOf(text).effect)) return [];
     return [
-      { text, alike, times, support: times.reduce((sum, one) => sum + one.keep * likeness(text, one.text) ** 2, 0) },
+      {
+        text,
+        alike,
+        times,
+        support: times.reduce((sum, one) => sum + (1 + one.keep) * likeness(text, one.text) ** 2, 0),
+      },
     ];
   });
   return groups.sort((a, b) => b.support - a.support);
