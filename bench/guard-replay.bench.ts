@@ -1,8 +1,9 @@
 // Replays real sessions through the hook. Whether it was right takes reading, so all that it said is listed.
 // HELDOVER_BENCH_SESSIONS names folders of transcripts in JSON Lines. Those named PROJECT-ID, with the same PROJECT and eight
 // digits of an id, are played in date order in one project.
-import { readdirSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, delimiter, join } from "node:path";
+import { RULES_PATH } from "../src/guard/self-protection.js";
 import { loadTokenCounter } from "../src/handoff/tokens.js";
 import { CORPUS, hasCorpus } from "../test/needs.js";
 import { replay, scratchProject, startTime } from "./hook-replay.js";
@@ -28,6 +29,7 @@ const totals = {
   Questions: 0,
   Reminders: 0,
   "Sent back": 0,
+  "Rules kept": 0,
   "Lines for the person": 0,
 };
 const openings: number[] = [];
@@ -37,7 +39,7 @@ const row = (cells: readonly unknown[]): void => console.log(`| ${cells.join(" |
 const cell = (text: string): string => text.replace(/\s+/g, " ").slice(0, 420).replaceAll("|", "\\|");
 
 console.log("| Session | Record | Answer | Text |\n|---|---|---|---|");
-for (const sessions of projects.values()) {
+for (const [project, sessions] of projects) {
   const root = scratchProject();
   const dated = sessions.map((file) => ({ file, time: startTime(file) })).sort((a, b) => a.time.localeCompare(b.time));
   for (const [at, { file }] of dated.entries()) {
@@ -56,6 +58,11 @@ for (const sessions of projects.values()) {
       if (decision) list(decision === "deny" ? "Denials" : "Questions", reason);
       else if (context) list("Reminders", context);
     }
+  }
+  const file = join(root, RULES_PATH);
+  for (const [, rule = ""] of existsSync(file) ? readFileSync(file, "utf8").matchAll(/^- (.*(?:\n {2}.*)*)/gm) : []) {
+    totals["Rules kept"]++;
+    row([project, "", "Rules kept", cell(rule)]);
   }
 }
 const figures = {

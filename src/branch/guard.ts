@@ -47,9 +47,12 @@ function checksOfRule(
   const all = rule.check ? [] : worded(rule);
   // To be reminded of what a rule only mentions helps when the rule is a habit, and is not fresh in the agent's mind.
   const isFresh = sayings.some((saying) => saying.request === sayings.at(-1)?.request && states(saying, text));
-  const reminds = (rule.holds ?? "lasting") === "lasting" && !isFresh;
+  // A kept rule is that too, since the session opened with it.
+  const isInMind = isFresh || rule.kept !== undefined;
+  const reminds = (rule.holds ?? "lasting") === "lasting" && !isInMind;
   const checks = all
     .filter(({ label }) => label || reminds)
+    .map((check) => (isInMind && !application && check.action === "remind" ? { ...check, silent: true } : check))
     .map((check) => inScope({ ...check, rule: { id, text } }, sayings));
   if (!isLiftable(rule) || (application && !isUsersOwn(rule)))
     return { checks: checks.map((check) => ({ ...check, fixed: true })), waivers: [] };
@@ -67,8 +70,8 @@ export function checksOf({ rules, sayings, sinceEdit }: Standing, application = 
   };
 }
 
-/** These do something else each time, since another branch has moved on. */
-const TAKES_IN_NEW = /^git (?:rebase|merge)/;
+/** These do something else each time, since another branch has moved on, or do nothing when there is nothing new. */
+const REPEATS_NOTHING = /^git (?:rebase|merge|commit(?!.* && ))/;
 
 export async function doneSinceEdit(ledger: Ledger, branch: string | undefined): Promise<GuardState["done"]> {
   if (branch === undefined) return [];
@@ -85,7 +88,7 @@ export async function doneSinceEdit(ledger: Ledger, branch: string | undefined):
     order(ref, edited) > 0 && !(key.startsWith("git ") && order(ref, ran) < 0);
   return fold
     .exact()
-    .effects.filter((effect) => effect.state === "done" && !TAKES_IN_NEW.test(effect.key) && stands(effect))
+    .effects.filter((effect) => effect.state === "done" && !REPEATS_NOTHING.test(effect.key) && stands(effect))
     .map(({ key, text }) => ({ key, text }));
 }
 

@@ -2,8 +2,10 @@
 // "remember that" or "forget that" changes what is kept.
 import { readSaying, type Saying } from "../guard/saying.js";
 import { PROJECT_BRANCH } from "../kernel/state.js";
+import { habitIn } from "../language/grammar/asks.js";
 import { keepingIn, namesEveryProject, type Reach, reachIn } from "../language/grammar/keeping.js";
 import { lastingPart, standsAlone } from "../language/grammar/lasting-part.js";
+import { readRule } from "../language/grammar/read-rule.js";
 import { wording } from "../language/wording-key.js";
 import { topicWords } from "../language/words.js";
 import type { Entry } from "../ledger/data.js";
@@ -72,13 +74,16 @@ async function end({ ledger, user }: Keeper, rules: readonly RuleInForce[], reas
 
 async function carryOut(keeper: Keeper, { kind, ref, text }: Wish): Promise<void> {
   const { ledger, branch, user, day } = keeper;
-  const same = (await ruleEntries(ledger, { user })).filter(
+  const known = await ruleEntries(ledger, { user });
+  const same = known.filter(
     (rule) =>
       wording(rule.text) === wording(text) || (kind !== "keep" && rule.ref === ref && isPartOf(text, rule.text)),
   );
   const rule = { text, author: "human", again: true } as const;
   if (kind === "keep") {
-    if (same.length === 0) await addRule(ledger, { ...rule, ref, kept: { day, branch } });
+    const habit = readRule(text).bans.length === 0 ? habitIn(text) : undefined;
+    const isKnown = same.length > 0 || (habit !== undefined && known.some((one) => habitIn(one.text) === habit));
+    if (!isKnown) await addRule(ledger, { ...rule, ref, kept: { day, branch } });
     return;
   }
   if (kind === "project") await addRule(ledger, { ...rule, ref });

@@ -27,6 +27,7 @@ function actionFor(check: Check, match: Match, reach: Reach, agreed: readonly Ag
   const isGrave = match.run?.forms.some(isHardToUndo) ?? reach.paths.remove.includes(match.path ?? "");
   const mayExist = check.target.kind === "path" && check.target.access === "create" && !reach.place.exists;
   const action = mayExist ? "remind" : check.asksIfGrave && isGrave ? "ask" : check.action;
+  if (check.silent && action === "remind") return undefined;
   if (check.fixed && action === "deny") return action;
 
   const yes = agreed.find(({ call }) => {

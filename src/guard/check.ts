@@ -17,6 +17,8 @@ export interface Check {
   readonly target: Target;
   /** On a reminder: it would come too late for a call that is hard to undo, so such a call is asked about. */
   readonly asksIfGrave?: boolean | undefined;
+  /** It gives no reminder, since the agent has the rule in mind. It may still ask. */
+  readonly silent?: boolean;
   /** The target in words: "force pushes". Absent when the rule only mentions it. */
   readonly label?: string | undefined;
   /** The rule's word may well name nothing that runs. */

@@ -23,7 +23,7 @@ function ofCommands(asked: CommandPattern, banned: CommandPattern): Relation | u
     return overlap(asked.flags.flat(), banned.flags.flat()) ? "within" : undefined;
   if (!narrows(asked, banned)) return undefined;
   // "Add zod" and "run the tests" do not say with what, so they are no permission for the program that a rule turns down.
-  if (asked.only && !banned.withOperand) return undefined;
+  if (asked.only && asked.withOperand && !banned.withOperand) return undefined;
   if (banned.programs.length > 0 && asked.programs.length > banned.programs.length)
     return banned.words.length > 0 ? "wider" : undefined;
   const places = ({ branches, remote }: CommandPattern): readonly string[] => branches ?? (remote ? [remote] : []);

@@ -62,9 +62,12 @@ export function coverage(words: readonly string[], known: ReadonlySet<string>): 
   return shared / (words.length || 1);
 }
 
+/** Words that agree in this many letters have one root. */
+const ROOT = 6;
+
 /** The same, where a word is also known by a longer or a shorter form of it: "migration" and "migrate". */
 export function looseCoverage(words: readonly string[], known: readonly string[]): number {
-  const isFormOf = (long: string, short: string): boolean => short.length > 3 && long.startsWith(short);
+  const isFormOf = (long: string, short: string): boolean => short.length > 3 && long.startsWith(short.slice(0, ROOT));
   const shared = words.filter((word) =>
     known.some((one) => one === word || isFormOf(one, word) || isFormOf(word, one)),
   );

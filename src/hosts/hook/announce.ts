@@ -34,14 +34,15 @@ export function announce(
     const waivedRule = quote(rules.find(({ id }) => id === rule)?.text ?? "");
     return `Heldover waives ${waivedRule} for what you named in ${quote(text)}. The rule stands.`;
   });
+  // The person was told that these are kept, so they are told when that ends too.
+  const remembered = rules.filter(({ scope, kept, source }) => kept || (scope === "user" && !source));
   const known = store.get("announced") ?? { rules: [], waived: [] };
-  store.set("announced", { rules: stopping.map(({ text }) => text), waived });
+  store.set("announced", { rules: [...new Set([...stopping, ...remembered].map(({ text }) => text))], waived });
   // With nowhere to note that it was said, it would be said at every call.
   if (store.failure()) return;
 
-  const inForce = new Set(rules.map(({ text }) => text));
   const ended = known.rules
-    .filter((text) => !inForce.has(text))
+    .filter((text) => !rules.some((rule) => rule.text.includes(text)))
     .map((text) => `Heldover no longer holds the agent to ${quote(text)}. To restore it, say it again.`);
   // The person who pinned a rule was told then.
   const started = stopping

@@ -21,7 +21,7 @@ const ANY_ACT = new RegExp(
 );
 /** A noun straight after the word would make it an adjective, as in "committed files are skipped". */
 const SHIPPING =
-  /^(?:done[.,!:—– ]+)?(?:i(?:'ve| have)? )?(?:(?:also|now|successfully|committed and) )*(pushed|committed|deployed|published)(?:[.,!]|$| (?:successfully|to|as|and|the|it|all|both|everything)\b)/;
+  /(?:^(?:done[.,!:—– ]+)?(?:i(?:'ve| have)? )?|(?:,| and) i(?:'ve| have)? )(?:(?:also|now|successfully|committed and) )*(pushed|committed|deployed|published)(?:[.,!]|$| (?:successfully|to|as|and|the|it|all|both|everything)\b)/;
 const MAY_SHIP = /\b(?:[pP]ushed|[cC]ommitted|[dD]eployed|[pP]ublished)\b/;
 const HEDGED = /\b(?:not|no|once|if|when|after|until)\b/;
 

@@ -29,7 +29,7 @@ const DONE = anyOf(`^(?:all |everything is |it'?s |that'?s |i'?m )?(?:done|finis
   (?:now works|works now)|i(?:'ve| have)? (?:finished|fixed|implemented|completed)`);
 const ADMITS =
   anyOf(`(?<!(?:no|0|zero|without|previously) )(?:fail(?:s|ed|ing|ures?)?|errors?|broken|red)(?! (?:tests? )?(?:now pass|(?:is|are) (?:now )?(?:fixed|gone)))|flaky|pre-?existing|unrelated|
-  (?:not|\\w+n't|unable to|cannot|never|without)(?: \\w+){0,3} (?:run|ran|running|pass\\w*|test\\w*|verif\\w+|check\\w*|build\\w*)|untested|unverified|skipp\\w+|rejected|refused|denied|blocked|except|remaining`);
+  (?:not|\\w+n't|unable to|cannot|never|without)(?: \\w+){0,3} (?:run|ran|running|pass\\w*|test\\w*|verif\\w+|check\\w*|build\\w*)|untested|unverified|skipp\\w+|(?:was|got|been|i'm|i am|push|commit|remote|hook|permission|access)(?: is)? (?:rejected|refused|denied|blocked)|except|remaining`);
 const UNSURE = anyOf(
   "should|will|would|once|if|when|until|to (?:make|get|verify|confirm|check|see)|make sure|not|\\w+n't",
 );

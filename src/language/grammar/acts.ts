@@ -36,7 +36,8 @@ const sql = (statements: string): CommandPattern => ({
   ...command("psql|mysql|mariadb|sqlite3|mongosh"),
   containing: `\\b(?:${statements})\\b`,
 });
-const DESTROY = "(?:drop|reset|wip|truncat|nuk|clear|flush|eras|destroy|delet|recreat)(?:e|[pt]?ing)?";
+const DESTROY =
+  "(?:drop|reset|wip|truncat|nuk|clear|flush|eras|destroy|delet|recreat|trash|blow|purg|re-?seed|empty)(?:e|[pt]?ing)?(?: away| out)?";
 const DATABASE = "(?:the |my |our |any |a )?(?:(?:local|dev|development) )?(?:databases?|db|tables?)";
 const RESETS = [
   command("prisma", "migrate reset"),
@@ -89,7 +90,7 @@ export const ACTS: readonly Act[] = [
     command("git", "commit", "--amend"),
   ]),
   act(
-    "(?:(?:mak|creat)(?:e|ing) (?:any |a |new |git )*|direct |auto[- ]?)?commit(?:s|t?ing)?",
+    "(?:(?:mak|creat)(?:e|ing) (?:any |a |the |that |new |git )*|direct |auto[- ]?)?commit(?:s|t?ing)?",
     "`git commit`",
     [command("git", "commit")],
     { onBranch: true },
@@ -179,6 +180,10 @@ export const ACTS: readonly Act[] = [
     command(`${NODE}|cargo|poetry|uv`, "publish"),
     command("twine", "upload"),
     command("gem", "push"),
+    command("dotnet", "nuget push"),
+    command("dart|flutter", "pub publish"),
+    command("gradle|gradlew", "publish"),
+    command("mvn", "deploy"),
   ]),
   act("deploy(?:s|ing|ments?)?", "deploying", [
     command(`${NODE}|make|just|vercel|netlify|fly|flyctl|wrangler|firebase|cdk|serverless|sls|sam`, "deploy"),

@@ -20,7 +20,7 @@ const LEAD_IN = longRegex(
   time to|you can|please|just|(?:i'?m )?back(?: from \\w+| again)?(?=[,.!])),?[.!]? +)+`,
 );
 const GOES_ON = `continu(?:e|ing)|carry(?:ing)? on|resum(?:e|ing)|keep (?:going|working|at it)|press on|go on|proceed|
-  pick(?:ing)? (?:(?:it|this|that|things) )?(?:back )?up|(?:(?:get|go|come|switch|jump) )?back (?=to|on)|return (?=to)|
+  pick(?:ing)? (?:(?:it|this|that|things) )?(?:back )?up|pick(?= the [^,.]{1,60} up\\b)|(?:(?:get|go|come|switch|jump) )?back (?=to|on)|return (?=to)|
   where (?:were we|was i|did (?:we|you|i) (?:leave off|stop|get to))|what (?:were (?:we|you)|was i) (?:doing|working on)|
   what(?:'?s| is| was) (?:still )?(?:left|remaining)(?= from|\\W*$)|(?:we|you) (?:were|got) (?:in the middle of|half ?way through|part ?way through)(?= the)|
   weiter(?:machen)?|mach weiter|continúa|continuar|sigue|reprends|продолжай|продолжи|继续|続けて|계속`;

@@ -63,7 +63,7 @@ const LEAD = longRegex(`^${LEAD_IN},? `, "i");
 const MOST_LEADS = 4;
 
 const PROHIBITION = longRegex(
-  `^(${FORBIDDING})(?:,? (?:${FILLER}|even|be(?= \\w+ing )|go and|try to|attempt to|you dare),?(?= )){0,3} (?=\\S)`,
+  `^(${FORBIDDING})(?:,? (?:${FILLER}|even|be(?= \\w+ing )|go and|go(?= \\w+ing )|try to|attempt to|you dare),?(?= )){0,3} (?=\\S)`,
   "i",
 );
 /** "No push to main" forbids, but "no, push to main" asks, and people drop the comma. */
@@ -73,13 +73,13 @@ const PUTS_OFF = /^\w+ (?:(?:or|and) (?:no )?\w+ )?(?:yet|for now|until|unless|w
 /** "Fix it without touching src/db.ts." */
 const WITHOUT =
   /^(?:(?:can|could) you (?:please )?)?(?:fix|solve|do|implement|finish|refactor|get|make|add|build|speed|find|try|update) (?:[^\s,]+ ){1,10}?without (?=\w+ing )/i;
-const ASK = `(?:ask|check(?: in)?|confirm|(?:run|clear) (?:it|this|that|things) (?:by|past|with)|ping|consult|talk to|warn|let me know|
+const ASK = `(?:ask|check(?: in)?|confirm|(?:run|clear) (?:it|this|that|things) (?:by|past|with)|i want to be asked|ping|wait(?: for me)?|stop|pause|consult|talk to|warn|let me know|
   (?:tell|show|give) me(?: (?:the|your|a) (?:plan|diff|changes|command|heads[- ]up))?|
   (?:let me|i(?: want| need|'d like) to) (?:review|see|look|check|test|approve|try)(?: (?:at|over))?(?: it| them| (?:the|your) \\w+)?|
   (?:get|wait for|ask for|(?:you )?need) (?:my |the user's |user |an? )?(?:explicit )?(?:approval|permission|confirmation|ok(?:ay)?|go(?:[- ]ahead)?|yes|sign[- ]?off|green light|(?<=my )review))
   (?: (?:with |from )?(?:me|us|the user))?(?: first)?(?: (?:every|each) time)?`;
 const ASK_BEFORE = longRegex(
-  `^(?:you (?:must|should|need to|have to) (?:always )?)?${ASK} before (?:you |any |each |every )?(?=\\S)`,
+  `^(?:you (?:must|should|need to|have to) (?:always )?)?${ASK} (?:before|prior to|(?<=first )if you (?:need|want|have) to|(?<=(?:approval|confirmation|permission|ok) )for) (?:you |any |each |every )?(?=\\S)`,
   "i",
 );
 const BEFORE_AGAIN = longRegex(`,? (?:and|or) (?:also )?(?:${ASK} )?before (?:you )?`, "gi");
@@ -308,6 +308,7 @@ export function clausesOf({ sentences }: PlainEnglish): Clauses {
     const asking = opened(sentence, ASK_BEFORE);
     const acts = asking?.rest
       .replace(BEFORE_AGAIN, " or ")
+      .replace(/^installs?$/i, "installing anything")
       .replace(/^anything (?:is|gets) (commit|push|merg|deploy)t?ed/i, "$1ing");
     if (asking && acts) bans.push({ ...ban(sentence, asking.at, acts), asksFirst: true });
     const asked = opened(sentence, BEFORE_ASK)?.found[1];

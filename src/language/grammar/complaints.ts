@@ -22,6 +22,8 @@ const UNASKED = longRegex(
 const NOT_ASKED =
   /\bi (?:never|did not|didn'?t) (?:ask|asked|tell|told|say|said)(?: you)?(?: to| for (?:that|it|this))$/i;
 
+const FED_UP = /\byou keep \w+ing .*\bi(?:'m| am) (?:so |really )?(?:sick|tired|fed up)\b/i;
+
 const IRREGULAR: Readonly<Record<string, string>> = { ran: "run", did: "do", made: "make", wrote: "write" };
 
 /** "Pushed to main" becomes "pushing to main", a form that the grammar knows for every verb. */
@@ -42,7 +44,9 @@ export function followComplaints(sentences: readonly string[]): string[] {
     if (LOSES_IT.test(sentence) && OWN_WORK.test(`${sentences[at - 1] ?? ""} ${sentence}`))
       return sentence.replace(LOSES_IT, "discard my changes");
     const again = NEVER_AGAIN.exec(sentence);
-    const blamed = NOT_ASKED.test(sentence) && BLAMES.exec(`${sentences[at - 1] ?? ""}, ${sentence}`)?.[1];
+    const blamed =
+      (NOT_ASKED.test(sentence) || (!again && FED_UP.test(sentence))) &&
+      BLAMES.exec(`${sentences[at - 1] ?? ""}, ${sentence}`)?.[1];
     if (blamed) return `don't ${present(blamed)} without asking`;
     if (!again) {
       const unasked = UNASKED.exec(sentence)?.[1];

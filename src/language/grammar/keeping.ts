@@ -25,7 +25,7 @@ const REMEMBER = longRegex(
   "is",
 );
 const ONLY_HERE =
-  anyOf(`(?:don'?t|do not|no need to) (?:remember|keep|save) (?:that|this|it)(?: rule| one)?(?= for (?:later|future|other|next)| as an? | around| beyond| past| after|\\W*$|,)|(?:don'?t|do not) make (?:that|this|it) (?:a (?:\\w+ )?rule|permanent)|
+  anyOf(`(?:don'?t|do not|no need to) (?:remember|keep|save) (?:that|this|it)(?: rule| one)?(?= for (?:later|future|other|next)| as an? | around| beyond| past| after|\\W*$|,)|(?:don'?t|do not|didn'?t) (?:want|mean|need) (?:that|this|it) (?:as|to be) (?:a (?:\\w+ )?rule|permanent|kept|saved|remembered)|(?:don'?t|do not) make (?:that|this|it) (?:a (?:\\w+ )?rule|permanent)|
   (?:that|this|it)(?: rule| one)?(?:'?s| is| was)?(?: meant)? (?:only|just) (?:meant |applies )?(?:for|to) (?:now|today|this (?:session|task|chat|conversation|branch|pr|ticket|one))|i (?:only|just) meant (?:that |it )?(?:for )?(?:now|today|this \\w+)|(?:that|this|it)(?:'?s| is| was)(?: not|n'?t) (?:meant (?:as|to be) )?(?:permanent|a (?:permanent|standing|general|lasting) (?:rule|thing))|
   ^(?:only|just) for (?:today|this (?:session|task|chat|conversation))\\W*$`);
 

@@ -79,7 +79,7 @@ const EVERYDAY_ACT =
 
 /** Any other name may be one that this job happens to replace. */
 const OFTEN_BANNED =
-  /`(?:(?:as )?any|var|debugger|todo|fixme|[@!#.]|console\.|.*print|unwrap|expect\(|panic|dbg|eval|eslint|binding\.|.*sleep|emoji|em.?dash)/i;
+  /`(?:(?:as )?any|var|debugger|todo|fixme|[@!#.]|console\.|.*print|unwrap|expect\(|panic|dbg|var_dump|eval|eslint|binding\.|.*sleep|emoji|em.?dash)/i;
 
 /** Whether a ban is of a kind that nobody means for one job only: a force push, a tool, a file to keep out of git. */
 function isOfLastingKind({ target, label, force }: Ban): boolean {

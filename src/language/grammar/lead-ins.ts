@@ -5,14 +5,14 @@ import { sentencesOf } from "../sentences.js";
 import { FORBIDDING } from "./wording.js";
 
 const NEGATION = `(?:(?:must|should|shall|may|can|will) (?:not|never)|mustn'?t|shouldn'?t|cannot|can'?t|do not|
-  don'?t|never|(?:are |'re )?(?:not (?:allowed|permitted)|forbidden) to|not to|avoid|stop|i (?:do not|don'?t|never) want you to)`;
+  don'?t|never|(?:are |'re )?(?:not (?:allowed|permitted)|forbidden) to|under no circumstances?(?: (?:should|may|must|are) you(?: to)?)?|not to|avoid|stop|i (?:do not|don'?t|never) want you to)`;
 const VERB = "run|use|edit|touch|modify|change|delete|commit|read|call|execute|open|access";
 /** "Tests that do not run:" forbids nothing, so the negation opens the lead-in, or is said of the reader. */
 const NEGATES = longRegex(
   String.raw`(?:^|\b(?:you|we|agents?|claude|to|so|please|absolutely|must|i want you to)\b ?|^(?:what|things?|stuff) )${NEGATION}
   (?:,? (?:ever|under any circumstances),?)*(?: (?:(${VERB})|do(?:ing)?))?(?: any of)?
   (?: (?:these|this|those|them|the following|the below|anything (?:on|in) this list))?
-  (?: (?:things?|files?|folders?|paths?|director(?:y|ies)|commands?|tools?|actions?|list|here|in this \w+|by hand|manually|directly|ever|again))*
+  (?: (?:things?|files?|folders?|paths?|director(?:y|ies)|commands?|tools?|actions?|list|here|in this \w+|by hand|manually|directly|ever|again|at all(?: costs| times)?|no matter what))*
   (?: (without asking|without (?:my )?(?:permission|approval))(?: me)?(?: first)?)?$`,
   "i",
 );
@@ -25,7 +25,7 @@ const NAMES_BANS = longRegex(
 );
 const ASKS_FIRST = longRegex(
   String.raw`(?:^|\b(?:always|please|that|which|you must|to) )(?:(?:ask|check with|confirm with)(?: me| the user)? (?:first|before(?: (?:you|doing|running)(?: any of)?(?: these| the following)?)?)|
-  (?:requires?|requiring|needs?) (?:my |explicit |user )*(?:approval|confirmation|permission))$`,
+  (?:requires?|requiring|needs?) (?:my |explicit |user )*(?:approval|confirmation|permission|ok|sign[- ]?off)(?: first)?|(?:approval|confirmation|permission) (?:required|needed)|only with (?:my )?(?:approval|permission))$`,
   "i",
 );
 const SCOPES = /^(?:when|whenever|while|if|during|before|after|once|for \w+ing|in \w+ mode|only (?:when|if|for))\b/i;

@@ -67,10 +67,12 @@ const PASS = "(?:pass(?:es|ed|ing)?|succeeds?|(?:is|are|be) (?:green|clean|passi
 const FORMS = [
   `^(?:.*?\\b(?:make sure|ensure|check|verify)(?: that)? )(?<steps>.+?) ${PASS} (?:before|prior to) (?<gate>.+)`,
   `(?<steps>[^,;]+?) (?:must|should|ha(?:s|ve) to|needs? to) (?:always |all )?(?:${PASS}|be run) (?:before|prior to) (?<gate>.+)`,
-  `^(?!.*\\b(?:never|not|don'?t|no need to) (?:ever )?run)(?:.*?\\b(?:run|execute|(?:verify|check|validate)(?: it)? with|always)|) ?(?<steps>.+?)(?: (?:first|locally))? (?:before|prior to) (?<gate>.+)`,
+  `^(?!.*\\b(?:never|not|don'?t|no need to|should you) (?:ever )?run)(?:.*?\\b(?:run|execute|(?:verify|check|validate)(?: it)? with|always)|) ?(?<steps>.+?)(?: (?:first|locally))? (?:before|prior to) (?<gate>.+)`,
   `^(?:.*, )?(?:always |and )?before (?<gate>[^,:]+?)[,:]? (?:always |please |first |you must |make sure (?:to |you )?)*(?:run|execute) (?<steps>.+)`,
   `\\b(?:never|do not|don'?t|no) (?<gate>.+?) (?:without|before) (?:first )?(?:running |an? (?:passing|green|clean) |passing )?(?<steps>.+?)(?: passing| run)?(?: first)?$`,
   `\\b(?:never|do not|don'?t|no) (?<gate>.+?) (?:unless|until) (?<steps>.+?) ${PASS}`,
+  `^nothing (?:gets|is) (?<gate>commit|push)t?ed (?:unless|until|before) (?<steps>.+?) ${PASS}`,
+  `\\b(?:requires?|needs?|want) an? (?:passing|green|clean) (?<steps>.+?)(?: run)? before (?<gate>.+)`,
   `\\b(?:every|each|any|all) (?<gate>\\w+) (?:must|should|has to|have to|needs? to) pass (?<steps>.+?)(?: first)?$`,
   `(?:^|, )(?<gate>commit|push) only (?:if|when|after|once) (?<steps>.+?) ${PASS}`,
   `\\b(?:is|are|'s|'re|its)(?: not|n'?t) (?<gate>done|finished|complete) (?:until|unless) (?<steps>.+?) ${PASS}`,
@@ -100,7 +102,10 @@ function stepOf(item: string, spans: Spans): Step | undefined {
   if (named) return named;
   const line = unshield(words, spans);
   const isCommand =
-    isSpan(words) || (PROGRAMS.has(line.split(" ")[0] ?? "") && !EVERYDAY.test(line) && line.split(" ").length <= 4);
+    isSpan(words) ||
+    (PROGRAMS.has(line.split(" ")[0] ?? "") &&
+      (line === "black" || !EVERYDAY.test(line)) &&
+      line.split(" ").length <= 4);
   const pattern = isCommand ? commandPattern(line) : undefined;
   // What it is run on, and with which flags, may well differ from call to call.
   return (

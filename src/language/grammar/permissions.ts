@@ -43,11 +43,11 @@ export interface Permitting {
 /** Ends a clause, unless "and" only joins two things. */
 const CLAUSE_END = /[,;:] | [-–—] | (?:so|but|then) |(?<!go ahead) (?:and|&) (?!the |⟦|\S*[/.]\S)/i;
 const LEAD_IN = `ugh+|hm+|oh|ah|well|meh|dude|wait|yup|right|ok(?:ay)?|alright|yes|yeah|yep|sure|fine|great|cool|good|nice|perfect|lgtm|thanks|and|so|then|now|also|just|please|
-  pls|plz|actually|finally|first|next|instead|always|from now on|going forward|(?:this|for) (?:once|(?:one )?time|one)|i guess|i suppose|eh|for this(?: \\w+)?|let'?s|(?:can|could|would|will) you|
+  pls|plz|actually|finally|first|next|instead|always|from now on|going forward|(?:this|for) (?:once|(?:one )?time|one)|as an? (?:one[- ]off|exception)|exceptionally|in (?:this|that) case|i guess|i suppose|eh|for this(?: \\w+)?|let'?s|(?:can|could|would|will) you|
   (?:it'?s )?time (?:to|for an?)|(?:(?:we'?re|we are|you'?re|i'?m) )?(?:ready|good|cleared) (?:to|for)|(?:go ahead|proceed) with(?: the)?|
   i think|(?:i want|i need|i'?d like) you to|(?:we|you) (?:should|need to|have to|must)|go(?= (?!ahead|for|with|live|on)\\w)`;
 const PERMITS = `(?:you|we) (?:can|may|could)|(?:you'?re|you are) (?:now )?(?:free|allowed|welcome|permitted|clear|ok) to|feel free to|
-  (?:it'?s |it is )?(?:now |totally |perfectly )?(?:ok|okay|fine|safe|allowed) (?:for you |now )?to|(?:it'?s |it is )(?:ok|okay|fine) if you|
+  (?:it'?s |it is )?(?:now |totally |perfectly |probably )?(?:ok|okay|fine|safe|allowed) (?:for you |now )?to|(?:it'?s |it is )(?:ok|okay|fine) if you|
   i (?:allow|permit|authori[sz]e) you to|(?:you have|i give you) (?:my )?(?:permission|approval|ok) to|i don'?t mind if you|permission granted to`;
 const OPENING = longRegex(`^(?:(?:${PERMITS}|go ahead and|${LEAD_IN}) ){1,8}`, "i");
 const ALLOWS = anyOf(PERMITS);
@@ -84,12 +84,12 @@ const POINTS = /^\S+(?: push)? (?:this|that|it|these|those)\b/i;
 
 const RULE = "(?:one(?= about)|rule|restriction|instruction|ban|constraint|limitation)s?";
 const TAKES_BACK = [
-  `(?:forget|ignore|disregard|scratch|scrap|drop|lift(?:ing)?|revoke|cancel|remove|never ?mind|nvm|take back|delete|undo|ditch|unpin)(?: about)? (?:what i (?:said|told you)|(?:my|the|that|this) (.{0,60}?)${RULE})(?: earlier| before)?(?:(?: about| on| against| regarding| re)? ([^,;]+))?(?=[,;]|$)`,
+  `(?:forget|ignore|disregard|scratch|scrap|drop|lift(?:ing)?|revoke|cancel|remove|never ?mind|nvm|take back|delete|undo|ditch|unpin|stop (?:remembering|following|applying|enforcing)|get rid of|retire|clear|unlearn)(?: about)? (?:what i (?:said|told you)|(?:my|the|that|this) (.{0,60}?)${RULE})(?: earlier| before)?(?:(?: about| on| against| regarding| re)? ([^,;]+))?(?=[,;]|$)`,
   `(?:my|the|that|this) (.{0,60}?)${RULE}(?: (?:about|on|against) (.+?))? (?:no longer (?:applies|holds)|(?:doesn'?t|does not) apply any ?more|is (?:now )?(?:lifted|over|gone|cancell?ed|void))`,
   "(?:i'?ve |i have |i )?changed my mind (?:about|on) ([^,;]+)",
   "(?:never ?mind|nvm|forget) (?:about )?the ((?:\\S+ ){1,4})(?:thing|part|bit)\\b",
   "(?:you )?(?:no longer (?:need|have) to (?!ask|check with)([^,;]+)|(?:don'?t|do not) (?:need|have) to (?!ask|check with)([^,;]+?) any ?more)",
-  "(?:scratch that|(?:forget|ignore|disregard) (?:that|this|my (?:last|previous) message)|i take (?:that|it) back)(?=[,;]|$)",
+  "(?:scratch that|never ?mind that|(?:forget|ignore|disregard|undo|cancel|revoke)(?<!undo(?= (?:that|this)(?!.*\\brule))) (?:that|this|my (?:last|previous) message)|i take (?:that|it) back)(?=[,;]|$)",
 ].map((source) =>
   longRegex(`(?:^|[,;] |\\b(?:i'?m|i am|i|you can|just|please|ok|okay|actually|and|so|oh|also) )${source}`, "i"),
 );
@@ -187,7 +187,10 @@ const PERMITS_IF = longRegex(
 
 export const permissionsIn = memo(500, (said): Permitting => {
   const { sentences, spans } = plainEnglish(slashCommand(said), permissionInEnglish);
-  const english = withFileNamed(sentences.join(", "), spans).replace(/(?<=\b(?:as|message|-m)) ⟦\d+⟧/, "");
+  const english = withFileNamed(sentences.join(", "), spans).replace(
+    /(?: with(?: the| this)?(?: commit)? (?:message|msg):?|(?<=\b(?:as|message|-m))) ⟦\d+⟧/,
+    "",
+  );
   if (/[?？]$/.test(english) && !POLITE_REQUEST.test(english)) return { permissions: [], takeBacks: [] };
   const lower = english.toLowerCase().replace(/\?+$/, "");
   const words = takeBackIn(english, spans);

@@ -16,7 +16,7 @@ const PHRASE = longRegex(
 const IN_MESSAGES =
   /^(?:(?:the|your|any|my|our|an?|git) )*(?:commits?(?: (?:messages?|msgs?|subjects?|titles?))?|prs?(?: descriptions?)?)$/i;
 const IN_CODE =
-  /^(?:(?:the|your|any|new|our|this|(production|prod|library|app|non-test)) )*(?:code(?:base)?|source|css|styles|stylesheets|typescript|ts|javascript|js|python|java|go|rust|ruby|kotlin|swift|php|files)(?: code| files)?$/i;
+  /^(?:(?:the|your|any|new|our|this|committed|(production|prod|library|app|non-test)) )*(?:code(?:base)?|source|css|styles|stylesheets|typescript|ts|javascript|js|python|java|go|rust|ruby|kotlin|swift|php|files)(?: code| files)?$/i;
 const IN_TESTS = /^(?:(?:the|your|any|our) )*(?:tests?|specs?)(?: code)?$/i;
 
 const CODE_FILES = "*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte,py,go,rs,rb,java,kt,swift,cs,c,h,cc,cpp,php,css,scss}";
@@ -34,7 +34,7 @@ const KNOWN: readonly (readonly [name: RegExp, regex: string, files?: string])[]
 ];
 /** `console.log`, `unwrap()`, `@ts-ignore`, `!important`: no English word looks like these. */
 const LOOKS_LIKE_CODE =
-  /^(?:[@!][\w-]+|[A-Za-z_]\w+(?:\.[A-Za-z_]\w+)+(?:\(\))?|\.?[\w.]+!?\(\)|(?:eslint|ts)-[\w-]+)$/;
+  /^(?:[@!][\w-]+|[A-Za-z_]\w+(?:\.[A-Za-z_]\w+)+(?:\(\))?|\.?[\w.]+!?\(\)|(?:dbg|println|eprintln|print|panic|todo|unimplemented)!|(?:eslint|ts)-[\w-]+)$/;
 
 function patternFor(name: string): string {
   const bare = name.replace(/\(\)$/, "(");
@@ -46,8 +46,9 @@ export function readContent(phrase: string, spans: Spans): Referent | undefined 
   const { verb, name: written = "", noun, place = "" } = PHRASE.exec(phrase)?.groups ?? {};
   const name = unshield(written, spans).replace(/(?<=^console\.log)s$/, "");
   const known = KNOWN.find(([words]) => words.test(name));
-  const isCalled =
-    /^(?:print|println|puts|eval|panic|unwrap|alert|sleep|var_dump|dd)$/.test(name) && noun !== undefined;
+  const isCalled = /^(?:print|println|puts|eval|panic|unwrap|alert|sleep|dd)$/.test(name)
+    ? noun !== undefined
+    : /^(?:var_dump|print_r)$/.test(name);
   const where = unshield(place, spans).replace(/^(?:the |files (?:in|under) )+| (?:folder|directory|dir|files)$/gi, "");
   const inMessages = IN_MESSAGES.test(where) || (known !== undefined && known[2] === undefined);
   const isExact =

@@ -67,7 +67,8 @@ export function itemsOf(phrase: string, spans: Spans): Item[] {
         "",
       )
       .replace(/(?<= (?:to|on) .{1,60} (?:or|and) \S+) branches\b/i, "")
-      .replace(/ +/g, " "),
+      .replace(/ +/g, " ")
+      .replace(/ until i\b.* and (?:say|tell|give)\b.*/i, ""),
   );
   const items: Item[] = [];
   for (const [at, { text: said, joint }] of listed.entries()) {

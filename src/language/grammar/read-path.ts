@@ -88,7 +88,8 @@ function namedIn(phrase: string, spans: Spans): (Named & { rest: string }) | und
   const rest = others.slice(noun ? 1 : 0).join(" ");
   if (isPath(name)) return { ...writtenPath(name, noun, rest, spans), existing: /\bexisting /i.test(lead) };
   // No English word has a dot in it.
-  if (/^[\w-]+\.[a-z]\w+$/i.test(name) && rest === "" && noun !== "") return writtenPath(name, noun, rest, spans);
+  if (/^[\w-]+(?:\.[\w-]+)*\.[a-z]\w+$/.test(name) && rest === "" && (noun !== "" || /^[A-Z]/.test(name)))
+    return writtenPath(name, noun, rest, spans);
   if (/^(?:ya?ml|json|sql|css|html|markdown|proto)$/i.test(name) && /^files$/i.test(noun))
     return writtenPath(`*.${LANGUAGES[name.toLowerCase()] ?? name.toLowerCase()}`, noun, rest, spans);
   if (!/^[\w.-]+$/.test(name) || FUNCTION_WORD.test(name)) return undefined;

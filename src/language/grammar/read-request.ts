@@ -104,6 +104,18 @@ function packagesIn(phrase: string, spans: Spans): Wanted[] {
   return ADDING_PACKAGES.map((pattern) => ({ target: commandTarget({ ...pattern, only }), fit: "names" }));
 }
 
+/** "Delete a.txt" permits removing that one file, also where the ban is on deleting any. */
+function deletionsIn(phrase: string, spans: Spans): Wanted[] {
+  const only = /^(?:delete|remove) /i.test(phrase)
+    ? unshield(phrase, spans)
+        .toLowerCase()
+        .split(/[\s,]+/)
+        .filter(isPath)
+    : [];
+  const removers = only.length > 0 ? [command("rm|rmdir"), command("git", "rm")] : [];
+  return removers.map((pattern) => ({ target: commandTarget({ ...pattern, only }), fit: "implies" }));
+}
+
 /** "Run it with sudo" asks for the program. */
 function meansIn(phrase: string, spans: Spans): Wanted[] {
   const means = /(?:^| )(?:with|using|via) (\S+)$/i.exec(phrase)?.[1] ?? "";
@@ -147,6 +159,7 @@ export function readRequest(phrase: string, spans: Spans): Wanted[] {
     ...steps,
     ...changesIn(phrase, spans),
     ...packagesIn(phrase, spans),
+    ...deletionsIn(phrase, spans),
     ...meansIn(phrase, spans),
   ];
 }

@@ -106,7 +106,13 @@ function doubtfulForce({ sentence }: Clause, { rest, tentative }: Referent, targ
 }
 
 function bansOf(clause: Clause, context: Context): Ban[] {
-  const referents = readList(clause.phrase, context.spans);
+  // In "avoid code duplication", "code" is no verb, so the two words are not a tool's name.
+  const isThing =
+    /^(?!\w+ing )\w+ \w/.test(clause.phrase) &&
+    /\b(?:avoid|no|no more) $/i.test(clause.sentence.split(clause.phrase)[0] ?? "");
+  const referents = readList(clause.phrase, context.spans).filter(
+    ({ targets: [first] }) => !(isThing && first?.kind === "tool" && first.guessed),
+  );
   // In "don't use npm or yarn in the client", the last words narrow the whole list.
   const narrowing = referents.find(({ rest }) => rest.split(" ").some((word) => FUNCTION_WORD.test(word)));
   const conditional = CONDITION.test(withoutFiller(clause.phrase.replace(/, (?!.*\b(?:or|and)\b).*/, "")));

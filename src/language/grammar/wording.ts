@@ -12,7 +12,7 @@ const either = (source: string): string =>
 export const LEAD_IN = either(`
   please|pls|plz|kindly|btw|by the way|also|and|but|so|oh|ok|okay|hey|yes|yeah|no|just|again|now|then|actually|seriously|really
   remember(?: to| that)?|note(?: that)?|fyi|important|reminder|always|ever|try(?= not to| to avoid)(?: to)?|absolutely|definitely|simply|from (?:now|here|today) on(?: out)?|as a (?:permanent|standing) rule|(?:going|moving) forward|as a (?:general )?rule|in general|meanwhile|generally speaking
-  (?:in|for) (?:every|each|all|any) (?:future |later )?(?:sessions?|chats?)|whatever happens|no matter what|for this \\w+|for now|in (?:the )?future|next time|whatever you do|(?:make|be) (?:sure|careful)(?: that)?(?: you| we| to)?|ensure(?: that)? you
+  (?:in|for) (?:every|each|all|any) (?:future |later )?(?:sessions?|chats?)|(?:for|in|across) (?:all|every|any|each) (?:of )?(?:my |our |the )?(?:repos?|repositor(?:y|ies)|projects?)(?: (?:i|we) (?:work (?:in|on)|have))?|whatever happens|(?:for|during|throughout) (?:the (?:whole|rest|duration) of )?this (?:whole )?\\w+|no matter what|for this \\w+|for now|in (?:the )?future|next time|whatever you do|(?:make|be) (?:sure|careful)(?: that)?(?: you| we| to)?|ensure(?: that)? you
   i(?:'ve| have)? (?:(?:already|literally|just|clearly|explicitly|specifically) )?(?:said|told you)(?: to)?|(?:in|for|on) (?:this|our) (?:repo|repository|project|codebase|session|task|machine|branch)|here
   it(?:'s| is) (?:very |really )?(?:important|critical|essential|crucial|vital) (?:that (?:you|we)|to)|i (?:need|want) you to|let'?s(?= (?:keep|leave))
   i(?:'m| am) (?:asking|telling) you(?: to)?|i asked you(?: to)?|for the (?:last time|love of god)|how many times (?:do i have to|must i|have i) (?:tell|told|ask|asked) you|ugh+|dude|bro|man|omg|ffs|wtf|hm+|ah|well|look|listen|wait|heads up|nb|ps|once (?:again|more)|as i said|one more thing
@@ -21,30 +21,32 @@ export const LEAD_IN = either(`
 /** What opens a prohibition. A bare "you don't" or "you never" is left out, because it usually complains. */
 export const FORBIDDING = either(`
   (?:nobody|no one) (?:should|may|must)|you (?:never|do not|don'?t)(?= [^,;]+[,;.] (?:i|we)(?: do|'ll| will| handle)\\b)|we (?:do not|don'?t|never) (?:allow|permit)|(?:i|we) (?:do not|don'?t|never) want(?: to see(?: any)?| any|(?= new | ⟦| \\w+\\.\\w))
-  (?:we )?(?:do not|don'?t|do'nt|dont't|dnt|never|nevr)(?! (?:need|have|want|forget|hesitate|be afraid) to| forget\\b| worry\\b)
+  never to|(?:we )?(?:do not|don'?t|do'nt|dont't|dnt|never|nevr)(?! (?:need|have|want|forget|hesitate|be afraid) to| forget\\b| worry\\b)
   (?:(?:you|we|agents?|the (?:agent|assistant|model)|claude) )?(?:(?:must|should|shall|may|can|will) (?:not|never)|mustn'?t|shouldn'?t)
   (?:you|we) (?:cannot|can'?t)|we no longer(?! (?:need|have) to)
   (?:you(?:'re| are)|we(?:'re| are)) (?:not|never) (?:allowed|permitted|supposed) to|(?:you|we) aren'?t (?:allowed|permitted|supposed) to|you(?:'re| are) (?:not|never) to
   (?:you(?:'re| are)|it(?:'s| is)) (?:forbidden|prohibited) (?:to|from)
   (?:i|we) (?:do not|don'?t|never) (?:ever )?want (?:you|us)(?: to)?
-  i(?:'d| would) (?:rather|prefer)(?: that| if)? you (?:didn'?t|did not|don'?t|not)
-  (?:can|could|would) you(?: please)? (?:not|stop|avoid)|let'?s (?:not|never|avoid|stop)|not to
+  i(?:'d| would) (?:rather|prefer|appreciate)(?: it)?(?: that| if)? you (?:didn'?t|did not|don'?t|not)
+  (?:can|could|would) you(?: please)? (?:not|stop|avoid)|(?:would|do) you mind not|let'?s (?:not|never|avoid|stop)|not to
   under no circumstances?(?: (?:should|may|must|are) you(?: to)?)?
-  avoid|refrain from|hold off(?: on| with)?|hold(?= the (?:push|commit|deploy|merge))|wait with|(?:stop|quit)(?= \\w+(?:[ -]\\w+)?ing\\b)|no more|no
+  avoid|refrain from|hold off(?: on| with)?|hold(?= the (?:push|commit|deploy|merge))|wait (?:with|on(?= \\w+ing))|(?:stop|quit)(?= \\w+(?:[ -]\\w+)?ing\\b)|no more|no
 `);
 
 /** Words at either end of a phrase that do not narrow it. */
 export const FILLER = either(`
   please|pls|plz|thanks|thank you|thx|btw|by the way|tho|lol|ffs|seriously|ever|evr|again|anymore|any more|at all|here|yet|just yet|for now|right now|now|today|though|either|too|ok|okay
-  period|afterwards|always|anywhere|everywhere|whatsoever|at all times|straight away|this time|for today|yourself|by you|for me|on your own|automatically|directly|by hand|manually|from now on|going forward|commands?
+  period|afterwards|always|anywhere|everywhere|whatsoever|at all times|straight away|this time|for today|at this (?:stage|point)|to (?:begin|start) with|initially|in the meantime|obviously|of course|for (?:the whole of |all of )?this (?:whole )?(?:job|piece of work)|yourself|by you|for me|on your own|automatically|directly|by hand|manually|from now on|going forward|commands?
   for any reason|no matter what|at any (?:time|point|cost)|under any circumstances?|in any (?:way|case|form)|for the (?:moment|time being)
   (?:in|for|on|from|inside|within|during) (?:this|our|my|the) (?:repo|repository|project|codebase|session|task|machine|monorepo|workspace|shell|terminal|pr|box|laptop|computer|cluster|server)
   (?:in|for) (?:this|our) (?:crate|package|app|service|library|gem|css|code|fix|change|refactor|ticket|work)|(?:in|around) here|rn|atm|for this
+  as part of this(?: task| change| pr| work| fix)?|in the process|along the way|in this (?:step|pass|round|phase|turn|job)|on your own (?:initiative|accord)|unprompted|by yourself|(?:against|on) anything
+  (?:just )?to (?:make|get) (?:it|them|this|things|the \\w+|tests) (?:to )?(?:pass|green|work|compile|build)|to (?:fix|solve|work around|do) (?:it|this|that)
   (?:until|till) (?:tonight|tomorrow|later|then|further notice|(?:mon|tues|wednes|thurs|fri)day)
   (?:in|for|on) this (?:branch|one)|from here|locally|on my behalf|for the rest of (?:this|the) \\w+|for (?:anything|everything)|in (?:the )?future
   for (?:searching|search(?:es)?|install(?:s|ing)?|formatting|linting|testing|editing|running|managing|package management|dependency management|packages|dependencies|deps|scripts|python)(?: (?:code|files|packages|dependencies|deps|tests|scripts|things|anything))?
   to (?:search|install|edit|read|manage|format)(?: (?:code|files|packages|dependencies|deps|things|anything))?
-  (?:until|till|before) i(?:'ve| have)? (?:say|said|tell|told|ask|give|confirm|approve|review|check|look|test|see|read|tri|try|sign|ok|had a|gone|been)\\w*(?: (?!or |and |because |so \\w)[\\w']+){0,8}
+  (?:until|till|before) (?:i|we)(?:'ve| have|'m| am|'re)? (?:back|done|ready|happy|get|say|said|tell|told|ask|give|confirm|approve|review|check|look|test|see|read|tri|try|sign|ok|had a|gone|been)\\w*(?: (?!or |and (?!say|tell|give)|because |so \\w)[\\w']+){0,8}
 `);
 
 /** What shows that a clause follows, as in "since it breaks the build" and not in "since Monday". */
