@@ -39,8 +39,12 @@ export interface Entering {
   readonly heardUpTo: number;
 }
 
-const liftReason = ({ text, ref }: Quote): string => `Lifted by the user: "${text}" [${ref}]`;
-const liftedAt = ({ reason }: Entry): Ref | undefined => /^Lifted by the user: .* \[(.+)\]$/s.exec(reason ?? "")?.[1];
+/**
+ * The message that lifted a rule. Release 0.1.0 stored its ref only at the end of the reason, and no migration can move
+ * it, because the hash chain covers every stored row.
+ */
+const liftedAt = ({ endedBy, reason = "" }: Entry): Ref | undefined =>
+  endedBy ?? /^Lifted by the user: .* \[(.+)\]$/s.exec(reason)?.[1];
 
 /** What was said is withdrawn, and so a rule that those words lifted comes back. Effects stay. */
 async function rewound({ ledger, branch }: Entering, { to, ref }: RewindEvent, place: number): Promise<Operation[][]> {
@@ -114,7 +118,7 @@ async function missing(
 
 /** A branch's own rule ends. A pinned one is only waived here: the user's words were about this piece of work. */
 function lift(rule: RuleInForce, by: Quote): Operation {
-  if (rule.scope === "branch") return { op: "retract", id: rule.id, reason: liftReason(by) };
+  if (rule.scope === "branch") return { op: "retract", id: rule.id, reason: `Lifted by the user: "${by.text}" [${by.ref}]`, endedBy: by.ref };
   const data: EntryData = { waives: rule.id };
   const id = `w${digest(`${by.ref} ${rule.id}`)}`;
   return { op: "put", id, kind: "rule", author: "human", text: by.text, refs: [by.ref], data, ifAbsent: true };

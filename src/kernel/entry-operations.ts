@@ -69,12 +69,13 @@ export function put(draft: Draft, op: Put, prepared: Preparation): void {
   draft.setEntry({ id, kind, version, status: "current", author, by, schema, until, digest, dependsOn, basis });
 }
 
-function end(draft: Draft, row: EntryRow, reason: string | undefined, replacedBy?: string): void {
+function end(draft: Draft, row: EntryRow, reason: string | undefined, replacedBy?: string, endedBy?: string): void {
   const key = `entry:${row.id}`;
   draft.setEntry({
     ...row,
     status: replacedBy === undefined ? "retracted" : "superseded",
     replacedBy,
+    endedBy,
     cause: undefined,
     reason: reason === undefined ? undefined : draft.situation.seal({ reason }),
   });
@@ -84,7 +85,7 @@ function end(draft: Draft, row: EntryRow, reason: string | undefined, replacedBy
 export function retract(draft: Draft, op: Named<"retract">): void {
   draft.need("write", op.id);
   const row = existing(draft, op.id, op.version);
-  if (row !== undefined && !hasEnded(row)) end(draft, row, op.reason, op.replacedBy);
+  if (row !== undefined && !hasEnded(row)) end(draft, row, op.reason, op.replacedBy, op.endedBy);
 }
 
 /** Gives one item the earliest end among its own and those of what it rests on. Says whether that changed it. */

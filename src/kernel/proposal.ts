@@ -131,6 +131,8 @@ export type Operation =
       readonly version?: number;
       readonly reason?: string;
       readonly replacedBy?: string;
+      /** The archived message that ended it. */
+      readonly endedBy?: Ref;
     }
   /** The same entry holds until another time, and so does all that rests on it. */
   | { readonly op: "renew"; readonly id: string; readonly version: number; readonly until: Time }

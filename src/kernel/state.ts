@@ -87,6 +87,8 @@ export interface EntryFields extends Tracked {
   readonly schema?: string;
   readonly until?: Time;
   readonly replacedBy?: string;
+  /** The ref of the archived message that ended it. */
+  readonly endedBy?: string;
 }
 
 export interface EntryRow extends EntryFields {

@@ -58,6 +58,7 @@ const entry = named(
     schema: maybeText,
     until: maybeText,
     replacedBy: maybeText,
+    endedBy: maybeText,
   }),
 );
 const intent = { type: text, payload: json, text: maybeText };

@@ -1,3 +1,4 @@
+import { TOTAL_LABEL } from "../../language/data-words.js";
 import { LARGEST } from "../../stats/checks.js";
 import { type DecimalMark, numberAt, numberOf, quoted } from "./cell.js";
 import type { Layout } from "./records.js";
@@ -9,7 +10,6 @@ export interface Wanted {
   readonly mark: DecimalMark;
 }
 
-const TOTAL = /^(?:grand |sub)?(?:totals?|sum|average|mean)\W{0,2}$/i;
 const JSON_NUMBER = String.raw`-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?`;
 const JSON_SCALAR = String.raw`(?:${JSON_NUMBER}|"[^"\\]*"|true|false|null)`;
 /** More would make too large a pattern. */
@@ -57,7 +57,7 @@ export function plainReader(
       if (slot >= 0) {
         values[slot] = numberAt(record, start, end, mark);
         if (Number.isNaN(values[slot])) return false;
-      } else if (record.charCodeAt(start) === 34 || (place === 0 && TOTAL.test(record.slice(0, end)))) return false;
+      } else if (record.charCodeAt(start) === 34 || (place === 0 && TOTAL_LABEL.test(record.slice(0, end)))) return false;
       start = end + 1;
     }
     return true;
@@ -120,7 +120,7 @@ export function readCells(
   const cells = layout.cells(record);
   if (typeof cells === "string") return ` ${cells}`;
   if (cells.length === 0) return undefined;
-  if (layout.delimiter && TOTAL.test(String(cells[0]).trim())) return ` is a total, ${quoted(String(cells[0]))}`;
+  if (layout.delimiter && TOTAL_LABEL.test(String(cells[0]).trim())) return ` is a total, ${quoted(String(cells[0]))}`;
   const faults: string[] = [];
   for (let slot = 0; slot < places.length; slot++) {
     const cell = cells[places[slot] as number] ?? "";

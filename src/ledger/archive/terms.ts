@@ -1,5 +1,6 @@
 // Both stores index these terms and do no tokenising of their own, so a query finds the same events in each.
 // The terms are part of the stored format: a change here needs a migration that rebuilds the index.
+import { FUNCTION_WORDS, stemOf, withoutApostrophes } from "../../language/search-words.js";
 import { memo } from "../../text/memo.js";
 
 /** Scripts that are written without spaces, or whose words take endings without them. */
@@ -10,9 +11,7 @@ const NOT_ASCII = /[^\0-\x7f]/;
 const ASCII_WORD = /\w{1,2000}/g;
 const WORD = /[\p{L}\p{N}\p{M}_]{1,2000}/gu;
 const SEAM = /_+|(?<=[\p{Ll}\d])(?=\p{Lu}\p{Ll})|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
-const ENDING = /(?:ies|ied|ings|ing|ed|es|(?<!s)s|e|y)$/;
 const LONGEST_TERM = 40;
-const SHORTEST_STEM = 3;
 /** PostgreSQL refuses a tsvector of a megabyte. Distinct words past this many bytes of one event are not indexed. */
 const INDEX_BYTES = 900_000;
 
@@ -20,7 +19,7 @@ export const isUnspaced = (text: string): boolean => NOT_ASCII.test(text) && HAS
 
 /** Full-width forms become plain ones, Latin letters lose their accents, and "don't" is "dont". */
 export function plain(text: string): string {
-  const joined = text.replace(/['’](?<=[a-z].)(?=(?:t|s|d|m|re|ve|ll)\b)/gi, "");
+  const joined = withoutApostrophes(text);
   if (!NOT_ASCII.test(joined)) return joined;
   return joined
     .normalize("NFKD")
@@ -28,14 +27,10 @@ export function plain(text: string): string {
     .normalize("NFC");
 }
 
-/** Only ever shortens, so that a term is the start of its word: `retry` and `retried` give `retr`. */
 function termOf(word: string): string {
   const lower = word.toLowerCase();
   if (lower.length > LONGEST_TERM) return [...lower].slice(0, LONGEST_TERM).join("");
-  if (!/^[a-z]+$/.test(lower)) return lower;
-  const stem = lower.replace(ENDING, "").replace(/([^s])\1$/, "$1");
-  if (stem.length >= SHORTEST_STEM) return stem;
-  return lower.length > SHORTEST_STEM ? lower.replace(/s$/, "") : lower;
+  return stemOf(lower);
 }
 
 function wordsOf(original: string): Set<string> {
@@ -90,11 +85,6 @@ export interface QueryWord {
   readonly whole: string;
 }
 
-/** They say how a question is asked, not what it is about. They count only in a query that has nothing else. */
-const FUNCTION_WORDS = new Set(
-  `a about an and are as at be by did do does for from how i in is it me my of on or that the this to was we were what
-  when where which who why with you`.split(/\s+/),
-);
 const MOST_WORDS = 12;
 const MOST_PARTS = 12;
 

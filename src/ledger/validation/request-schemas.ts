@@ -90,7 +90,7 @@ const operation = z.discriminatedUnion("op", [
     revives: flag,
   }),
   object({ op: literal("renew"), id: name, version: count, until: time }),
-  object({ op: literal("retract"), id: name, version: optional(count), reason: text, replacedBy: optional(name) }),
+  object({ op: literal("retract"), id: name, version: optional(count), reason: text, replacedBy: optional(name), endedBy: text }),
   object({ op: literal("migrate"), id: name, version: count, schema: name, data: z.unknown() }),
   object({ op: literal("restore"), branch: optional(name), at: optional(count), ids: names }),
   object({ op: literal("fork"), branch: name, at: optional(count) }),

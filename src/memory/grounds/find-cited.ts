@@ -13,7 +13,7 @@ export interface Cited {
 }
 
 /** Stands for the user's latest message. */
-export const USER = "user";
+const USER = "user";
 
 /** How many events are searched: back from the newest, or from the one that a ref names. */
 const WINDOW = 400;

@@ -15,7 +15,7 @@ interface Usage {
 }
 
 /** Reads any provider's or framework's usage. Undefined if it has no count of input tokens. */
-export function usageOf(value: unknown): Usage | undefined {
+function usageOf(value: unknown): Usage | undefined {
   const u = fields(value);
   const stated = u.input_tokens ?? u.inputTokens ?? u.prompt_tokens ?? u.promptTokenCount ?? u.prompt_token_count;
   const input = num(typeof value === "number" ? value : stated);

@@ -1,3 +1,4 @@
+import { ALARM } from "../../language/data-words.js";
 import { type Reading, readNumbers } from "../../stats/outliers.js";
 import { cut } from "../../text/cut.js";
 import { ABSENT, type Field, type Form, NOTHING, numberIn, SAMPLE, type Sample, type Seen, WORD } from "./field.js";
@@ -26,9 +27,6 @@ export interface FieldReading {
   readonly forms: readonly (Form & { readonly reading?: Reading<Sample> })[];
 }
 
-/** Words that tell which line of an odd stretch to show. They never decide that something is odd. */
-const ALARM =
-  /\b(?:fail(?:ed|ure|ing)?|fatal|panic|warn(?:ing)?|denied|refused|timed? ?out|cannot|not found)\b|error|exception/i;
 
 /** Something is rare when it makes up no more than this share of its series. */
 const RARE = 0.05;

@@ -144,7 +144,7 @@ export function withText({ ref, at, call, row, edge }: Sample, text: string): Sa
 }
 
 /** The stretch of a long row that shows the field `name`, or else `value`. */
-export function around(text: string, name: string | undefined, value: string): string {
+function around(text: string, name: string | undefined, value: string): string {
   if (text.length <= SAMPLE) return text;
   const named = name === undefined ? -1 : text.indexOf(`"${name.split(".").findLast((part) => !/^\d+$/.test(part))}"`);
   const at = named >= 0 ? named : text.indexOf(value);

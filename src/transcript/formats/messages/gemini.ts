@@ -7,7 +7,7 @@ const PART_FIELDS = [
 ];
 
 /** The REST API takes either spelling of a field, and Python's SDK writes this one. */
-export const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
 const field = (part: Fields, name: string): unknown => part[name] ?? part[snakeCase(name)] ?? undefined;
 
