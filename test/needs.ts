@@ -20,4 +20,10 @@ export const onPath = (name) =>
 export const CORPUS =
   process.env.HELDOVER_TEST_CORPUS ?? fileURLToPath(new URL("../../shared/corpus", import.meta.url));
 
-export const hasCorpus = () => has("the corpus", existsSync(CORPUS));
+/** No script can install the corpus, so even CI goes without it, unless HELDOVER_TEST_CORPUS says that it should be there. */
+export function hasCorpus() {
+  if (existsSync(CORPUS)) return true;
+  if (process.env.HELDOVER_TEST_CORPUS) return has(`the corpus at ${CORPUS}`, false);
+  console.warn("Skipped: the tests that need the corpus.");
+  return false;
+}

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import type { Action } from "../src/server/inspector/ledger-views.js";
+import type { Action } from "../src/server/inspector/action-schema.js";
 import { keptToken } from "./preferences.js";
 
 const embedded = document.getElementById("answers")?.textContent;

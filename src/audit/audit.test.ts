@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { heldover } from "../../test/cli.js";
-import { CORPUS, hasCorpus } from "../../test/needs.js";
+import { CORPUS } from "../../test/needs.js";
 import { session } from "../../test/session.js";
 import { auditText } from "../cli/audit-text.js";
 import { createHandoff } from "../handoff/create-handoff.js";
@@ -297,7 +297,7 @@ describe("the command", () => {
   });
 });
 
-describe.runIf(hasCorpus())("real losses", () => {
+describe("real losses", { tags: "corpus" }, () => {
   test.each([
     ["claude-code/entire-cli-2026-02-03-e73f7121.jsonl", 69, "lost", 1089],
     ["pi/pi-mono-before-compaction.jsonl", 196, "lost", 629],

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { heldover, scratch } from "../../test/cli.js";
-import { CORPUS, hasCorpus } from "../../test/needs.js";
+import { CORPUS } from "../../test/needs.js";
 import { session } from "../../test/session.js";
 import { createHandoff } from "../handoff/create-handoff.js";
 import { checkNote } from "./check-note.js";
@@ -193,7 +193,7 @@ describe("the command", () => {
   });
 });
 
-test.runIf(hasCorpus())("Heldover's handoffs of real sessions pass", async () => {
+test("Heldover's handoffs of real sessions pass", { tags: "corpus" }, async () => {
   const files = readdirSync(join(CORPUS, "swe-together")).filter((_, i) => i % 4 === 0);
   expect(files.length).toBeGreaterThan(10);
   for (const file of files) {

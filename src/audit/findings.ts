@@ -4,7 +4,7 @@ import { type Decision, type Evidence, inForce, type Observation, type WorkRecor
 import { namesIn } from "../record/work/names.js";
 import type { Ref } from "../transcript/event.js";
 import { type Match, matchText, nearest, type Searchable, wordingOf } from "./match.js";
-import type { Verdict } from "./verdict.js";
+import type { AuditVerdict } from "./verdict.js";
 
 /** What became of one item of the record. */
 export interface Finding extends Match {
@@ -17,7 +17,7 @@ export interface Finding extends Match {
   /** From 0 to 1: how much the next agent would miss it. */
   readonly weight: number;
   /** The verdict is owed to what crossed beside the summary: what the host kept or added, or Heldover's handoff. */
-  readonly beside?: { readonly by: "host" | "heldover"; readonly inSummary: Verdict };
+  readonly beside?: { readonly by: "host" | "heldover"; readonly inSummary: AuditVerdict };
   /** The earlier compaction at which it was already lost or altered. */
   readonly since?: Ref;
   /** Where the user said it again after it was lost. */
@@ -34,7 +34,7 @@ export interface Carried {
   readonly keptWhole: (ref: Ref) => boolean;
 }
 
-type Item = Pick<Finding, "kind" | "ref" | "text" | "answers" | "weight"> & {
+type Expected = Pick<Finding, "kind" | "ref" | "text" | "answers" | "weight"> & {
   readonly match: (text: Searchable) => Match;
 };
 
@@ -111,13 +111,13 @@ function matchObservation({ text }: Observation, summary: Searchable): Match {
   return passage ? { verdict: "doubtful", passage: { text: passage.text, span: passage.span } } : match;
 }
 
-function itemsOf({ exact, evidence, observations, resume }: WorkRecord): Item[] {
+function itemsOf({ exact, evidence, observations, resume }: WorkRecord): Expected[] {
   const item = (
-    kind: Item["kind"],
+    kind: Expected["kind"],
     { ref, text }: { ref: Ref; text: string },
     weight: number,
-    match?: Item["match"],
-  ): Item => ({
+    match?: Expected["match"],
+  ): Expected => ({
     kind,
     ref,
     text,

@@ -6,10 +6,10 @@ import { memo } from "../text/memo.js";
 import { alteration } from "./alteration.js";
 import { outline } from "./outline.js";
 import type { Passage } from "./passage.js";
-import type { Verdict } from "./verdict.js";
+import type { AuditVerdict } from "./verdict.js";
 
 export interface Match {
-  readonly verdict: Verdict;
+  readonly verdict: AuditVerdict;
   /** The nearest thing in the summary. A lost item has none. */
   readonly passage?: Passage;
   /** With `altered`: what changed. */
@@ -139,7 +139,7 @@ export function nearest(text: string, summary: Searchable): { candidates: Candid
   };
 }
 
-const found = (verdict: Verdict, { text, span }: Passage): Match => ({ verdict, passage: { text, span } });
+const found = (verdict: AuditVerdict, { text, span }: Passage): Match => ({ verdict, passage: { text, span } });
 
 /** What became of `text` in a summary, as far as words can tell. */
 export function matchText(text: string, summary: Searchable): Match {

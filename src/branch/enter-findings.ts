@@ -118,7 +118,8 @@ async function missing(
 
 /** A branch's own rule ends. A pinned one is only waived here: the user's words were about this piece of work. */
 function lift(rule: RuleInForce, by: Quote): Operation {
-  if (rule.scope === "branch") return { op: "retract", id: rule.id, reason: `Lifted by the user: "${by.text}" [${by.ref}]`, endedBy: by.ref };
+  if (rule.scope === "branch")
+    return { op: "retract", id: rule.id, reason: `Lifted by the user: "${by.text}" [${by.ref}]`, endedBy: by.ref };
   const data: EntryData = { waives: rule.id };
   const id = `w${digest(`${by.ref} ${rule.id}`)}`;
   return { op: "put", id, kind: "rule", author: "human", text: by.text, refs: [by.ref], data, ifAbsent: true };

@@ -28,7 +28,7 @@ export interface Finding {
 }
 
 /** What one session has asked for and read since it last spoke. */
-interface Reading {
+interface SessionReads {
   calls: [id: string, text: string][];
   results: Finding["after"][number][];
   /** The agent has acted on these results, so the next one starts a new list. */
@@ -37,16 +37,16 @@ interface Reading {
 
 interface State {
   findings: Finding[];
-  readonly reading: Record<string, Reading>;
+  readonly reading: Record<string, SessionReads>;
 }
 
 function follow(state: State = { findings: [], reading: {} }): Follower<State> {
-  function found({ results }: Reading, finding: Omit<Finding, "after">): void {
+  function found({ results }: SessionReads, finding: Omit<Finding, "after">): void {
     const moreCalls = results.length - NAMED_CALLS;
     state.findings.push({ ...finding, after: results.slice(0, NAMED_CALLS), ...(moreCalls > 0 && { moreCalls }) });
   }
 
-  function onNote(reading: Reading, { ref, input }: CallEvent): void {
+  function onNote(reading: SessionReads, { ref, input }: CallEvent): void {
     const [text, noted] = [
       oneLine(str(fields(input).text)),
       clip(oneLine(str(fields(input).source)), 2 * LONGEST_SOURCE),

@@ -2,7 +2,7 @@
 import type { Put, Receipt } from "../kernel/proposal.js";
 import { ENTRY_STATUSES } from "../kernel/state.js";
 import type { Ledger } from "../ledger/ledger.js";
-import { type Answer, samePlace } from "../record/help/answer.js";
+import { type Answer, sameSpan } from "../record/help/answer.js";
 import { OBSERVATION_WEIGHT, withFindings } from "../record/help/apply.js";
 import { askHelp, type Help } from "../record/help/ask.js";
 import { collectMaterial } from "../record/help/material.js";
@@ -23,7 +23,7 @@ async function putsOf(ledger: Ledger, branch: string, answer: Answer): Promise<P
   const entries = await ledger.entries({ branch, kinds: ["rule", "decision"], statuses: ENTRY_STATUSES });
   const ended = entries.filter(({ status }) => status !== "current");
   const isOpen = (quote: Rule | Decision): boolean =>
-    !ended.some((entry) => samePlace(quote, { ref: entry.refs?.[0] ?? "", span: dataOf(entry).span ?? [0, 0] }));
+    !ended.some((entry) => sameSpan(quote, { ref: entry.refs?.[0] ?? "", span: dataOf(entry).span ?? [0, 0] }));
   const shown = record.observations.filter(({ weight }) => weight >= OBSERVATION_WEIGHT);
   return [
     ...rules.slice(record.exact.rules.length).filter(isOpen).map(rulePut),

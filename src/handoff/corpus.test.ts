@@ -1,10 +1,10 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { CORPUS, hasCorpus } from "../../test/needs.js";
+import { CORPUS } from "../../test/needs.js";
 import { createHandoff } from "./create-handoff.js";
 
-describe.skipIf(!hasCorpus())("real transcripts", () => {
+describe("real transcripts", { tags: "corpus" }, () => {
   const folder = join(CORPUS, "transcripts");
 
   test("each gives a handoff within budget that says why work stopped and what comes next", async () => {

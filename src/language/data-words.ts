@@ -6,4 +6,3 @@ export const ALARM =
 
 /** The first cell of a row that sums up the rows above it. */
 export const TOTAL_LABEL = /^(?:grand |sub)?(?:totals?|sum|average|mean)\W{0,2}$/i;
-

@@ -8,34 +8,35 @@ export interface FileUse {
   readonly removes?: readonly string[];
 }
 
-type Reading = (args: readonly string[], input: string) => FileUse;
+type FileUseReader = (args: readonly string[], input: string) => FileUse;
 
 const using =
-  (valued: string, use: (parsed: Arguments) => FileUse): Reading =>
+  (valued: string, use: (parsed: Arguments) => FileUse): FileUseReader =>
   (args) =>
     use(parseArguments(args, valued));
-const reader = (valued = ""): Reading => using(valued, ({ operands }) => ({ reads: operands }));
-const writer = (valued = "", skip = 0): Reading => using(valued, ({ operands }) => ({ writes: operands.slice(skip) }));
+const reader = (valued = ""): FileUseReader => using(valued, ({ operands }) => ({ reads: operands }));
+const writer = (valued = "", skip = 0): FileUseReader =>
+  using(valued, ({ operands }) => ({ writes: operands.slice(skip) }));
 
 /** The first operand is a pattern or a program, unless one of the flags in `gives` supplied it. */
 const filesAfterScript = (parsed: Arguments, ...gives: string[]): readonly string[] =>
   parsed.operands.filter(Boolean).slice(hasFlag(parsed, ...gives) ? 0 : 1);
 
-const streamEditor = (valued: string): Reading =>
+const streamEditor = (valued: string): FileUseReader =>
   using(valued, (parsed) => {
     const files = filesAfterScript(parsed, ...valued.split(" "));
     return hasFlag(parsed, "-i", "--in-place") ? { reads: files, writes: files } : { reads: files };
   });
 
 /** A formatter or linter rewrites its operands when `rewrites` says so. */
-const fixer = (rewrites: (parsed: Arguments) => boolean): Reading =>
+const fixer = (rewrites: (parsed: Arguments) => boolean): FileUseReader =>
   using("-c --config --ext --ignore-path --ignore-pattern --exclude --line-length --select --edition", (parsed) => {
     const files = parsed.operands.filter((operand) => /[./]/.test(operand));
     return rewrites(parsed) ? { reads: files, writes: files } : { reads: files };
   });
 const onlyChecks = (parsed: Arguments): boolean => hasFlag(parsed, "--check", "--check-only", "--diff");
 
-const transfer = (sources: "reads" | "removes", valued = "-t --target-directory -S"): Reading =>
+const transfer = (sources: "reads" | "removes", valued = "-t --target-directory -S"): FileUseReader =>
   using(valued, (parsed) => {
     const [directory] = valuesOf(parsed, "-t", "--target-directory");
     const from = directory === undefined ? parsed.operands.slice(0, -1) : parsed.operands;
@@ -89,7 +90,7 @@ const searcher = using(
   (parsed) => ({ reads: filesAfterScript(parsed, "-e", "-f", "--regexp", "--files") }),
 );
 
-const READINGS: readonly (readonly [programs: string, reading: Reading])[] = [
+const READINGS: readonly (readonly [programs: string, reading: FileUseReader])[] = [
   ["cat bat less more nl tac wc diff cmp strings xxd od base64 md5sum sha256sum shasum source .", reader()],
   ["head tail", reader("-n -c")],
   ["cut", reader("-d -f -c -b")],

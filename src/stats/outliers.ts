@@ -9,7 +9,7 @@ export interface Outlier<T> extends Held<T> {
 }
 
 /** What a series of numbers says once its outliers are set aside. */
-export interface Reading<T> {
+export interface NumberSummary<T> {
   readonly outliers: readonly Outlier<T>[];
   readonly min: number;
   readonly max: number;
@@ -26,7 +26,7 @@ const APART = 2;
 const SPIKE = 4;
 
 /** `numbers` must hold a value. */
-export function readNumbers<T>(numbers: Numbers<T>): Reading<T> {
+export function readNumbers<T>(numbers: Numbers<T>): NumberSummary<T> {
   const median = quantileOf(numbers.quantiles, 0.5);
   const high = beyond(numbers, median, 1);
   const low = beyond(numbers, median, -1);

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { CORPUS, hasCorpus } from "../../test/needs.js";
+import { CORPUS } from "../../test/needs.js";
 import { read } from "../../test/transcripts.js";
 import { FORMATS } from "./format-table.js";
 import { readTranscript } from "./read-transcript.js";
@@ -29,7 +29,7 @@ const MORE_TURNS = {
 
 const humanTurns = (events) => events.filter((event) => event.kind === "message" && event.author === "human").length;
 
-describe.runIf(hasCorpus())("the corpus", () => {
+describe("the corpus", { tags: "corpus" }, () => {
   test("every transcript reads, with the manifest's human turns and compactions", async () => {
     const [, ...rows] = readFileSync(join(CORPUS, "transcripts/manifest.tsv"), "utf8").trim().split("\n");
     expect(rows.length).toBeGreaterThan(100);

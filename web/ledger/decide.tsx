@@ -2,7 +2,7 @@
 // below the buttons, and the answer and any refusal appear in that same place.
 import { Fragment } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Action } from "../../src/server/inspector/ledger-views.js";
+import type { Action } from "../../src/server/inspector/action-schema.js";
 import { isReport, send } from "../api.js";
 
 export interface Choice {

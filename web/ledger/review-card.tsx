@@ -1,12 +1,13 @@
 import type { ComponentChildren } from "preact";
-import type { Described, GroundView, ReviewItem, Verdict } from "../../src/server/inspector/ledger-views.js";
+import type { ReviewChoice } from "../../src/server/inspector/action-schema.js";
+import type { Described, GroundView, ReviewItem } from "../../src/server/inspector/ledger-views.js";
 import { isReport } from "../api.js";
 import { Cite, FirstFew, Status, Time } from "../parts.js";
 import { addressOf } from "../route.js";
 import { Decide } from "./decide.js";
 import { BranchLink, principalName } from "./thing.js";
 
-const VERDICTS: Record<Verdict, { readonly title: string; readonly done: string }> = {
+const VERDICTS: Record<ReviewChoice, { readonly title: string; readonly done: string }> = {
   approve: { title: "Approve", done: "Approved." },
   refuse: { title: "Refuse", done: "Refused." },
   dismiss: { title: "Dismiss", done: "Dismissed." },

@@ -1,4 +1,5 @@
-import type { Reach, RuleLine, RuleVerb, StoppedCall } from "../../src/server/inspector/ledger-views.js";
+import type { RuleVerb } from "../../src/server/inspector/action-schema.js";
+import type { Reach, RuleLine, StoppedCall } from "../../src/server/inspector/ledger-views.js";
 import { plural } from "../../src/text/markdown.js";
 import type { Ref } from "../../src/transcript/event.js";
 import { parseRef, shortSession } from "../../src/transcript/ref.js";

@@ -7,9 +7,9 @@ import type { Host } from "../../hosts/host.js";
 import { HOST_NAMES, HOSTS, hostNamed } from "../../hosts/hosts.js";
 import {
   type Change,
+  type InstallTarget,
   install,
   installState,
-  type Place,
   uninstall,
   writeLauncher,
 } from "../../hosts/install/install.js";
@@ -54,7 +54,7 @@ function chosenHosts({ host, remove }: Options): readonly Host[] {
 }
 
 /** A second set of hooks would inject everything twice. Damaged settings of the user's do not stop a project's install. */
-function coveredByUser(host: Host, { root, cli }: Place): boolean {
+function coveredByUser(host: Host, { root, cli }: InstallTarget): boolean {
   try {
     return root !== undefined && installState(host, { cli }) === "installed";
   } catch {
@@ -62,7 +62,7 @@ function coveredByUser(host: Host, { root, cli }: Place): boolean {
   }
 }
 
-function setUp(host: Host, place: Place, remove: boolean): Omit<Outcome, "host"> {
+function setUp(host: Host, place: InstallTarget, remove: boolean): Omit<Outcome, "host"> {
   if (!remove && coveredByUser(host, place)) {
     writeLauncher(place.cli);
     return { status: "installed-for-user", files: [] };
@@ -84,7 +84,7 @@ function describe({ host, status, files, trust }: Outcome): string {
   ].join("\n");
 }
 
-function report(outcomes: readonly Outcome[], { root }: Place, remove: boolean): void {
+function report(outcomes: readonly Outcome[], { root }: InstallTarget, remove: boolean): void {
   const shown = outcomes.filter(({ status }) => status !== "failed" && status !== "absent");
   if (shown.length > 0) {
     const opening = root === undefined ? "In your own settings, for all projects:" : `In ${fromHome(root)}:`;

@@ -57,7 +57,8 @@ export function plainReader(
       if (slot >= 0) {
         values[slot] = numberAt(record, start, end, mark);
         if (Number.isNaN(values[slot])) return false;
-      } else if (record.charCodeAt(start) === 34 || (place === 0 && TOTAL_LABEL.test(record.slice(0, end)))) return false;
+      } else if (record.charCodeAt(start) === 34 || (place === 0 && TOTAL_LABEL.test(record.slice(0, end))))
+        return false;
       start = end + 1;
     }
     return true;

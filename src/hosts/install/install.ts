@@ -10,7 +10,7 @@ import { jsonEditor } from "./json-settings.js";
 import { pluginEditor } from "./plugin-file.js";
 import { tomlEditor } from "./toml-settings.js";
 
-export interface Place {
+export interface InstallTarget {
   /** The project's top directory. Absent for the user's own settings, which hold in every project. */
   readonly root?: string | undefined;
   /** The built command, beside which the plugins lie. */
@@ -48,7 +48,7 @@ const firstMissing = (path: string): string | undefined =>
   existsSync(path) ? undefined : (firstMissing(dirname(path)) ?? path);
 
 /** Every edit is worked out before any is made, so one damaged file leaves all of a host's files as they were. */
-function plan(host: Host, { root, cli }: Place, edit: keyof Editor) {
+function plan(host: Host, { root, cli }: InstallTarget, edit: keyof Editor) {
   const receipts = readReceipts();
   return host.settings(root).map((setting) => {
     const { path } = setting;
@@ -71,7 +71,7 @@ function plan(host: Host, { root, cli }: Place, edit: keyof Editor) {
 }
 
 /** Whether all of Heldover's entries are in a host's settings, some or older ones, or none. */
-export function installState(host: Host, place: Place): "installed" | "outdated" | "absent" {
+export function installState(host: Host, place: InstallTarget): "installed" | "outdated" | "absent" {
   const changes = (edit: keyof Editor): boolean =>
     plan(host, place, edit).some(({ before, after }) => before !== after);
   if (!changes("remove")) return "absent";
@@ -95,7 +95,7 @@ function writeReceipts(files: Record<string, Receipt>): void {
   replaceFile(receiptsPath(), `${JSON.stringify({ version: 1, files }, null, 2)}\n`);
 }
 
-export function install(host: Host, place: Place): Change[] {
+export function install(host: Host, place: InstallTarget): Change[] {
   const edits = plan(host, place, "add");
   writeReceipts({ ...readReceipts(), ...Object.fromEntries(edits.map(({ path, receipt }) => [path, receipt])) });
   writeLauncher(place.cli);
@@ -117,7 +117,7 @@ function deleteUpTo(path: string, top: string): void {
 }
 
 /** The launcher goes with the last install. Ledgers are never touched. */
-export function uninstall(host: Host, place: Place): Change[] {
+export function uninstall(host: Host, place: InstallTarget): Change[] {
   const changes = plan(host, place, "remove").map(({ path, receipt, before, after }): Change => {
     if (after === before) return { path, change: "unchanged" };
     const made = after === "" ? receipt.made : undefined;

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { open } from "../../../test/conversation.js";
-import { CORPUS, hasCorpus } from "../../../test/needs.js";
+import { CORPUS } from "../../../test/needs.js";
 
 const isError = (text) => text.startsWith("Error");
 const didNotAct = ({ result }) => isError(result);
@@ -21,31 +21,30 @@ const EFFECTS = {
   send_certificate: { key: ({ user_id }) => user_id, didNotAct },
 };
 
-test.runIf(hasCorpus())(
-  "in real airline conversations, every call runs, and just those that succeeded are done",
-  async () => {
-    const folder = join(CORPUS, "transcripts/openai-chat");
-    const { again, ledger } = await open({ effects: EFFECTS });
-    const outcomes = [];
-    for (const conversation of readdirSync(folder).filter((name) => name.startsWith("tau-airline"))) {
-      const document = JSON.parse(readFileSync(join(folder, conversation), "utf8"));
-      const messages = document.traj ?? document;
-      const memory = again({ conversation });
-      const calls = new Map();
-      const expected = [];
-      for (const [i, { role, tool_calls, tool_call_id, content }] of messages.entries()) {
-        if (role === "assistant") await memory.prepare(messages.slice(0, i));
-        for (const { id, function: call } of tool_calls ?? []) calls.set(id, call);
-        if (role !== "tool") continue;
-        const { name: tool, arguments: json } = calls.get(tool_call_id);
-        const input = JSON.parse(json);
-        expect(await memory.run({ tool, input }, () => content), conversation).toBe(content);
-        if (tool in EFFECTS) expected.push([tool, input, isError(content) ? "failed" : "done"]);
-      }
-      const effects = (await ledger.branch(conversation).effects()).filter(({ observed }) => !observed);
-      expect(effects.map(({ type, payload, state }) => [type, payload, state])).toEqual(expected);
-      outcomes.push(...expected.map(([, , state]) => state));
+test("in real airline conversations, every call runs, and just those that succeeded are done", {
+  tags: "corpus",
+}, async () => {
+  const folder = join(CORPUS, "transcripts/openai-chat");
+  const { again, ledger } = await open({ effects: EFFECTS });
+  const outcomes = [];
+  for (const conversation of readdirSync(folder).filter((name) => name.startsWith("tau-airline"))) {
+    const document = JSON.parse(readFileSync(join(folder, conversation), "utf8"));
+    const messages = document.traj ?? document;
+    const memory = again({ conversation });
+    const calls = new Map();
+    const expected = [];
+    for (const [i, { role, tool_calls, tool_call_id, content }] of messages.entries()) {
+      if (role === "assistant") await memory.prepare(messages.slice(0, i));
+      for (const { id, function: call } of tool_calls ?? []) calls.set(id, call);
+      if (role !== "tool") continue;
+      const { name: tool, arguments: json } = calls.get(tool_call_id);
+      const input = JSON.parse(json);
+      expect(await memory.run({ tool, input }, () => content), conversation).toBe(content);
+      if (tool in EFFECTS) expected.push([tool, input, isError(content) ? "failed" : "done"]);
     }
-    expect(new Set(outcomes)).toEqual(new Set(["done", "failed"]));
-  },
-);
+    const effects = (await ledger.branch(conversation).effects()).filter(({ observed }) => !observed);
+    expect(effects.map(({ type, payload, state }) => [type, payload, state])).toEqual(expected);
+    outcomes.push(...expected.map(([, , state]) => state));
+  }
+  expect(new Set(outcomes)).toEqual(new Set(["done", "failed"]));
+});

@@ -1,5 +1,5 @@
 import { ALARM } from "../../language/data-words.js";
-import { type Reading, readNumbers } from "../../stats/outliers.js";
+import { type NumberSummary, readNumbers } from "../../stats/outliers.js";
 import { cut } from "../../text/cut.js";
 import { ABSENT, type Field, type Form, NOTHING, numberIn, SAMPLE, type Sample, type Seen, WORD } from "./field.js";
 import { printsLogs, type Series } from "./series.js";
@@ -24,9 +24,8 @@ export interface FieldReading {
   /** The usual values, when they are few. */
   readonly values?: readonly Seen[];
   /** The usual forms, the commonest first. */
-  readonly forms: readonly (Form & { readonly reading?: Reading<Sample> })[];
+  readonly forms: readonly (Form & { readonly reading?: NumberSummary<Sample> })[];
 }
-
 
 /** Something is rare when it makes up no more than this share of its series. */
 const RARE = 0.05;

@@ -9,15 +9,15 @@ import { fields, list, str } from "../../transcript/json.js";
 import { mask } from "../../transcript/mask.js";
 import type { Quote } from "../record.js";
 import type { End, Message } from "./material.js";
-import { type Item, LONGEST_MESSAGE } from "./question.js";
+import { type ListedForModel, LONGEST_MESSAGE } from "./question.js";
 
-export interface Place {
+export interface QuoteSpan {
   readonly ref: Ref;
   readonly span: Span;
 }
 
 /** Whole sentences of the user's. */
-export interface Finding extends Quote, Place {
+export interface Finding extends Quote, QuoteSpan {
   readonly kind: "rule" | "decision" | "maybe";
 }
 
@@ -26,10 +26,10 @@ export interface Answer {
   /** The messages that the model was given. */
   readonly read: readonly Pick<Message, "ref" | "key">[];
   /** Parts of them that it has not judged: it was not shown them, or it meant to quote them and got the words wrong. */
-  readonly unjudged: readonly Place[];
+  readonly unjudged: readonly QuoteSpan[];
   readonly findings: readonly Finding[];
   /** Findings of earlier answers that no longer hold. */
-  readonly ended: readonly Place[];
+  readonly ended: readonly QuoteSpan[];
   readonly observations: readonly Quote[];
   readonly goal?: Quote;
   /** The model's own words on where the work stood at `end`. */
@@ -70,7 +70,7 @@ function othersWords(text: string): Span[] {
  * Whole sentences, because "push to main" also stands word for word in "never push to main". Only the user's own count:
  * whatever a model says, a paste does not become their words.
  */
-function sentencesAt(quote: string, { ref, text }: Message): (Quote & Place) | undefined {
+function sentencesAt(quote: string, { ref, text }: Message): (Quote & QuoteSpan) | undefined {
   const quoted = spanOf(quote, text);
   if (!quoted) return undefined;
   const sentences = sentencesOf(text).filter(({ span }) => overlap(span, quoted));
@@ -80,14 +80,14 @@ function sentencesAt(quote: string, { ref, text }: Message): (Quote & Place) | u
   return length > 0 && length <= LIMITS.sentences ? { ref, span, text: text.slice(...span) } : undefined;
 }
 
-export const samePlace = (a: Place, b: Place): boolean => a.ref === b.ref && overlap(a.span, b.span);
+export const sameSpan = (a: QuoteSpan, b: QuoteSpan): boolean => a.ref === b.ref && overlap(a.span, b.span);
 
 /** Checks a model's reply to the question that was made of `items`. Throws if it is no answer to it. */
-export function checkAnswer(reply: unknown, items: readonly Item[], end: End): Answer {
+export function checkAnswer(reply: unknown, items: readonly ListedForModel[], end: End): Answer {
   const given = fields(reply);
-  const itemAt = (id: unknown): Item | undefined => items[Number(id) - 1];
+  const itemAt = (id: unknown): ListedForModel | undefined => items[Number(id) - 1];
   const messages = items.filter((item): item is Message => item.kind === "user" || item.kind === "plan");
-  const unjudged = messages.flatMap(({ ref, text }): Place[] => {
+  const unjudged = messages.flatMap(({ ref, text }): QuoteSpan[] => {
     const span = leftOutOf(text, LONGEST_MESSAGE);
     return span ? [{ ref, span }] : [];
   });
@@ -107,7 +107,7 @@ export function checkAnswer(reply: unknown, items: readonly Item[], end: End): A
     if (item?.kind !== "user" || (kind !== "rule" && kind !== "decision" && kind !== "maybe")) continue;
     const found = sentencesAt(words, item);
     if (!found) unjudged.push({ ref: item.ref, span: [0, item.text.length] });
-    else if (!findings.some((other) => samePlace(other, found))) findings.push({ ...found, kind });
+    else if (!findings.some((other) => sameSpan(other, found))) findings.push({ ...found, kind });
   }
   // What an answer leaves out is held in doubt, so one that says nothing true must not count as an answer.
   if (!Array.isArray(given.findings) || (pointers.length > 0 && findings.length + observations.length === 0))
@@ -135,5 +135,5 @@ export function checkAnswer(reply: unknown, items: readonly Item[], end: End): A
 /** What the answers found, oldest first, without what a later one ended. */
 export function standingFindings(answers: readonly Answer[]): Finding[] {
   const ended = answers.flatMap((answer) => answer.ended);
-  return answers.flatMap(({ findings }) => findings).filter((found) => !ended.some((gone) => samePlace(gone, found)));
+  return answers.flatMap(({ findings }) => findings).filter((found) => !ended.some((gone) => sameSpan(gone, found)));
 }

@@ -3,7 +3,7 @@ import { stopsCalls } from "../../language/grammar/find-bans.js";
 import { wording } from "../../language/wording-key.js";
 import { parseRef } from "../../transcript/ref.js";
 import { type Decision, inForce, type Keep, type Resume, type Rule, type Said, type WorkRecord } from "../record.js";
-import { type Answer, type Finding, type Place, samePlace, standingFindings } from "./answer.js";
+import { type Answer, type Finding, type QuoteSpan, sameSpan, standingFindings } from "./answer.js";
 
 /** How surely each of these binds: what the model is sure of, what it wavers over, and what it passed over. */
 const STRENGTH = { found: 0.9, maybe: 0.45, doubted: 0.25 };
@@ -60,11 +60,9 @@ export function withFindings(record: WorkRecord, answers: readonly Answer[]): Wo
   const unasserted: Finding[] = [];
   for (const found of standingFindings(answers)) {
     const { kind, ...quote } = found;
-    const here = decisions.filter((decision) => samePlace(decision, found));
+    const here = decisions.filter((decision) => sameSpan(decision, found));
     const held = [
-      ...rules.filter(
-        (rule) => samePlace(rule, found) || (inForce(rule) && wording(rule.text) === wording(found.text)),
-      ),
+      ...rules.filter((rule) => sameSpan(rule, found) || (inForce(rule) && wording(rule.text) === wording(found.text))),
       ...decisions.filter((decision) => !decision.goAhead && (here.includes(decision) || repeats(decision, found))),
     ];
     const answer = here.find(({ goAhead }) => goAhead);
@@ -100,12 +98,12 @@ export function withoutDoubted(
   if (answers.length === 0) return record;
   const read = new Set(answers.flatMap((answer) => answer.read.map(({ ref }) => ref)));
   const found = standingFindings(answers).filter(({ kind }) => kind !== "maybe");
-  const exempt: Place[] = [...found, ...answers.flatMap(({ unjudged }) => unjudged)];
+  const exempt: QuoteSpan[] = [...found, ...answers.flatMap(({ unjudged }) => unjudged)];
   // The record holds only the first saying of a rule, and the model may have pointed at another.
   const confirmed = new Set([...pinned, ...found.map(({ text }) => text)].map(wording));
   const isDoubted = (quote: Rule | Decision): boolean =>
-    read.has(quote.ref) && !confirmed.has(wording(quote.text)) && !exempt.some((place) => samePlace(place, quote));
-  const isMaybe = (quote: Place): boolean => standingFindings(answers).some((other) => samePlace(other, quote));
+    read.has(quote.ref) && !confirmed.has(wording(quote.text)) && !exempt.some((place) => sameSpan(place, quote));
+  const isMaybe = (quote: QuoteSpan): boolean => standingFindings(answers).some((other) => sameSpan(other, quote));
   const { rules, decisions, said } = record.exact;
   const doubted = new Set([
     ...rules.filter((rule) => inForce(rule) && isDoubted(rule) && !stopsCalls(rule.text)),

@@ -1,7 +1,7 @@
 // Asks a helping model about what it has not yet been asked.
 import { type Answer, checkAnswer, standingFindings } from "./answer.js";
 import type { Material } from "./material.js";
-import { type Item, type Question, questionOf } from "./question.js";
+import { type ListedForModel, type Question, questionOf } from "./question.js";
 
 /** A model that points at rules, decisions and the goal. It is not trusted: see `checkAnswer`. */
 export interface Help {
@@ -42,7 +42,7 @@ export async function askHelp(help: Help, material: Material, earlier: readonly 
   const goal = earlier.at(-1)?.goal;
   // Only the user's words can end a finding.
   const known = unread.length > 0 ? standingFindings(earlier).filter(({ kind }) => kind !== "maybe") : [];
-  const items: Item[] = [
+  const items: ListedForModel[] = [
     ...known.slice(-MOST_KNOWN).map((finding) => ({ ...finding, kind: "holds" as const })),
     ...(goal ? [{ ...goal, kind: "goal" as const }] : []),
     ...unread,

@@ -15,7 +15,7 @@ export interface Question {
 type Known = (Quote & { readonly kind: "holds"; readonly span: Span }) | (Quote & { readonly kind: "goal" });
 
 /** The model names an item by its place in the list, counted from 1. */
-export type Item = Known | Message | Step;
+export type ListedForModel = Known | Message | Step;
 
 /** In characters. What is longer is mostly a paste, with the user's words before or after it. */
 export const LONGEST_MESSAGE = 3000;
@@ -73,14 +73,14 @@ export const ANSWER_SCHEMA = strictObject({
   state: { type: "array" as const, items: { type: "string" as const } },
 });
 
-function lineOf(item: Item, place: number): string {
+function lineOf(item: ListedForModel, place: number): string {
   const after = "after" in item ? item.after : undefined;
   const text = item.kind === "user" ? bothEnds(item.text, LONGEST_MESSAGE).trim() : item.text;
   // Coding agents attach the file that follows an @ in a prompt, so the sign is written as its JSON escape.
   return JSON.stringify({ id: place + 1, after, [item.kind]: text }).replaceAll("@", "\\u0040");
 }
 
-export const questionOf = (items: readonly Item[]): Question => ({
+export const questionOf = (items: readonly ListedForModel[]): Question => ({
   instructions: INSTRUCTIONS,
   material: items.map(lineOf).join("\n"),
 });

@@ -5,13 +5,13 @@ import type { Ledger } from "../../ledger/ledger.js";
 import type { Event } from "../../transcript/event.js";
 import { formatTitle } from "../../transcript/format-table.js";
 import { makeRef, parseRef } from "../../transcript/ref.js";
-import type { InspectedSession, Reading } from "./workspace.js";
+import type { EventBatches, InspectedSession } from "./workspace.js";
 
 /** A listing looks this far into a session for what the user said first. */
 const OPENING_WITHIN = 30;
 const MOST_SESSIONS = 100_000;
 
-interface Place {
+interface ArchiveCursor {
   readonly after: number;
   readonly generation: number;
 }
@@ -19,7 +19,7 @@ interface Place {
 const own = (id: string, page: readonly Archived[]): Event[] =>
   page.flatMap((found) => (found.state === "kept" && parseRef(found.ref)?.session === id ? found.event : []));
 
-function reading(ledger: Ledger, { id, branch }: Session, start: Place | undefined): Reading {
+function reading(ledger: Ledger, { id, branch }: Session, start: ArchiveCursor | undefined): EventBatches {
   const self = {
     cursor: start,
     restarted: false,
@@ -58,7 +58,7 @@ function inspected(ledger: Ledger, session: Session): InspectedSession {
       const { events } = await ledger.archive.read({ branch, after, limit: OPENING_WITHIN });
       return own(id, events).flatMap((it) => (it.kind === "message" && it.author === "human" ? it.text : []))[0];
     },
-    events: (options) => reading(ledger, session, options?.cursor as Place | undefined),
+    events: (options) => reading(ledger, session, options?.cursor as ArchiveCursor | undefined),
   };
 }
 

@@ -1,5 +1,6 @@
 // What the routes about the ledger answer, and what the page may ask the ledger to do.
 import type { Ref } from "../../transcript/event.js";
+import type { ReviewChoice, RuleVerb } from "./action-schema.js";
 
 export interface ProjectView {
   readonly name: string;
@@ -52,8 +53,6 @@ export interface GraphView {
   readonly more: number;
 }
 
-export type Verdict = "approve" | "refuse" | "dismiss" | "reaffirm" | "cancel" | "accept" | "compensate";
-
 /** An effect, or an operation that is proposed. */
 export interface Described {
   readonly text: string;
@@ -94,7 +93,7 @@ export interface ReviewItem {
   readonly grounds: readonly GroundView[];
   readonly compensation?: Described;
   /** What may be decided, and what each verdict would do. */
-  readonly choices: readonly { readonly verdict: Verdict; readonly does: string }[];
+  readonly choices: readonly { readonly verdict: ReviewChoice; readonly does: string }[];
 }
 
 /** The oldest first. */
@@ -102,8 +101,6 @@ export interface ReviewView {
   readonly items: readonly ReviewItem[];
   readonly more: number;
 }
-
-export type RuleVerb = "pin" | "unpin" | "revoke" | "disown";
 
 /**
  * How far a rule reaches. `user`: all the person's projects. `pinned` and `lasting`: every session of this one, and a
@@ -152,18 +149,3 @@ export interface RulesView {
   /** How many older branches were not looked at. */
   readonly more: number;
 }
-
-export interface VerdictAction {
-  readonly action: Verdict;
-  readonly branch: string;
-  readonly key: string;
-  readonly stamp: string;
-  readonly reason?: string;
-}
-
-export type RuleAction =
-  /** `session` and `limit` are those of the view that showed the rule. */
-  | { readonly action: RuleVerb; readonly rule: string; readonly session?: string; readonly limit?: number }
-  | { readonly action: "add"; readonly text: string };
-
-export type Action = VerdictAction | RuleAction;

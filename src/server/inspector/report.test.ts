@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { CORPUS, hasCorpus } from "../../../test/needs.js";
+import { CORPUS } from "../../../test/needs.js";
 import { session } from "../../../test/session.js";
 import { createHandoff } from "../../handoff/create-handoff.js";
 import { reportOf } from "./report.js";
@@ -33,8 +33,9 @@ test("a ref into an earlier session leads there, and not to the same number in t
   expect(marks).toEqual(expect.arrayContaining(["[b1] earlier:1", "[2] later:2"]));
 });
 
-test.runIf(hasCorpus())(
+test(
   "every real transcript has a report, and each ref of its own in it opens",
+  { tags: "corpus" },
   async () => {
     const folder = join(CORPUS, "transcripts");
     const files = readdirSync(folder, { recursive: true }).filter((name) => /\/.*\.(jsonl?|traj|md)$/.test(name));

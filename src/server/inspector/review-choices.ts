@@ -1,11 +1,12 @@
 // What a person may decide about each thing that waits, and what that will do. The kernel has the last word.
 import type { Approval, Effect } from "../../ledger/data.js";
-import type { ReviewItem, Verdict } from "./ledger-views.js";
+import type { ReviewChoice } from "./action-schema.js";
+import type { ReviewItem } from "./ledger-views.js";
 
 type Choices = ReviewItem["choices"];
 
-const choices = (offered: Partial<Record<Verdict, string | false | undefined>>): Choices =>
-  Object.entries(offered).flatMap(([verdict, does]) => (does ? { verdict: verdict as Verdict, does } : []));
+const choices = (offered: Partial<Record<ReviewChoice, string | false | undefined>>): Choices =>
+  Object.entries(offered).flatMap(([verdict, does]) => (does ? { verdict: verdict as ReviewChoice, does } : []));
 
 export const approvalChoices = ({ held }: Approval): Choices =>
   choices({

@@ -6,7 +6,8 @@ import type { Review } from "../../kernel/proposal.js";
 import type { Effect, Entry, Outcome } from "../../ledger/data.js";
 import type { Ledger } from "../../ledger/ledger.js";
 import { digest } from "../../transcript/digest.js";
-import type { ReviewItem, ReviewView, VerdictAction } from "./ledger-views.js";
+import type { ReviewAction } from "./action-schema.js";
+import type { ReviewItem, ReviewView } from "./ledger-views.js";
 import { effectItem, entryItem, proposalItem, proposalKey } from "./review-items.js";
 
 const ITEMS = 50;
@@ -76,7 +77,7 @@ export async function reviewView(
 }
 
 /** Gives a verdict, unless the item is no longer what the page showed. The kernel judges it, as the ledger's principal. */
-export async function giveVerdict(ledger: Ledger, request: VerdictAction): Promise<void> {
+export async function giveVerdict(ledger: Ledger, request: ReviewAction): Promise<void> {
   const { action: verdict, branch, key, stamp } = request;
   const reason = request.reason?.trim() || undefined;
   const [state] = await ledger.branches({ ids: [branch] });

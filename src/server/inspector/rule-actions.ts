@@ -3,7 +3,7 @@ import { commit, NOT_A_RULE } from "../../branch/entries.js";
 import { writingRulesFile } from "../../branch/rules-file.js";
 import { HeldoverError } from "../../error.js";
 import type { Ledger } from "../../ledger/ledger.js";
-import type { RuleAction } from "./ledger-views.js";
+import type { RuleAction } from "./action-schema.js";
 import { ruleSayings } from "./rule-sayings.js";
 import type { Workspace } from "./workspace.js";
 

@@ -11,14 +11,14 @@ import {
   readTranscript,
   type TranscriptSource,
 } from "../../transcript/read-transcript.js";
-import type { InspectedSession, Reading } from "./workspace.js";
+import type { EventBatches, InspectedSession } from "./workspace.js";
 
 interface Named {
   readonly source: string | AsyncIterable<Uint8Array>;
   readonly session?: string | undefined;
   readonly from?: string | undefined;
   /** Takes the place of `readTranscript`. */
-  readonly read?: ((source: TranscriptSource, options: ReadOptions) => Reading) | undefined;
+  readonly read?: ((source: TranscriptSource, options: ReadOptions) => EventBatches) | undefined;
 }
 
 const statOf = (path: string) => statSync(path, { throwIfNoEntry: false });

@@ -3,7 +3,7 @@ import type { Ledger } from "../../ledger/ledger.js";
 import type { Event } from "../../transcript/event.js";
 
 /** Batches of events, as `readTranscript` gives them. */
-export interface Reading extends AsyncIterable<readonly Event[]> {
+export interface EventBatches extends AsyncIterable<readonly Event[]> {
   /** Where it stopped, if it can go on from there. Valid once the events are drained. */
   readonly cursor?: unknown;
   /** What came before the cursor has changed, so the events are from the start. Valid from the first batch on. */
@@ -24,7 +24,7 @@ export interface InspectedSession {
   version(): Promise<string>;
   /** The first thing that the user said, masked. */
   opening(): Promise<string | undefined>;
-  events(options?: { readonly cursor?: unknown; readonly onWarning?: (message: string) => void }): Reading;
+  events(options?: { readonly cursor?: unknown; readonly onWarning?: (message: string) => void }): EventBatches;
 }
 
 /** All that one viewer may see. */
