@@ -1,6 +1,6 @@
 import { type ComponentChildren, createContext } from "preact";
 import { useContext, useState } from "preact/hooks";
-import { cited } from "../src/audit/wording.js";
+import { cited } from "../src/audit/report-wording.js";
 import { plural } from "../src/text/markdown.js";
 import type { Ref } from "../src/transcript/event.js";
 import { type Asked, isReport } from "./api.js";

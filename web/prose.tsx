@@ -1,10 +1,9 @@
 // Markdown that people read. Every character stays, and only its type changes: nothing here makes a link or an image.
 import type { ComponentChild } from "preact";
+import { markdownLines } from "../src/text/markdown-lines.js";
 import { Found } from "./event-text.js";
 
-const FENCE = /^\s*(?:```|~~~)/;
 const TABLE_ROW = /^\s*\|.*\|\s*$/;
-const HEADING = /^#{1,6} /;
 /** Code or strong words, with the marks around them. */
 const INLINE = /(`[^`\n]+`|\*\*[^*\n]+\*\*)/;
 
@@ -32,18 +31,17 @@ export function Inline({ text, q }: Props) {
 
 /** A whole message. Code blocks and tables keep their columns. */
 export function Prose({ text, q }: Props) {
-  let isFenced = false;
-  const lines = text.split(/(?<=\n)/).map((line, i): ComponentChild => {
-    const isFence = FENCE.test(line);
-    if (isFence) isFenced = !isFenced;
-    if (isFence || isFenced || TABLE_ROW.test(line))
+  const rows = markdownLines(text).filter(({ start }) => start < text.length);
+  const lines = rows.map(({ kind, start, text: row }, i): ComponentChild => {
+    const line = text.slice(start, start + row.length + 1);
+    if (kind === "fence" || kind === "code" || TABLE_ROW.test(line))
       return (
         <span key={i} class="line fixed">
           <Found text={line} q={q} />
         </span>
       );
     return (
-      <span key={i} class={`line ${HEADING.test(line) ? "heading" : line.trim() ? "" : "blank"}`}>
+      <span key={i} class={`line ${kind === "heading" ? "heading" : line.trim() ? "" : "blank"}`}>
         <Inline text={line} q={q} />
       </span>
     );

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { cited } from "../src/audit/wording.js";
+import { cited } from "../src/audit/report-wording.js";
 import { ROUTES } from "../src/server/inspector/routes.js";
 import type { SearchView, SessionHits } from "../src/server/inspector/session-views.js";
 import { plural } from "../src/text/markdown.js";

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { cited as bracketed } from "../src/audit/wording.js";
+import { cited as bracketed } from "../src/audit/report-wording.js";
 import type { Ref } from "../src/transcript/event.js";
 import { isReport } from "./api.js";
 import { EventText, titleOf, useSource } from "./event-text.js";

@@ -7,7 +7,7 @@ import { auditText } from "../cli/audit-text.js";
 import { createHandoff } from "../handoff/create-handoff.js";
 import { audit } from "./audit.js";
 import { createAuditor } from "./auditor.js";
-import { headline } from "./wording.js";
+import { headline } from "./report-wording.js";
 
 const VENDOR = "Never edit anything under vendor/.";
 const TIMEOUT = "Always keep the gateway timeout under 250 ms.";

@@ -7,7 +7,7 @@ import { mask } from "../transcript/mask.js";
 import { parseRef } from "../transcript/ref.js";
 import { keyOf } from "./finding-key.js";
 import { type Finding, findingsOf } from "./findings.js";
-import { nearest, searchable } from "./match.js";
+import { nearest, searchable } from "./match-text.js";
 import type { Passage } from "./passage.js";
 import { createUserSources } from "./unsourced.js";
 import { isLoss } from "./verdict.js";
@@ -29,13 +29,14 @@ export interface SummaryAudit {
   readonly unsourced: readonly Passage[];
 }
 
+/** A compaction that is audited only once the messages injected after it have arrived. */
 interface Crossing {
   readonly event: CompactionEvent;
   readonly record: WorkRecord;
   readonly beside: Beside;
 }
 
-/** The texts that crossed with a summary, by who carried them. */
+/** What was put into the new context beside the summary, by who put it there. */
 type Beside = Readonly<Record<"host" | "heldover", string[]>>;
 
 /** Longer messages are pasted, and no one restates a rule in them. */
@@ -79,7 +80,7 @@ export function createAuditor(onRecord?: (record: WorkRecord) => void) {
       keptWhole: keptFrom(from),
     });
     findings.sort((a, b) => b.weight - a.weight);
-    // An altered rule has a source, and is reported as that.
+    // A rule that the summary altered is reported as altered, so it must not also be reported as invented.
     const altered = findings.filter(({ verdict }) => verdict === "altered").map(({ text }) => topicWords(text));
     const unsourced = sources
       .unsourced(summary ?? "")
@@ -118,7 +119,7 @@ export function createAuditor(onRecord?: (record: WorkRecord) => void) {
       // What a hook or the host injects straight after a compaction crosses the boundary with the summary.
       if (event.kind === "compaction" || (event.author !== "host" && event.author !== "operator")) cross();
       if (event.kind === "compaction") {
-        // A rule is cited where it was first said, and the tail may hold it said again.
+        // A rule's ref is where it was first said, but the user may have repeated it in the messages that the host keeps.
         const inTail = keptFrom(event.keptFrom);
         const tail = recent.filter(({ ref }) => inTail(ref)).map(({ text }) => text);
         crossing = { event, record: fold.record(), beside: { host: [...(event.kept ?? []), ...tail], heldover: [] } };

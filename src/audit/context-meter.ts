@@ -102,7 +102,7 @@ export function createContextMeter() {
       else put(event.ref, contentOf(event), estimateTokens(eventText(event)));
     },
 
-    /** Given the provider's count, the estimates shrink to fit it, or the rest is what the transcript does not show. */
+    /** Given the provider's count, the estimates shrink to fit it, or else the difference is put down to `system`, which a transcript does not show. */
     sizes(reported?: number): Sizes {
       const total = totalOf(sizes);
       const scale = reported !== undefined && reported < total ? reported / total : 1;

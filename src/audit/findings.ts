@@ -3,12 +3,12 @@ import { plain, topicWords } from "../language/words.js";
 import { type Decision, type Evidence, inForce, type Observation, type WorkRecord } from "../record/record.js";
 import { namesIn } from "../record/work/names.js";
 import type { Ref } from "../transcript/event.js";
-import { type Match, matchText, nearest, type Searchable, wordingOf } from "./match.js";
+import { type Match, matchText, nearest, type Searchable, wordingOf } from "./match-text.js";
 import type { AuditVerdict } from "./verdict.js";
 
 /** What became of one item of the record. */
 export interface Finding extends Match {
-  /** A `request` is the latest, if still open. */
+  /** `request` is the user's latest request, and is audited only while it is open. */
   readonly kind: "rule" | "decision" | "request" | "evidence" | "observation";
   readonly ref: Ref;
   readonly text: string;
@@ -24,7 +24,7 @@ export interface Finding extends Match {
   readonly saidAgain?: Ref;
 }
 
-/** All that crossed a boundary. */
+/** The texts that the context holds after a compaction. */
 export interface Carried {
   /** Absent when there is none that can be read. */
   readonly summary?: Searchable;
@@ -34,13 +34,14 @@ export interface Carried {
   readonly keptWhole: (ref: Ref) => boolean;
 }
 
+/** Something in the record that a summary should keep, and how to look for it. */
 type Expected = Pick<Finding, "kind" | "ref" | "text" | "answers" | "weight"> & {
   readonly match: (text: Searchable) => Match;
 };
 
 /** Evidence and observations below this weight are routine, unless a command is still failing: a summary does well to drop them. */
 const NOTABLE = 0.5;
-/** Which of two matches says more about an item. */
+/** Of two matches for one item, the lower rank is reported. */
 const RANK = { kept: 0, reworded: 1, altered: 2, doubtful: 3, lost: 4 };
 const NUMBER = /\d+(?:\.\d+)?/g;
 /** Words of a command line that do not say what it checks. */
@@ -155,7 +156,7 @@ export function findingsOf(record: WorkRecord, carried: Carried): Finding[] {
   return itemsOf(record).map(({ match, ...item }) => {
     const inSummary: Match = summary ? match(summary) : { verdict: "doubtful" };
     if (inSummary.verdict === "kept") return { ...item, ...inSummary };
-    // A tail holds only the last runs of a series.
+    // The host kept the newest messages whole, but they hold only the last runs of a series.
     if (item.kind === "evidence" && keptWhole(item.ref))
       return { ...item, ...best([inSummary, { verdict: "doubtful" }]) };
     for (const by of ["host", "heldover"] as const) {

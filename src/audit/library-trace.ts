@@ -4,7 +4,7 @@ import { plural } from "../text/markdown.js";
 import { mask } from "../transcript/mask.js";
 import type { Repeat } from "./context-meter.js";
 import type { Diagnosis } from "./diagnosis.js";
-import { holding, type Sighting } from "./find.js";
+import { holding, type Sighting } from "./follow-text.js";
 import { type Content, noSizes, type Sizes, totalOf } from "./sizes.js";
 import { type BoundarySpan, dilution, type Point, type Trace } from "./trace.js";
 import { type HandoffTrace, itemKey, type ProposalTrace, type TraceEvent, type TraceItem } from "./trace-event.js";

@@ -1,4 +1,5 @@
 import type { Span } from "../language/sentences.js";
+import { markdownLines } from "../text/markdown-lines.js";
 
 /** One line of a Markdown document that has words in it. */
 export interface Line {
@@ -13,7 +14,6 @@ export interface Line {
 }
 
 const MARKS = /^\s*((?:>\s?)*)((?:[-*•+]|\d{1,3}[.)])\s+)?/;
-const FENCE = /^\s*(`{3,}|~{3,}(?!~))[^`]*$/;
 const HASHES = /^(#{1,6})\s+/;
 const UNDERLINE = /^(?:={3,}|-{3,})\s*$/;
 const LABEL = /^[*_]{0,2}([\p{L}][\p{L}\s'’/&,()-]{1,48}?)[*_]{0,2}[:：][*_]{0,2}(?:\s|$)/u;
@@ -28,32 +28,24 @@ const LONGEST_TITLE = 100;
  */
 export function outline(document: string): Line[] {
   const lines: Line[] = [];
-  const rows = document.split("\n");
+  const rows = markdownLines(document);
   let open: { title: string; depth: number }[] = [];
   let under: string[] = [];
-  let fence: string | undefined;
-  let end = -1;
-  for (const [i, row] of rows.entries()) {
-    const start = end + 1;
-    end = start + row.length;
-    const mark = FENCE.exec(row)?.[1];
-    if (mark && (!fence || mark.startsWith(fence))) {
-      fence = fence ? undefined : mark;
-      continue;
-    }
+  for (const [i, { text: row, start, kind: block }] of rows.entries()) {
+    if (block === "fence") continue;
     const [marks = "", quoted, listed] = MARKS.exec(row) ?? [];
     const text = row.slice(marks.length).trimEnd();
     if (!/[\p{L}\p{N}]/u.test(text) || text.startsWith("<!--")) continue;
     const span: Span = [start + marks.length, start + marks.length + text.length];
-    if (fence || quoted) {
-      lines.push({ text, span, kind: fence ? "code" : "quote", under });
+    if (block === "code" || quoted) {
+      lines.push({ text, span, kind: block === "code" ? "code" : "quote", under });
       continue;
     }
     const hashes = HASHES.exec(text);
     const label = LABEL.exec(text);
     const indent = row.length - row.trimStart().length;
     const alone = label?.[0].length === text.length ? label[1] : BOLD_LINE.exec(text)?.[1];
-    const underlined = !listed && UNDERLINE.test(rows[i + 1] ?? "") && !label;
+    const underlined = !listed && UNDERLINE.test(rows[i + 1]?.text ?? "") && !label;
     const title = hashes ? text.slice(hashes[0].length) : underlined ? text : alone;
     if (listed || title !== undefined) {
       const bullet = listed && !/\d/.test(listed) ? 1 : 0;

@@ -56,7 +56,7 @@ export function createOverwriteWatch() {
         inherited = todos.filter(({ status }) => status === "pending");
       } else if (event.kind === "call") onCall(event);
       else if (event.kind === "todos") onTodos(event);
-      // With a new request, a new list is the user's doing.
+      // After a new request, a to-do list that drops old items is expected.
       else if (event.kind === "message" && event.author === "human") inherited = [];
       else if (event.kind === "result" && event.outcome === "ok") {
         const write = writes.get(event.call);

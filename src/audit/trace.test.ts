@@ -5,11 +5,11 @@ import { session } from "../../test/session.js";
 import { createHandoff } from "../handoff/create-handoff.js";
 import { readTranscript } from "../transcript/read-transcript.js";
 import { createAuditor } from "./auditor.js";
-import { createFinder } from "./find.js";
+import { createFinder } from "./follow-text.js";
 import { createLibraryTracer } from "./library-trace.js";
 import { noSizes, totalOf } from "./sizes.js";
 import { thinned } from "./trace.js";
-import { createTracer } from "./tracer.js";
+import { createTracer } from "./transcript-trace.js";
 
 async function feed(transcript, ...takers) {
   for await (const batch of readTranscript(transcript))

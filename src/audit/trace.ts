@@ -2,8 +2,8 @@ import { plural } from "../text/markdown.js";
 import type { Ref } from "../transcript/event.js";
 import type { Repeat } from "./context-meter.js";
 import type { Diagnosis } from "./diagnosis.js";
+import { shortCount } from "./report-wording.js";
 import { type Sizes, totalOf } from "./sizes.js";
-import { shortCount } from "./wording.js";
 
 /** The context at one moment. */
 export interface Point {

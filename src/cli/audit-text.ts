@@ -1,8 +1,8 @@
 import type { Audit } from "../audit/audit.js";
 import type { SummaryAudit } from "../audit/auditor.js";
 import type { Finding } from "../audit/findings.js";
+import { CARRIERS, cited, headline, QUESTIONS } from "../audit/report-wording.js";
 import { isLoss, VERDICTS } from "../audit/verdict.js";
-import { CARRIERS, cited, headline, QUESTIONS } from "../audit/wording.js";
 import { clip, oneLine } from "../text/cut.js";
 
 /** Beyond rules, decisions and the open request, this many losses are shown for each summary. */

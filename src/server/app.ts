@@ -7,6 +7,7 @@ import { ACTING_HEADER, OWN_PROJECT, pathOf, type Route } from "../ledger/remote
 import type { Store } from "../ledger/store/context.js";
 import { fitted } from "../ledger/validation/check-request.js";
 import { REQUESTS } from "../ledger/validation/request-schemas.js";
+import { createWork, type Job } from "./answer-job.js";
 import { createBodies } from "./body.js";
 import { type Caller, callerOf, createHandles, refuseMachine } from "./caller.js";
 import { type Answer, answerOf, refusalOf } from "./faults.js";
@@ -16,10 +17,9 @@ import type { Log } from "./log.js";
 import { createMetrics } from "./metrics.js";
 import { OPERATIONS, type OperationName } from "./operations.js";
 import { requireOwnOrigin } from "./origin.js";
-import { fieldsOf, jsonOf } from "./request.js";
+import { fieldsOf, jsonOf } from "./parse-request.js";
 import { commitEvents, exportLines, importBody, STREAM_QUERY, STREAM_ROUTES, send } from "./streams.js";
 import { createAuthenticator, type Token } from "./tokens.js";
-import { createWork, type Job } from "./work.js";
 import type { Workers } from "./workers.js";
 
 export interface AppOptions {

@@ -1,7 +1,7 @@
 // The ledger's own suites, with every ledger that they open reached through a server and its client.
 import { beforeEach, expect, vi } from "vitest";
-import { ANSWERS } from "./answers.js";
 import { OPERATIONS } from "./operations.js";
+import { ANSWERS } from "./response-schemas.js";
 
 vi.mock("../../test/postgres.js", async (original) => {
   const { STORES, ...rest } = await original();

@@ -2,7 +2,7 @@ import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/cli
 import { expect, onTestFinished, test } from "vitest";
 import { served } from "../../test/server.js";
 import { createHandoff } from "../handoff/create-handoff.js";
-import { ANSWERS } from "./answers.js";
+import { ANSWERS } from "./response-schemas.js";
 
 const RULE = "Never run `git push --force`.";
 const MESSAGES = [

@@ -1,8 +1,8 @@
 // A worker process's entry. It has a connection of its own, and answers one job at a time.
 import type { Store } from "../ledger/store/context.js";
+import { createWork, type Work } from "./answer-job.js";
 import { refusalOf } from "./faults.js";
 import { openServedStore } from "./served-store.js";
-import { createWork, type Work } from "./work.js";
 import type { Assignment } from "./workers.js";
 
 let store: Store | undefined;

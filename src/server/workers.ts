@@ -4,11 +4,11 @@ import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
 import { HeldoverError } from "../error.js";
 import { mask } from "../transcript/mask.js";
+import type { Job, Work } from "./answer-job.js";
 import { type Answer, refusalOf } from "./faults.js";
 import type { Limits } from "./limits.js";
 import type { Log } from "./log.js";
 import type { StorePlace } from "./served-store.js";
-import type { Job, Work } from "./work.js";
 
 /** Beside this module once it is bundled, and in `dist` when it runs from source. */
 const ENTRY = new URL(`${import.meta.url.endsWith(".ts") ? "../../dist/" : ""}server-worker.js`, import.meta.url);

@@ -1,12 +1,13 @@
 // What users may rely on, as files that a reviewer can read. After a change that is meant, `npm run pin` rewrites them.
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import ts from "typescript";
 import { expect, test } from "vitest";
 import { program } from "../../src/cli/program.js";
 import { PARTS } from "../../src/ledger/store/open.js";
 import { CLOSING, LABELS, LEFT_OUT, NO_SOURCE, OPENING, SECTIONS } from "../../src/record/rounds/layout.js";
 import { openApi } from "../../src/server/openapi.js";
-import { compile, hasTypes, isOurs, ROOT, SUBPATHS } from "./built.js";
+import { compile, hasTypes, ROOT, SUBPATHS } from "./built.js";
+import { documentedNames, memberTypes, namesIn } from "./documented-types.js";
 
 const pinned = (name, lines) => expect(`${lines.join("\n")}\n`).toMatchFileSnapshot(`pins/${name}.txt`);
 const indented = (lines) => lines.map((line) => `  ${line}`);
@@ -14,28 +15,37 @@ const indented = (lines) => lines.map((line) => `  ${line}`);
 test.runIf(hasTypes())("the exports and their types", async () => {
   const compiled = compile({ [join(ROOT, "all.ts")]: SUBPATHS.map((name) => `import "${name}";`).join("") });
   const checker = compiled.getTypeChecker();
-  const exportsOf = ({ moduleSpecifier }) =>
-    checker.getExportsOfModule(checker.getSymbolAtLocation(moduleSpecifier)).map(({ name }) => name);
+  const exportsOf = ({ moduleSpecifier }) => checker.getExportsOfModule(checker.getSymbolAtLocation(moduleSpecifier));
   const listed = [];
+  const exported = [];
   for (const statement of compiled.getSourceFile(join(ROOT, "all.ts")).statements) {
     const subpath = statement.moduleSpecifier.text;
     const values = await import(join(ROOT, `dist/${subpath.split("/")[1] ?? "index"}.js`));
-    const names = exportsOf(statement).map((name) => (name in values ? name : `type ${name}`));
+    const names = exportsOf(statement).map(({ name }) => (name in values ? name : `type ${name}`));
     listed.push(subpath, ...indented(names.sort()));
+    for (const each of exportsOf(statement)) exported.push({ name: each.name, symbol: checker.getAliasedSymbol(each) });
   }
   await pinned("exports", listed);
 
-  // The build keeps only the declarations that an export reaches. Among them are the record and the trace's events.
-  const printer = ts.createPrinter({ removeComments: true });
-  const declarations = compiled
-    .getSourceFiles()
-    .filter(isOurs)
-    .flatMap((file) =>
-      file.statements
-        .filter((statement) => !ts.isImportDeclaration(statement) && !ts.isExportDeclaration(statement))
-        .map((statement) => printer.printNode(ts.EmitHint.Unspecified, statement, file).replace(/\b\$\d+\b/g, "")),
+  // `npm run pin` writes down the members that the docs show. From then on each must stay, whatever the docs say.
+  const file = join(ROOT, "test/package/pins/documented-types.txt");
+  if (process.env.HELDOVER_TEST_PIN) {
+    const members = [...memberTypes(checker, exported, documentedNames())];
+    writeFileSync(
+      file,
+      members
+        .map(([path, types]) => `${path}: ${[...types].sort().join(" | ")}\n`)
+        .sort()
+        .join(""),
     );
-  await pinned("types", declarations.sort());
+  }
+  const promised = readFileSync(file, "utf8").trim();
+  const today = memberTypes(checker, exported, namesIn(promised));
+  const broken = promised.split("\n").filter((line) => {
+    const [path, types] = line.split(": ");
+    return types.split(" | ").some((type) => !today.get(path)?.has(type));
+  });
+  expect(broken).toEqual([]);
 });
 
 test("the commands and their flags", async () => {

@@ -1,7 +1,7 @@
 import { keyOf } from "../../src/audit/finding-key.js";
 import type { Finding } from "../../src/audit/findings.js";
+import { QUESTIONS } from "../../src/audit/report-wording.js";
 import { isLoss } from "../../src/audit/verdict.js";
-import { QUESTIONS } from "../../src/audit/wording.js";
 import { Cite, Status } from "../parts.js";
 import { Inline } from "../prose.js";
 

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { CONTENT_TITLES, shortCount } from "../../src/audit/report-wording.js";
 import { CONTENTS, type Sizes, totalOf } from "../../src/audit/sizes.js";
 import type { Point, Trace } from "../../src/audit/trace.js";
-import { CONTENT_TITLES, shortCount } from "../../src/audit/wording.js";
 import { linkTo } from "../route.js";
 
 const MARGIN = { left: 44, right: 12, top: 26, bottom: 22 };

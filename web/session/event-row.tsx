@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { cited } from "../../src/audit/wording.js";
+import { cited } from "../../src/audit/report-wording.js";
 import type { EventPreview } from "../../src/server/inspector/session-views.js";
 import { EventText, Found, shortTitleOf, titleOf, useSource } from "../event-text.js";
 import { Loaded } from "../parts.js";

@@ -1,6 +1,6 @@
 import type { SummaryAudit } from "../../src/audit/auditor.js";
+import { CAUSE_TITLES } from "../../src/audit/report-wording.js";
 import { totalOf } from "../../src/audit/sizes.js";
-import { CAUSE_TITLES } from "../../src/audit/wording.js";
 import type { SessionView } from "../../src/server/inspector/session-views.js";
 import { Cite, FirstFew, Status } from "../parts.js";
 import { Inline } from "../prose.js";

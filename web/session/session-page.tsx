@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { headline } from "../../src/audit/wording.js";
+import { headline } from "../../src/audit/report-wording.js";
 import type { RulesView } from "../../src/server/inspector/ledger-views.js";
 import { ROUTES, SHOWN } from "../../src/server/inspector/routes.js";
 import type { SessionView, VersionView } from "../../src/server/inspector/session-views.js";

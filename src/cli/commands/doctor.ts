@@ -5,10 +5,10 @@ import { lastActivity } from "../../hosts/hook/activity.js";
 import { hostNamed } from "../../hosts/hosts.js";
 import { findProject } from "../../ledger/project.js";
 import { shortSession } from "../../transcript/ref.js";
-import { ago } from "../ago.js";
 import { CLI_PATH, shortPath } from "../installation.js";
 import { formatOption, type OutputFormat } from "../options.js";
 import { report } from "../output.js";
+import { ago } from "../time-ago.js";
 
 interface Options {
   readonly injection?: boolean;

@@ -5,10 +5,10 @@ import { openingOf } from "../../hosts/opening.js";
 import { findProject } from "../../ledger/project.js";
 import { clip, oneLine } from "../../text/cut.js";
 import { shortSession } from "../../transcript/ref.js";
-import { ago } from "../ago.js";
 import { shortPath } from "../installation.js";
 import { formatOption, type OutputFormat, positiveInteger } from "../options.js";
 import { print, printJson, table, warn } from "../output.js";
+import { ago } from "../time-ago.js";
 
 interface Options {
   readonly host?: string;

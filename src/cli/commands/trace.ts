@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
 import type { Command } from "commander";
 import { createAuditor } from "../../audit/auditor.js";
-import { createFinder, type Sighting } from "../../audit/find.js";
+import { createFinder, type Sighting } from "../../audit/follow-text.js";
 import { createLibraryTracer } from "../../audit/library-trace.js";
 import type { Trace } from "../../audit/trace.js";
-import { createTracer } from "../../audit/tracer.js";
+import { createTracer } from "../../audit/transcript-trace.js";
 import { HeldoverError } from "../../error.js";
 import { type Peeked, peek, utf8Chunks } from "../../transcript/bytes.js";
 import { withRepeatsMasked } from "../../transcript/masking/repeats.js";

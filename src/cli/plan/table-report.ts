@@ -8,7 +8,7 @@ import { createTablePlanner, smallestWithin, type TablePlan } from "../../stats/
 import { warn } from "../output.js";
 import type { NamedTranscript } from "../transcript-argument.js";
 import { type Chart, chartText } from "./chart.js";
-import type { Columns, TableOptions } from "./choose.js";
+import type { Columns, TableOptions } from "./choose-columns.js";
 import { columns, counted, type PlanReport, whole } from "./report.js";
 import { readTable } from "./table.js";
 

@@ -1,7 +1,7 @@
 import { HeldoverError } from "../../error.js";
 import type { ByteSource } from "../../transcript/bytes.js";
 import { looksBinary } from "../../transcript/decode.js";
-import { type Choice, type Columns, choose, type TableOptions } from "./choose.js";
+import { type Choice, type Columns, choose, type TableOptions } from "./choose-columns.js";
 import { linesOf } from "./lines.js";
 import { type Layout, layoutOf } from "./records.js";
 import { plainReader, readCells, totalFinder } from "./rows.js";

@@ -1,6 +1,7 @@
 import { BINDING, FRAME, isConstraint, NUMBERED, TITLE_LABEL } from "../../language/plan-wording.js";
 import { sentencesOf } from "../../language/sentences.js";
 import { clip, oneLine } from "../../text/cut.js";
+import { markdownLines } from "../../text/markdown-lines.js";
 
 export interface Plan {
   readonly title: string;
@@ -8,7 +9,7 @@ export interface Plan {
   readonly steps: readonly string[];
 }
 
-const LIMITS = { constraints: 8, steps: 14, line: 220 };
+const LIMITS = { constraints: 8, steps: 14, line: 220, lines: 3000 };
 
 const tidy = (line: string): string => clip(oneLine(line.replaceAll("**", "")), LIMITS.line);
 
@@ -17,15 +18,9 @@ export function readPlan(markdown: string): Plan {
   const headings: string[] = [];
   const items: string[] = [];
   const constraints: string[] = [];
-  let fenced = false;
-  for (const line of markdown.split("\n", 3000)) {
-    if (/^\s*```/.test(line)) fenced = !fenced;
-    if (fenced || /^\s*(?:```|\||$)/.test(line)) continue;
-    const heading = /^#{1,4} (.+)/.exec(line)?.[1];
-    if (heading) {
-      headings.push(tidy(heading));
-      continue;
-    }
+  for (const { text: line, kind, heading } of markdownLines(markdown).slice(0, LIMITS.lines)) {
+    if (heading) headings.push(tidy(heading.title));
+    if (kind !== "text" || /^\s*(?:\||$)/.test(line)) continue;
     if (/^(?:\d+\.|- \[ \]) /.test(line)) items.push(tidy(line.replace(/^- \[ \] /, "")));
     const binding = headings.length > 1 && BINDING.test(headings.at(-1) ?? "");
     for (const { text } of sentencesOf(line.slice(0, 2000))) {

@@ -2,8 +2,8 @@ import { sessionWithId } from "../../branch/sessions.js";
 import { HeldoverError } from "../../error.js";
 import { type BranchState, PROJECT_BRANCH } from "../../kernel/state.js";
 import type { Ledger } from "../../ledger/ledger.js";
+import { effectThing, entryThing, grantThing } from "./describe-rows.js";
 import type { BranchesView, HistoryView } from "./ledger-views.js";
-import { effectThing, entryThing, grantThing } from "./things.js";
 
 const COMMITS = 100;
 

@@ -1,8 +1,8 @@
 import { type Dependency, ENTRY_STATUSES, keyOf } from "../../kernel/state.js";
 import type { Ledger } from "../../ledger/ledger.js";
 import { requireBranch } from "./branches-view.js";
+import { effectThing, entryThing, grantThing } from "./describe-rows.js";
 import type { GraphNode, GraphView, Thing } from "./ledger-views.js";
-import { effectThing, entryThing, grantThing } from "./things.js";
 
 const NODES = 300;
 const UNDER_REVIEW = ["suspect", "held", "needs-review", "unknown"];

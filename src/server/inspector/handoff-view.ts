@@ -1,5 +1,5 @@
 import { findingsOf } from "../../audit/findings.js";
-import { searchable } from "../../audit/match.js";
+import { searchable } from "../../audit/match-text.js";
 import { branchHandoff } from "../../branch/handoff.js";
 import { sessionWithId } from "../../branch/sessions.js";
 import { HeldoverError, hasCode } from "../../error.js";

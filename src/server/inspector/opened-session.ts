@@ -1,6 +1,6 @@
 import { createAuditor } from "../../audit/auditor.js";
 import { thinned } from "../../audit/trace.js";
-import { createTracer } from "../../audit/tracer.js";
+import { createTracer } from "../../audit/transcript-trace.js";
 import type { WorkRecord } from "../../record/record.js";
 import type { Event, Ref } from "../../transcript/event.js";
 import { formatTitle } from "../../transcript/format-table.js";

@@ -7,9 +7,9 @@ import type { Ledger } from "../../ledger/ledger.js";
 import { operationText } from "../../ledger/operation-text.js";
 import { fields } from "../../transcript/json.js";
 import { mask } from "../../transcript/mask.js";
+import { effectThing, entryThing, inputOf } from "./describe-rows.js";
 import type { Described, GroundView, ReviewItem, Thing } from "./ledger-views.js";
 import { approvalChoices, ENTRY_CHOICES, effectChoices, PROPOSAL_CHOICES } from "./review-choices.js";
-import { effectThing, entryThing, inputOf } from "./things.js";
 
 export type Unstamped = Omit<ReviewItem, "stamp">;
 

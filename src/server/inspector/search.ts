@@ -8,12 +8,12 @@ import { mask } from "../../transcript/mask.js";
 import { withRepeatsMasked } from "../../transcript/masking/repeats.js";
 import { namesSession, parseRef } from "../../transcript/ref.js";
 import { shownBranches } from "./branches-view.js";
+import { effectThing, entryThing } from "./describe-rows.js";
 import { isSaid, isShown, lineOf, textOf } from "./event-views.js";
 import { quotedPlace } from "./quoted-place.js";
 import { searchPatterns } from "./search-words.js";
 import type { EventLine, EventPreview, SearchView, SessionHits } from "./session-views.js";
 import { sessionLine } from "./sessions-view.js";
-import { effectThing, entryThing } from "./things.js";
 import type { InspectedSession, Workspace } from "./workspace.js";
 
 const LIMITS = { hits: 5, hitsInOne: 300, things: 30, branches: 200, sliceMs: 400, keptCharacters: 100_000_000 };

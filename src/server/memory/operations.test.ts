@@ -4,7 +4,7 @@ import { exchange, user } from "../../../test/conversation.js";
 import { pointingAt } from "../../../test/helping-model.js";
 import { served } from "../../../test/server.js";
 import { createMemory } from "../../memory/create-memory.js";
-import { ANSWERS } from "../answers.js";
+import { ANSWERS } from "../response-schemas.js";
 
 const REFUND = { tool: "refund", input: { order: "A", amount: 900 }, id: "c1" };
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { matchText, searchable } from "./match.js";
+import { matchText, searchable } from "./match-text.js";
 
 const AROUND = ["## Work so far", "- Traced the double charge to the retry loop.", "- Added a regression test."];
 const match = (item, ...lines) => matchText(item, searchable([...AROUND, ...lines].join("\n")));

@@ -4,7 +4,7 @@ import type { CompactionEvent, Event, Ref } from "../transcript/event.js";
 import { eventText } from "../transcript/event-text.js";
 import { mask } from "../transcript/mask.js";
 import { inContext, placeOf } from "./context-meter.js";
-import { matchText, searchable } from "./match.js";
+import { matchText, searchable } from "./match-text.js";
 
 /** One moment in the life of a text in the context. */
 export interface Sighting {
@@ -38,7 +38,7 @@ function bringerOf(event: Event): string {
   return carriedHandoff(event) ? "Heldover's handoff" : BRINGERS[event.author];
 }
 
-/** Follows `wanted` through a transcript. While it is in the context, further copies are not news. */
+/** Follows `wanted` through a transcript. While it is in the context, further copies are not reported. */
 export function createFinder(wanted: string) {
   const holds = holding(wanted);
   const sightings: Sighting[] = [];

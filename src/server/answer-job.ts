@@ -4,7 +4,7 @@ import { type Caller, createHandles } from "./caller.js";
 import { type Answer, answerOf, refusalOf } from "./faults.js";
 import type { Operation } from "./operation.js";
 import { OPERATIONS, type OperationName } from "./operations.js";
-import { fieldsOf, jsonOf } from "./request.js";
+import { fieldsOf, jsonOf } from "./parse-request.js";
 
 export interface Job {
   readonly route: OperationName | "mcp" | "inspector";
@@ -37,7 +37,7 @@ function requestOf(
 async function through(job: Job, respond: (request: Request) => Promise<Response>): Promise<Answer> {
   const { url, method, body } = job;
   const headers = Object.entries(job.headers).map(([name, value]): [string, string] => [name, String(value)]);
-  // What the two doors parse is held to the same nesting as any other body.
+  // MCP and the inspector parse the body themselves. Parsing it here first applies the server's limit on nesting.
   if (method === "POST") jsonOf(body);
   const response = await respond(new Request(url, { method, headers, body: method === "POST" ? body : null }));
   return { status: response.status, headers: Object.fromEntries(response.headers), body: await response.text() };
