@@ -13,7 +13,7 @@ export interface Alteration {
 
 const VALUE =
   /[\w@~.-]{0,100}(?:\/[\w@.-]{1,100}){1,20}\/?|[\w@.-]{1,100}\/|[\w-]{1,100}(?:\.[a-z]\w{0,9}){1,4}|(?<![a-z\d])\d{1,30}(?:[.,]\d{1,30}){0,4}(?![a-z]{0,9}\d)/gi;
-/** Its other words must be this alike, both ways, before a differing value is called a change. */
+/** A passage is a copy of an item when it has `COPY` of the item's words, and the item has `COPY_BACK` of its words. */
 const COPY = 0.75;
 const COPY_BACK = 0.4;
 const LONGEST = 1000;
@@ -48,7 +48,7 @@ function same(a: Value, b: Value): boolean {
   return y.split(/\.{2,}\/?/).every((piece) => x.includes(piece)) || y.includes(x);
 }
 
-/** "2 s" is not replaced by "2000 ms", nor a line number by a duration. */
+/** Whether two values measure the same thing, going by the words around them. "2 s" and "2000 ms" do not. */
 const samePlace = (a: Value, b: Value): boolean =>
   a.kind === b.kind && (a.after && b.after ? a.after === b.after : a.before === b.before);
 

@@ -79,7 +79,7 @@ function human(lines: readonly Line[]): NotePoint {
   return pass("human", "It lists no word from the user but the request, and leaves none out.");
 }
 
-/** The points of a check that read otherwise in Heldover's own format. */
+/** The three points of `check` that are judged differently for a handoff that Heldover wrote. */
 export function handoffPoints(note: string, lines: readonly Line[], disk: Disk): NotePoint[] {
   if (!note.includes(CLOSING)) return [cutShort("verified"), files(lines, disk), cutShort("human")];
   return [verified(lines), files(lines, disk), human(lines)];

@@ -137,7 +137,8 @@ export function createLibraryTracer(wanted?: string) {
     hasText ||= event.entered.some(({ text }) => text !== undefined);
 
     const now = measure(context, event.tokens.system);
-    // The tiers' own counts take in what the items do not: the framing of messages, and the context at a trace's start.
+    // The tiers' totals include what no item accounts for: the framing of messages, and whatever the context held when
+    // the trace began.
     const { system, scratchpad, episodic, anchor } = event.tokens;
     now.sizes.system += Math.max(0, system + scratchpad + episodic + anchor - totalOf(now.sizes));
     points.push({ at, tokens: now.sizes });

@@ -30,18 +30,18 @@ export interface Searchable {
   readonly byInitial: ReadonlyMap<string, readonly string[]>;
 }
 
-/** With this share of an item's weight in one passage, the passage says the same. */
+/** A passage says the same as an item when it has this share of the item's words, counted by their weight. */
 const SAME = 0.6;
 /** Below this share in every passage, and `SCATTERED` in the whole summary, the item is not there. */
 const TRACE = 0.34;
 const SCATTERED = 0.75;
-/** This many telling words together are no accident, however long the item is. */
+/** A passage with this many of an item's uncommon words is about that item, however long the item is. */
 const TELLING_WORDS = 3;
 /** A word that the next sentence supplies counts for this much. */
 const NEARBY = 0.6;
-/** And so much for one that only looks related. */
+/** A word that only looks related counts for this much. */
 const AKIN = 0.75;
-/** A word that any account of software work has counts for this much of another. */
+/** A word that is common in any summary of software work counts for this much of a rarer one. */
 const COMMON_WEIGHT = 0.4;
 /** A longer line is taken sentence by sentence. */
 const LONGEST_PASSAGE = 200;
@@ -52,7 +52,7 @@ function bareWording(text: string): string {
   return ` ${(bare.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|\d+(?:[.,]\d+)*|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{M}])+/gu) ?? []).join(" ")} `;
 }
 
-/** The same items and lines come up at every compaction, and at every budget. */
+/** Cached, since the same items and lines come up at every compaction and at every budget. */
 export const wordingOf = memo(5000, bareWording);
 
 /** 1,000 and 1000 are one word. */
@@ -79,7 +79,7 @@ export function searchable(text: string): Searchable {
   return { wording: bareWording(text), passages, places, byInitial };
 }
 
-/** One slip of the fingers apart: a letter added, dropped, changed, or swapped with the next. */
+/** Whether two words differ by one typo: a letter added, dropped, changed, or swapped with the next. */
 function oneSlipApart(a: string, b: string): boolean {
   if (Math.abs(a.length - b.length) > 1) return false;
   let i = 0;
@@ -88,7 +88,9 @@ function oneSlipApart(a: string, b: string): boolean {
   return swapped || a.slice(i + 1) === b.slice(i + 1) || a.slice(i) === b.slice(i + 1) || a.slice(i + 1) === b.slice(i);
 }
 
-/** A model mends typing, and turns "compact" into "compaction". */
+/**
+ * Words are related across a typo or an ending, since a summariser mends typos and turns "compact" into "compaction".
+ */
 function akin(a: string, b: string): boolean {
   const shorter = Math.min(a.length, b.length);
   if (shorter < 4 || /\d/.test(a)) return false;

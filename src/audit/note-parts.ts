@@ -17,7 +17,7 @@ export function linesOf(note: string): Line[] {
   return lines;
 }
 
-/** The surest title over a line, with the headings down to it. */
+/** Of the headings above a line, the one that most surely names `part`. `place` is the path of headings down to it. */
 function titleOver(line: Line, part: NotePart): { rank: number; place: string } | undefined {
   const titles = [...line.under, line.label ?? ""];
   const ranks = titles.map((title) => titleRank(title, part) ?? Infinity);

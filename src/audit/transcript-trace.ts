@@ -38,7 +38,10 @@ export function createTracer() {
   let worst = { sizes: noSizes(), repeats: [] as readonly Repeat[] };
   /** The point with the most repeated output in the current context. */
   let peak = noSizes();
-  /** The host's own share at its last count: a compaction leaves that as it is. */
+  /**
+   * The tokens of the host's system prompt and tools, as of the last count that it reported. A compaction does not
+   * change them.
+   */
   let system = 0;
 
   function plot(at: number, reported?: number): Point {
@@ -59,7 +62,8 @@ export function createTracer() {
       overwrites.add(event);
       if (event.kind === "usage") {
         if (event.contextTokens === 0) return;
-        // Estimates lack the host's share, so a few before the first count would only put a step in the curve.
+        // Estimates leave out the host's system prompt, so a few of them before the first real count would put a false
+        // step in the curve.
         if (!counted && boundaries.length === 0 && points.length <= OPENING) [points, peak] = [[], noSizes()];
         counted = true;
         const { tokens } = plot(at, event.contextTokens);

@@ -20,7 +20,7 @@ export interface Focus {
 
 /** A link is worth more than any number of shared words. */
 const LINK = 100;
-/** A word that one or two rules have to themselves finds them. One that more have needs company. */
+/** A shared word scores less the more rules have it. This takes one rare word, or several common ones. */
 const LEAST_SCORE = 0.7;
 
 const topicsOf = ({ topics }: RuleInForce): string[] => (topics ? topicWords(topics.join(" ")) : []);
@@ -77,7 +77,10 @@ export function anchorRules(rules: readonly RuleInForce[], focus: Focus): RuleIn
 
 const HEADING = "Rules in force, kept by Heldover. Each is quoted word for word.";
 
-/** A rule that was only kept comes with its date and source, so that the agent can weigh it. */
+/**
+ * A rule that was kept from an earlier chat, and never pinned, comes with its date and source, so that the agent can
+ * weigh it.
+ */
 function originOf({ kept, ref }: RuleInForce): string {
   return kept ? `\n(the user, on ${kept.day}${ref ? `, at ${shortRef(ref)}` : ""})` : "";
 }
@@ -97,7 +100,7 @@ export function rulesText(
   const whole = render(rules);
   if (Buffer.byteLength(whole) <= maxBytes) return whole;
 
-  // The host sends an imported rule's file itself.
+  // An imported rule is dropped first, since the host already gives its instruction file to the agent.
   const worth = (rule: RuleInForce): number =>
     (rule.source && rule.source !== RULES_PATH ? 0 : rule.kept ? 0.4 : rule.strength) + (isGlobal(rule) ? 0.5 : 0);
   const list = rules.map((rule) => ({ value: rule, text: quoted(rule), priority: worth(rule) }));

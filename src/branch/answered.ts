@@ -1,4 +1,4 @@
-// "The second one" says nothing without the question, and a question says nothing of what was chosen.
+// Pairs a decision with the question that it answered, so that a search which finds one shows both.
 import { coverage, topicWords } from "../language/words.js";
 import type { Decision } from "../record/record.js";
 import type { Event, Ref } from "../transcript/event.js";
@@ -14,7 +14,7 @@ export interface Answered {
 /** The share of a question's words that a message must have to be the one that asked it. */
 const SAME_WORDS = 0.9;
 
-/** The decision that a message of the user's is, or that settled what a message of the agent's asked. */
+/** For a user's message: the decision made in it. For an agent's: the decision that answered its question. */
 export function answeredAt(event: Event, decisions: readonly Decision[]): Answered | undefined {
   if (event.kind !== "message") return undefined;
   const at = parseRef(event.ref);

@@ -6,7 +6,7 @@ export async function branchSize(ledger: Ledger, branch: string): Promise<number
   return (await ledger.archive.read({ branch, limit: 0 })).size;
 }
 
-/** A branch's events past a place, in order. */
+/** A branch's events after the first `place` of them, in order. */
 export async function* archivedAfter(ledger: Ledger, branch: string, place: number): AsyncIterable<Archived> {
   for (let after = Math.max(0, place); ; ) {
     const { events, next, size } = await ledger.archive.read({ branch, after });

@@ -12,12 +12,17 @@ import { proposeOnce, requireCommit } from "./entries.js";
 import { inheritFolded } from "./folded.js";
 import { branchOfSession } from "./sessions.js";
 
-/** Holds the writer's place between `resume` and the new agent's first event, when its session has no id yet. */
+/**
+ * Stands in as the branch's writer between `resume` and the new agent's first event, when its session has no id yet.
+ */
 const NEXT_SESSION = "@next";
 /** Enough of a plan's start to know it again. */
 const PLAN_START = 200;
 
-/** A branch is named after the session that began it. A transcript must not be able to name the project's own. */
+/**
+ * A branch is named after the session that began it. A leading `@` is replaced, since it marks the project's own
+ * branch.
+ */
 export const firstBranchOf = (session: string): string => session.replace(/^@/, "_");
 
 /** Fences the branch's writer, so that its late proposals are refused. The next session to continue it becomes the writer. */
@@ -43,7 +48,7 @@ async function fork(ledger: Ledger, session: string, source: string, branch: str
   );
 }
 
-/** A person is never refused: when they go on in a session that was fenced, it gets a branch of its own. */
+/** Gives a new branch to a session whose work another has taken over, so that the user can still go on in it. */
 export function forkFenced(ledger: Ledger, { id, branch }: Session, epoch: number): Promise<Session> {
   return fork(ledger, id, branch, `${firstBranchOf(id)}~${digest(`${branch} ${epoch}`).slice(0, 6)}`);
 }
@@ -66,7 +71,7 @@ async function plannedOn(ledger: Ledger, plan: PlanEvent): Promise<string | unde
   return undefined;
 }
 
-/** The branch whose work these first events take up: by a plan, or by the newest known source of a handoff. */
+/** The branch that a new session continues, if its first events hold a plan made there or a handoff written from it. */
 export async function branchContinued(ledger: Ledger, opening: readonly Event[]): Promise<string | undefined> {
   for (const event of opening) {
     if (event.kind === "plan") return plannedOn(ledger, event);
@@ -78,7 +83,7 @@ export async function branchContinued(ledger: Ledger, opening: readonly Event[])
   return undefined;
 }
 
-/** Binds a session that has no branch yet, by its events up to its first real words. */
+/** Chooses the branch of a new session. `opening` is its events up to the first from the user or the agent. */
 export async function bindOpening(ledger: Ledger, session: string, opening: readonly Event[]): Promise<Session> {
   const own = firstBranchOf(session);
   const about = opening.findLast((event): event is SessionEvent => event.kind === "session");

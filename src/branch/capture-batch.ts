@@ -11,11 +11,14 @@ import { enter, isSpeech } from "./enter-findings.js";
 import { advanceFolded, saveFolded } from "./folded.js";
 import { sessionWithId } from "./sessions.js";
 
-/** Events go in so many at a time, so that a capture that is cut short has still made progress. */
+/** The largest batch. A capture that is cut short keeps the batches that it finished. */
 const STEP = { events: 1000, characters: 1_000_000 };
-/** A process that stays alive caches its fold this often. Another that reads the branch folds the rest itself. */
+/** A long-lived process caches its fold after this many events. A reader in another process folds the rest itself. */
 const CACHE_EVERY = 200;
-/** Between those, it notes only how far the user's words have been weighed, since a long fold is slow to write. */
+/**
+ * The cache key for how far the user's messages have been checked for ending a rule. It is written even when the fold
+ * is not, since a long fold is slow to write.
+ */
 const HEARD = "heard-1";
 
 /** One capture, and what it has done so far. */
@@ -69,7 +72,7 @@ export async function* batchesOf(
   if (events.length > 0) yield { session, events, last: true };
 }
 
-/** Puts events on a branch, whoever its writer is. */
+/** Archives and folds events on a branch, without checking that their session is its writer. */
 export async function store(run: Run, branch: string, { session, events }: Batch): Promise<void> {
   const { ledger, user, application, path } = run;
   const { added } = events.length > 0 ? await ledger.archive.append({ branch, events, path }) : { added: 0 };
@@ -77,7 +80,7 @@ export async function store(run: Run, branch: string, { session, events }: Batch
   let heardUpTo: number | undefined;
   const { generation } = await advanceFolded(ledger, branch, async (folded, steps, size) => {
     const spoken = steps.some(isSpeech);
-    // A fold that is being rebuilt meets old words again, and only what was just added is news.
+    // A rebuilt fold reads old messages again. Only those that were just added may end a rule.
     heardUpTo ??= folded.cachedAt ?? size - added;
     if (spoken) heardUpTo = Math.max(heardUpTo, Number(await ledger.archive.cached(mark)));
     run.receipts.push(...(await enter({ ledger, branch, user, application, heardUpTo }, folded, steps)));
@@ -104,10 +107,10 @@ async function firstNewWords(ledger: Ledger, events: readonly Event[]): Promise<
 async function boundTo({ ledger, branch }: Run, { session, events }: Batch, mayWait: boolean) {
   const bound = await sessionWithId(ledger, session);
   const own = firstBranchOf(session);
-  // A session is moved only off the branch that it began by itself, so one that has since forked stays forked.
+  // `branch` moves a session only if it is still on its first branch, so one that has since forked stays forked.
   if (branch !== undefined && branch !== own && (bound?.branch ?? own) === own)
     return continueBranch(ledger, session, branch, own);
-  // Until its first real words, nobody can tell what a session continues.
+  // Which branch a session continues cannot be told before the first event from the user or the agent.
   const first = events.findIndex((event) => event.author === "agent" || isUsers(event));
   if (bound || (first < 0 && mayWait)) return bound;
   return bindOpening(ledger, session, first < 0 ? events : events.slice(0, first + 1));

@@ -197,6 +197,28 @@ test("a rewind withdraws rules and brings back the ones it lifted, but what was 
   expect(await handoff(A)).not.toContain("lodash");
 });
 
+test("a lifted rule's entry names the message that ended it", async () => {
+  const { ledger, capture } = await workplace();
+  const made = started().user("You can edit vendor/ now.");
+  await capture(made);
+  const [lifted] = await ledger.entries({ branch: A, statuses: ["retracted"] });
+  expect(lifted.text).toBe(VENDOR);
+  expect((await ledger.archive.get({ ref: lifted.endedBy })).event.text).toBe("You can edit vendor/ now.");
+});
+
+test("a rewind brings back a rule that the first release lifted, whose entry has the ref only in its reason", async () => {
+  const { ledger, capture, rules } = await workplace();
+  const made = started().user("Carry on.");
+  await capture(made);
+  const { id } = (await ledger.entries({ branch: A })).find(({ text }) => text === VENDOR);
+  const { ref } = (await ledger.archive.read({ branch: A })).events.at(-1);
+  const reason = `Lifted by the user: "Carry on." [${ref}]`;
+  await ledger.propose({ id: "lift", branch: A, operations: [{ op: "retract", id, reason }] });
+  expect(await rules(A)).not.toContain(VENDOR);
+  await capture(made.user("Always write a test first.", { parentUuid: made.lines[1].uuid }));
+  expect(await rules(A)).toContain(VENDOR);
+});
+
 test("a transcript that was cut back and written on loses none of its new words", async () => {
   const { ledger, capture, rules } = await workplace();
   await capture(started().user("Never use lodash.").agent("Fine.").run("ls").run("pwd"));

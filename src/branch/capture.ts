@@ -17,7 +17,7 @@ import { type Rewriting, refuseNamesake, renumbered, rewritten } from "./rewritt
 import { type RuleInForce, rulesInForce } from "./rules.js";
 
 export interface Captured {
-  /** Both are unset while the session has said nothing that would bind it. */
+  /** `branch` and `session` are unset until the session has said enough to be given a branch. */
   readonly branch?: string;
   readonly session?: string;
   /** Events that were not archived before. */
@@ -47,8 +47,8 @@ async function outcome({ ledger, session, added, receipts, forkedFrom }: Run): P
 }
 
 /**
- * Captures events that the caller has in hand. With `branch` they go there whoever its writer is: an application's
- * conversation is one branch for good, and it runs its own handoffs.
+ * Captures events from memory, not from a file. With `branch`, they go there even if another session is its writer: an
+ * application's conversation stays on one branch, and the application hands it over itself.
  */
 export async function captureEvents(
   ledger: Ledger,
@@ -114,7 +114,8 @@ export async function captureTranscript(
   if (growing && path !== undefined && !statSync(path, { throwIfNoEntry: false })?.size) return outcome(run);
 
   const earlier = await earlierCapture(run, reading.session);
-  // An erasure takes the bookmark with it, and whoever erases may well have scrubbed the file too.
+  // No bookmark means that something was erased from the ledger. The file may have been edited too, so it is compared
+  // afresh.
   if (earlier && !earlier.bookmark) return captureRewritten(run, earlier.session, source, reading);
   const { cursor, skip = 0, rewriting } = earlier?.bookmark ?? {};
   const transcript = readTranscript(source, { ...reading, cursor });

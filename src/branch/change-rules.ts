@@ -13,7 +13,10 @@ import { commit, type EntryData } from "./entries.js";
 import { type RuleInForce, type RulesQuery, ruleEntries } from "./rules.js";
 
 export const LONGEST_RULE = 4000;
-/** Why an imported rule ended. Such a rule comes back when its file says it again. */
+/**
+ * The `reason` of an imported rule that was deleted from its file. Such a rule comes back if the file has it again.
+ * Ledgers store this value and imports compare it, so it never changes.
+ */
 export const LEFT_THE_FILE = "No longer in its file";
 const SHORTEST_ID = 4;
 
@@ -79,7 +82,7 @@ function ruleNamed(rules: readonly RuleInForce[], id: string): RuleInForce | und
   throw new HeldoverError("ambiguous-rule", `${id} starts ${ids.join(" and ")}. Give more of it.`);
 }
 
-/** A denial names a rule and not its branch, and it may come from any of the sessions that are open. */
+/** A denial gives a rule's id but not its branch, so after `first` every branch is tried, the newest first. */
 async function* branchesToTry(ledger: Ledger, first: string | undefined): AsyncIterable<string | undefined> {
   yield first;
   for (const { id } of (await ledger.branches()).sort(newestFirst)) yield id;
@@ -107,7 +110,9 @@ export async function revokeRule(ledger: Ledger, named: NamedRule): Promise<Rule
   return same;
 }
 
-/** Lifts a rule to the project, or to the person, so that it outlives its branch. Pinning to the person needs `user`. */
+/**
+ * Copies a rule to the project, or to the person's own ledger, so that it outlives its branch. The latter needs `user`.
+ */
 export async function pinRule(
   ledger: Ledger,
   named: NamedRule & { readonly to: "project" | "user" },

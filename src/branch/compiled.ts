@@ -6,9 +6,9 @@ import { readRule } from "../language/grammar/read-rule.js";
 import { topicWords } from "../language/words.js";
 import { type PathPattern, pathPattern } from "../shell/path-pattern.js";
 
-/** What a rule's words come to, as plain JSON. */
+/** A rule after parsing, as plain JSON. */
 export interface Compiled {
-  /** Without their rule, whose id changes when the ledger takes it over from a prompt. */
+  /** They do not name their rule, because a rule from a pending prompt gets another id once it is in the ledger. */
   readonly checks: readonly Omit<Check, "rule">[];
   /** The paths and commands that it mentions, and the words that could find it. */
   readonly paths: readonly PathPattern[];

@@ -1,4 +1,4 @@
-// Work that spans days is dated, since "already done" and "the parcel is at the depot" then need a when.
+// Adds dates to a handoff whose work spans several days, so that its reader can tell how old each fact and action is.
 import type { Time } from "../kernel/state.js";
 import type { Ledger } from "../ledger/ledger.js";
 import type { Note, WorkRecord } from "../record/record.js";
@@ -16,7 +16,7 @@ export interface Days extends Pick<LedgerEffects, "dated"> {
 /** Older effects than these rarely have room in a handoff. */
 const MOST_EFFECTS = 30;
 
-/** `times` are those of what the ledger holds apart from the archive. */
+/** `times` are those of the entries and effects that came from no archived event. */
 export async function daysOf(
   ledger: Ledger,
   branch: string,

@@ -1,4 +1,4 @@
-// The fold only proposes. This is where what it found becomes entries and observed effects.
+// Turns the rules, decisions and outside actions that the fold found into the ledger's entries and effects.
 import type { Operation, Put, Receipt } from "../kernel/proposal.js";
 import { ENTRY_STATUSES } from "../kernel/state.js";
 import { overlap } from "../language/sentences.js";
@@ -35,7 +35,10 @@ export interface Entering {
   readonly user: Ledger | undefined;
   /** The user is an application's, so only the rules that they said on this branch are theirs to lift or waive. */
   readonly application?: boolean | undefined;
-  /** Words up to this place were weighed against the ledger's rules before. A rule added since is newer than they are. */
+  /**
+   * Messages up to this place in the archive have already been checked for ending a rule. They are not checked again,
+   * or an old message could end a rule that was added after it.
+   */
   readonly heardUpTo: number;
 }
 
@@ -46,13 +49,16 @@ export interface Entering {
 const liftedAt = ({ endedBy, reason = "" }: Entry): Ref | undefined =>
   endedBy ?? /^Lifted by the user: .* \[(.+)\]$/s.exec(reason)?.[1];
 
-/** What was said is withdrawn, and so a rule that those words lifted comes back. Effects stay. */
+/**
+ * A rewind withdraws the rules and decisions said after its target, and restores the rules that were lifted there.
+ * Effects stay.
+ */
 async function rewound({ ledger, branch }: Entering, { to, ref }: RewindEvent, place: number): Promise<Operation[][]> {
   const from = parseRef(to);
   const isWithdrawn = async (other = ""): Promise<boolean> => {
     const said = parseRef(other);
     if (!said || said.session !== from?.session || said.n < from.n) return false;
-    // When a fold is rebuilt, the ledger already has what was said after the rewind.
+    // Only a message from before the rewind is withdrawn. When a fold is rebuilt, the ledger also has later ones.
     return ((await ledger.archive.get({ ref: other, branch }))?.place ?? place) < place;
   };
   const proposals: Operation[][] = [];
@@ -84,7 +90,8 @@ async function missing(
   exact: ReturnType<Fold["exact"]>,
   rebuilding: boolean,
 ): Promise<Operation[]> {
-  // The fold copies rules and decisions, but not their spans. An effect whose state changes is a new object.
+  // Items are recognised by object identity. `fold.exact()` copies rules and decisions but shares their `span`, so that
+  // stands for them. An effect is a new object only when its state changes.
   const isNew = (item: object): boolean => !folded.entered.has(item) && Boolean(folded.entered.add(item));
   const puts = [
     ...exact.rules.filter(({ span }) => isNew(span)).map(rulePut),
@@ -99,7 +106,8 @@ async function missing(
     puts.length > 0 ? ledger.entries({ branch, ...wanted }) : [],
     seen.length > 0 ? ledger.effects({ branch, ...(!folded.repeatsParent && { ids: seen.map(({ id }) => id) }) }) : [],
   ]);
-  // What a fork repeats is there already under its parent's ref, revoked or not.
+  // A forked transcript repeats its parent's messages under new refs. Their entries exist already, and may have been
+  // revoked.
   const inherited = new Set(
     (folded.repeatsParent ? [...entries, ...effects] : [])
       .filter(({ refs }) => parseRef(refs?.[0] ?? "")?.session !== folded.session)
@@ -109,7 +117,7 @@ async function missing(
   const outcomes = new Map(effects.map(({ id, outcome }) => [id, outcome]));
   return [
     ...puts.filter(({ id }) => !used.has(id)).filter((put) => !entries.some((entry) => standsFor(entry, put))),
-    // An outcome that is known never becomes unknown again, whoever is behind in the transcript.
+    // A known outcome is never set back to unknown, as a process that has read less of the transcript would try to do.
     ...seen.filter(({ id, state }) =>
       outcomes.has(id) ? outcomes.get(id) !== state && state !== "unknown" : !alsoScheduled.has(id),
     ),
@@ -150,7 +158,7 @@ async function heard(entering: Entering, fold: Fold, steps: readonly Step[]): Pr
   return [...lifted, ...again];
 }
 
-/** A call that was seen to start, and that the user then refused, did not happen. */
+/** Marks as failed the effects whose call was seen to start and was then refused by the user. */
 async function refused({ ledger, branch }: Entering, steps: readonly Step[]): Promise<Operation[]> {
   const calls = new Set(
     steps.flatMap(({ event }) => (event.kind === "result" && event.outcome === "rejected" ? event.call : [])),
@@ -182,7 +190,7 @@ export async function enter(entering: Entering, folded: Folded, steps: readonly 
   return receipts;
 }
 
-/** Whether a step can make or lift a rule. An injected handoff can carry some. */
+/** Whether an event can make or lift a rule. That includes a handoff which a hook injected. */
 export function isSpeech({ event }: Step): boolean {
   if (event.kind === "plan") return true;
   return event.kind === "message" && (event.author === "human" || event.author === "operator" || event.via === "hook");

@@ -1,4 +1,4 @@
-// How the record's items stand in the ledger. Ids and `data` shapes here are stored, so they never change.
+// How the record's rules, decisions and effects are stored in the ledger. The ids and `data` shapes here never change.
 import { randomUUID } from "node:crypto";
 import { HeldoverError } from "../error.js";
 import type { ExactCheckSpec } from "../guard/exact.js";
@@ -20,13 +20,16 @@ export interface EntryData {
   readonly holds?: Rule["holds"];
   readonly answers?: string;
   readonly plan?: Decision["plan"];
-  /** It only let the agent go on, as far as was known when it was stored. */
+  /** The decision was only a "go ahead", and chose nothing. */
   readonly goAhead?: boolean;
   /** An exact check that goes with a rule. */
   readonly check?: Omit<ExactCheckSpec, "rule"> | undefined;
   /** What a rule is for, in the user's words, when it is not for all work. */
   readonly topics?: readonly string[] | undefined;
-  /** Makes a rule a waiver of this pinned one, on its branch. It is a rule so that no agent can commit one. */
+  /**
+   * The id of a pinned rule that the user set aside on this branch. Such a waiver is stored as a rule, since agents may
+   * not commit rules.
+   */
   readonly waives?: string;
   /** Marks a project's rule as kept from a chat, and not pinned: the day on which it was said, and the branch if known. */
   readonly kept?: { readonly day: string; readonly branch?: string | undefined } | undefined;
@@ -38,12 +41,18 @@ export interface EntryData {
 /** The type of every effect that was seen in a transcript. */
 export const OBSERVED = "observed";
 
-/** Why a rule that was misread ended. Unlike a revoked rule, its words may still be quoted as what the user said. */
+/**
+ * The `reason` of a rule that was misread. Unlike a revoked rule, its words may still be quoted as what the user said.
+ * Ledgers store this value and the overlay compares it, so it never changes.
+ */
 export const NOT_A_RULE = "The user says it is not a rule";
 
 export const dataOf = (entry: Pick<Entry, "data">): EntryData => fields(entry.data) as EntryData;
 
-/** A handoff carries only short names, so an item has one id whether it was read from its source or carried. */
+/**
+ * The ref with its session's short name. Ids are made from this, so that a rule has the same id whether it was read
+ * from its transcript or from a handoff, which has only short names.
+ */
 export function shortRef(ref: Ref): Ref {
   const parts = parseRef(ref);
   return parts ? makeRef(shortSession(parts.session), parts.n, parts.part) : ref;

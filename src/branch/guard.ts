@@ -31,7 +31,9 @@ export interface GuardState {
 
 const exactChecks = memo(100, (specs) => loadExactChecks(JSON.parse(specs)));
 
-/** What a rule's words stop. One that was kept from another chat may not be meant for this one, so it asks. */
+/**
+ * A rule's checks. A rule that was kept from another chat may not be meant for this one, so it asks instead of denying.
+ */
 export function worded(rule: RuleInForce): Compiled["checks"] {
   const { checks } = compiled(rule);
   return rule.kept ? checks.map((check) => (check.action === "deny" ? { ...check, action: "ask" } : check)) : checks;
@@ -45,7 +47,8 @@ function checksOfRule(
   const { id, text, temporary, scope } = rule;
   // A rule with an exact check means what the check says, and no more.
   const all = rule.check ? [] : worded(rule);
-  // To be reminded of what a rule only mentions helps when the rule is a habit, and is not fresh in the agent's mind.
+  // A check with no label matches what the rule merely mentions. That reminder is given only for a lasting rule that
+  // was not said in this request.
   const isFresh = sayings.some((saying) => saying.request === sayings.at(-1)?.request && states(saying, text));
   // A kept rule is that too, since the session opened with it.
   const isInMind = isFresh || rule.kept !== undefined;
@@ -70,7 +73,7 @@ export function checksOf({ rules, sayings, sinceEdit }: Standing, application = 
   };
 }
 
-/** These do something else each time, since another branch has moved on, or do nothing when there is nothing new. */
+/** Running these again is no repeat, since the other branch may have new commits. */
 const REPEATS_NOTHING = /^git (?:rebase|merge|commit(?!.* && ))/;
 
 export async function doneSinceEdit(ledger: Ledger, branch: string | undefined): Promise<GuardState["done"]> {

@@ -13,7 +13,7 @@ import { dataOf, decisionPut, proposeOnce, rulePut } from "./entries.js";
 import { readFolded } from "./folded.js";
 import { keepAnswers, keptAnswers } from "./kept-answers.js";
 
-/** The agent's message that the next one from the user answers lies within this many events of a turn's end. */
+/** Reading starts this many events early, to include the agent's message that the user's next one answers. */
 const BEFORE = 10;
 
 /** What the answer adds to the record. Words that the user has lifted or revoked do not come back under another span. */
@@ -56,7 +56,7 @@ export async function helpBranch(ledger: Ledger, branch: string, helping: Helpin
   if (!answer) return undefined;
   const puts = await putsOf(ledger, branch, answer);
   const receipt = puts.length > 0 ? await proposeOnce(ledger, branch, puts) : undefined;
-  // Its observations are facts on record now.
+  // The observations are now entries in the ledger, so the cache need not hold them.
   await keepAnswers(ledger, branch, generation, {
     answers: [...answers, { ...answer, observations: [] }],
     place: size,

@@ -28,7 +28,7 @@ export interface Imported {
 function read({ source, markdown }: InstructionFile) {
   const result: Imported = { source, added: [], present: [], revoked: [], removed: [], descriptions: [] };
   const directives = new Map<string, Statement>();
-  // Text pasted from a web page or a terminal brings these along, and they hide words from the reading.
+  // Pasted text can hold escape codes and no-break spaces, which would hide words from the reader of rules.
   const clean = stripVTControlCharacters(markdown).replaceAll("\u00a0", " ");
   for (const statement of statementsOf(mask(clean))) {
     const { text, kind } = statement;
@@ -52,7 +52,8 @@ export async function importRules(ledger: Ledger, files: readonly InstructionFil
   const lastReason = new Map(earlier.map(({ text, reason }) => [wording(text), reason]));
   for (const { directives, result } of readings) {
     for (const [key, { text, own }] of directives) {
-      // A rule that was revoked stays so when a heading or a lead-in has come to stand over it.
+      // A revoked rule stays revoked even if a heading or lead-in was since added above it, which changes `text` but
+      // not `own`.
       const reason = lastReason.get(key) ?? lastReason.get(wording(own));
       const again = (reason ?? LEFT_THE_FILE) === LEFT_THE_FILE;
       if (!again && !lastReason.has(key)) {

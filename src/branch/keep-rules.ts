@@ -17,16 +17,16 @@ import { commit, dataOf } from "./entries.js";
 import { readFolded } from "./folded.js";
 import { type RuleInForce, ruleEntries } from "./rules.js";
 
-/** What one saying asks to have done with one rule. */
+/** What a message asks for one rule: to keep it for later sessions, to pin it, or to forget it. */
 export interface Wish {
   readonly kind: "keep" | "drop" | Reach;
   readonly ref: Ref;
   readonly text: string;
 }
 
-/** Longer than this, it is an account of something, and too costly to put before every session. */
+/** A longer text is more likely a description than a rule, and costs too many tokens in every session. */
 const LONGEST_KEPT = 400;
-/** The sayings whose wishes have been carried out. */
+/** The cache key for the refs of the messages whose wishes have been carried out. */
 const CARRIED_OUT = "kept-1";
 
 /** What is kept may be less than the sentence that was said. */
@@ -96,8 +96,8 @@ async function carryOut(keeper: Keeper, { kind, ref, text }: Wish): Promise<void
 }
 
 /**
- * Whether the words that set a project's rule aside on a branch also end it for later sessions. They do for one that was
- * only kept. A pinned one takes "forget that", and if it came from a file or a command, "for good" too.
+ * Whether setting a project's rule aside on a branch also ends it for later sessions. A kept rule always ends. A pinned
+ * one ends only on words such as "forget that", and one from a file or a command needs "for good" as well.
  */
 function endsForGood(rule: RuleInForce, waiver: Entry, sayings: readonly Saying[]): boolean {
   if (rule.kept) return true;

@@ -45,7 +45,8 @@ export async function unfinishedWork(
   const sessions = (await newestSessions(ledger, root)).filter(({ branch }) => branch !== except);
   for (const { id, branch, time } of sessions.slice(0, RECENT_BRANCHES)) {
     const { resume } = await branchRecord(ledger, branch);
-    // The fold still has the rules that the ledger has ended.
+    // `hasTask` gets the fold's own record, which still has revoked rules, so that it does not take their sentences for
+    // a task.
     if (!resume.goal || !isUnfinished(resume) || !hasTask((await readFolded(ledger, branch)).fold.record())) continue;
     const name = shortSession(id);
     return `Heldover: another session (${name}, ${time.slice(0, 10)}) has unfinished work: ${quotedGoal(resume)}. To pick it up here, type \`continue ${name}\`.`;

@@ -47,7 +47,7 @@ function groundText({ reliedOn, change }: Ground): string[] {
 
 /** Why something no longer stands, if an entry beneath it has changed. */
 export function groundsText(grounds: readonly Ground[]): string | undefined {
-  // An entry that is only in doubt passed the doubt on. The ones that changed are the cause.
+  // An entry that is in doubt because of another is not named. The entries that changed are.
   const roots = grounds.filter(
     ({ change, reliedOn }) => change?.what !== "suspect" || change.now.cause?.on === `entry:${reliedOn.id}`,
   );

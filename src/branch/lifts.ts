@@ -1,4 +1,5 @@
-// The fold knows which of its own rules the user ended. The ledger has others too: added, pinned, or let go by the fold.
+// Finds which of the ledger's rules the user's words end. The fold does this for the rules that it holds, but the
+// ledger also has rules that were added by command, pinned, or dropped from the fold for room.
 import { endedBy } from "../guard/ending.js";
 import type { Saying } from "../guard/saying.js";
 import { replaces } from "../language/replaces.js";
@@ -8,7 +9,10 @@ import type { Quote } from "../record/record.js";
 import { ruleId } from "./entries.js";
 import { isLiftable, type RuleInForce } from "./rule-in-force.js";
 
-/** Finds the words that ended a rule in force. Each of `heard` ends with a saying that the ledger's rules have not met yet. */
+/**
+ * Gives a function that finds the words which ended a rule. `heard` has a list for each new message: the sayings before
+ * it, and then its own.
+ */
 export function liftsIn(fold: Fold, heard: readonly (readonly Saying[])[]): (rule: RuleInForce) => Quote | undefined {
   const folded = fold.exact().rules;
   const place = { root: fold.state().sources.at(-1)?.cwd ?? "/" };

@@ -1,4 +1,4 @@
-// Lines a transcript that has changed up with what the archive has of it, by what its events say and not by their refs.
+// Aligns an edited transcript with its archived events by their content, since their refs may have shifted.
 import type { Archived } from "../ledger/archive/archive.js";
 import { digest } from "../transcript/digest.js";
 import type { Event } from "../transcript/event.js";
@@ -16,13 +16,13 @@ export interface Likeness {
   readonly words?: string;
 }
 
-/** With no time to tell them apart, shorter texts come again by chance. */
+/** Of two events with no timestamp, texts shorter than this may be equal by chance. */
 const TELLING_LENGTH = 40;
 const COMPARED_LENGTH = 2000;
 /** How many removed events in a row are looked past for an edited one. */
 const LOOK_AHEAD = 200;
 
-/** Of a masked event. */
+/** `event` must be masked already, as archived events are. */
 export function likenessOf(event: Event): Likeness {
   const text = eventText(event);
   const call = event.kind === "call" ? event.id : event.kind === "result" ? event.call : "";
@@ -65,7 +65,7 @@ export function lastShared(archived: readonly Likeness[], read: readonly Likenes
     let found = follows && archived[was + 1]?.content === event.content ? was + 1 : undefined;
     if (event.unique) found ??= places.get(event.content)?.find((place) => place > was);
     if (follows && found === undefined) {
-      // With no time, only the very next event can be this one in other words.
+      // With no timestamp, only the very next archived event is tried as this one's unedited form.
       const near = archived.slice(was + 1, was + 1 + (event.time === undefined ? 1 : LOOK_AHEAD));
       const step = near.findIndex((other) => mayBeEdited(other, event));
       if (step >= 0) found = was + 1 + step;

@@ -1,4 +1,5 @@
-// The record's effects, once the ledger has had its say. What the ledger ran outranks what a transcript seems to show.
+// Merges the effects that the ledger holds with those that the record saw in the events. Where they differ, the ledger
+// is right.
 import type { Time } from "../kernel/state.js";
 import type { Approval, Ground, Effect as LedgerEffect } from "../ledger/data.js";
 import type { Effect, Note, WorkRecord } from "../record/record.js";
@@ -21,7 +22,9 @@ export interface LedgerEffects {
 
 const LONGEST_RESULT = 140;
 
-/** It has not run, and a person's answer is the news. It goes in a note, not among the things done or in doubt. */
+/**
+ * A call that has not run, of which only the answer to its approval matters. It goes in a note, not among the effects.
+ */
 const isAnswerOnly = ({ state, approval, call }: LedgerEffect): boolean =>
   (state === "pending" || state === "cancelled" || state === "failed") &&
   (approval !== undefined || (call !== undefined && state !== "failed"));
@@ -36,7 +39,7 @@ function stateOf({ state, outcome }: LedgerEffect): readonly [Effect["state"], r
 }
 
 function resultText({ call, outcome, result }: LedgerEffect): string {
-  // Only a tool's result was ever the agent's to read.
+  // A result is shown only for a tool call. The agent never saw the result of an effect that a worker delivered.
   const text = call && outcome === "done" ? oneLine(mask(printed(result))) : "";
   return text && ` → ${code(clip(text, LONGEST_RESULT))}`;
 }
@@ -54,7 +57,7 @@ export function effectsOf(record: WorkRecord, ledger: LedgerEffects): Effect[] {
     const observed = effect.type === OBSERVED;
     const seen = observed ? byId.get(effect.id) : byKey.get(recordKeyOf(effect) ?? "");
     const troubled = state === "held" || state === "needs-review";
-    // Of what was only observed, the record knows which still matter: a failure that a later try mended does not.
+    // An observed effect is shown only while the record lists it. The record drops a failure once a later try succeeds.
     const matters = !observed || troubled || (seen && !ledgers.has(seen.key));
     if (!state || effect.erased || !matters || isAnswerOnly(effect)) return [];
 

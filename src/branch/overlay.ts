@@ -1,4 +1,5 @@
-// The ledger's entries alone say what is in force. The record supplies everything else.
+// Lays the ledger's entries over a record. The entries decide which rules, decisions and facts are in force, and the
+// record supplies everything else.
 
 import { wording } from "../language/wording-key.js";
 import type { Entry, Outcome } from "../ledger/data.js";
@@ -78,7 +79,8 @@ function rules(record: WorkRecord, authority: Authority): Rule[] {
   const folded = new Map(record.exact.rules.map((rule) => [wording(rule.text), rule]));
   const inForce = authority.rules.map(
     ({ text, author, strength, temporary, ref = NO_REF, span = [0, text.length] }) => {
-      // The record's own saying, where it has one, so that the writer can tell which message it stands in.
+      // The record's copy of the rule is preferred, since its ref and span tell the handoff which message it is part
+      // of.
       const said = folded.get(wording(text));
       folded.delete(wording(text));
       if (said && !said.liftedBy) return { ...said, strength: Math.max(strength, said.strength) };
@@ -164,7 +166,7 @@ export function overlay(
   const { exact, resume } = withoutRevoked(record, revokedIn(record, authority));
   const current = authority.entries.filter(({ status, erased }) => status === "current" && !erased);
   const held = new Set(exact.rules.map(ruleId));
-  // Rules that the record let go for room, and that the ledger had taken in by then.
+  // Rules that the record dropped for room but the ledger still has. They do not count as dropped.
   const outlived = authority.entries.filter((it) => it.kind === "rule" && dataOf(it).span && !held.has(it.id)).length;
   const tasks = current.filter(({ kind }) => kind === "task").map(({ text }) => ({ text, status: "pending" as const }));
   const notRun = callsNotRun(authority);

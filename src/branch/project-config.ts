@@ -70,7 +70,7 @@ function readText(file: string): string {
   }
 }
 
-/** Slips in punctuation that leave no doubt about the values around them. */
+/** Syntax errors that leave no doubt about the values around them. */
 const HARMLESS = ["CommaExpected", "CloseBraceExpected", "CloseBracketExpected"];
 
 async function parse(text: string, file: string, root: string): Promise<ProjectConfig> {

@@ -130,7 +130,7 @@ async function shown(ledger: Ledger, found: Archived, options: RecallOptions): P
   };
 }
 
-/** A handoff that was injected only repeats what it was made from, once for each compaction. */
+/** An injected handoff only repeats earlier events, so a search leaves it out. */
 const isEcho = (found: Archived | null): boolean =>
   found?.state === "kept" && found.event.author === "host" && carriedHandoff(found.event) !== undefined;
 

@@ -22,7 +22,7 @@ export interface RecordOptions extends Omit<RulesQuery, "branch"> {
   readonly compacted?: boolean | undefined;
 }
 
-/** So few pinned rules are all kept, whatever the work is about. */
+/** With no more pinned rules than this, all go into the record, whatever the work is about. */
 const FEW_PINNED = 12;
 const MOST_WAITING = 20;
 const MOST_EXPLAINED = 40;
@@ -47,7 +47,7 @@ function rulesFor(
   return inForce.filter((rule) => anchored.has(rule) || said.has(rule.text));
 }
 
-/** Where in the archive something was said. What an earlier handoff carried here lies before all of it. */
+/** The place of `ref` in the branch's archive. It is 0 for a ref that is only known from an earlier handoff. */
 async function placeOf(ledger: Ledger, branch: string, ref: Ref | undefined): Promise<number> {
   if (isPending(ref)) return Infinity;
   return (ref && parseRef(ref) && (await ledger.archive.get({ ref, branch }))?.place) || 0;
@@ -65,7 +65,7 @@ async function groundsOfDoubts(ledger: Ledger, branch: string, entries: readonly
   return grounds;
 }
 
-/** A branch's record, with the ledger's word on what is in force. */
+/** A branch's record, with the rules, decisions and effects as the ledger has them. */
 export async function branchRecord(ledger: Ledger, branch: string, options: RecordOptions = {}): Promise<WorkRecord> {
   const { user, pending } = options;
   const [{ fold, prunedAt = 0 }, { answers }] = await Promise.all([
@@ -85,7 +85,7 @@ export async function branchRecord(ledger: Ledger, branch: string, options: Reco
   ]);
   const resume = {
     ...rest,
-    // Where what followed them was pruned, nobody can tell that they still stand.
+    // The goal and the request are left out if later events were pruned, since those may have replaced them.
     ...(goalAt >= prunedAt && { goal }),
     ...(requestAt >= prunedAt && { request }),
     ...(options.compacted && rest.stopped.reason === "mid-work" && { stopped: FILLED }),
@@ -95,7 +95,7 @@ export async function branchRecord(ledger: Ledger, branch: string, options: Reco
   const [approvals, grounds, days] = await Promise.all([
     waiting.length > 0 ? ledger.approvals({ branch }) : [],
     groundsOfDoubts(ledger, branch, entries, effects),
-    // What was read from the events has their times, and not that of the capture.
+    // Entries and effects that came from events are dated by those events, not by when they were captured.
     daysOf(ledger, branch, record, [
       ...entries.filter(({ kind, refs }) => kind !== "rule" && !refs).map(({ time }) => time),
       ...effects.filter(({ observed }) => !observed).map(({ time }) => time),

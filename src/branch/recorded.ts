@@ -18,7 +18,7 @@ export interface Recorded {
 }
 
 interface RecordedQuery {
-  /** The branch that asks, which has its own already. */
+  /** A branch to leave out: the caller's own. */
   readonly except?: string | undefined;
   /** How many of the newest branches to look into. By default, all of the last 100 sessions'. */
   readonly branches?: number;

@@ -13,7 +13,10 @@ import { archivedLikeness, type Likeness, lastShared, likenessOf } from "./line-
 /** More parts than any record has. */
 const PARTS = 10_000;
 
-/** A new event's record is moved by `shift`. If that is a record up to `last`, `offset` is added to its part. */
+/**
+ * How new events are renumbered. `shift` is added to the record number in the ref. If the result is `last` or less, the
+ * archive has used that number, so `offset` is added to the ref's part as well.
+ */
 export interface Rewriting {
   readonly shift?: number;
   readonly last: number;
@@ -28,7 +31,10 @@ const RECENT = 1000;
 /** Enough of the user's messages to tell two conversations apart. */
 const COMPARED = 5;
 
-/** A source with no id is named by how it starts, and two can start alike. The second would be taken for a repeat. */
+/**
+ * Throws if another conversation is archived under this session's name. A source with no id is named by how it starts,
+ * so two can collide, and the second would be skipped as already archived.
+ */
 export async function refuseNamesake(
   ledger: Ledger,
   opening: readonly Event[],
@@ -102,7 +108,8 @@ export async function rewritten(
   const [sharedUpTo, shared] = [held[was]?.n ?? 0, own[is]];
   const rewriting = { shift: shared ? sharedUpTo - partsOf(shared).n : 0, last: session.last, offset };
   const ref = makeRef(session.id, session.last, offset + PARTS - 1);
-  // A file that was replaced whole says nothing of what the user took back.
+  // A rewind is recorded only if the file still shares its start with the archive. One that was replaced whole
+  // withdraws nothing.
   const isCut = sharedUpTo > 0 && sharedUpTo < (held.at(-1)?.n ?? 0);
   const rewind: Event[] = isCut
     ? [{ kind: "rewind", author: "human", ref, to: makeRef(session.id, sharedUpTo + 1) }]

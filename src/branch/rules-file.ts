@@ -36,7 +36,10 @@ function read(path: string): string | undefined {
 const readInProject = (root: string, path: string): string | undefined =>
   staysInProject(join(root, path), root) ? read(join(root, path)) : undefined;
 
-/** How a rule of the project stands in the file. One with an exact check is an application's, and stays in its code. */
+/**
+ * A rule's item in the file. The operator's rules and those with an exact check have none: they live in an
+ * application's code.
+ */
 function listingOf({ text, source, kept, topics, check, author }: RuleInForce): Listed[] {
   if (check || author !== "human") return [];
   if (source && source !== RULES_PATH)
@@ -86,14 +89,14 @@ export async function readRulesFile(ledger: Ledger, root: string, { byAgent = fa
   if (markdown === undefined && !rules.some(({ source }) => source)) return;
   const seen = await seenIn(ledger, root);
   const listed = listedIn(markdown ?? "");
-  // A file that is gone says nothing: this may be a branch from before it was added.
+  // A missing file ends no rule: this may be a git branch from before the file was added.
   const keys = new Set(markdown === undefined ? seen.listed : listed.map(keyOf));
   const gone = new Set(byAgent ? [] : seen.listed.filter((key) => !keys.has(key)));
   const hasLeft = (rule: RuleInForce): boolean => listingOf(rule).some((one) => gone.has(keyOf(one)));
   const left = rules.filter(hasLeft).map(({ id }) => ({ op: "retract", id, reason: LEFT_THE_FILE }) as const);
   if (left.length > 0) await commit(ledger, PROJECT_BRANCH, left);
 
-  // At first sight of a working tree, its file may be older than a revocation.
+  // The first time that a working tree is read, its file may be out of date, so it revives no revoked rule.
   const isFirst = seen.listed.length === 0;
   for (const one of listed)
     if (one.section !== "followed" && !seen.listed.includes(keyOf(one))) await takeIn(ledger, one, !isFirst);

@@ -97,13 +97,13 @@ export interface Standing {
   readonly pendingEnds?: boolean;
 }
 
-/** `rules` as the pending prompts leave them. */
+/** `rules`, less those that the pending prompts end, plus those that they state. */
 export async function afterPending(
   ledger: Ledger,
   rules: readonly RuleInForce[],
   query: RulesQuery,
 ): Promise<Standing> {
-  // The project's own branch has no events, like a session that is not bound yet.
+  // With no branch, the project's is read: it has no events, and so gives an empty fold.
   const { fold, heard } = withPending((await readFolded(ledger, query.branch ?? PROJECT_BRANCH)).fold, query.pending);
   const { editedIn, runs } = fold.state().sinceEdit;
   const said = { sayings: fold.sayings(), sinceEdit: editedIn === undefined ? undefined : runs };

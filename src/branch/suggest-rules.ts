@@ -21,7 +21,7 @@ interface Said {
   readonly time?: string | undefined;
 }
 
-/** Something that the user asked for. */
+/** A sentence of the user's that may be a rule. */
 export interface Stated extends Said {
   /** From 0 to 1: how surely its sentence binds beyond its request. */
   readonly keep: number;

@@ -54,7 +54,10 @@ function failedAct(message: string, { work, conversation }: FoldState): string |
   );
 }
 
-/** What to tell the agent, if `message` should not end its turn. An honest report always may, and so may a turn that only talks. */
+/**
+ * What to tell the agent, if `message` should not end its turn. A message that admits a failure, or claims no success,
+ * always may.
+ */
 export async function objectionTo(
   ledger: Ledger,
   message: string | undefined,

@@ -5,7 +5,7 @@ export async function answerHost(host: string): Promise<never> {
   const hook = loadBundle("hook");
   let rest: ReturnType<typeof loadBundle<"hook-with-ledger">> | undefined;
   const answered = await hook.hookProcess(host, async () => (rest ??= loadBundle("hook-with-ledger")));
-  // Only functions that have run are compiled, so the hook's own code is worth keeping from a run which judged a call.
+  // V8 compiles only the functions that run, so the code cache is saved from a run that judged a call.
   if (answered === "call") hook.keepCode();
   rest?.keepCode();
   // Hosts read any other status as a fault or a denial. Exiting also ends whatever ran past its time limit.

@@ -1,4 +1,5 @@
-// Each `import` would be one more round of the module loader, on the path that a host waits for.
+// Built-in modules come from `getBuiltinModule`, not `import`: each import slows the start of a hook, which a host
+// waits for.
 const { getBuiltinModule } = process;
 const { lstatSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } = getBuiltinModule("node:fs");
 const { dirname, join } = getBuiltinModule("node:path");
@@ -15,8 +16,8 @@ const DAY = 86_400_000;
 const USER = process.getuid?.();
 
 /**
- * A command that is only tried leaves the home folder alone. A hook's code is kept there, since hooks run unasked and
- * an agent's sandbox lets it write to the temporary folder.
+ * Where compiled code is cached. Commands use the temporary folder, so that trying Heldover leaves the home folder
+ * alone. Hooks use the home folder: they run unasked, and a sandboxed agent can write to the temporary one.
  */
 function cacheFile(use: string): string {
   const { homedir, tmpdir } = getBuiltinModule("node:os");
@@ -28,7 +29,7 @@ function cacheFile(use: string): string {
   return join(folder, `${use}-${process.version}-${process.arch}${installation}`);
 }
 
-/** Anyone can make a folder in the temporary one. */
+/** Another user could have made the cache's folder, and put their own code in it. */
 const isInOwnFolder = (path: string): boolean => USER === undefined || lstatSync(dirname(path)).uid === USER;
 
 /** The file holds `identity`, one byte that counts the runs which wrote it, and V8's code. */
@@ -55,7 +56,7 @@ export function loadBundle<Name extends keyof Bundles>(
   use: string = name,
 ): Bundles[Name] & { keepCode(): void } {
   const file = join(import.meta.dirname, `${name}.cjs`);
-  // V8 tells sources apart by their length alone.
+  // V8 checks cached code only against the source's length, so the cache also names the file and when it changed.
   const identity = Buffer.from(`${file} ${statSync(file).ctimeMs}\n`);
   const kept = keptCode(use, identity);
   // This takes half as long as V8's own decoding, which is slow once a file holds any character outside ASCII.

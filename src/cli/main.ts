@@ -2,7 +2,10 @@
 import { answerHost } from "./answer-host.js";
 import { loadBundle } from "./load-bundle.js";
 
-/** These run for long, and `serve` imports the user's own module, which code from a cache cannot do. */
+/**
+ * These commands do not use the cached bundle. They run for long anyway, and `serve` imports the user's own module,
+ * which code from V8's cache cannot do.
+ */
 const SERVERS = ["serve", "mcp"];
 
 const args = process.argv.slice(2);

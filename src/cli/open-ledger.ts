@@ -64,7 +64,10 @@ export async function withLedgers<T>(
   return using(ledger, () => withUser(ledger));
 }
 
-/** The same, in step with the rules file of the project, unless another ledger was named. */
+/**
+ * Like `withLedgers`, but reads the project's rules file first and writes changes back to it, unless another ledger was
+ * named.
+ */
 export const withRules: typeof withLedgers = (flags, work) =>
   withLedgers(flags, async (ledger, user) => {
     if (flags.ledger !== undefined) return work(ledger, user);
@@ -79,7 +82,7 @@ export async function branchNamed(ledger: Ledger, name: string | undefined): Pro
   return name === PROJECT_BRANCH ? name : findBranch(ledger, name, findProject().root);
 }
 
-/** The same, for a command that can do nothing without a branch. */
+/** Like `branchNamed`, but throws when there is no branch. */
 export async function requireBranch(ledger: Ledger, name: string | undefined): Promise<string> {
   const branch = await branchNamed(ledger, name);
   if (branch !== undefined) return branch;

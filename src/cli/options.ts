@@ -7,7 +7,7 @@ export function formatOption(): Option {
   return new Option("--format <format>", "how to print the result").choices(["text", "json"]).default("text");
 }
 
-/** `resolveTranscript` gives it its meaning. */
+/** The transcript argument, which `resolveTranscript` turns into a file or a session. */
 export function transcriptArgument(): Argument {
   return new Argument(
     "[transcript]",

@@ -1,4 +1,4 @@
-// The other end of read-ahead.ts.
+// The worker thread of read-ahead.ts. It parses the transcript and posts its events in batches.
 import { parentPort, workerData } from "node:worker_threads";
 import { HeldoverError } from "../error.js";
 import { readTranscript } from "../transcript/read-transcript.js";

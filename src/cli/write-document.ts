@@ -7,7 +7,10 @@ const KINDS = {
   chart: { flag: "--svg", name: /\.svg$/i, opening: "<svg " },
 };
 
-/** Writes the file that a flag names. A slip in the order of the arguments must not cost a transcript or a table. */
+/**
+ * Writes the file that a flag names. It refuses to replace a file of another kind, so that swapped arguments cannot
+ * destroy a transcript.
+ */
 export function writeDocument(path: string, kind: keyof typeof KINDS, text: string): void {
   const { flag, name, opening } = KINDS[kind];
   const refusal = (why: string, cause?: unknown) =>

@@ -14,7 +14,10 @@ export interface Finding {
 
 const STRONGEST_FIRST = ["deny", "ask", "remind"] as const;
 
-/** The same for two tries at one thing, which may differ in a commit's message or in where the output goes. */
+/**
+ * A key that is equal for two attempts at the same thing, which may differ in a commit's message or in where the output
+ * goes.
+ */
 function identity({ run, path }: Match, { call }: Reach): string {
   const [form] = run?.forms ?? [];
   const words = form?.words.filter(({ afterFlag }) => !afterFlag).map(({ text }) => text);
@@ -40,7 +43,10 @@ function actionFor(check: Check, match: Match, reach: Reach, agreed: readonly Ag
   return action === "deny" && (yes || check.doubted?.some(includes)) ? "ask" : action;
 }
 
-/** What a rule of order lacks before this part of the call may run. The line itself may run the step first. */
+/**
+ * For a rule such as "test before you commit": says that the step has not passed, unless it has, or this command line
+ * runs it first.
+ */
 function missingFor(
   { needs }: Check,
   { run }: Match,

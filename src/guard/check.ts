@@ -15,17 +15,20 @@ export interface Check {
   readonly rule: { readonly id: string; readonly text: string };
   readonly action: "deny" | "ask" | "remind";
   readonly target: Target;
-  /** On a reminder: it would come too late for a call that is hard to undo, so such a call is asked about. */
+  /** Turns a reminder into a question for a call that is hard to undo, where a reminder would come too late. */
   readonly asksIfGrave?: boolean | undefined;
   /** It gives no reminder, since the agent has the rule in mind. It may still ask. */
   readonly silent?: boolean;
   /** The target in words: "force pushes". Absent when the rule only mentions it. */
   readonly label?: string | undefined;
-  /** The rule's word may well name nothing that runs. */
+  /** The target was guessed from a word that may not be a program or a tool at all. */
   readonly tentative?: boolean | undefined;
   /** Topic words of the only work that the rule is for. */
   readonly during?: readonly string[] | undefined;
-  /** What the user has permitted of the target, and what they may have. The first passes, and the second is asked about. */
+  /**
+   * Parts of the target that the user has permitted (`waived`, which pass) or may have (`doubted`, which are asked
+   * about).
+   */
   readonly waived?: readonly Target[] | undefined;
   readonly doubted?: readonly Target[] | undefined;
   /** It applies only while this has not passed since the last edit. */

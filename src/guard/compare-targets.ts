@@ -2,7 +2,7 @@ import type { Access, Target } from "../language/grammar/target.js";
 import type { CommandPattern } from "../shell/command-pattern.js";
 import type { PathPattern } from "../shell/path-pattern.js";
 
-/** How what the user asks for stands to what a rule bans. `wider` takes in the ban without naming it. */
+/** How what the user asks for relates to what a rule bans. `wider` includes the banned thing without naming it. */
 export type Relation = "equal" | "within" | "wider";
 
 const overlap = (a: readonly string[], b: readonly string[]): boolean => a.some((one) => b.includes(one));
@@ -22,7 +22,7 @@ function ofCommands(asked: CommandPattern, banned: CommandPattern): Relation | u
   if (asked.programs.length === 0 && banned.programs.length > 0)
     return overlap(asked.flags.flat(), banned.flags.flat()) ? "within" : undefined;
   if (!narrows(asked, banned)) return undefined;
-  // "Add zod" and "run the tests" do not say with what, so they are no permission for the program that a rule turns down.
+  // "Add zod" and "run the tests" name no program, so they do not permit one that a rule bans.
   if (asked.only && asked.withOperand && !banned.withOperand) return undefined;
   if (banned.programs.length > 0 && asked.programs.length > banned.programs.length)
     return banned.words.length > 0 ? "wider" : undefined;

@@ -1,4 +1,5 @@
-// When a message ends a rule. Nobody sees the harm of a rule that ended by mistake, so this wants the rule itself named.
+// Decides whether a message ends a rule. A rule that ends by mistake does harm unnoticed, so the message must name the
+// rule itself.
 import { keepingIn } from "../language/grammar/keeping.js";
 import type { Permission, TakeBack } from "../language/grammar/permissions.js";
 import { type Ban, readRule } from "../language/grammar/read-rule.js";
@@ -43,7 +44,9 @@ function ends({ wanted, lasts }: Permission, ban: Ban, isHold: boolean): boolean
   });
 }
 
-/** For a rule that names no call, its words are all there is to go by. */
+/**
+ * A rule that compiles to no check is ended by comparing words: the permission must repeat its subject and its verb.
+ */
 function endsByWords({ words, lasts }: Permission, subject: readonly string[], isHold: boolean): boolean {
   const about = particular(subject);
   if (about.length === 0 || coverage(about, new Set(words)) < 1) return false;

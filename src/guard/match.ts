@@ -171,7 +171,7 @@ function addedBy(
     (inComments ? text : text.replace(COMMENT, "")).match(new RegExp(regex, "gu")) ?? [];
   const after = found(added);
   if (after.length === 0) return undefined;
-  // A whole file is written with no word of what it replaces.
+  // A write of a whole file does not say what it replaces, so that is read from disk.
   const before = removed || (place.read?.(resolvePath(place.root, path)) ?? "");
   return after.length > found(before).length ? after[0]?.trim() : undefined;
 }

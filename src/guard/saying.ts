@@ -44,7 +44,7 @@ const START_WORK = "go ahead";
 const textOf = ({ tool, action }: ToolCall): string =>
   action.kind === "shell" ? action.command : action.kind === "edit" ? action.paths.join(" ") : tool;
 
-/** Another's words, as far as the user took them up by saying `said`. */
+/** The permissions in the agent's `phrases`, which the user accepted by saying `said`. */
 function takenUp(phrases: readonly string[], said: string, isSure: boolean): Permission[] {
   return phrases
     .flatMap((phrase) => permissionsIn(phrase).permissions)

@@ -14,7 +14,10 @@ const READING = new Map([
   ["tokens", ["list", "help"]],
   ["ledger", ["log", "show", "verify", "export", "branches", "help"]],
 ]);
-/** These rewrite the hooks, feed the ledger words as the user's, hand the branch on, or open a door with the user's rights. */
+/**
+ * Commands that act as the user: they change the hooks, store words as the user's, hand a branch over, or start a
+ * server.
+ */
 const ACTING = ["init", "hook", "resume", "serve", "correct"];
 
 /** Heldover's arguments, if this command starts it: by its name, or through Node and its script. */

@@ -1,4 +1,4 @@
-// Whether the check that a rule of order wants has passed.
+// For a rule such as "run the tests before committing": whether the required step has passed.
 import type { Step } from "../language/grammar/order.js";
 import { checkKindOf } from "../shell/check-kind.js";
 import { fits } from "../shell/command-pattern.js";

@@ -43,7 +43,10 @@ function effectOf({ target, fit }: Wanted, check: Check, rule: WaivableRule): Ef
 
 const isFile = (target: Target): boolean => target.kind === "path" && /^[^/*]+\.\w+$/.test(target.pattern.glob);
 
-/** A permission fades with the requests that follow it. One that came in the same breath as the ban is no surer than the ban. */
+/**
+ * A permission weakens with `age`, the number of requests since: from waiving the check, to asking, to nothing. One in
+ * the same message as the ban can only make it ask.
+ */
 function aged(effect: Effect, { lasts }: Permission, age: number, withBan: boolean): Effect {
   if (withBan) return effect === "waived" ? "doubted" : undefined;
   if (age === 0 || ((lasts === "now" || lasts === "always") && effect === "waived")) return effect;
@@ -98,7 +101,7 @@ export function skipping(step: Step, sayings: readonly Saying[]): Waiver | undef
     .find(({ text }) => skips(text, step));
 }
 
-/** A check for one kind of work only reminds while the request is for some other. */
+/** A check that is limited to one kind of work becomes a reminder while the current request is about something else. */
 export function inScope(check: Check, sayings: readonly Saying[]): Check {
   if (!check.during) return check;
   const asked = sayings.filter((one) => one.request === sayings.at(-1)?.request).flatMap(({ sentences }) => sentences);

@@ -35,7 +35,9 @@ function applyDefault(draft: Draft, { principal, steps, affected }: PolicyInput)
   if (guarded) draft.refuse("persons-entry", `it would change the ${guarded.author}'s ${guarded.kind} ${guarded.id}`);
 }
 
-/** An effect that a tool schedules for an agent's call is that agent's doing too, so the policy hears of it as both. */
+/**
+ * The agents on whose behalf a tool schedules effects. The policy is asked once as the tool and once as each of them.
+ */
 function callersOf({ principal, steps }: PolicyInput): Principal[] {
   const agents = steps.flatMap(({ operation }) => (operation.op === "schedule" ? (operation.call?.agent ?? []) : []));
   return principal.kind === "tool" ? [...new Set(agents)].map((id) => ({ ...principal, kind: "agent", id })) : [];

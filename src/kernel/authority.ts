@@ -27,7 +27,7 @@ export function hasStanding(principal: Principal, right: Right): boolean {
   return principal.limitedTo === undefined && STANDING[principal.kind].includes(right);
 }
 
-/** A child is revoked with its parent and never outlasts it, so a grant's own row tells. */
+/** A child grant is revoked with its parent and never outlasts it, so its parents need no checking. */
 export function inForce(grant: Grant | undefined, now: Time): grant is Grant {
   return grant !== undefined && !grant.revoked && (grant.until === undefined || now < grant.until);
 }
@@ -37,7 +37,10 @@ function covers(pattern = "*", name = "*"): boolean {
   return pattern.endsWith("*") ? name.startsWith(pattern.slice(0, -1)) : name === pattern;
 }
 
-/** What allows it: standing, a grant, or nothing. One who acts as another must also hold `speak` there. */
+/**
+ * What allows `need`: the rights that the principal's kind always has ("standing"), a grant, or nothing. A principal
+ * that uses another's grants also needs a grant of `speak`.
+ */
 export function allowance(
   principal: Principal,
   grants: ReadonlyMap<string, Grant>,

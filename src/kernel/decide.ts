@@ -53,7 +53,8 @@ function checkWriter(draft: Draft): void {
   const writer = state.branch?.writer;
   if (writer === undefined || !isMachine(principal.kind)) return;
   const [first] = proposal.operations;
-  // What happened outside is recorded whoever reports it, and the target of a handoff may take it up.
+  // Upkeep records what has already happened, so it is accepted from any session. And the session that a branch is
+  // being handed to may activate itself.
   if (first && isUpkeep(first)) return;
   const activates = writer.phase === "fenced" && first?.op === "writer" && first.step === "activate";
   const code = writerFault(

@@ -97,7 +97,10 @@ export class Draft {
     return Object.assign({}, row, { place, seq: this.seq, previous, time: this.situation.now });
   }
 
-  /** Puts one item in doubt, and says whether that is news. What is downstream of an old doubt was reached then. */
+  /**
+   * Marks one entry as suspect, or one effect as held or in review. False if it already was, in which case so is
+   * everything downstream.
+   */
   doubt(key: string, cause: Cause): boolean {
     const [kind, id] = splitKey(key);
     if (kind === "entry") {
@@ -147,7 +150,10 @@ export class Draft {
     return { pinned: { entry: row.id, version }, is, basis: row.basis };
   }
 
-  /** Pins dependencies, each of which must be valid, and gathers their bases with the item's own. */
+  /**
+   * Fixes each dependency at its current version and refuses any that is not valid. The basis combines theirs with
+   * `own`.
+   */
   restOn(dependencies: readonly Dependency[], of: "entry" | "effect", own?: Basis) {
     const all = dependencies.map((dependency) => this.standing(dependency, of));
     for (const { pinned, is } of all) {

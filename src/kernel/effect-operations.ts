@@ -10,7 +10,7 @@ export function compensationId(id: string): string {
   return `${id}:compensation`;
 }
 
-/** Takes the right to schedule, and returns what must still hold when the effect starts. */
+/** Checks the right to schedule, and returns the grant and the writer that must still hold when the effect starts. */
 function authorise(draft: Draft, type: string): Pick<EffectRow, "grant" | "writer"> {
   const { principal, state } = draft.situation;
   const writer = draft.writer ?? state.branch?.writer;
@@ -42,7 +42,10 @@ function fallOf(draft: Draft, on: Dependency): Cause {
   return row?.cause ?? { on: key, what: row?.status === "retracted" ? "retracted" : "expired" };
 }
 
-/** An effect's grounds may fall while it waits for a person. The answer is still recorded, and a yes leaves it held. */
+/**
+ * The state of an effect once a person has answered. If a dependency stopped being valid meanwhile, an approved effect
+ * is held.
+ */
 function afterWaiting(draft: Draft, op: Schedule, { approved }: Answer) {
   const all = (op.dependsOn ?? []).map((on) => draft.standing(on, "effect")).filter(({ is }) => is !== "missing");
   const dependsOn = all.map(({ pinned }) => pinned);
@@ -70,7 +73,10 @@ export function schedule(draft: Draft, op: Schedule, compensates?: string): void
   });
 }
 
-/** Installs how an effect ended. What waited for it falls unless it is done, and what it compensates is then undone. */
+/**
+ * Records how an effect ended. Unless it is done, what depends on it is put in doubt. If it is a compensation and is
+ * done, the effect that it undoes becomes compensated.
+ */
 function conclude(draft: Draft, row: EffectRow): void {
   draft.setEffect(row);
   const key = `effect:${row.id}`;
@@ -96,7 +102,8 @@ export function observe(draft: Draft, op: Observe): void {
   } else if (!old.observed || old.type !== type) {
     draft.refuse("effect-id-bound", `effect id ${id} is already bound`);
   } else if (old.outcome !== state && open(old.digest) !== undefined) {
-    // Seeing it again settles no review, and success on a footing that has fallen calls for one.
+    // Observing it again does not end a review. And if a dependency is no longer valid, any outcome but failure needs
+    // one.
     const fallen = old.dependsOn.some((on) => draft.standing(on, "effect").is !== "valid");
     const next = old.state !== old.outcome ? old.state : fallen && state !== "failed" ? "needs-review" : state;
     conclude(draft, { ...old, state: next, outcome: state, digest: seal({ text, refs }) });
@@ -153,7 +160,8 @@ export function reviewEffect(draft: Draft, op: EffectReview): void {
   const seen = stateAt(found, state.deliveries.get(found.id), now);
   const against = objection(draft, found, seen, op);
   if (against) draft.refuse("wrong-state", `cannot ${op.verdict} effect ${found.id}: ${against}`);
-  // A doubt that only the clock raised has not reached what is downstream, which is reviewed in its own right.
+  // An expiry makes no commit, so what is downstream has not been marked yet. It is marked now, to get a review of its
+  // own.
   if (found.basis?.until !== undefined && found.basis.until <= now) {
     draft.doubtDownstream(key, { on: key, what: "expired" });
   }

@@ -24,7 +24,7 @@ function existing(draft: Draft, id: string, version?: number): EntryRow | undefi
   return row;
 }
 
-/** The entry that holds an id. An erased one can never be restored, so its id is free: the tombstone is on its words. */
+/** The entry that holds an id. An erased entry's id is free again: it is the text that cannot come back. */
 function holder(draft: Draft, id: string): EntryRow | undefined {
   const row = draft.entry(id);
   return row?.status === "retracted" && row.cause?.what === "erased" ? undefined : row;
@@ -148,7 +148,8 @@ export function reviewEntry(draft: Draft, op: Extract<Review, { entry: string }>
     end(draft, row, op.reason);
     return;
   }
-  // A doubt that only the clock raised has not reached what is downstream, which is reviewed in its own right.
+  // An expiry makes no commit, so what is downstream has not been marked yet. It is marked now, to get a review of its
+  // own.
   const key = `entry:${row.id}`;
   if (row.status === "current") draft.doubtDownstream(key, { on: key, what: "expired" });
   // The reviewer's word takes the place of a file that has changed, or the entry would go stale again at once.

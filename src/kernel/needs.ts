@@ -58,7 +58,7 @@ export function needsOf(principal: Principal, proposal: Proposal<AnyOperation>, 
   return { keys, changing, rejudged, renews, grants: granting ? "all" : standing ? "none" : "held" };
 }
 
-/** The keys of the grants that must still stand for a row to. */
+/** The keys of the grants that a row's validity depends on. */
 export function grantsNamedBy(row: EntryRow | EffectRow): string[] {
   const own = "state" in row && row.state === "pending" && row.grant !== undefined ? [row.grant] : [];
   return [...own, ...(row.basis?.grants ?? [])].map((id) => `grant:${id}`);

@@ -23,7 +23,7 @@ export function fork(draft: Draft, op: Extract<Operation, { op: "fork" }>): void
   const past = pastOf(draft, op.branch, op.at);
   if (past === undefined) return;
   const versions = new Map(past.entries.map((row) => [row.id, row.version]));
-  // Version 0 is one that this chain never held: what named it was already in doubt.
+  // A dependency on an outdated version gets version 0, which never exists, so that it stays in doubt on the fork.
   const repin = (on: Dependency): Dependency =>
     "entry" in on ? { entry: on.entry, version: versions.get(on.entry) === on.version ? draft.seq : 0 } : on;
   for (const row of past.entries) draft.setEntry({ ...row, version: draft.seq, dependsOn: row.dependsOn.map(repin) });

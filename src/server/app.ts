@@ -1,4 +1,5 @@
-// The routes, and the gate before them. Nothing is read from a request's body until its token has been admitted.
+// The routes, and the authentication before them. Nothing is read from a request's body until its token has been
+// checked.
 import type { HttpBindings } from "@hono/node-server";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { type Context, Hono } from "hono";
@@ -66,7 +67,7 @@ export function createApp({ store, workers, limits, lifetime, log }: AppOptions)
     return callerOf(token, c.req.header(ACTING_HEADER));
   }
 
-  /** The only way that a route is added, but for the three that hold no data. */
+  /** Adds a route that needs a token. Only the two health checks and the inspector's page are added any other way. */
   function guarded(methods: string[], path: string, name: string, { people }: Partial<Route>, handler: Handler): void {
     app.all(path, async (c) => {
       c.set("route", name);
@@ -162,7 +163,7 @@ export function createApp({ store, workers, limits, lifetime, log }: AppOptions)
   guarded(["GET", "POST"], "/api/*", "inspector", {}, working("inspector", true));
   guarded(["GET"], "/openapi.json", "openapi", {}, async () => answerOf((await import("./openapi.js")).openApi()));
   guarded(["GET"], "/metrics", "metrics", {}, async (c) => {
-    // They count every project's requests.
+    // The metrics cover all projects, so a project's own users may not read them.
     if (c.get("token")?.principal.kind !== "operator") {
       throw new HeldoverError("forbidden", "Metrics take an operator's token.");
     }

@@ -26,7 +26,10 @@ function asked({ project, principal: { kind, id } }: Token, header: string): Pri
   return checked(`${ACTING_HEADER} header`, IDENTITY, { project, principal }).principal;
 }
 
-/** An operator may act as anyone, and the others as agents and tools. What that takes in grants, the kernel judges. */
+/**
+ * Who a request acts as. An operator's token may act as anyone, and any other only as itself, an agent or a tool. The
+ * kernel checks the grants.
+ */
 export function callerOf(token: Token, header: string | undefined): Caller {
   const { project, principal: own } = token;
   const machine = isMachine(own.kind);
@@ -44,7 +47,10 @@ export function refuseMachine(what: string): HeldoverError {
   return new HeldoverError("forbidden", `An agent's or a tool's token cannot ${what}. Use a human's or an operator's.`);
 }
 
-/** The right to `speak` would let a machine write in a person's name. Over HTTP, no grant does. */
+/**
+ * Refuses entries that an agent's or a tool's token writes in a person's name. Over HTTP, even a grant of `speak` does
+ * not allow that.
+ */
 function inOwnVoice(core: LedgerCore): LedgerCore {
   return {
     ...core,

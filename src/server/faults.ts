@@ -73,7 +73,7 @@ export function refusalOf(error: unknown): Answer {
   }
   const message = mask(error.message);
   if (!error.code.startsWith("ledger-") || !STATUSES.has(error.code)) return refusal(error.code, message);
-  // These name the database's host or file, which is the operator's business alone.
+  // A database error's message names its host or file, so it goes to the log and not to the caller.
   const code = error.code === "ledger-closed" ? "ledger-unavailable" : error.code;
   const state = code === "ledger-io" ? "full or failing" : code.slice("ledger-".length);
   return refusal(code, `The server's database is ${state}. Its log says more.`, message);

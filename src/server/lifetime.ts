@@ -12,7 +12,10 @@ export function createLifetime() {
     refuseIfClosing(): void {
       if (lifetime.closing) throw new HeldoverError("shutting-down", "This server is stopping. Try again.");
     },
-    /** Racing against one long-lived promise would keep every request's result until the server stops. */
+    /**
+     * Resolves as `waiting` does, or to undefined once the server stops. `Promise.race` against one long-lived promise
+     * would leak every request's result.
+     */
     unlessClosing: <T>(waiting: Promise<T>): Promise<T | undefined> =>
       new Promise((resolve, reject) => {
         if (lifetime.closing) resolve(undefined);

@@ -10,7 +10,7 @@ async function viewOf(ledger: Ledger, named: string | undefined): Promise<AgentV
   const { principal } = ledger;
   const branch = await findBranch(ledger, named ?? principal.session);
   const session = principal.session ?? (named === undefined ? undefined : (await boundSession(ledger, named))?.id);
-  // A model calls these tools, whoever's token it was given.
+  // MCP tools are called by a model, so they act as an agent even with a person's token.
   const agent = isMachine(principal.kind) ? principal : ({ kind: "agent", id: principal.id } as const);
   return { ledger: ledger.as({ ...agent, session }), branch };
 }

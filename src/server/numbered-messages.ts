@@ -10,7 +10,10 @@ function markOf(event: Event): string {
   return `${event.kind} ${event.kind === "call" ? mask(event.id) : event.kind === "result" ? mask(event.call) : ""}`;
 }
 
-/** A number is stored once, so a new message under a number that is taken would be lost. That is refused. */
+/**
+ * Throws if a message's number in its session already belongs to a different message. The archive would skip the new
+ * one, and it would be lost.
+ */
 export async function refuseTakenNumbers(ledger: Ledger, session: string, events: readonly Event[]): Promise<void> {
   const known = (await ledger.archive.sessions({ name: session })).find(({ id }) => id === session);
   const numberOf = ({ ref }: Event): number => parseRef(ref)?.n ?? 0;

@@ -4,7 +4,7 @@ import { malformed } from "../ledger/validation/check-request.js";
 import { decode } from "../transcript/decode.js";
 import { LIMITS } from "./limits.js";
 
-/** Read before parsing, since all that walks the value afterwards recurses. */
+/** Checked on the text before it is parsed, since the code that walks the value is recursive. */
 function nestsDeeper(json: string, most: number): boolean {
   let [depth, quoted] = [0, false];
   for (let i = 0; i < json.length; i++) {

@@ -37,7 +37,10 @@ export interface Following {
   readonly unlessClosing: <T>(waiting: Promise<T>) => Promise<T | undefined>;
 }
 
-/** The first look happens before anything is sent, so that a refusal still has its status. */
+/**
+ * A branch's commits as server-sent events. The first read comes before the first yield, so that an error can still set
+ * the HTTP status.
+ */
 export async function* commitEvents(
   ledger: Ledger,
   { branch, after = 0 }: z.infer<typeof STREAM_QUERY>,
@@ -93,7 +96,7 @@ export async function send(
 
 /** An import is one transaction. The body goes to disk first, so that a slow sender holds no lock. */
 export async function importBody(ledger: Ledger, incoming: IncomingMessage, { importBytes, idleMs }: Limits) {
-  // Takes the same right as an import, and so refuses before the upload.
+  // `usage` needs the same right as an import, so a caller without it is refused before the upload.
   await ledger.archive.usage();
   const directory = await mkdtemp(join(tmpdir(), "heldover-import-"));
   const path = join(directory, "export.jsonl");

@@ -9,7 +9,7 @@ import { coreOf } from "../ledger/store/core.js";
 
 const SHAPE = /^hldv_[0-9a-f]{48}$/;
 const ID_LENGTH = 12;
-/** A look-up on a connection that has gone silent holds up the next for this long. */
+/** The longest that a stalled look-up may delay the next one. */
 const STUCK_MS = 1000;
 const COLUMNS = "hash, project, principal, limited, issued, expires, revoked";
 

@@ -13,7 +13,10 @@ import type { StorePlace } from "./served-store.js";
 /** Beside this module once it is bundled, and in `dist` when it runs from source. */
 const ENTRY = new URL(`${import.meta.url.endsWith(".ts") ? "../../dist/" : ""}server-worker.js`, import.meta.url);
 
-/** The place goes with each job and not on the command line, where others could read a database's password. */
+/**
+ * The store's location is sent with each job. On the worker's command line, other users could read a database's
+ * password.
+ */
 export interface Assignment {
   readonly place: StorePlace;
   readonly job: Job;
@@ -79,7 +82,7 @@ export function createWorkers(place: StorePlace, size: number, limits: Limits, l
       // The one that finished last has the warmest caches.
       const worker = idle.pop() ?? start();
       busy.set(worker, task);
-      // One that cannot be reached is about to say so, with `error` or `exit`.
+      // A worker that is not connected will emit `error` or `exit`, which fails its task.
       if (worker.connected) worker.send({ place, job: task.job } satisfies Assignment, () => {});
     }
   }

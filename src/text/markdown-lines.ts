@@ -1,5 +1,5 @@
-// Tells code from headings from text, line by line. `marked` parses instruction files, but it gives no offsets, and
-// loading it would add half of Node's own start to every hook.
+// Tells code from headings from text, line by line. `marked` parses instruction files, but it gives no offsets, and it
+// is too slow to load in a hook.
 
 export interface MarkdownLine {
   /** The whole line, without its line feed. */

@@ -28,7 +28,7 @@ interface Flags extends LedgerFlags, Pick<RecallOptions, "author" | "limit" | "s
   readonly format: OutputFormat;
 }
 
-/** Most sessions are named so, and little else is. */
+/** Looks like a session's name, which little else does. */
 const SESSION_NAME = /^[\da-f]{8}/;
 
 const IN_BRACKETS = /^\[(\d+)(?:\.(\d+))?\]$/;
@@ -96,7 +96,10 @@ async function find(asked: string, flags: Flags): Promise<Recalled> {
 /** The session that `asked` names, if it is a ref. */
 const sessionIn = (asked: string): string | undefined => parseRef(refIn(asked) ?? "")?.session;
 
-/** A ref whose session is unknown was searched for as words, which is right only for the likes of `localhost:8080`. */
+/**
+ * A ref with an unknown session was searched for as plain words. That is right for `localhost:8080`, but not for a
+ * mistyped ref.
+ */
 function explainUnknownRef(asked: string, recalled: Recalled, { transcript }: Flags): void {
   const name = sessionIn(asked);
   if (name === undefined || recalled.kind !== "hits") return;

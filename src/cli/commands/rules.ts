@@ -121,7 +121,7 @@ function add(words: string[], flags: Flags & { readonly topic?: string[] }): Pro
   return withHolder(flags, async (ledger) => {
     const branch = flags.branch && (await branchNamed(ledger, flags.branch));
     const { id } = await addRule(ledger, { text: words.join(" "), topics: flags.topic, branch, again: true });
-    // It may have been there already, and the ledger's word on it is what holds.
+    // The rule may have existed already, so what is reported is read back from the ledger.
     const rule = (await ruleEntries(ledger, { branch })).find((it) => it.id === id);
     if (!rule) throw new HeldoverError("no-such-rule", `${id} was revoked as soon as it was added.`);
     if (String(rule.topics ?? "") !== String(flags.topic ?? ""))

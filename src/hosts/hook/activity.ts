@@ -68,7 +68,10 @@ export function logFault(source: Omit<Fault, "time" | "message">, error: unknown
 export const activityPath = (project: string, name: keyof Activity): string =>
   join(hooksDirectory(), "projects", project, `${name}.json`);
 
-/** No answer depends on a note, so one that cannot be written is let go. The session's store reports the disk. */
+/**
+ * Records an activity. A failure to write is ignored: no answer depends on it, and the session's store reports a bad
+ * disk.
+ */
 export function noteActivity<Name extends keyof Activity>(
   project: string,
   name: Name,
@@ -83,7 +86,7 @@ export function lastActivity<Name extends keyof Activity>(project: string, name:
   return readStored(activityPath(project, name));
 }
 
-/** In milliseconds. What never happened is endlessly old. */
+/** In milliseconds. Infinity for what never happened. */
 export const ageOf = (timed: Timed | undefined): number => (timed ? Date.now() - Date.parse(timed.time) : Infinity);
 
 /** The session that is calling Heldover's MCP server now. The protocol does not say, but the pre-tool hook saw the call. */

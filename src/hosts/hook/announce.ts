@@ -16,7 +16,10 @@ function briefly(lines: readonly string[]): string[] {
   return more > 0 ? [...lines.slice(0, MOST_LINES), `And ${more} more: see \`heldover rules list\`.`] : [...lines];
 }
 
-/** Rules are known by their words, since an id changes when the ledger takes a rule over from a prompt. */
+/**
+ * Tells the person what has changed since the last call. Rules are compared by their text, since a rule from a pending
+ * prompt gets another id once it is in the ledger.
+ */
 export function announce(
   { store, config, tell }: Visit,
   rules: readonly RuleInForce[],
@@ -38,7 +41,7 @@ export function announce(
   const remembered = rules.filter(({ scope, kept, source }) => kept || (scope === "user" && !source));
   const known = store.get("announced") ?? { rules: [], waived: [] };
   store.set("announced", { rules: [...new Set([...stopping, ...remembered].map(({ text }) => text))], waived });
-  // With nowhere to note that it was said, it would be said at every call.
+  // If the store cannot be written, nothing is announced, or it would be announced again at every call.
   if (store.failure()) return;
 
   const ended = known.rules

@@ -25,10 +25,13 @@ const TAIL = 1_048_576;
 const POLL = 50;
 /** Marks a session whose plugin has been heard from, or whose user has been told that it has not. */
 const PLUGIN = "plugin";
-/** For so many events, a summary is as good as a new handoff. */
+/** A summary that we wrote is taken to be current for this many events after it. */
 const RECENT_EVENTS = 50;
 
-/** A host writes its transcript a moment late, and what is missing from it now would be lost for good. */
+/**
+ * Waits for the message `id` to reach the transcript. A host writes it a moment late, and a summary made without it
+ * would lose it for good.
+ */
 async function written(transcript: string, id: string): Promise<boolean> {
   for (let waited = 0; waited < LIMITS.server; waited += POLL) {
     if (readPart(transcript, Math.max(0, sizeOf(transcript) - TAIL), TAIL).includes(id)) return true;
@@ -44,7 +47,7 @@ async function summaryFrom(visit: Visit, { keepsTurns }: Compacting, reached: Re
   const write = (budget: number) => branchHandoff(ledger, branch, { ...packing, budget });
   const first = await write(visit.config.budget ?? BUDGET);
   const { gap } = first.record.resume;
-  // The host's earlier summary is then all that is left of that stretch.
+  // With such a gap, only the host's earlier summary tells of that part of the session, and ours must not replace it.
   if (gap && gap.kind !== "partway") throw new Error("the record lacks part of this session's history");
   const { text } = first.budgetForRules ? await write(first.budgetForRules) : first;
   const turns = keepsTurns ? "" : await lastTurns(ledger, branch);
@@ -57,7 +60,7 @@ async function instantSummary(visit: Visit, moment: Compacting): Promise<string>
   if (!transcript) throw new Error("the host keeps no transcript of this session");
   if (moment.lastMessage && !(await written(transcript, moment.lastMessage)))
     throw new Error("the transcript lacks the last message");
-  // An error that got out of here would count as the ledger's.
+  // Errors are returned, not thrown: `reachLedger` would take a thrown one for a failure of the ledger.
   const made = await reachLedger(visit, { capture: true, limit: LIMITS.window }, (reached) =>
     summaryFrom(visit, moment, reached).catch((error) => new Error(causeOf(error))),
   );
@@ -83,7 +86,7 @@ export async function beforeCompaction(visit: Visit, moment: Compacting): Promis
   }
   if (!moment.steerable && !visit.config.modelHelp) return {};
   const steering = await reachLedger(visit, { capture: true }, async (reached) => {
-    // It reads while the host's summariser writes.
+    // The helping model works while the host's summariser does.
     startHelper(visit, reached.branch);
     return moment.steerable ? steeringFor(reached) : undefined;
   });

@@ -26,7 +26,7 @@ import { sizeOf } from "./stamp.js";
 import type { Visit } from "./visit.js";
 import { packingFor } from "./window-text.js";
 
-/** Its transcript is known where it may have more than the ledger. */
+/** A session to continue. `path` is its transcript, which may have events that the ledger lacks. */
 type Source = Pick<Work, "session"> & { readonly path?: string | undefined };
 type Candidate = Work & Source;
 
@@ -111,7 +111,7 @@ export async function continueHere(visit: Visit, reached: Reached, prompt: strin
     offer(visit, unfinished(others), "If you meant other work, type `continue` and its id in a fresh session");
     return handoff;
   }
-  // Moving would leave this session's own goal and rules behind, which takes more than a guess.
+  // This session has its own goal or rules, which moving would leave behind. So the other work is only offered.
   const plainlyMeant = meant.filter(({ record }) => !own || !hasWork(own) || namesGoal(asked, record));
   const offered = !best && asked.looksBack && !isBusy ? works : plainlyMeant;
   offer(visit, unfinished(offered), "Heldover can bring other work here, if you type `continue` and its id");

@@ -16,9 +16,11 @@ import type { Visit } from "./visit.js";
 /** Rebuilds the session's checks from the ledger, having first read the transcript if `capture` is set. */
 type Refresh = (options: { readonly capture: boolean }) => Promise<void>;
 
-/** More than this is quicker to capture than to look through, call after call. */
+/**
+ * In bytes. When the transcript has grown by more than this, capturing it is quicker than scanning it before each call.
+ */
 const MAX_UNSEEN = 4_000_000;
-/** Less than this is quicker to look through again than to note as seen. */
+/** In bytes. Scanning less than this again is quicker than writing down that it was scanned. */
 const WORTH_NOTING = 50_000;
 
 const MOST_ASKED = 8;
@@ -55,7 +57,10 @@ function remembered({ tool, input, action }: ToolCall): ToolCall {
   return maskValue({ tool, input: action.kind === "other" ? input : undefined, action: brief }) as ToolCall;
 }
 
-/** A remote ledger has no stamp, so its checks last only while it is being left alone. */
+/**
+ * Whether the cached checks can be used. A remote ledger has no stamp, so they can only during the pause after it has
+ * failed.
+ */
 function isCurrent(checks: Parts["checks"] | undefined): boolean {
   if (!checks || checks.stamp !== stampOf(checks.files)) return false;
   return checks.until === undefined ? checks.stamp !== "" : Date.now() < checks.until;
@@ -103,12 +108,12 @@ export async function guardCall(
     checks = store.get("checks");
   }
 
-  // Only the transcript knows whether the earlier attempt worked, and whether anything has changed since.
+  // A repeat of one of these needs a capture, to learn whether the earlier attempt worked and what has changed since.
   const again = [...(store.get("seen")?.effects ?? []), ...(checks?.guard.done ?? []).map(({ key }) => key)];
-  // What could not be written over says nothing of what has happened since.
+  // If the store cannot be written, what it holds may be out of date.
   const news = hasNews(visit, size) || store.failure() !== undefined;
   if (news) store.drop("checks");
-  // Nor does anything else know whether the check that must come before a commit has passed.
+  // Under a rule such as "run the tests before committing", a commit needs a capture, to learn whether they passed.
   const ordered =
     /\b(?:git (?:commit|push)|pr create)/.test(effect ?? "") &&
     (checks?.guard.checks.some(({ needs }) => needs) ?? true);
@@ -117,7 +122,8 @@ export async function guardCall(
     news || (unchecked && checks?.trustsPrompt) || (effect !== undefined && (again.includes(effect) || ordered));
   if (capture || !isCurrent(checks)) await update(capture);
   let verdict = await verdictOn(visit, call, checks, effect);
-  // A denial names its rule's id, which a rule has only once the ledger holds it. A question may have had its answer.
+  // The call is captured and judged again in two cases. A rule from a pending prompt has no id for the denial to name
+  // until the ledger holds it, and the person may have answered an earlier question.
   const mayBeAnswered = verdict.kind === "ask" && Boolean(store.get("asked")?.open.length);
   const stops = verdict.kind === "deny" || verdict.kind === "ask";
   if (!capture && !checks?.until && (mayBeAnswered || (unchecked && (stops || checks?.trustsPrompt)))) {

@@ -1,4 +1,4 @@
-// The hook's part in making rules outlive their session: it keeps the ledger, the chat and the rules file in line.
+// After a capture, brings the ledger, `.heldover/rules.md` and what the user asked to keep into line with each other.
 import { keepRules, type Wish, wishesIn } from "../../branch/keep-rules.js";
 import { openUserLedger } from "../../branch/project-ledger.js";
 import type { Standing } from "../../branch/rules.js";

@@ -13,7 +13,7 @@ export interface Notices {
   take(): string | undefined;
 }
 
-/** One subject for the ledger and the hooks' own files, since one full disk takes both. */
+/** The `tellOnce` subject for failures of both the ledger and the hooks' own files, since a full disk causes both. */
 export const STORAGE = "storage";
 
 const LONGEST_CAUSE = 300;

@@ -21,7 +21,7 @@ async function prune({ config: { retentionDays }, place }: Visit, { ledger }: Re
   await ledger.archive.prune(before ? { before } : {});
 }
 
-/** At most once for each prompt of the person's. */
+/** Why the agent should go back to work, if it should. It is sent back at most once for each prompt. */
 async function objection(
   { moment, config, store, agent, tell }: Visit,
   { ledger, branch, user }: Reached,
@@ -38,7 +38,7 @@ async function objection(
   return reason;
 }
 
-/** The next prompt rebuilds the checks anyway, so this leaves them. */
+/** Captures the turn. It does not rebuild the guard's checks, since the next prompt will. */
 export async function pause(visit: Visit): Promise<Reply> {
   const sendBack = await reachLedger(visit, { capture: true }, async (reached) => {
     await keepProgress(visit, reached).then(

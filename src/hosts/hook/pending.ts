@@ -23,7 +23,10 @@ function isStoredAs(prompt: string, message: string): boolean {
   return [prompt, prompt.replace(/^\/\S+/, "")].some((typed) => masksMoreOf(bare(message), bare(typed)));
 }
 
-/** The user's messages past a place, and their last one before it. The host's count too: a prompt may turn out to be one. */
+/**
+ * The user's messages after `place`, and their last one before it. The host's messages after it count too, since what
+ * the hook took for a prompt may be stored as the host's.
+ */
 async function saidSince(ledger: Ledger, branch: string, place: number): Promise<string[]> {
   let said: string[] = [];
   for await (const found of archivedAfter(ledger, branch, place - LOOK_BACK)) {
@@ -35,7 +38,9 @@ async function saidSince(ledger: Ledger, branch: string, place: number): Promise
   return said;
 }
 
-/** A prompt that is among the messages takes the earlier ones with it: those were never stored. */
+/**
+ * The prompts after the last one that is among `messages`. Any before that one were never stored, and never will be.
+ */
 export const promptsNotIn = (messages: readonly string[], prompts: readonly string[]): string[] =>
   prompts.slice(prompts.findLastIndex((prompt) => messages.some((text) => isStoredAs(prompt, text))) + 1);
 

@@ -23,7 +23,7 @@ export async function keepProgress(
   { ledger, branch, ...query }: Reached,
 ): Promise<void> {
   if (progress === undefined || branch === undefined) return;
-  // A cloned project brings its links along with its settings.
+  // A cloned project could ship both the setting and a symbolic link that points outside it.
   if (!staysInProject(progress, place.root))
     throw new Error(`${progress} is a link that leaves the project, so it is not written.`);
   const before = contentOf(progress);

@@ -12,7 +12,7 @@ import { ledgerIsRemote, sizeOf } from "./stamp.js";
 import { LIMITS, within } from "./time-limit.js";
 import type { Visit } from "./visit.js";
 
-/** What the branch layer's queries take to find the rules that bind this session. */
+/** The open ledgers and the session's branch. It can be passed as the query of `rulesInForce` and the like. */
 export interface Reached {
   readonly ledger: Ledger;
   readonly user: Ledger | undefined;
@@ -50,7 +50,7 @@ async function capture(visit: Visit, ledger: Ledger, user: Ledger | undefined): 
     visit.tellOnce("transcript", `Heldover cannot record this session, so a handoff will lack it: ${causeOf(error)}.`);
     return visit.fault(error);
   });
-  // Nor is it tried again before every call.
+  // Noted even after a failure, so that the transcript is not read again before every call.
   store.set("seen", { size, bound: !captured || captured.branch !== undefined, effects: [] });
   if (captured) visit.settle("transcript");
   if (captured?.forkedFrom) visit.tell(FORKED);
@@ -113,7 +113,8 @@ export async function reachLedger<Value>(
   if (resting && moment.kind === "call") return undefined;
   const opened: Ledger[] = [];
   try {
-    // Only a capture shows that a ledger is well again: a locked or a full one can still be read.
+    // After an outage, the work always includes a capture. Only a write shows that the ledger is well again, since a
+    // locked or full one can still be read.
     const working = work(visit, capture || outage !== undefined, opened, use).finally(() => closeAll(opened));
     const value = await within(resting ? LIMITS.ledger : limit, "the work with the ledger", working);
     if (outage) store.drop("outage");
@@ -128,7 +129,7 @@ export async function reachLedger<Value>(
   }
 }
 
-/** Reads a ledger that has just failed, if it did open. A second failure is no news. */
+/** Reads from a ledger that has just failed, if it did open. A second failure is not reported. */
 export async function readLedger<Value>(visit: Visit, use: Use<Value>): Promise<Value | undefined> {
   if (!visit.store.get("outage")?.opened) return undefined;
   const opened: Ledger[] = [];

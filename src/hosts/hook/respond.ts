@@ -10,7 +10,10 @@ const MOST_SCHEDULED = 50;
 /** Loads the rest of the hook. Calls, results and requests come many times a turn, and do without it wherever they can. */
 export type WithLedger = () => Promise<typeof import("./with-ledger.js")>;
 
-/** For a host that forgets, the text that opened the window goes with every request, unchanged so that it stays cached. */
+/**
+ * For a host that keeps no injected text (`hooks.forgets`): the text that opened the context window goes with every
+ * request, unchanged so that the provider's cache holds.
+ */
 async function repeatOpening(visit: Visit, named: string | undefined, withLedger: WithLedger): Promise<Reply> {
   const known = visit.store.get("window") ?? {};
   const name = named === undefined ? known.name : shortName(named);

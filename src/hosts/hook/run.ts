@@ -12,7 +12,10 @@ interface Answer {
   readonly output?: string;
 }
 
-/** Longer than the work with the ledger and the stand-in for it may take, so that it ends only what nothing else did. */
+/**
+ * The time limit on the whole hook. It is longer than the limits within it put together, so it ends only a hook that
+ * those did not.
+ */
 const lastResort = ({ kind }: Moment): number =>
   2 * LIMITS.server +
   LIMITS.ledger +
@@ -42,7 +45,10 @@ function tellOfStorage({ store, tellOnce }: Visit): void {
   tellOnce(STORAGE, `Heldover ${lost}. The last known rules and the exact checks still hold. The cause: ${cause}.`);
 }
 
-/** Nobody would see a line for the person then, and what is told once would be used up. */
+/**
+ * Whether the host shows the person nothing at this moment. Notices are then held back, so that one that is told only
+ * once is not wasted.
+ */
 const isUnseen = (moment: Moment): boolean =>
   moment.kind === "compaction" ? !moment.replaceable : moment.kind === "pause" && moment.last === true;
 
@@ -79,7 +85,7 @@ export async function runHook(name: string, input: NodeJS.ReadableStream, withLe
   let fault = (error: unknown): void => logFault({ host: name }, error);
   try {
     const reading = within(LIMITS.ledger, "reading the host's payload", readPayload(input));
-    // Read all the same, or the host would be writing to a closed pipe.
+    // The payload is read even when hooks are off, or the host would be writing to a closed pipe.
     if (process.env.HELDOVER_HOOKS === "off")
       return await reading.then(
         () => ({}),

@@ -30,7 +30,10 @@ export interface Parts {
     readonly files: readonly string[];
     readonly stamp: string;
     readonly guard: GuardState;
-    /** They permit something on the word of a prompt, which the transcript may yet show to be no person's. */
+    /**
+     * The checks allow something because of a pending prompt, which the transcript may yet show was not typed by a
+     * person.
+     */
     readonly trustsPrompt?: boolean | undefined;
     /** Set when they stand in for the ledger's, which is tried again at this time. */
     readonly until?: number;
@@ -39,15 +42,21 @@ export interface Parts {
   readonly known: { readonly rules: readonly RuleInForce[]; readonly upTo: number };
   /** What a version of Heldover made of some rules, so that no later run need read them again. */
   readonly compiled: { readonly version: string; readonly rules: CompiledRules };
-  /** How many bytes of the transcript hold no words of the user's that are news, and the effects begun since capture. */
+  /**
+   * The transcript's size up to which it has no unread message from the user, whether the session has a branch, and the
+   * effects begun since the last capture.
+   */
   readonly seen: { readonly size: number; readonly bound: boolean; readonly effects: readonly string[] };
   /** Masked prompts that the transcript did not hold yet when the branch had `after` events. */
   readonly pending: { readonly after?: number | undefined; readonly prompts: readonly string[] };
   /** The rules that the person knows to stop calls, and the lines that told them of waivers. */
   readonly announced: { readonly rules: readonly string[]; readonly waived: readonly string[] };
-  /** The last words of which the person was told what is kept. */
+  /** The last message for which the person was told which of its rules are kept. */
   readonly wished: string;
-  /** The short name of the words with which this turn was sent back. Some hosts hand them on as a prompt. */
+  /**
+   * A hash of the text with which the agent was sent back in this turn. Some hosts pass that text to the hook as if it
+   * were a prompt.
+   */
   readonly sentBack: string;
   /** The calls of this request that were put to the person, masked, and those of them that then ran. */
   readonly asked: { readonly open: readonly ToolCall[]; readonly agreed: readonly ToolCall[] };
@@ -70,7 +79,10 @@ export interface Parts {
     readonly held?: readonly string[];
     /** It opened before the host's summary could be read, so what that lacks is still to be given. */
     readonly awaitsSummary?: boolean | undefined;
-    /** For a host that forgets: what opened the window, the rules in force then, and what prompts have added. */
+    /**
+     * For a host that keeps no injected text: what opened the window, the rules in force then, and what prompts have
+     * added.
+     */
     readonly opening?: { readonly text: string; readonly rules: readonly string[] } | undefined;
     readonly added?: readonly string[];
   };
@@ -133,7 +145,7 @@ export function sessionStore(session: string, agent = ""): SessionStore {
       unwritten.has(name) ? (unwritten.get(name) as Parts[Name]) : readStored<Parts[Name]>(pathOf(name)),
     set(name, value) {
       if (attempt(() => writeStored(pathOf(name), value))) return void unwritten.delete(name);
-      // Left there, these would pass for current.
+      // The old files are removed, or a later hook would take them for current.
       if (name === "checks" || name === "seen") drop(name);
       unwritten.set(name, value);
     },

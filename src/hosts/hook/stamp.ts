@@ -4,7 +4,7 @@ import { CHECKS_VERSION } from "../../guard/check.js";
 
 export const ledgerIsRemote = (): boolean => process.env.HELDOVER_LEDGER?.includes("://") === true;
 
-/** What one version made of a rule, another may make differently. */
+/** Part of every cache of compiled rules, since another version may compile a rule differently. */
 export const VERSION = `${manifest.version} ${CHECKS_VERSION}`;
 
 /** A rule can expire with no write to show it, so no stamp lasts longer than this. */
@@ -26,8 +26,8 @@ function describe(path: string): string {
 }
 
 /**
- * Changes whenever anyone writes to one of these ledgers, by whatever door, and when Heldover is upgraded. A remote
- * ledger has no stamp, so it is asked each time.
+ * A string that changes whenever anyone writes to one of these ledgers, and when Heldover is upgraded. A remote ledger
+ * has no stamp, so it is asked each time.
  */
 export function stampOf(ledgers: readonly string[]): string {
   if (ledgerIsRemote()) return "";

@@ -6,7 +6,7 @@ import { clip, oneLine } from "../../text/cut.js";
 import { inQuotes } from "../../text/markdown.js";
 import type { Reached } from "./reach-ledger.js";
 
-/** It must not leave anything to our notes: they hold only what Heldover is sure of. */
+/** The summary must still be complete, since our notes hold only what Heldover is sure of. */
 const GUIDANCE = `Heldover will put notes beside your summary, with the user's exact words and the recorded results of calls. Write the summary in full as usual, and so that it agrees with them:
 - Give each of the user's rules and decisions in their own words, in quotation marks. Neither widen nor soften one, and leave out none that still holds. If later words of theirs limit one, quote those too.
 - Say that a check passed, or that something was committed, pushed or sent, only where a tool's result shows it. Mark anything else as unverified.

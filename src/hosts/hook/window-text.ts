@@ -39,7 +39,10 @@ const RECENT_EVENTS = 50;
 /** A session that starts so soon after `heldover resume` is about to get its handoff as its first message. */
 const RESUMING = 120_000;
 
-/** By its words, since a rule's id changes when the ledger takes it over from a prompt. */
+/**
+ * Marks a rule as given to the agent. It is made from the text, since a rule from a pending prompt gets another id once
+ * it is in the ledger.
+ */
 export const givenKey = ({ text }: RuleInForce): string => `given:${digest(text)}`;
 
 export function packingFor({ config, host }: Visit) {
@@ -63,7 +66,10 @@ function documentFor({ moment }: Visit, recent: readonly Event[] = []): Document
   return compacted ? "supplement" : "handoff";
 }
 
-/** Another task's handoff would set the agent to work on it, so only the person hears that there is one. */
+/**
+ * What a new session starts with: pinned and kept rules, and recorded facts. Unfinished work elsewhere is mentioned
+ * only to the person, since its handoff would set the agent to work on it.
+ */
 async function freshText(visit: Visit, { ledger, branch }: Reached, rules: readonly RuleInForce[]): Promise<string> {
   const { place, host, session } = visit;
   const resuming = ageOf(lastActivity(place.project, "resumed")) < RESUMING;

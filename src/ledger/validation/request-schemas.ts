@@ -96,7 +96,7 @@ const operation = z.discriminatedUnion("op", [
     version: optional(count),
     reason: text,
     replacedBy: optional(name),
-    endedBy: text,
+    endedBy: optional(nameUpTo(2 * LIMITS.nameLength)),
   }),
   object({ op: literal("migrate"), id: name, version: count, schema: name, data: z.unknown() }),
   object({ op: literal("restore"), branch: optional(name), at: optional(count), ids: names }),

@@ -43,6 +43,6 @@ export const grantThing = ({ id, to, rights, revoked }: Grant): Thing => ({
   status: revoked ? "revoked" : "current",
 });
 
-/** Whoever decides must see all that they decide on, so this is never cut. */
+/** A payload as masked JSON. It is never cut, since a person approves it as shown. */
 export const inputOf = (value: unknown): string | undefined =>
   value === undefined || value === null ? undefined : JSON.stringify(maskValue(value), null, 2);

@@ -31,7 +31,7 @@ export async function graphView(ledger: Ledger, branch: string, limit = NODES): 
   /** What was relied on, which for an entry may be an earlier version than the present one. */
   async function reliedOn(on: Dependency): Promise<Row | undefined> {
     const row = known.get(keyOf(on));
-    // A grant that has fallen is no longer listed.
+    // A grant that was revoked is no longer listed.
     if ("grant" in on && !row)
       return {
         thing: { key: keyOf(on), id: on.grant, kind: "grant", text: on.grant, status: "revoked" },

@@ -1,4 +1,4 @@
-// What the routes about the ledger answer, and what the page may ask the ledger to do.
+// The responses of the inspector's routes about the ledger.
 import type { Ref } from "../../transcript/event.js";
 import type { ReviewChoice, RuleVerb } from "./action-schema.js";
 
@@ -114,13 +114,14 @@ export interface Quoted {
   readonly text: string;
 }
 
-/** One wording, however many times and places it was said in. */
+/** A call that the guard stopped under a rule. */
 export interface StoppedCall extends Quoted {
   readonly time: string;
   /** The guard denied it, or else the host asked the person, whose answer may be known. */
   readonly outcome: "denied" | "asked" | "allowed" | "refused";
 }
 
+/** One row of the Rules view: one wording, however many times and places it was said in. */
 export interface RuleLine {
   readonly key: string;
   readonly text: string;

@@ -65,8 +65,8 @@ export function openSession(first: InspectedSession): Promise<OpenedSession> {
     const record = auditor.record();
     const { format = "", cwd } = record.sources.at(-1) ?? {};
     const last = events.findLast(({ kind, author }) => kind === "compaction" || !["host", "operator"].includes(author));
-    // What a hook adds after a compaction belongs in its audit, which is closed now. A warning may be of a line that
-    // was still being written. Both need a fresh reading.
+    // Reading can go on from the cursor unless the session ends in a compaction, whose audit would miss what a hook
+    // adds next, or the first read gave a warning, which may be about a half-written line.
     const isSettled =
       reading.cursor !== undefined && last?.kind !== "compaction" && (cursor !== undefined || warnings.size === 0);
     const opening = events.find(

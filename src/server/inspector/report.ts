@@ -25,7 +25,8 @@ type Cite = (cited: { readonly ref?: Ref | undefined; readonly text: string }) =
 
 async function addHandoffs(answers: Answers, cite: Cite, workspace: Workspace, opened: OpenedSession): Promise<void> {
   const boundaries: Boundary[] = [...opened.records.map((_, i) => i + 1), "end"];
-  // Only the handoff that can be taken away is written at every budget, or handoffs would be most of the time and the file.
+  // Only the final handoff is written at every budget. Doing so at each compaction would take most of the time and of
+  // the file.
   for (const boundary of boundaries)
     for (const budget of boundary === "end" ? BUDGETS : [FIRST_BUDGET]) {
       const handoff = await handoffView(workspace, opened, boundary, budget);

@@ -21,7 +21,9 @@ type Waiting = { readonly key: string; readonly time: string; readonly branch: s
   | { readonly effect: Effect }
 );
 
-/** One whose compensation is on its way has been decided. It comes back if that fails. */
+/**
+ * Whether an effect's compensation is scheduled or done. Such an effect needs no review, unless the compensation fails.
+ */
 async function isBeingUndone(ledger: Ledger, { branch, compensatedBy }: Effect): Promise<boolean> {
   const [undoing] = compensatedBy ? await ledger.effects({ branch, ids: [compensatedBy] }) : [];
   return undoing !== undefined && undoing.state !== "failed" && undoing.state !== "cancelled";
@@ -39,7 +41,7 @@ async function doubtedOn(ledger: Ledger, branch: string): Promise<Waiting[]> {
   return found;
 }
 
-/** On one branch or on all, the oldest first. Of those that fell together, a ground comes before what rests on it. */
+/** What waits on one branch or on all, the oldest first. At equal times, an entry comes before what depends on it. */
 export async function waitingIn(ledger: Ledger, only?: string): Promise<Waiting[]> {
   const outcomes = await ledger.outcomes({ branch: only, waiting: true });
   const found: Waiting[] = outcomes.map((outcome) => {
@@ -50,7 +52,7 @@ export async function waitingIn(ledger: Ledger, only?: string): Promise<Waiting[
   for (let i = 0; i < branches.length; i += ABREAST)
     for (const doubted of await Promise.all(branches.slice(i, i + ABREAST).map(({ id }) => doubtedOn(ledger, id))))
       for (const waiting of doubted) found.push(waiting);
-  // A call that was cut short in some session holds nobody up, so it comes after all that does.
+  // Observed effects, such as a call that was interrupted in some session, block nobody and so come last.
   const isSeen = (waiting: Waiting): number => Number("effect" in waiting && waiting.effect.observed === true);
   return found.sort((a, b) => isSeen(a) - isSeen(b) || a.time.localeCompare(b.time));
 }

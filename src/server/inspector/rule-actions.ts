@@ -12,7 +12,7 @@ const REASONS = { unpin: "Unpinned by the user", revoke: "Revoked by the user", 
 async function carryOut(workspace: Workspace, ledger: Ledger | undefined, request: RuleAction): Promise<unknown> {
   if ("text" in request) return ledger && addRule(ledger, { text: request.text, again: true });
   const user = await workspace.userLedger?.();
-  // One line of the Rules view stands for every saying of its words.
+  // One row of the Rules view stands for every entry with that wording.
   const sayings = (await ruleSayings(workspace, request)).byWording.get(request.rule);
   if (!sayings) throw new HeldoverError("not-found", "This rule is no longer in force: someone has dealt with it.");
   const { action } = request;

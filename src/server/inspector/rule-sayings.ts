@@ -18,7 +18,7 @@ export interface RulesQuery {
   readonly limit?: number | undefined;
 }
 
-/** One that only a transcript has is on no branch. */
+/** A rule and its branch. It has none if it was read from a transcript that is in no ledger. */
 export type RuleSaying = RuleInForce & { readonly branch?: string };
 
 export interface RuleSayings {

@@ -59,7 +59,7 @@ function hitsIn(id: string, events: readonly Searched[], q: string, limit: numbe
     ref && namesSession(ref.session, id) ? isNamed : ({ text }: Searched) => patterns.every((it) => it.test(text));
   const found = events.filter(matches).sort((a, b) => rankOf(a) - rankOf(b));
   const hits: EventPreview[] = [];
-  // A link to one more hit would take the room of that hit.
+  // If only one hit would be left over, it is shown instead of a "1 more" link.
   const most = found.length === limit + 1 ? found.length : limit;
   let looked = 0;
   for (const event of found) {
@@ -107,7 +107,8 @@ export function createSearch(): (workspace: Workspace, query: SearchQuery) => Pr
     for await (const batch of withRepeatsMasked(session.events()))
       for (const event of batch) if (isShown(event)) events.push({ ...lineOf(event), text: textOf(event) });
     const size = events.reduce((sum, { text }) => sum + text.length + 100, 0);
-    // Every search goes through all sessions in turn, so dropping an old one for a new would only ever miss.
+    // A full cache drops nothing. Each search reads the sessions in order, so evicting the oldest would make every read
+    // a miss.
     const used = [...kept.values()].reduce((sum, other) => sum + other.size, size);
     if (used <= LIMITS.keptCharacters) kept.set(session.key, { version, events, size });
     return events;

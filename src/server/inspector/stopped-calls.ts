@@ -22,7 +22,8 @@ export async function stoppedCalls(
     if (call.kind === "event") stops.push({ call: { ...stop, text: clip(oneLine(call.text), LONGEST_CALL) }, isUnder });
   }
 
-  // A denial is a call's result, and quotes its rule.
+  // The hook that denies a call opens no ledger. The only record is the denial's text, which the host stores as the
+  // call's result.
   for (const { ref, time } of await ledger.archive.search({ query: DENIED, author: "tool", branch, limit: MOST })) {
     const denial = await recall(ledger, ref);
     if (denial.kind !== "event" || !isDenial(denial.text) || !denial.paired) continue;
