@@ -42,8 +42,6 @@ export function keepPriority(score: number, text: string): number {
 /** The room for those that are more likely not. A small budget is mostly theirs, since nothing else can bring them back. */
 export const doubtfulShare = (budget: number) => ({ name: "doubtful", tokens: Math.max(330, 0.2 * budget) });
 
-export const likelyShare = (budget: number) => ({ name: "likely", tokens: Math.max(400, 0.2 * budget) });
-
 /** Evidence and observations, by their weight. */
 export const weightPriority = (weight: number): number => 26 + 60 * weight;
 

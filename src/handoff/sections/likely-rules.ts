@@ -3,7 +3,7 @@ import type { Keep, Said, WorkRecord } from "../../record/record.js";
 import { MAY_HOLD } from "../../record/rounds/layout.js";
 import { keepName } from "../item-names.js";
 import type { Draft, Page } from "../page.js";
-import { doubtfulShare, keepPriority, likelyShare, PRIORITY } from "../priority.js";
+import { doubtfulShare, keepPriority, PRIORITY } from "../priority.js";
 import { coversOf, lengthOf, neededNotes, quoteOf, TERSE } from "../quoting.js";
 import { isAsserted } from "./rules.js";
 
@@ -54,9 +54,8 @@ function addKeepsOf(page: Page, record: WorkRecord, said: Said, settled: readonl
     const unlessShown = words && page.quote([words], "").slice(2);
     const add = (priority: number, share?: Draft["share"]): void =>
       page.add({ section: "history", order, text, covers, unlessShown, priority, share });
-    add(priority, likely ? likelyShare(page.budget) : doubtfulShare(page.budget));
-    // Past its share, it waits until the state of the work has had room.
-    if (priority > PRIORITY.whole) add((likely ? PRIORITY.claim : PRIORITY.floor) + (priority - PRIORITY.whole) / 10);
+    add(priority, likely ? undefined : doubtfulShare(page.budget));
+    if (!likely && priority > PRIORITY.whole) add(PRIORITY.floor + (priority - PRIORITY.whole) / 10);
   };
   const priorityOf = (held: readonly Keep[], text: string): number =>
     keepPriority(

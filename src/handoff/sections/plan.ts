@@ -34,10 +34,15 @@ export function addPlan(
   const context = (limit: number): string[] => (first ? [LABELS.context + abridgeToLine(first, limit)] : []);
   const told = (limit: number): string[] =>
     steps.map((step) => {
-      const body = limit > 0 ? parts.find(({ heading }) => heading === step)?.body : undefined;
+      const [part, namesake] = parts.filter(({ heading }) => heading === step);
+      const body = limit > 0 && !namesake ? part?.body : undefined;
       return LABELS.step + step + (body ? `: ${abridgeToLine(body, limit)}` : "");
     });
-  const bounds = constraints.map((constraint) => LABELS.constraint + constraint);
+  // "Caching" means one thing under "Requirements" and another under "Out of scope".
+  const bounds = constraints.map((constraint) => {
+    const heading = parts.find(({ body }) => body.replaceAll("**", "").includes(constraint.slice(0, 40)))?.heading;
+    return LABELS.constraint + (heading ? `(under ${inQuotes(heading)}) ` : "") + constraint;
+  });
   const forms: (readonly [priority: number, lines: readonly string[]])[] =
     section === "goal"
       ? [

@@ -258,3 +258,9 @@ test("a claim to have deployed is doubted, unless a script may have done it", as
   expect(await claimed(started().edit("a.ts"))).toContain("no call on record shows it");
   expect(await claimed(started().edit("a.ts").run("scp app prod:/srv"))).not.toContain("no call on record shows it");
 });
+
+test("a plan's constraint comes with the heading that gives it its sense", async () => {
+  const plan = "# Blank rows\n## Steps\n1. Read\n2. Skip\n## Out of scope\n- Caching of parsed sheets\n";
+  const text = await textOf(session().user(`Implement the following plan:\n\n${plan}`, { planContent: plan }));
+  expect(text).toContain('- Constraint: (under "Out of scope") Caching of parsed sheets');
+});

@@ -80,7 +80,16 @@ function carryQuote({ conversation, rules, at }: FoldState, quote: Quoted, opens
 
   // Among the rules stands only part of a message. As the goal or the request, it stands whole.
   if (section === "goal") removeWhere(conversation.messages, (message) => message.ref === ref);
-  if (conversation.messages.some((message) => message.ref === ref)) return;
+  const known = conversation.messages.find((message) => message.ref === ref);
+  if (known) {
+    // Several sentences of one message may each have been quoted by itself.
+    const others = passages.filter((passage) => !known.passages.some((held) => held.includes(passage)));
+    if (others.length === 0) return;
+    known.passages = [...known.passages, ...others];
+    known.keeps = [...(known.keeps ?? []), ...(utterance.keeps ?? [])];
+    known.abridged = true;
+    return;
+  }
   const best = section === "rules" ? utterance.gist : (utterance.rules[0] ?? utterance.gist);
   if (opens && section === "goal") {
     // The goal is printed first. A request after it belongs to the same task.
