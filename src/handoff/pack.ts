@@ -20,7 +20,7 @@ export interface Item {
   /** Neighbours of one list stand under its label, or run on after it, parted by commas. Quotes must be `spaced`. */
   readonly list?: { readonly label: string; readonly inline?: boolean; readonly spaced?: boolean };
   /** Items that name the same share fit within it together. */
-  readonly share?: { readonly name: string; readonly tokens: number };
+  readonly share?: { readonly name: string; tokens(budget: number): number };
 }
 
 export interface Size {
@@ -53,7 +53,7 @@ function sum(texts: readonly string[], measure: Measure): Size {
 const LONGEST_TOKEN = 12;
 
 /** Takes items, the most wanted first, while they fit in `room`. One that does not fit leaves its room to smaller ones. */
-function choose(items: readonly Item[], room: Size, measure: Measure): Item[] {
+function choose(items: readonly Item[], room: Size, budget: number, measure: Measure): Item[] {
   let chosen: Item[] = [];
   let left = room;
   const covered = new Set<string>();
@@ -77,7 +77,7 @@ function choose(items: readonly Item[], room: Size, measure: Measure): Item[] {
     );
     const cost = { tokens: added.tokens - freed.tokens, bytes: added.bytes - freed.bytes };
     const inShare = (spent.get(item.share?.name ?? "") ?? 0) + cost.tokens;
-    if (!fits(cost, left) || (item.share && inShare > item.share.tokens)) continue;
+    if (!fits(cost, left) || (item.share && inShare > item.share.tokens(budget))) continue;
     if (item.share) spent.set(item.share.name, inShare);
     left = { tokens: left.tokens - cost.tokens, bytes: left.bytes - cost.bytes };
     chosen = [...chosen.filter((other) => !replaced.includes(other)), item];
@@ -105,7 +105,7 @@ export function pack(
   const frame = measure(render([]));
   let room = { tokens: limit.tokens - frame.tokens, bytes: limit.bytes - frame.bytes };
   for (;;) {
-    const chosen = choose(items, room, measure);
+    const chosen = choose(items, room, limit.tokens, measure);
     const text = render(chosen);
     const size = measure(text);
     if (fits(size, limit) || chosen.length === 0) return { text, chosen, ...size };

@@ -18,8 +18,8 @@ export type Draft = Omit<Item, "needs" | "order"> & { readonly order?: number };
 /** Collects a document's items, cites their refs, and lays out those that were chosen. */
 export interface Page {
   readonly items: readonly Item[];
-  /** In tokens. */
-  readonly budget: number;
+  /** Whether the budget is at least `ROOMY`. Items depend on no more of it, so that one page serves many budgets. */
+  readonly isRoomy: boolean;
   add(draft: Draft): void;
   /** Whether any item so far covers `name`. */
   has(name: string): boolean;
@@ -66,7 +66,7 @@ function placed({ text, list }: Item, before: Item | undefined): string {
 export function createPage(
   sources: readonly Source[],
   headings: Readonly<Record<string, Heading>>,
-  budget: number,
+  isRoomy: boolean,
 ): Page {
   const items: Item[] = [];
   const bySection = new Map<string, Item[]>();
@@ -84,7 +84,7 @@ export function createPage(
   };
   const page: Page = {
     items,
-    budget,
+    isRoomy,
     add({ section, order = items.length, priority, text, covers, unlessShown, share, list: given }) {
       // Done here, before sizes are taken, so that printing changes nothing.
       const list = given && { ...given, label: neutralise(given.label) };

@@ -1,10 +1,11 @@
 import { hasCode } from "../error.js";
 import { inForce, type WorkRecord } from "../record/record.js";
+import { remembered } from "../text/memo.js";
 import { bearingOn } from "./for-task.js";
 import { AMPLE, smallestBudget } from "./pack.js";
 import { opening } from "./quoting.js";
 import type { CountTokens } from "./tokens.js";
-import { writeHandoff } from "./write-handoff.js";
+import { handoffWriter } from "./write-handoff.js";
 
 export const KINDS = [
   "rules",
@@ -92,10 +93,11 @@ export function planBudget(
   const countTokens = remembered(options.countTokens);
   const wordsInLine = remembered(wordsIn);
   const wordsOf = (lines: readonly string[]): string => ` ${lines.map(wordsInLine).filter(Boolean).join(" ")} `;
-  const writer = (task?: string) =>
-    remembered((budget: number) => {
+  const writer = (task?: string) => {
+    const write = handoffWriter(record, { for: task, countTokens });
+    return remembered((budget: number) => {
       try {
-        const { text, tokens, missingRules } = writeHandoff(record, { budget, for: task, countTokens });
+        const { text, tokens, missingRules } = write({ budget });
         const lines = text.split("\n");
         const [all, quotes] = [wordsOf(lines), wordsOf(lines.filter((line) => line.startsWith(">")))];
         // A message as short as "yes" could stand anywhere, so only a quote counts for it.
@@ -106,6 +108,7 @@ export function planBudget(
         throw error;
       }
     });
+  };
   type Write = ReturnType<typeof writer>;
   const holding = (write: Write, wanted: readonly Piece[], rules = false): number =>
     smallestBudget((budget) => {
@@ -158,12 +161,4 @@ function mostBearingOn(task: string, pieces: readonly Piece[]): Piece[] {
   const ranked = pieces.map((piece) => ({ piece, shared: bearingOf(piece.text) })).sort((a, b) => b.shared - a.shared);
   const least = (ranked[0]?.shared ?? 0) / 2;
   return ranked.slice(0, BEARING).flatMap(({ piece, shared }) => (shared > 0 && shared >= least ? [piece] : []));
-}
-
-function remembered<K, V>(compute: (key: K) => V): (key: K) => V {
-  const known = new Map<K, V>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key) as V;
-  };
 }

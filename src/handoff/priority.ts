@@ -40,7 +40,7 @@ export function keepPriority(score: number, text: string): number {
 }
 
 /** The room for those that are more likely not. A small budget is mostly theirs, since nothing else can bring them back. */
-export const doubtfulShare = (budget: number) => ({ name: "doubtful", tokens: Math.max(330, 0.2 * budget) });
+export const DOUBTFUL_SHARE = { name: "doubtful", tokens: (budget: number) => Math.max(330, 0.2 * budget) };
 
 /** Evidence and observations, by their weight. */
 export const weightPriority = (weight: number): number => 26 + 60 * weight;
@@ -63,7 +63,13 @@ const SHARES = {
 
 export type ShareName = keyof typeof SHARES;
 
-export const shareOf = (name: ShareName, budget: number) => ({ name, tokens: budget * SHARES[name] });
+export const shareOf = (name: ShareName, times = 1) => ({
+  name,
+  tokens: (budget: number) => times * budget * SHARES[name],
+});
 
 /** Lists of names never take more than this, whatever the budget: past it, nobody reads them. */
-export const NAMES_SHARE = { name: "names", tokens: 130 } as const;
+export const NAMES_SHARE = { name: "names", tokens: () => 130 } as const;
+
+/** From this budget on, no number of rules may crowd out the start of the last message. */
+export const ROOMY = 1000;

@@ -66,7 +66,7 @@ export function addReport(
       section,
       order: after?.order ?? page.place(ref),
       priority,
-      share: shareOf(share, page.budget),
+      share: shareOf(share),
       text: after ? `${after.text}\n\n${shown}` : shown,
       covers: [...covers],
     });

@@ -194,7 +194,8 @@ test("a file that changed or went since the agent saw it is marked, where the di
 
 test("two sentences quoted apart from one message both reach the next round", async () => {
   const { text } = await createHandoff(nth(0).user("port the exporter"));
-  const quotes = "## Earlier turns\n> seeing this on my side [9]\n\n> Customer emails are off limits for fixtures. [9]\n\n";
+  const quotes =
+    "## Earlier turns\n> seeing this on my side [9]\n\n> Customer emails are off limits for fixtures. [9]\n\n";
   const { record } = await createHandoff(nth(1).user(text.replace("<!-- end -->", `${quotes}$&`)));
   expect(record.exact.said.find(({ ref }) => ref.endsWith(":9")).passages).toHaveLength(2);
 });

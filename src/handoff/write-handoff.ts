@@ -3,14 +3,15 @@ import type { WorkRecord } from "../record/record.js";
 import { NO_SOURCE } from "../record/rounds/layout.js";
 import { resolvePath } from "../shell/paths.js";
 import { oneLine } from "../text/cut.js";
+import { remembered } from "../text/memo.js";
 import { neutralise } from "../text/neutralise.js";
 import { formatTitle } from "../transcript/format-table.js";
 import { DOCUMENTS, type Document, type DocumentKind } from "./documents.js";
 import { itemsFor, recordFor } from "./for-task.js";
 import { type LeftOut, leftOutText, type Missing, missingFrom } from "./left-out.js";
 import { fits, type Item, type Measure, measurer, type Packed, pack, type Size, smallestBudget } from "./pack.js";
-import { createPage, sessionName } from "./page.js";
-import { PRIORITY } from "./priority.js";
+import { createPage, type Page, sessionName } from "./page.js";
+import { PRIORITY, ROOMY } from "./priority.js";
 import type { CountTokens } from "./tokens.js";
 
 export const DEFAULT_BUDGET = 2000;
@@ -81,24 +82,37 @@ interface Attempt extends Packed, Missing {
   readonly needs?: Size;
 }
 
-function attempt(
-  record: WorkRecord,
-  options: WriteOptions,
-  limit: Size,
-  measure: Measure,
-  advice = UNKNOWN_BUDGET,
-): Attempt {
-  const { as = "handoff", systemResent = false, recall } = options;
+/** All that a document could say of a record. */
+interface Offer {
+  readonly page: Page;
+  readonly part: WorkRecord;
+  readonly offered: readonly Item[];
+}
+
+function offerOf(record: WorkRecord, options: WriteOptions, isRoomy: boolean): Offer {
+  const { as = "handoff", systemResent = false } = options;
   const document = DOCUMENTS[as];
-  const page = createPage(record.sources, document.headings, limit.tokens);
+  const page = createPage(record.sources, document.headings, isRoomy);
   const part = document.part?.(record) ?? record;
   document.fill(page, part, { systemResent, record });
   const all = options.for ? itemsFor(options.for, page.items) : page.items;
   const offered = all.filter(({ priority }) => priority >= (document.floor ?? -Infinity));
+  return { page, part, offered };
+}
+
+function attempt(
+  record: WorkRecord,
+  { as = "handoff", recall }: WriteOptions,
+  { page, part, offered }: Offer,
+  limit: Size,
+  measure: Measure,
+  advice = UNKNOWN_BUDGET,
+): Attempt {
+  const document = DOCUMENTS[as];
   const brief = limit.tokens < BRIEF_BELOW || limit.bytes < 4 * BRIEF_BELOW;
   const opening = `${document.opening}\n${neutralise(preamble(record, document, recall, brief))}`;
   const searcher = recall === "tool" ? "The recall tool" : "`heldover recall`";
-  const missing = (chosen: readonly Item[]): Missing => missingFrom(part, document, offered, chosen);
+  const missing = remembered((chosen: readonly Item[]) => missingFrom(part, document, offered, chosen));
   const render = (chosen: readonly Item[]): string => {
     const body = page.body(chosen);
     const earlier = page.earlierIn(body);
@@ -128,25 +142,37 @@ function tooSmall(limit: Size, needs: Size): HeldoverError {
   );
 }
 
-/** Packs a record into a budget, and renders it. */
-export function writeHandoff(given: WorkRecord, options: WriteOptions): Handoff {
+/** Packs one record into any number of budgets, with the work that they have in common done once. */
+export function handoffWriter(
+  given: WorkRecord,
+  options: WriteOptions,
+): (size: Pick<WriteOptions, "budget" | "maxBytes">) => Handoff {
   const record = options.for ? recordFor(options.for, given) : given;
-  const limit = { tokens: options.budget ?? DEFAULT_BUDGET, bytes: options.maxBytes ?? Infinity };
   const measure = measurer(options.countTokens);
-  const holdsRules = (tokens: number): boolean => {
-    const { needs, missingRules } = attempt(record, options, { tokens, bytes: Infinity }, measure);
+  const offerFor = remembered((isRoomy: boolean) => offerOf(record, options, isRoomy));
+  const attemptAt = (limit: Size, advice?: number): Attempt =>
+    attempt(record, options, offerFor(limit.tokens >= ROOMY), limit, measure, advice);
+  const holdsRules = remembered((tokens: number) => {
+    const { needs, missingRules } = attemptAt({ tokens, bytes: Infinity });
     return !needs && missingRules === 0;
-  };
+  });
 
-  let written = attempt(record, options, limit, measure);
-  let advice: number | undefined;
-  if (written.missingRules > 0 && !written.needs) {
-    advice = smallestBudget(holdsRules, { short: limit.bytes === Infinity ? limit.tokens : 0, step: ADVICE_STEP });
-    written = attempt(record, options, limit, measure, advice);
-  }
-  const { text, tokens, bytes, leftOut, missingRules, needs, chosen } = written;
-  if (needs) throw tooSmall(limit, needs);
-  if (DOCUMENTS[options.as ?? "handoff"].optional && chosen.length + missingRules === 0)
-    return { text: "", tokens: 0, bytes: 0, leftOut, missingRules };
-  return { text, tokens, bytes, leftOut, missingRules, budgetForRules: missingRules > 0 ? advice : undefined };
+  return ({ budget = DEFAULT_BUDGET, maxBytes = Infinity }) => {
+    const limit = { tokens: budget, bytes: maxBytes };
+    let written = attemptAt(limit);
+    let advice: number | undefined;
+    if (written.missingRules > 0 && !written.needs) {
+      advice = smallestBudget(holdsRules, { short: limit.bytes === Infinity ? limit.tokens : 0, step: ADVICE_STEP });
+      written = attemptAt(limit, advice);
+    }
+    const { text, tokens, bytes, leftOut, missingRules, needs, chosen } = written;
+    if (needs) throw tooSmall(limit, needs);
+    if (DOCUMENTS[options.as ?? "handoff"].optional && chosen.length + missingRules === 0)
+      return { text: "", tokens: 0, bytes: 0, leftOut, missingRules };
+    return { text, tokens, bytes, leftOut, missingRules, budgetForRules: missingRules > 0 ? advice : undefined };
+  };
 }
+
+/** Packs a record into a budget, and renders it. */
+export const writeHandoff = (record: WorkRecord, options: WriteOptions): Handoff =>
+  handoffWriter(record, options)(options);

@@ -13,3 +13,12 @@ export function memo<T>(limit: number, compute: (key: string) => T): (key: strin
     return value;
   };
 }
+
+/** `memo` for one piece of work, which needs no limit. */
+export function remembered<K, V>(compute: (key: K) => V): (key: K) => V {
+  const known = new Map<K, V>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key) as V;
+  };
+}

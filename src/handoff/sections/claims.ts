@@ -16,7 +16,7 @@ export function addClaims(page: Page, { resume }: WorkRecord): void {
       section: "history",
       order: page.place(ref),
       priority: PRIORITY.claim - (kind === "given-up" ? 0 : 6) - 7 * rank,
-      share: shareOf("claims", page.budget),
+      share: shareOf("claims"),
       text: LABELS.finding + inQuotes(words) + page.cite(ref),
       covers: [`claim ${text}`],
       unlessShown: words.slice(-60),

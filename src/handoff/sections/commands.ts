@@ -10,7 +10,7 @@ export function addCommands(page: Page, { resume }: WorkRecord): void {
       section: "commands",
       order: page.place(ref),
       priority: PRIORITY.fuller - 2 - 3 * rank,
-      share: shareOf("commands", page.budget),
+      share: shareOf("commands"),
       text: page.bullet({ ref, text: code(text) + (count ? `, which then printed ${code(count)}` : "") }),
       covers: [`command ${text}`],
       unlessShown: count ? undefined : code(text),

@@ -62,7 +62,7 @@ function historyQuote(page: Page, record: WorkRecord, said: Said): Draft | undef
     section: "history",
     order: page.place(ref),
     priority: liftedNotes(page, record, said) === "" ? PRIORITY.unasked : PRIORITY.whole,
-    share: shareOf("history", page.budget),
+    share: shareOf("history"),
     text: quoteOf(page, said, shown) + neededNotes(page, record, said),
     covers: coversOf(said, shown),
   };

@@ -24,7 +24,7 @@ export function addEffects(page: Page, { resume }: WorkRecord, room = 1): void {
       section: "effects",
       order: i,
       priority: superseded ? PRIORITY.unasked : page.isCurrent(effect.ref) ? worth : Math.min(worth, PRIORITY.history),
-      share: age === 0 ? undefined : shareOf("effects", room * page.budget),
+      share: age === 0 ? undefined : shareOf("effects", room),
       text: page.bullet(effect),
       covers: [`effect ${effect.ref} ${effect.key}`],
     });

@@ -33,7 +33,7 @@ export function addExceptions(page: Page, record: WorkRecord): void {
 }
 
 export function addEvidence(page: Page, record: WorkRecord): void {
-  const share = (name: "evidence" | "observations") => shareOf(name, page.budget);
+  const share = (name: "evidence" | "observations") => shareOf(name);
   for (const evidence of record.evidence) {
     // A declared task's statistics are what the caller is here for, and lose their meaning if one round drops them.
     const declared = evidence.weight === 1;

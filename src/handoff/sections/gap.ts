@@ -29,7 +29,7 @@ export function addGap(page: Page, { resume: { gap, turns } }: WorkRecord): void
     page.add({
       section: "gap",
       priority,
-      share: shareOf("summary", page.budget),
+      share: shareOf("summary"),
       text: page.excerpt(`${missing} The host's summary claims, as of then:`, lines),
       covers: [...covers],
     });

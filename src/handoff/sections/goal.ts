@@ -61,7 +61,7 @@ function addMessage(
       section: "goal",
       order,
       priority,
-      share: priority < PRIORITY.latest ? shareOf("request", page.budget) : undefined,
+      share: priority < PRIORITY.latest ? shareOf("request") : undefined,
       text: label + quoteOf(page, said, shown) + note,
       covers: [...coversOf(own ?? said, shown), ...forms],
     });

@@ -3,7 +3,7 @@ import type { Keep, Said, WorkRecord } from "../../record/record.js";
 import { MAY_HOLD } from "../../record/rounds/layout.js";
 import { keepName } from "../item-names.js";
 import type { Draft, Page } from "../page.js";
-import { doubtfulShare, keepPriority, PRIORITY } from "../priority.js";
+import { DOUBTFUL_SHARE, keepPriority, PRIORITY } from "../priority.js";
 import { coversOf, lengthOf, neededNotes, quoteOf, TERSE } from "../quoting.js";
 import { isAsserted } from "./rules.js";
 
@@ -54,7 +54,7 @@ function addKeepsOf(page: Page, record: WorkRecord, said: Said, settled: readonl
     const unlessShown = words && page.quote([words], "").slice(2);
     const add = (priority: number, share?: Draft["share"]): void =>
       page.add({ section: "history", order, text, covers, unlessShown, priority, share });
-    add(priority, likely ? undefined : doubtfulShare(page.budget));
+    add(priority, likely ? undefined : DOUBTFUL_SHARE);
     if (!likely && priority > PRIORITY.whole) add(PRIORITY.floor + (priority - PRIORITY.whole) / 10);
   };
   const priorityOf = (held: readonly Keep[], text: string): number =>

@@ -33,7 +33,7 @@ export function addOperatorRules(page: Page, record: WorkRecord): void {
       Math.sqrt(words.length + 4),
   );
   const best = Math.max(...scores, 1e-9);
-  const share = shareOf("operator", page.budget);
+  const share = shareOf("operator");
   rules.forEach((rule, i) => {
     const general = rule.topic === rules[0]?.topic;
     const bearing = (scores[i] ?? 0) / best + 0.25 * coverage(topicWords(rule.topic ?? ""), asked);

@@ -65,7 +65,7 @@ export function addPlan(
       section,
       order: ref === resume.goal?.ref ? FIRST : page.place(ref),
       priority: i > 0 ? priority - Math.min(aged, 20) : priority,
-      share: i > 0 ? shareOf("plan", page.budget) : undefined,
+      share: i > 0 ? shareOf("plan") : undefined,
       text: [label + LABELS.plan + inQuotes(text) + page.cite(ref), ...lines].join("\n"),
       covers: forms.slice(0, i + 1).map((_, form) => `plan ${ref} ${form}`),
     });

@@ -121,7 +121,7 @@ export function addSteps(page: Page, { resume: { steps, lastMessage, claims } }:
       detail: detail && page.local(detail),
     })),
   );
-  const share = shareOf("steps", page.budget);
+  const share = shareOf("steps");
   // How the agent took the user's latest words.
   const firstAnswer = stretches
     .slice(stretches.findLastIndex(({ said }) => said?.kind === "user") + 1)
@@ -206,7 +206,7 @@ export function addContents(page: Page, { resume: { steps } }: WorkRecord): void
           section: "stopped",
           order: LAST - age,
           priority: PRIORITY.fuller + 2 - 6 * age - (isAccount ? 3 : 7) * i,
-          share: shareOf("steps", page.budget),
+          share: shareOf("steps"),
           text: page.excerpt(`${label}${page.cite(ref)}:`, lines),
           covers: [...covers],
         });

@@ -16,9 +16,6 @@ const SIZES = [
   [Infinity, PRIORITY.claim + 1],
 ] as const;
 
-/** From this budget on, no number of rules may crowd out the start of the last message. */
-const ROOMY = 1000;
-
 export function addStopped(page: Page, { resume: { stopped, lastWord } }: WorkRecord): void {
   const why = `${stopped.text}${page.cite(stopped.ref)}.`;
   const offer = (priority: number, text: string, covers: string[]): void =>
@@ -42,8 +39,8 @@ export function addLastMessage(page: Page, { resume: { lastMessage, steps, turns
     page.add({
       section: "stopped",
       order: page.place(ref),
-      priority: priority === PRIORITY.latest && page.budget >= ROOMY ? PRIORITY.request : priority,
-      share: priority < PRIORITY.latest ? shareOf("lastMessage", page.budget) : undefined,
+      priority: priority === PRIORITY.latest && page.isRoomy ? PRIORITY.request : priority,
+      share: priority < PRIORITY.latest ? shareOf("lastMessage") : undefined,
       text: lines.length > 1 ? page.excerpt(label, lines) : `${label} ${inQuotes(lines.join())}`,
       covers: [...covers],
     });
