@@ -40,7 +40,7 @@ function worthOfTurns(page: Page, record: WorkRecord): Map<string, number> {
     // The latest request may be an answer to this turn's reply, however slight the turn was.
     const isAnswered = ref === resume.turns.at(-2)?.ref && (resume.request?.status === "open" || tells);
     const base = PRIORITY.fuller - (page.place(ref) < began && age > 0 ? 5 : 1);
-    if (isAnswered || counts) worth.set(ref, base - 2 * age);
+    if (isAnswered || counts) worth.set(ref, Math.max(PRIORITY.floor + 1, base - 2 * age));
     else if (!isChore && tells) worth.set(ref, base - 8 - 4 * age);
     if (turn.reply) age += counts ? 1 : 0.5;
   }
