@@ -31,8 +31,8 @@ export function isSecret(secrecy: Secrecy, name: string, value: string): boolean
   if (/\s|\$\{|\||^[a-z]+\d*\([a-z]{3}|^(?:[a-z]{3,}:){3}/.test(value)) return false;
   if (isPassphrase(value) && (secrecy === "issued" || /^[A-Z\d_]*(?:SALT|PEPPER|COOKIE|TOKEN)$|jwt.?key$/i.test(name)))
     return true;
-  // A function's name: "Missing authorization: `listAllPendingOrders`".
-  if (/^[a-z]{2,}(?:[A-Z][a-z]{2,}){3,}$/.test(value)) return false;
+  // A function's name, as in "Missing authorization: `listAllPendingOrders`", or a message's key.
+  if (/^[a-z]{2,}(?:[A-Z][a-z]{2,}){3,}$|^[a-z]+(?:\.[a-z]{3,}(?:[A-Z][a-z]+)*){2,}$/.test(value)) return false;
   if (secrecy === "issued")
     return isSlug(value)
       ? (value.length >= 20 || (value.length >= 10 && /\d{3}/.test(value))) && !isLabel(name, value)
@@ -85,7 +85,7 @@ export function isBareSecret(secrecy: Secrecy, name: string, joint: string, valu
 
 /** A redirection, another field, a user at a host, words joined by marks, or a name with an id in it. */
 const OTHER_THING =
-  /^\d?[<>]|^\(|^__|\\u|^(?:[a-z_]+|[A-Z]+)=[^=]|@(?:\$[A-Z{]|[\d.]{7,}$)|^\*|^[a-z]+(?:\+[a-z]+)+$|-#\d|^(?:[a-z]{3,}-)+[\da-f]{8}-[\da-f]{4}-/;
+  /^\d?[<>]|^\(|^__|\\u|^(?:[a-z_]+|[A-Z]+)=[^=]|@(?:\$[A-Z{]|[\d.]{7,}$)|^\*|^[a-z][a-z-]{3,}@[a-z]{4,}$|^[a-z]+(?:\+[a-z]+)+$|-#\d|^(?:[a-z]{3,}-)+[\da-f]{8}-[\da-f]{4}-/;
 
 /** Where the joint proves little, only a value that is no word counts. */
 export const standsOut = (value: string): boolean =>

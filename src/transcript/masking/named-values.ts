@@ -124,7 +124,8 @@ function findValue(text: string, name: string, named: Secrecy, end: number, foun
   const isWhole = match[0] === "=" && isVariableName(name);
   const written = quoted?.[3]?.slice(scheme.length) ?? bareAt(text, at, joint, isWhole);
   const value = match[0] === ":-" && !quoted ? written.replace(/\}.*/, "") : written;
-  if (value.length < 3) return;
+  // In backticks, several words with a flag among them are a command.
+  if (value.length < 3 || (quoted?.[2] === "`" && / -\w/.test(value))) return;
   const after = text.slice(at + value.length, at + value.length + 2);
 
   const isFlag = /^--?\w/.test(name) && secrecy === "password";
@@ -153,7 +154,7 @@ function findValue(text: string, name: string, named: Secrecy, end: number, foun
     (quoted ? /^\S{5,}$/.test(value) && !isVariableName(value) : /^[a-z]{5,}(?<!ed|ing)$/.test(value)) &&
     (SETTING.test(before) || (quoted ? /^password$/i : /^password$/).test(name)) &&
     isSetting(before, match[0], quoted !== null, after);
-  const isTold = (joint === "spoken" || name === "passcode") && /^pin$|^pass\w/i.test(name) && TOLD.test(value);
+  const isTold = (joint === "spoken" || name === "passcode") && /^pin$|^pass[a-z]/i.test(name) && TOLD.test(value);
   // Right after "is", even a shorter run of letters can only be the password or an adjective.
   const isPhrase =
     name !== "pass" &&
@@ -179,7 +180,8 @@ function findValue(text: string, name: string, named: Secrecy, end: number, foun
     if (value.length < least || after.startsWith(":") || !standsOut(value) || !isSecret(secrecy, name, value)) return;
   }
   const isCut = !quoted && value.length > 150 && matchAt(text, REST_OF_BARE, at + value.length);
-  found(at, isCut ? REST_OF_BARE.lastIndex : at + value.length);
+  const isGuess = secrecy === "doubtful" && (!isSure || /key$/i.test(name)) && /^[\da-f-]+$/i.test(value);
+  found(at, isCut ? REST_OF_BARE.lastIndex : at + value.length, isGuess);
 }
 
 /** A user and a password as a call's arguments: `auth=("ann", "…")`, `NetworkCredential("ann", "…")`. */
@@ -204,7 +206,7 @@ function findAfterName(text: string, name: string, secrecy: Secrecy, end: number
 
 /** "Secret name: …", a part of a longer key (`app:secret:db`), and a file or a program. */
 const NAMES_ANOTHER =
-  / (?:name|count|path|file)\b|(?<=\b[a-z\d]{2,20}:secrets?):[a-z]|(?<=etc\/passwd) |(?<=\b1[Pp]assword)(?![:=])/y;
+  / (?:name|count|path|file|source|type)\b|(?<=\b[a-z\d]{2,20}:secrets?):[a-z]|(?<=etc\/passwd) |(?<=\b1[Pp]assword)(?![:=])/y;
 const AFTER_USER = /\b(?:user(?:name)?|login|email) ?[:=] ?\S+\s+$/i;
 
 /** What a name says of the words around it, which is not always what it says of its own value. */
@@ -224,8 +226,8 @@ export function findNamedValues(
   found: Found,
 ): void {
   let [from, run] = [0, 0];
-  const skipping: Found = (start, end) => {
-    found(start, end);
+  const skipping: Found = (start, end, isGuess) => {
+    found(start, end, isGuess);
     from = end;
   };
   for (const part of parts) {
@@ -241,7 +243,8 @@ export function findNamedValues(
       /^pass$/i.test(name) &&
       AFTER_USER.test(text.slice(Math.max(0, part.index - 60), part.index));
     if (isLogin) findValue(text, "password", "password", from, skipping);
-    if (!secrecy) continue;
+    // "584 tokens" is a count.
+    if (!secrecy || (name === "tokens" && /\d $/.test(text.slice(part.index - 2, part.index)))) continue;
     if (matchAt(text, NAMES_ANOTHER, from)) continue;
     const nameEnd = from;
     findAfterName(text, name, secrecy, nameEnd, skipping);

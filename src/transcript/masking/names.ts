@@ -54,7 +54,13 @@ function secrecy(name: string): Secrecy | undefined {
     .filter(Boolean);
   const at = words.findLastIndex((word) => PASSWORD.test(word) || DOUBTFUL.test(word) || ISSUED.test(word));
   const [head, word = "", tail] = [words.slice(0, at + 1).join(" "), words[at], words.slice(at + 1)];
-  if (at < 0 || HARMLESS.test(head) || tail.some((each) => ABOUT.test(each)) || name === "OLDPWD") return undefined;
+  if (
+    at < 0 ||
+    HARMLESS.test(head) ||
+    tail.some((each) => ABOUT.test(each)) ||
+    /^OLDPWD$|random.?seed$|^nodekey$/i.test(name)
+  )
+    return undefined;
   // What follows these is a secret's name.
   if (/^(?:from|add|get|read|fetch|load|create|delete) secret$/.test(head) || /^pass-\d/i.test(name)) return undefined;
   if (/^codes?$/.test(word) && !ISSUED.test(head)) return undefined;

@@ -17,11 +17,11 @@ const roll = (hash: number, code: number): number =>
   ((hash << 2) ^ (code & 3) ^ ((code >> 2) & 3) ^ ((code >> 4) & 3)) & (STARTS - 1);
 const WINDOW = 6;
 
-/** A word or a name that was once a password, such as `postgres`, goes on being needed. So does a path or a type. */
+/** A word or a name that was once a password, such as `postgres`, goes on being needed. So does a path, a type or an address. */
 const isTelling = (value: string): boolean =>
   value.length >= SHORTEST &&
   value.length <= LONGEST &&
-  !/^[/~.]\w*\/\w+\/|^[A-Z][a-z]+\d{1,2}[A-Z][a-z]+$/.test(value) &&
+  !/^[/~.]\w*\/\w+\/|^[A-Z][a-z]+\d{1,2}[A-Z][a-z]+$|^[a-z-]{4,}@[a-z]{4,}$/.test(value) &&
   (isSlug(value) ? value.length >= 16 && /\d/.test(value) : isMixed(value) || isRandom(value));
 
 /** Which hashes start a known secret, and the lengths of those that each starts. */

@@ -5,7 +5,7 @@ import { isTradeWord, LONG_WORD_END, PLACEHOLDER } from "../../language/credenti
 const REFERENCE =
   /^(?:\?\}|\\[(Uu]|\[\$|@[\w-]+\/[\w-]+$|<[^<>]*>$|\$(?:\$?[{(]|[A-Za-z_]+(?:\/|\$[a-z_]+$)|[a-z_]+(?:[A-Z][a-z]+)*$|[A-Z_][A-Z\d_]*$|\d$|env:|\w+(?:->|\[))|#\{|\{\{|\{[\w.[\]'" ()]*(?:![rs])?\}?$|<[\w .|/-]*>?$|<%|<<|\[[\w .-]*\]?$|\[masked\]|%\w+%$|%[svq(]|@\w+@$|!(?:Ref|Sub|vault|secret|ENV)\b|\\\$|(?:op|vault|secret|ref\+\w+):\/\/|[au]rn:|\\x|\/\^|env[:(])|^\s|^[^\p{L}\d]*$|\*{3}|\.{3}$|…|•|^\d+(?:\.\d+\p{L}{0,2}|[mµn]?s)$|^x{3,256}$|[_-]x{3,256}$/u;
 const KEYWORD =
-  /^(?:true|false|yes|no|on|off|null|none|nil|undefined|empty|unset|string|str|text|bytes|number|int|bool|boolean|any|unknown|object|required|optional|include|omit|same-origin|read|write|inherit|auto|await|lambda|success|succeeded|failed|missing|new|async|function|value|env|environment|with|and|pass|passed|passwd|passphrase|password|secret|token)$/i;
+  /^(?:true|false|yes|no|on|off|null|none|nil|undefined|empty|unset|string|str|text|bytes|number|int|bool|boolean|any|unknown|object|required|optional|include|omit|same-origin|read|write|inherit|auto|await|lambda|success|succeeded|failed|skipped|missing|new|async|function|value|env|environment|with|and|pass|passed|passwd|passphrase|password|secret|token)$/i;
 
 /** A count, a range of versions, a time, a constant's name, a choice of types, code with a list, a colour or a tag. */
 const DATA =
@@ -13,7 +13,7 @@ const DATA =
 
 /** Code that makes a value: an interpolation, a call, a generic type, or a request's line. */
 const EXPRESSION =
-  /\{[a-z_]{4,}(?:[[}]|\.\w+\()|^\{\w+\[|^![01](?:$|[,;)}])|\\\([a-z]{3}|&lt;|^(?:[A-Z][a-z]+)+<|^(?:var|base64)\(|^(?:GET|POST|PUT|PATCH|DELETE) \//;
+  /\{[a-z_]{4,}(?:[[}]|\.\w+\()|^\{\w+\[|^\[[^\]]+\]\(|^@[a-z]+_[a-z_]+$|^![01](?:$|[,;)}])|\\\([a-z]{3}|&lt;|^(?:[A-Z][a-z]+)+<|^(?:var|base64)\(|^(?:GET|POST|PUT|PATCH|DELETE) \//;
 
 /** It stands in for a secret, and is none. */
 export const isStandIn = (value: string): boolean =>
