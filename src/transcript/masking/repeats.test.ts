@@ -25,6 +25,11 @@ test("a word that was only guessed to be a password is not masked elsewhere", ()
   expect(mask("sign in as ann with lantern42\nssh lantern42")).toBe("sign in as ann with [masked]\nssh lantern42");
 });
 
+test("a secret in hexadecimal is not looked for inside a longer hash", () => {
+  const hex = "0a1b".repeat(8);
+  expect(mask(`API_KEY=${hex}\nuses: action@3e5f45b2${hex}`)).toBe(`API_KEY=[masked]\nuses: action@3e5f45b2${hex}`);
+});
+
 test("a handoff masks a secret that comes again without its name, but not a word that was once one", async () => {
   const { text, record } = await createHandoff(repeated());
   expect(text).toContain("Never paste [masked] into the postgres logs.");

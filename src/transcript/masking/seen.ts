@@ -65,6 +65,8 @@ export function findSeen(text: string, seen: readonly Fingerprint[], found: Foun
     const from = i - WINDOW + 1;
     for (const length of lengths.get(hash) ?? []) {
       if (/\w\w/.test(text.slice(from + length - 1, from + length + 1))) continue;
+      // The end of a longer hash is not the same value.
+      if (from > 0 && /^[\da-f]{17}/.test(text.slice(from - 1, from + 16))) continue;
       const print = digest(text.slice(from, from + length));
       if (seen.some((known) => known[2] === print)) found(from, from + length);
     }
