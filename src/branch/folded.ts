@@ -191,14 +191,20 @@ export function advanceFolded(
   return advanced;
 }
 
+/** The fold that each handle read last. Its findings may not be in the ledger, so it is never advanced. */
+const lastRead = new WeakMap<Ledger, { readonly branch: string; readonly folded: Folded }>();
+
 /** The branch's fold as of now, for reading only. Nothing is stored. */
 export async function readFolded(ledger: Ledger, branch: string): Promise<Folded> {
-  const folded = await warm.get(ledger)?.get(branch);
-  if (folded) {
+  const last = lastRead.get(ledger);
+  for (const folded of [await warm.get(ledger)?.get(branch), last?.branch === branch && last.folded]) {
+    if (!folded) continue;
     const { size, generation } = await ledger.archive.read({ branch, after: folded.place, limit: 0 });
     if (size === folded.place && generation === folded.generation) return folded;
   }
-  return catchUp(ledger, branch, await load(ledger, branch));
+  const folded = await catchUp(ledger, branch, await load(ledger, branch));
+  lastRead.set(ledger, { branch, folded });
+  return folded;
 }
 
 const PENDING = "pending:";

@@ -177,7 +177,11 @@ export async function hearPrompt(visit: Visit, prompt: string): Promise<Reply> {
       await followHandoff(visit, reached, prompt);
       const handoff = await continueHere(visit, reached, prompt);
       noteInjection(visit, handoff ?? "");
-      return handoff ?? rulesFor(visit, await rulesInForce(reached.ledger, reached), prompt);
+      if (handoff !== undefined) return handoff;
+      // Most prompts touch no pinned rule, and need not be read here to see whether they lift one.
+      const stored = await rulesInForce(reached.ledger, { ...reached, pending: [] });
+      if (relevantRules(stored, { text: prompt }).length === 0) return "";
+      return rulesFor(visit, await rulesInForce(reached.ledger, reached), prompt);
     },
     otherwise: (rules) => rulesFor(visit, rules, prompt),
   });
