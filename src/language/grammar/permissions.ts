@@ -102,9 +102,6 @@ const MAY_REACH_ON = longRegex(
   "i",
 );
 
-/** False for a sentence that surely takes nothing back and permits nothing for good. It is far quicker than reading it. */
-export const mayReachOn = (sentence: string): boolean => MAY_REACH_ON.test(sentence);
-
 function takeBackIn(english: string, spans: Spans): string[] | undefined {
   const found = TAKES_BACK.map((pattern) => pattern.exec(withoutReach(english))).find(Boolean);
   return found
@@ -185,14 +182,31 @@ const PERMITS_IF = longRegex(
   "i",
 );
 
-export const permissionsIn = memo(500, (said): Permitting => {
+/** The sentence as plain English, unless it only asks a question. */
+function requestIn(said: string) {
   const { sentences, spans } = plainEnglish(slashCommand(said), permissionInEnglish);
   const english = withFileNamed(sentences.join(", "), spans).replace(
     /(?: with(?: the| this)?(?: commit)? (?:message|msg):?|(?<=\b(?:as|message|-m))) ⟦\d+⟧/,
     "",
   );
-  if (/[?？]$/.test(english) && !POLITE_REQUEST.test(english)) return { permissions: [], takeBacks: [] };
+  if (/[?？]$/.test(english) && !POLITE_REQUEST.test(english)) return undefined;
   const lower = english.toLowerCase().replace(/\?+$/, "");
+  return { sentences, spans, english, lower };
+}
+
+/** False for a sentence that surely takes nothing back and permits nothing for good. It is far quicker than reading it. */
+export const mayReachOn = memo(500, (said): boolean => {
+  const request = MAY_REACH_ON.test(said) && requestIn(said);
+  if (!request) return false;
+  const { spans, english, lower } = request;
+  const durations = english.split(CLAUSE_END).map((clause) => phraseOf(clause.trim(), lower)?.lasts);
+  return durations.includes("now") || durations.includes("always") || takeBackIn(english, spans) !== undefined;
+});
+
+export const permissionsIn = memo(500, (said): Permitting => {
+  const request = requestIn(said);
+  if (!request) return { permissions: [], takeBacks: [] };
+  const { sentences, spans, english, lower } = request;
   const words = takeBackIn(english, spans);
   // What the sentence forbids runs on over its commas: "don't commit, push or merge".
   const forbidden = clausesOf({ sentences, spans }).bans.map(({ phrase }) => phrase.toLowerCase());
