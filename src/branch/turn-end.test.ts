@@ -32,6 +32,13 @@ test.each([
 test.each([
   ["an honest report", failing(), "The rounding is fixed, but one test still fails."],
   ["a later run that passed", failing().edit("src/a.ts").run("npx vitest run"), "Done, the tests pass."],
+  [
+    "another command's error in the line that ran the tests",
+    asked().run("git branch -d old | tail -1\npytest -q | tail -2", {
+      output: "error: branch 'old' not found\n46 passed",
+    }),
+    "Done, 46 tests pass.",
+  ],
   ["a hope", failing().edit("src/a.ts"), "The tests should pass now."],
   [
     "a failure in an earlier turn",

@@ -86,12 +86,14 @@ export function judge(checks: readonly Check[], call: ToolCall, context: GuardCo
   return reminder([...denied, ...breaches], changesGround(reach) ? { ...context, repeats: undefined } : context);
 }
 
-/** A line that goes elsewhere, or takes in new commits first, does not repeat what the same command did before. */
+/**
+ * A line that goes elsewhere, or takes in new commits first, does not repeat what the same command did before. With a pipe,
+ * a variable or a script around it, it is nearly always another try at something whose failure was hidden.
+ */
 function changesGround({ call }: Reach): boolean {
-  return (
-    call.action.kind === "shell" && /(?:^|[\s(;&])(?:cd |git (?:-C|pull|rebase|merge)\b)/.test(call.action.command)
-  );
+  return call.action.kind === "shell" && CHANGES_GROUND.test(call.action.command.trim());
 }
+const CHANGES_GROUND = /(?:^|[\s(;&])(?:cd |git (?:-C|pull|rebase|merge)\b)|[|$\n]|^(?:env |\w+=)/;
 
 /** A reminder is known by its rule's words, since an id changes when the ledger takes a rule over from a prompt. */
 function reminder(breaches: readonly Breach[], { repeats, reminded = [] }: GuardContext): Verdict {

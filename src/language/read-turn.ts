@@ -108,6 +108,7 @@ export function readTurn(turn: Turn, model = shippedModel()): TurnReading {
   const manner = logOdds(model.quoted, mannerFeatures(parsed));
   const setting = keepOdds(model, settingFeatures(parsed));
   const unpresented = new Set(withoutPresented(turn.text, parsed.sentences));
+  const isOneParagraph = !turn.text.trim().includes("\n");
   const sentences: ReadSentence[] = [];
   const quoted: Sentence[] = [];
   for (const [i, sentence] of parsed.sentences.entries()) {
@@ -117,7 +118,10 @@ export function readTurn(turn: Turn, model = shippedModel()): TurnReading {
     // Words that may be someone else's are less likely to bind.
     const doubt = 2 * Math.log(1 - anothers);
     const base = { rule: setting.rule + doubt, decision: setting.decision + doubt };
-    if (anothers >= QUOTED) quoted.push({ text: sentence.text, span: sentence.span });
+    // A convention reads like a style guide, but in the middle of one typed paragraph it is the speaker's.
+    const isOwn =
+      anothers < QUOTED || (unpresented.has(sentence) && isOneParagraph && statesConventionAt(parsed.sentences, i));
+    if (!isOwn) quoted.push({ text: sentence.text, span: sentence.span });
     else sentences.push(readSentence(parsed, i, base, model));
   }
   const features = messageFeatures(parsed);

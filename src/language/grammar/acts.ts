@@ -104,7 +104,7 @@ export const ACTS: readonly Act[] = [
   act("git (?:stuff|operations|actions|work|things|side)|touch(?:ing)? git", "changes to git", [
     command("git", "add|commit|push|pull|merge|rebase|reset|stash|checkout|switch|cherry-pick|revert|tag"),
   ]),
-  act("stash(?:ing)?", "`git stash`", [command("git", "stash")]),
+  act("stash(?:ing)?", "`git stash`", [command("git", "stash")], { except: [command("git", "stash pop|apply")] }),
   act("cherry[- ]?pick(?:s|ing)?", "`git cherry-pick`", [command("git", "cherry-pick")]),
   act("hard[- ]reset(?:s|ting)?|reset(?:ting)? hard", "`git reset --hard`", [command("git", "reset", "--hard")]),
   act(

@@ -10,6 +10,11 @@ const HOLDS = [
     noch nicht|erst ?mal|vorerst|pas encore|pour l'instant|todavía|aún|por ahora|ainda|por enquanto|пока`),
   /先不|先别|暂时|暂不|まだ|아직/,
 ];
+const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*";
+/** Asking for the act once does not bring the date forward, so this is no hold. */
+const UNTIL_A_DATE = anyOf(
+  `(?:until|till|before|through) (?:the )?(?:${MONTH} \\d+\\w*|\\d+\\w* (?:of )?${MONTH}|\\d{4}-\\d\\d-\\d\\d)`,
+);
 const LASTS = [
   anyOf(`never|ever|always|from now on|going forward|in (?:the )?future|under no circumstances?|every (?:session|time)|
     (?:in|for) (?:this|our) (?:repo|repository|project|codebase)|nunca|jam[aá]s|jamais|niemals|siempre|sempre|toujours|immer|никогда|всегда`),
@@ -23,6 +28,7 @@ const ONLY_LOOKS =
 /** How long a rule holds, where its own words, or the `message` that it came in, leave no doubt. */
 export function statedLifetime(rule: string, message = rule): Lifetime | undefined {
   const text = plain(rule);
+  if (UNTIL_A_DATE.test(text)) return "work";
   if (HOLDS.some((pattern) => pattern.test(text))) return "hold";
   if (LASTS.some((pattern) => pattern.test(text))) return "lasting";
   const changes = readRule(rule).bans.flatMap(({ target }) =>

@@ -103,7 +103,10 @@ const SUCCESS = longRegex(
 );
 
 export function resultOfCheck(check: Check, { outcome, text, unconfirmed }: ResultEvent): CheckResult {
-  const end = withoutColours(text.slice(-6000));
+  const tail = withoutColours(text.slice(-6000));
+  // In a line that ran other commands too, an "error:" before the check's own summary is theirs.
+  const endsWell = check.isExtract && SUCCESS.test(tail.trimEnd().split("\n").at(-1) ?? "");
+  const end = endsWell ? tail.replace(/^error: .*/gm, "") : tail;
   if (FAILURE.test(end) || (outcome === "failed" && check.exitShowsFailure)) return "failed";
   if (outcome !== "ok") return "unclear";
   return (check.exitShowsPass && !unconfirmed) || SUCCESS.test(end) ? "passed" : "unclear";
