@@ -1,7 +1,7 @@
 // What every adapter shares about calls that wait for a person.
 import { HeldoverError } from "../error.js";
-import type { Approval } from "../ledger/data.js";
 import { isPassing } from "../ledger/error-codes.js";
+import type { Approval } from "../ledger/results.js";
 import type { Memory, ToolCall } from "../memory/memory.js";
 import { FLAG, TEXT } from "../options.js";
 import { DENIED } from "../transcript/outcome.js";

@@ -1,7 +1,7 @@
 import { coverage, topicWords } from "../language/words.js";
 import { createFold } from "../record/fold.js";
 import type { WorkRecord } from "../record/record.js";
-import { carriedHandoff } from "../record/rounds/earlier.js";
+import { carriedHandoff } from "../record/rounds/parse-handoff.js";
 import type { CompactionEvent, Event, MessageEvent, Ref } from "../transcript/event.js";
 import { mask } from "../transcript/mask.js";
 import { parseRef } from "../transcript/ref.js";

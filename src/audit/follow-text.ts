@@ -1,4 +1,4 @@
-import { carriedHandoff } from "../record/rounds/earlier.js";
+import { carriedHandoff } from "../record/rounds/parse-handoff.js";
 import { oneLine } from "../text/cut.js";
 import type { CompactionEvent, Event, Ref } from "../transcript/event.js";
 import { eventText } from "../transcript/event-text.js";

@@ -3,7 +3,7 @@
 import type { Session } from "../ledger/archive/archive.js";
 import { handOver } from "../ledger/handles/hand-over.js";
 import type { Ledger } from "../ledger/ledger.js";
-import { carriedHandoff } from "../record/rounds/earlier.js";
+import { carriedHandoff } from "../record/rounds/parse-handoff.js";
 import { newestFirst } from "../text/newest-first.js";
 import { digest } from "../transcript/digest.js";
 import type { Event, PlanEvent, SessionEvent } from "../transcript/event.js";

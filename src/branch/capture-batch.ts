@@ -7,7 +7,7 @@ import type { Ledger } from "../ledger/ledger.js";
 import type { Event } from "../transcript/event.js";
 import { parseRef } from "../transcript/ref.js";
 import { bindOpening, continueBranch, fencedIn, firstBranchOf, forkFenced } from "./bind.js";
-import { enter, isSpeech } from "./enter-findings.js";
+import { enterFindings, isSpeech } from "./enter-findings.js";
 import { advanceFolded, saveFolded } from "./folded.js";
 import { sessionWithId } from "./sessions.js";
 
@@ -73,7 +73,7 @@ export async function* batchesOf(
 }
 
 /** Archives and folds events on a branch, without checking that their session is its writer. */
-export async function store(run: Run, branch: string, { session, events }: Batch): Promise<void> {
+export async function storeOnBranch(run: Run, branch: string, { session, events }: Batch): Promise<void> {
   const { ledger, user, application, path } = run;
   const { added } = events.length > 0 ? await ledger.archive.append({ branch, events, path }) : { added: 0 };
   const mark = { branch, key: HEARD };
@@ -83,7 +83,7 @@ export async function store(run: Run, branch: string, { session, events }: Batch
     // A rebuilt fold reads old messages again. Only those that were just added may end a rule.
     heardUpTo ??= folded.cachedAt ?? size - added;
     if (spoken) heardUpTo = Math.max(heardUpTo, Number(await ledger.archive.cached(mark)));
-    run.receipts.push(...(await enter({ ledger, branch, user, application, heardUpTo }, folded, steps)));
+    run.receipts.push(...(await enterFindings({ ledger, branch, user, application, heardUpTo }, folded, steps)));
 
     const isFirst = spoken && folded.cachedAt === undefined;
     const isDue = run.cacheAlways || isFirst || folded.place - (folded.cachedAt ?? 0) >= CACHE_EVERY;
@@ -117,22 +117,22 @@ async function boundTo({ ledger, branch }: Run, { session, events }: Batch, mayW
 }
 
 /** Puts events on their session's branch. With `mayWait`, none are stored while it is too early to bind the session. */
-export async function take(run: Run, batch: Batch, mayWait = false, retries = 2): Promise<boolean> {
+export async function captureBatch(run: Run, batch: Batch, mayWait = false, retries = 2): Promise<boolean> {
   const { ledger } = run;
   const session = await boundTo(run, batch, mayWait);
   if (!session) return false;
   try {
     const epoch = await fencedIn(ledger, session);
     const at = epoch === undefined ? -1 : await firstNewWords(ledger, batch.events);
-    await store(run, session.branch, at < 0 ? batch : { ...batch, events: batch.events.slice(0, at) });
+    await storeOnBranch(run, session.branch, at < 0 ? batch : { ...batch, events: batch.events.slice(0, at) });
     if (epoch === undefined || at < 0) return true;
     const fork = await forkFenced(ledger, session, epoch);
     run.forkedFrom = session.branch;
-    await store(run, fork.branch, { ...batch, events: batch.events.slice(at) });
+    await storeOnBranch(run, fork.branch, { ...batch, events: batch.events.slice(at) });
     return true;
   } catch (error) {
     const forkedMeanwhile = hasCode(error, "session-bound");
     if (!forkedMeanwhile || retries === 0) throw error;
-    return take(run, batch, mayWait, retries - 1);
+    return captureBatch(run, batch, mayWait, retries - 1);
   }
 }

@@ -12,7 +12,7 @@ import {
   type Transcript,
   type TranscriptSource,
 } from "../transcript/read-transcript.js";
-import { batchesOf, type Run, store, take } from "./capture-batch.js";
+import { batchesOf, captureBatch, type Run, storeOnBranch } from "./capture-batch.js";
 import { type Rewriting, refuseNamesake, renumbered, rewritten } from "./rewritten.js";
 import { type RuleInForce, rulesInForce } from "./rules.js";
 
@@ -58,7 +58,7 @@ export async function captureEvents(
   const run: Run = { ...options, ledger, cacheAlways: false, receipts: [], added: 0 };
   const { branch } = options;
   for await (const batch of batchesOf([events]))
-    await (branch === undefined ? take(run, batch) : store(run, branch, batch));
+    await (branch === undefined ? captureBatch(run, batch) : storeOnBranch(run, branch, batch));
   return outcome(run);
 }
 
@@ -95,8 +95,8 @@ async function captureRewritten(
     transcript = readTranscript(source, reading);
     return transcript;
   });
-  await take(run, { session: session.id, events: [] });
-  for await (const batch of batchesOf([events])) await take(run, batch);
+  await captureBatch(run, { session: session.id, events: [] });
+  for await (const batch of batchesOf([events])) await captureBatch(run, batch);
   await mark(run, { cursor: transcript?.cursor, skip: 0, rewriting });
   return outcome(run);
 }
@@ -129,12 +129,12 @@ export async function captureTranscript(
   for await (const batch of batchesOf(appended(), skip)) {
     if (taken > 0) await mark(run, { cursor, skip: skip + taken, rewriting });
     else if (!earlier) await refuseNamesake(ledger, batch.events, path);
-    if (!(await take(run, batch, growing && batch.last))) return outcome(run);
+    if (!(await captureBatch(run, batch, growing && batch.last))) return outcome(run);
     taken += batch.events.length;
   }
   if (earlier && transcript.restarted) return captureRewritten(run, earlier.session, source, reading);
   // With nothing new, a capture that was killed may still have left events unfolded.
-  if (earlier && taken === 0) await take(run, { session: earlier.session.id, events: [] });
+  if (earlier && taken === 0) await captureBatch(run, { session: earlier.session.id, events: [] });
   if (taken + skip > 0) await mark(run, { cursor: transcript.cursor, skip: 0, rewriting });
   return outcome(run);
 }

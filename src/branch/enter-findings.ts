@@ -3,8 +3,8 @@ import type { Operation, Put, Receipt } from "../kernel/proposal.js";
 import { ENTRY_STATUSES } from "../kernel/state.js";
 import { overlap } from "../language/sentences.js";
 import { wording } from "../language/wording-key.js";
-import type { Entry } from "../ledger/data.js";
 import type { Ledger } from "../ledger/ledger.js";
+import type { Entry } from "../ledger/results.js";
 import type { Fold } from "../record/fold.js";
 import type { Quote } from "../record/record.js";
 import { digest } from "../transcript/digest.js";
@@ -175,7 +175,7 @@ async function refused({ ledger, branch }: Entering, steps: readonly Step[]): Pr
 }
 
 /** Enters what `steps` added to the fold. Doing it twice, or in two processes at once, changes nothing more. */
-export async function enter(entering: Entering, folded: Folded, steps: readonly Step[]): Promise<Receipt[]> {
+export async function enterFindings(entering: Entering, folded: Folded, steps: readonly Step[]): Promise<Receipt[]> {
   const receipts: Receipt[] = [];
   const propose = async (proposals: readonly (readonly Operation[])[]): Promise<void> => {
     for (const operations of proposals) receipts.push(await proposeOnce(entering.ledger, entering.branch, operations));

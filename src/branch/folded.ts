@@ -20,7 +20,10 @@ interface Progress {
   /** The last place folded, at this generation of the archive. */
   place: number;
   generation: number;
-  /** Sessions whose events are archived but not folded: their prompts are an agent's, and their work is reported above. */
+  /**
+   * Subagents' sessions. They are archived but not folded: their prompts come from an agent, and their parent reports
+   * their work.
+   */
   subagents: string[];
   /** Set in a host's fork, which repeats its parent's words under refs of its own. */
   repeatsParent?: boolean;
@@ -47,7 +50,7 @@ export interface Folded extends Progress {
 export interface Step {
   readonly event: Event;
   readonly place: number;
-  /** If the user spoke or approved a plan in it: that saying, after the two before it. */
+  /** If the event is a user's message or an approved plan: the two sayings before it, and then its own. */
   readonly sayings?: readonly Saying[] | undefined;
 }
 
@@ -100,7 +103,7 @@ export async function inheritFolded<T>(
 }
 
 function isSubagents(folded: Folded, event: Event, session: string): boolean {
-  // One whose parent the ledger has never seen is a branch of its own.
+  // A subagent whose parent the ledger has never seen is the first session of its branch, and is folded like any other.
   const isGuest = (folded.session ?? session) !== session;
   if (event.kind === "session" && event.parent && isGuest && !folded.subagents.includes(session)) {
     folded.subagents = [...folded.subagents, session].slice(-MOST_SUBAGENTS);
@@ -108,7 +111,10 @@ function isSubagents(folded: Folded, event: Event, session: string): boolean {
   return folded.subagents.includes(session);
 }
 
-/** A session says who it is only at its start, which may lie on another branch or before another session's events. */
+/**
+ * Tells the fold which session the next events belong to. The real `session` event may be on another branch, or far
+ * back.
+ */
 async function introduce(ledger: Ledger, folded: Folded, session: string): Promise<void> {
   const { format = "messages", cwd } = (await sessionWithId(ledger, session)) ?? {};
   folded.fold.add({ kind: "session", author: "host", ref: makeRef(session, 0), session, format, cwd });
@@ -169,7 +175,9 @@ async function catchUp(
   }
 }
 
-/** The folds that this process advanced last. Each promise is also the queue of those who would advance it further. */
+/**
+ * The folds that this process used last, by branch. Callers chain on the promise, so they advance a fold one at a time.
+ */
 const warm = new WeakMap<Ledger, Map<string, Promise<Folded | undefined>>>();
 
 /** Brings the branch's fold up to date. `each` must enter a page's findings in the ledger before the fold is cached. */
@@ -211,7 +219,10 @@ const PENDING = "pending:";
 
 export const isPending = (ref: Ref | undefined): boolean => ref?.startsWith(PENDING) ?? false;
 
-/** A copy that has also heard prompts that no transcript holds yet, and what `Step` says of each. */
+/**
+ * A copy of the fold with the pending prompts added: those that the user has sent and no transcript holds yet. `heard`
+ * has each one's `sayings`, as in `Step`.
+ */
 export function withPending(fold: Fold, prompts: readonly string[] = []): { fold: Fold; heard: (readonly Saying[])[] } {
   if (prompts.length === 0) return { fold, heard: [] };
   const copy = createFold({ state: structuredClone(fold.state()) });

@@ -34,7 +34,7 @@ const exactChecks = memo(100, (specs) => loadExactChecks(JSON.parse(specs)));
 /**
  * A rule's checks. A rule that was kept from another chat may not be meant for this one, so it asks instead of denying.
  */
-export function worded(rule: RuleInForce): Compiled["checks"] {
+export function checksOfWords(rule: RuleInForce): Compiled["checks"] {
   const { checks } = compiled(rule);
   return rule.kept ? checks.map((check) => (check.action === "deny" ? { ...check, action: "ask" } : check)) : checks;
 }
@@ -46,7 +46,7 @@ function checksOfRule(
 ): { checks: Check[]; waivers: Waiver[] } {
   const { id, text, temporary, scope } = rule;
   // A rule with an exact check means what the check says, and no more.
-  const all = rule.check ? [] : worded(rule);
+  const all = rule.check ? [] : checksOfWords(rule);
   // A check with no label matches what the rule merely mentions. That reminder is given only for a lasting rule that
   // was not said in this request.
   const isFresh = sayings.some((saying) => saying.request === sayings.at(-1)?.request && states(saying, text));

@@ -1,6 +1,6 @@
 // Finds which of the ledger's rules the user's words end. The fold does this for the rules that it holds, but the
 // ledger also has rules that were added by command, pinned, or dropped from the fold for room.
-import { endedBy } from "../guard/ending.js";
+import { endedBy } from "../guard/ends-rule.js";
 import type { Saying } from "../guard/saying.js";
 import { replaces } from "../language/replaces.js";
 import { wording } from "../language/wording-key.js";

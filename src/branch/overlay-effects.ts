@@ -1,7 +1,7 @@
 // Merges the effects that the ledger holds with those that the record saw in the events. Where they differ, the ledger
 // is right.
 import type { Time } from "../kernel/state.js";
-import type { Approval, Ground, Effect as LedgerEffect } from "../ledger/data.js";
+import type { Approval, Ground, Effect as LedgerEffect } from "../ledger/results.js";
 import type { Effect, Note, WorkRecord } from "../record/record.js";
 import { clip, oneLine } from "../text/cut.js";
 import { code } from "../text/markdown.js";

@@ -2,7 +2,7 @@
 // record supplies everything else.
 
 import { wording } from "../language/wording-key.js";
-import type { Entry, Outcome } from "../ledger/data.js";
+import type { Entry, Outcome } from "../ledger/results.js";
 import type { Decision, Note, Quote, Resume, Rule, Said, WorkRecord } from "../record/record.js";
 import { clip, oneLine } from "../text/cut.js";
 import type { Days } from "./days.js";

@@ -1,7 +1,7 @@
 import type { Archived, Hit } from "../ledger/archive/archive.js";
 import type { Ledger } from "../ledger/ledger.js";
 import type { Decision } from "../record/record.js";
-import { carriedHandoff } from "../record/rounds/earlier.js";
+import { carriedHandoff } from "../record/rounds/parse-handoff.js";
 import { clip, oneLine } from "../text/cut.js";
 import type { Event, Ref } from "../transcript/event.js";
 import { eventText } from "../transcript/event-text.js";

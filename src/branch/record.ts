@@ -1,6 +1,6 @@
 import { ENTRY_STATUSES, keyOf } from "../kernel/state.js";
-import type { Effect, Entry, Ground } from "../ledger/data.js";
 import type { Ledger } from "../ledger/ledger.js";
+import type { Effect, Entry, Ground } from "../ledger/results.js";
 import { withFindings, withoutDoubted } from "../record/help/apply.js";
 import type { WorkRecord } from "../record/record.js";
 import type { Ref } from "../transcript/event.js";

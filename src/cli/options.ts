@@ -45,3 +45,6 @@ export function positiveInteger(value: string): number {
   if (!/^[1-9]\d{0,14}$/.test(value)) throw new InvalidArgumentError("Give a whole number above 0, such as 2000.");
   return Number(value);
 }
+
+/** Collects the values of a flag that is given several times. */
+export const repeated = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];

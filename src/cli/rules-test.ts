@@ -11,7 +11,7 @@ import { guardPlace } from "../hosts/guard-place.js";
 import { findProject } from "../ledger/project.js";
 import { actionOf } from "../transcript/action.js";
 import { branchNamed, branchOption, type LedgerFlags, withRules } from "./open-ledger.js";
-import type { OutputFormat } from "./options.js";
+import { type OutputFormat, repeated } from "./options.js";
 import { report, warn } from "./output.js";
 
 interface Flags extends LedgerFlags {
@@ -22,9 +22,6 @@ interface Flags extends LedgerFlags {
   readonly input?: string;
   readonly format: OutputFormat;
 }
-
-/** Collects a flag that is given several times. */
-export const repeated = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
 
 function callOf({ command, write, tool, input = "{}" }: Flags): ToolCall {
   const call = (tool: string, input: unknown): ToolCall => ({ tool, input, action: actionOf(tool, input) });

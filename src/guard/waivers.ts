@@ -7,7 +7,7 @@ import { topicWords } from "../language/words.js";
 import type { Ref } from "../transcript/event.js";
 import type { Agreed, Check } from "./check.js";
 import { relationOf } from "./compare-targets.js";
-import { isNamedBy, type StandingRule } from "./ending.js";
+import { isNamedBy, type StandingRule } from "./ends-rule.js";
 import { readSaying, type Saying, states } from "./saying.js";
 
 export interface WaivableRule extends StandingRule {

@@ -185,8 +185,7 @@ const session: Document = {
     });
     record.timeline.forEach((note, i, all) => {
       // One edit among many says less than a commit, a test that turned or the user stepping in.
-      const routine = note.text.startsWith("The agent edited");
-      add(note.ref ?? "", (routine ? PRIORITY.floor : PRIORITY.history) + i / all.length, page.bullet(note));
+      add(note.ref ?? "", (note.isEdit ? PRIORITY.floor : PRIORITY.history) + i / all.length, page.bullet(note));
     });
     for (const { ref, text } of record.resume.claims)
       add(ref, PRIORITY.whole, page.bullet({ ref, text: `The agent said ${inQuotes(text)}` }));

@@ -4,8 +4,8 @@ import { marked } from "marked";
 import { expect, test } from "vitest";
 import { session } from "../../test/session.js";
 import { createFold } from "../record/fold.js";
-import { earlierHandoff } from "../record/rounds/earlier.js";
 import { LABELS, SECTIONS } from "../record/rounds/layout.js";
+import { earlierHandoff } from "../record/rounds/parse-handoff.js";
 import { readTranscript } from "../transcript/read-transcript.js";
 import { createHandoff } from "./create-handoff.js";
 

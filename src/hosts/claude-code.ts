@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { basename, join } from "node:path";
 import { scheduledPrompt, typedWords } from "../transcript/formats/claude-code/user-text.js";
 import { chatCommands } from "./chat-commands.js";
-import { HOST_TIMEOUT, hookCommand } from "./commands.js";
+import { HOST_TIMEOUT, hookCommand } from "./hook-command.js";
 import type { HookCall, HookEntry, Host, Payload, Reply, Setting } from "./host.js";
 import { isFromCopilotCli, isFromEditor } from "./other-callers.js";
 import { COMMON_EVENTS, COMMON_NAMES, INSTALLED_EVENTS, readEvents, writeCommonReply } from "./payload.js";
@@ -19,7 +19,10 @@ const hooks: HookEntry[] = [...INSTALLED_EVENTS, "PreCompact"].map((event) => ({
   handler: { type: "command", command: hookCommand("claude-code"), timeout: HOST_TIMEOUT },
 }));
 
-/** In the other modes the user has turned prompts off, and under `claude -p` nobody is there. */
+/**
+ * The permission modes in which a person can be asked. In the others the user has turned prompts off, and under `claude
+ * -p` nobody is there.
+ */
 const ASKING_MODES: readonly unknown[] = ["default", "acceptEdits", "plan", "auto"];
 
 /** Claude Code loads a plugin that lies among the skills. Only instant compaction needs this one. */

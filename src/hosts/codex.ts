@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { mainWorktree } from "../ledger/project.js";
 import { typedWords } from "../transcript/formats/codex/user-text.js";
-import { HOST_TIMEOUT, hookCommand, MCP_SERVER } from "./commands.js";
+import { HOST_TIMEOUT, hookCommand, MCP_SERVER } from "./hook-command.js";
 import type { HookEntry, Host } from "./host.js";
 import { COMMON_EVENTS, COMMON_NAMES, INSTALLED_EVENTS, readEvents, writeCommonReply } from "./payload.js";
 import { entriesOf, firstField, readPart, sessionIn } from "./session-files.js";

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
-import { HOST_TIMEOUT, hookCommand } from "./commands.js";
 import { hooksDirectory, readStored, writeStored } from "./hook/session-store.js";
+import { HOST_TIMEOUT, hookCommand } from "./hook-command.js";
 import type { HookCall, HookEntry, Host, Moment, Payload, Reply } from "./host.js";
 import { isFromEditor } from "./other-callers.js";
 import { COMMON_EVENTS, COMMON_NAMES, optionalText, readEvents, requiredText } from "./payload.js";

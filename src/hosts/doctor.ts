@@ -7,11 +7,11 @@ import { existingProjectLedger, ledgerLocation } from "../branch/project-ledger.
 import type { GuardMode } from "../guard/check.js";
 import { dataDirectory, mainWorktree, type Project, projectDirectory } from "../ledger/project.js";
 import { mask } from "../transcript/mask.js";
-import { HOST_TIMEOUT, hookCommand, launcherPath } from "./commands.js";
 import { isPresent } from "./find-program.js";
 import { ageOf, calledIn, type Fault, type Injection, lastActivity, readFaults } from "./hook/activity.js";
+import { guardMode } from "./hook/hook-context.js";
 import { LIMITS, within } from "./hook/time-limit.js";
-import { guardMode } from "./hook/visit.js";
+import { HOST_TIMEOUT, hookCommand, launcherPath } from "./hook-command.js";
 import type { Host, Payload } from "./host.js";
 import { HOSTS } from "./hosts.js";
 import { installState } from "./install/install.js";

@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { basename, join } from "node:path";
 import { typedWords } from "../transcript/formats/gemini-cli/user-text.js";
 import { chatCommands } from "./chat-commands.js";
-import { HOST_TIMEOUT, hookCommand } from "./commands.js";
+import { HOST_TIMEOUT, hookCommand } from "./hook-command.js";
 import type { HookEntry, Host, Moment, Payload, Reply } from "./host.js";
 import { callIn, promptIn, readEvents, requiredText, startIn, stopIn } from "./payload.js";
 import { entriesOf, firstField, readPart, sessionIn } from "./session-files.js";

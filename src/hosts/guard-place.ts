@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import type { GuardContext } from "../guard/judge.js";
 import { dataDirectory } from "../ledger/project.js";
-import { launcherPath } from "./commands.js";
+import { launcherPath } from "./hook-command.js";
 
 /** Reads git's own files, since a hook has no time to start git. */
 function gitBranchAt(root: string): string | undefined {

@@ -72,7 +72,7 @@ export interface Reply {
   readonly question?: string | undefined;
   /** Why the turn must not end yet. The agent reads it, and goes on. */
   readonly sendBack?: string | undefined;
-  /** For the person to read. Within the hook, a line gets here through `visit.tell`. */
+  /** For the person to read. Within the hook, a line gets here through `hook.tell`. */
   readonly notice?: string | undefined;
 }
 

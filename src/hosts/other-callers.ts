@@ -6,6 +6,9 @@ import type { Payload } from "./host.js";
 export const isFromEditor = (payload: Payload): boolean =>
   "cursor_version" in payload || /[\\/]workspaceStorage[\\/]/.test(String(payload.transcript_path));
 
-/** Its variable alone is not enough: a Claude Code that it starts inherits that. Claude Code sends no time. */
+/**
+ * Copilot CLI's variable alone is not enough, since a Claude Code that it starts inherits it. But Claude Code's
+ * payloads have no timestamp.
+ */
 export const isFromCopilotCli = (payload: Payload): boolean =>
   Boolean(process.env.COPILOT_CLI) && "timestamp" in payload;

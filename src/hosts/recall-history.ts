@@ -31,7 +31,7 @@ interface Match {
 type Options = RecallOptions & DiscoveryOptions;
 
 const RANKED = 300;
-/** So much text is as good a match as a short message with half of the words. */
+/** A text's worth falls with its length, towards a quarter. This length is the scale of that fall. */
 const LONG_TEXT = 4000;
 
 /** The events that are the likeliest hits, and of equals the newest. */

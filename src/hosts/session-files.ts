@@ -12,8 +12,8 @@ export function entriesOf(folder: string, names = /./): string[] {
   }
 }
 
-/** A host's folders also hold stray files, under which no path exists. */
-function statsOf(path: string): Stats | undefined {
+/** Undefined for any path that cannot be looked at, such as one that leads through a stray file. */
+export function statsOf(path: string): Stats | undefined {
   try {
     return statSync(path, { throwIfNoEntry: false });
   } catch {

@@ -20,7 +20,7 @@ export async function uncaptured(ledger: Ledger, sessions: readonly FoundSession
   return missing;
 }
 
-/** Reads sessions one after another. One that cannot be read is named and passed over, and an empty one is no news. */
+/** Reads sessions one after another. One that cannot be read is skipped with a warning, and an empty one without. */
 export async function readEach<Session, Value>(
   sessions: readonly Session[],
   { onWarning }: DiscoveryOptions,

@@ -1,7 +1,7 @@
 import type { Disposition, Proposal, Receipt } from "../kernel/proposal.js";
 import type { BranchState, EffectState, EntryKind, EntryStatus, Grant, Time } from "../kernel/state.js";
 import type { Ref } from "../transcript/event.js";
-import type { Claim, Commit, Effect, Entry, Forgotten, Graph, Impact, Outcome, Verification } from "./data.js";
+import type { Claim, Commit, Effect, Entry, Forgotten, Graph, Impact, Outcome, Verification } from "./results.js";
 
 export interface EntriesQuery {
   readonly branch: string;

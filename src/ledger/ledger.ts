@@ -4,9 +4,9 @@ import type { Grant, GrantTerms, Time } from "../kernel/state.js";
 import type { Archive } from "./archive/archive.js";
 import type { LedgerCalls } from "./calls.js";
 import type { Checkpoints } from "./checkpoints/checkpoints.js";
-import type { Approval, Effect, Ground } from "./data.js";
 import type { DispatchOptions, Handler } from "./effects/dispatch.js";
 import type { Branch } from "./handles/branch.js";
+import type { Approval, Effect, Ground } from "./results.js";
 
 /** What a store or an HTTP client implements. The rest of `Ledger`, and the check of each argument, is written once on top. */
 export interface LedgerCore extends LedgerCalls {

@@ -10,14 +10,14 @@ import { recallHistory } from "../hosts/recall-history.js";
 import type { Put, Receipt } from "../kernel/proposal.js";
 import { coverage, topicWords } from "../language/words.js";
 import { periodOf } from "../ledger/archive/period.js";
-import type { Effect, Entry } from "../ledger/data.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { findProject } from "../ledger/project.js";
+import type { Effect, Entry } from "../ledger/results.js";
 import { modifiedAt } from "../modified-at.js";
 import { oneLine } from "../text/cut.js";
 import { digest } from "../transcript/digest.js";
 import { evidenceFor, type Grounds } from "./evidence.js";
-import { PAGE_CHARS, type Paged, page } from "./page.js";
+import { PAGE_CHARS, type Paged, page } from "./paginate.js";
 
 /** What one tool call may see. */
 export interface AgentView {

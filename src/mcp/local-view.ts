@@ -62,7 +62,7 @@ export function localViews({ ledger: where, onWarning }: LocalOptions): {
       user ??= await existingUserLedger();
       const active = activeSession(project);
       const meant = await caughtUp(ledger, named ?? active);
-      // Where the hook saw who is calling, naming another session does not make the agent that session.
+      // The agent acts as the session that the hook saw make this call. Naming another session does not change that.
       const agent = { kind: "agent", id: "mcp", session: active ?? meant } as const;
       const branch = await (meant === undefined
         ? findBranch(ledger, named, project.root)

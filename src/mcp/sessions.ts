@@ -2,7 +2,7 @@
 import { isUnfinished, quotedGoal } from "../branch/choose-work.js";
 import { readFolded } from "../branch/folded.js";
 import { projectSessions } from "../hosts/discover.js";
-import { openingOf } from "../hosts/opening.js";
+import { openingOf } from "../hosts/first-words.js";
 import { uncaptured } from "../hosts/stored-sessions.js";
 import { findProject } from "../ledger/project.js";
 import { clip, oneLine } from "../text/cut.js";

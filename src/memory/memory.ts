@@ -1,5 +1,5 @@
 import type { Answer } from "../kernel/proposal.js";
-import type { Approval, Effect, Entry } from "../ledger/data.js";
+import type { Approval, Effect, Entry } from "../ledger/results.js";
 import { expected, FUNCTION } from "../options.js";
 import { fields } from "../transcript/json.js";
 

@@ -19,7 +19,7 @@ export type Change =
   | { readonly kind: "model-call" | "clearing" }
   | Pick<HandoffTrace, "kind" | "reason" | "to" | "carried" | "missingRules">;
 
-/** Tells one agent's story, as JSON events and as spans. It costs nothing while nobody listens. */
+/** Reports what happens to one agent's context, as JSON events and as spans. It costs nothing while nobody listens. */
 export interface Trace {
   context(change: Change, context: Context, system: number): void;
   /** Says that the context was read from the ledger, so what a listener last heard of it may be out of date. */

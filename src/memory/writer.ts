@@ -30,7 +30,7 @@ export async function requireWriter(settings: Settings): Promise<void> {
     throw new HeldoverError("fenced", `Agent ${agent} changed nothing: another agent has taken the conversation over.`);
 }
 
-/** So long from now, by the ledger's clock. */
+/** The time `ms` from now, by the ledger's clock. */
 export function later({ ledger }: Settings, ms: number | undefined): Time | undefined {
   return ms === undefined ? undefined : new Date(Date.parse(ledger.now()) + ms).toISOString();
 }

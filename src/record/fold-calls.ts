@@ -72,7 +72,8 @@ export function onResult(state: FoldState, result: ResultEvent): void {
   if (ending.check !== "unclear" || !result.unconfirmed)
     foldRun(state.evidence, { ref, at, tool, input, action, text, outcome });
   const changes = outcome === "ok" && (effect !== undefined || call.edits.length > 0);
-  if (changes || effect || before !== ending.check) log(state, ref, `The agent ${work.lastStep?.text}`);
+  if (changes || effect || before !== ending.check)
+    log(state, ref, `The agent ${work.lastStep?.text}`, action.kind === "edit");
   if (outcome === "failed") return;
   noteNames(state, call, result);
   keepResult(state.results, call, ref, at, text);

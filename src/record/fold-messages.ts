@@ -9,7 +9,7 @@ import { readUnsettled } from "./exact/second-reading.js";
 import { turnOf } from "./exact/turn.js";
 import { readUtterance } from "./exact/utterance.js";
 import { carry } from "./rounds/carry.js";
-import { earlierHandoff } from "./rounds/earlier.js";
+import { earlierHandoff } from "./rounds/parse-handoff.js";
 import { type FoldState, mention } from "./state.js";
 import { addRemark } from "./work/claims.js";
 import { USE } from "./work/files.js";

@@ -125,6 +125,11 @@ export interface Note {
   readonly text: string;
 }
 
+export interface TimelineNote extends Note {
+  /** It tells of an edit to a file. */
+  readonly isEdit?: boolean;
+}
+
 export interface WorkFile {
   readonly ref: Ref;
   /** Relative to the source's directory when inside it. */
@@ -270,7 +275,7 @@ export interface WorkRecord {
   readonly observations: readonly Observation[];
   readonly resume: Resume;
   /** The main things that happened. */
-  readonly timeline: readonly Note[];
+  readonly timeline: readonly TimelineNote[];
   /** How many items the record let go to stay bounded, here and in earlier handoffs. */
   readonly dropped: {
     readonly messages: number;

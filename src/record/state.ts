@@ -5,7 +5,7 @@ import { emptyConversation } from "./exact/conversation.js";
 import type { ConversationState } from "./exact/conversation-state.js";
 import type { RulesState } from "./exact/rules.js";
 import { emptySayings, type SayingsState } from "./exact/sayings.js";
-import type { Note, Observation, Quote, Source } from "./record.js";
+import type { Note, Observation, Quote, Source, TimelineNote } from "./record.js";
 import { relativePath, SCRATCH } from "./work/calls.js";
 import type { CheckoutsState } from "./work/checkouts.js";
 import type { ClaimsState } from "./work/claims.js";
@@ -19,7 +19,7 @@ import type { Unbacked } from "./work/unbacked.js";
 import { emptyWork, type WorkState } from "./work/work.js";
 
 /** A saved state of another version is not read: it is a cache, and folding the events again rebuilds it. */
-export const STATE_VERSION = 4;
+export const STATE_VERSION = 5;
 
 /** Everything that the fold remembers. Plain JSON, bounded in size. */
 export interface FoldState {
@@ -50,7 +50,7 @@ export interface FoldState {
   todos: { readonly at: number; readonly ref?: Ref; readonly items: readonly Todo[] };
   /** A compaction or a fault that nothing has followed yet. */
   halt?: { readonly ref: Ref; readonly fault?: string; readonly trigger?: "auto" | "manual" };
-  readonly timeline: Note[];
+  readonly timeline: TimelineNote[];
   /** What earlier handoffs held that nothing here can work out again. */
   readonly carried: { at: number; next?: Note; unverified: Note[]; facts: Note[]; observations: Observation[] };
 }
@@ -82,9 +82,9 @@ export function emptyState(tasks?: readonly LinearTask[]): FoldState {
 
 const TIMELINE = 300;
 
-export function log(state: FoldState, ref: Ref, text: string): void {
+export function log(state: FoldState, ref: Ref, text: string, isEdit = false): void {
   if (state.timeline.at(-1)?.text === text) return;
-  state.timeline.push({ ref, text });
+  state.timeline.push({ ref, text, ...(isEdit && { isEdit }) });
   if (state.timeline.length > TIMELINE) state.timeline.shift();
 }
 

@@ -10,9 +10,9 @@ import { APPROVAL_REQUESTS, count, REQUESTS } from "../ledger/validation/request
 import { compressionOf } from "../transcript/bytes.js";
 import type { Event } from "../transcript/event.js";
 import type { TranscriptSource } from "../transcript/read-transcript.js";
+import { type Operation, operation } from "./define-operation.js";
 import { MEMORY_OPERATIONS } from "./memory/operations.js";
 import { refuseTakenNumbers } from "./numbered-messages.js";
-import { type Operation, operation } from "./operation.js";
 
 const text = z.string();
 const positive = optional(count.check(z.gte(1)));

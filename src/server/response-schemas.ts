@@ -6,7 +6,7 @@ import { CHECKS, DISPOSITIONS } from "../kernel/proposal.js";
 import { EFFECT_STATES, ENTRY_KINDS, ENTRY_STATUSES } from "../kernel/state.js";
 import { author, event } from "../ledger/archive/requests.js";
 import { IDENTITY } from "../ledger/validation/request-schemas.js";
-import { memoryAnswers } from "./memory/answers.js";
+import { memoryAnswers } from "./memory/response-schemas.js";
 import type { OperationName } from "./operations.js";
 
 const [text, int, json] = [z.string(), z.int(), optional(z.unknown())];

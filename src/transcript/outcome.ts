@@ -1,3 +1,5 @@
+// What a result's text shows of how its call ended. A denial reaches the transcript only as text, which the host
+// stores as the call's result. So its wording is a format, and this file is the one place that reads it.
 import { longRegex } from "../text/long-regex.js";
 
 /** How the guard's denial opens. A host may put a few words of its own before it. */
@@ -7,6 +9,10 @@ export const ASKED = "falls under a rule in force";
 
 export const isDenial = (output: string): boolean =>
   output.slice(0, 200).includes(DENIED) || (output.startsWith("Heldover: ") && output.slice(0, 300).includes(ASKED));
+
+/** Whether a denial is under the rule with this text, which it quotes on lines of its own. */
+export const deniesUnder = (denial: string, rule: string): boolean =>
+  denial.includes(`\n${rule.replace(/^/gm, "> ")}\n`);
 
 const FAILURE =
   longRegex(String.raw`^\s{0,8}(?:(?:\w*Error|\w*Exception|ERROR|error):|Error (?:executing|invoking|running|

@@ -16,7 +16,10 @@ type Request = Parameters<WrapToolCall>[0];
 type Output = Awaited<ReturnType<WrapToolCall>>;
 type Invoke = (key: string | undefined) => Promise<unknown>;
 
-/** An interrupt, bad input for a tool, or another middleware's error. Each has its own way up. */
+/**
+ * An interrupt, bad input for a tool, or another middleware's error. LangChain handles each of these itself, so they
+ * are rethrown.
+ */
 const isLangChainsOwn = (error: unknown): boolean => isGraphBubbleUp(error as Error) || "~brand" in Object(error);
 
 const errorMessage = ({ id = "", tool }: ToolCall, content: string) =>
@@ -63,7 +66,7 @@ async function pause(memory: Memory, call: ToolCall, { approver }: ApprovalOptio
 }
 
 async function runCall(memory: Memory, call: ToolCall, invoke: Invoke, options: ApprovalOptions): Promise<Output> {
-  // Whatever form stood in the way has let the call through to its tool.
+  // The call has reached its tool, so any approval form of the framework's that held it back has approved it.
   if (memory.effects.includes(call.tool)) await memory.answer(call, { approved: true, by: options.approver });
   if (options.pauseForApproval) await pause(memory, call, options);
   let own: { output: unknown; result?: unknown } | undefined;

@@ -69,7 +69,7 @@ export function openForms(active: () => Promise<Memory>, tools: Tools, { approve
         const call = await callOf(item);
         if (call) await askAhead(memory, call, FORM_ASKS);
       }
-      // After that, or a call with no result would be entered as one whose outcome is unknown.
+      // Recorded only now: a call that is stored with no result would be entered as one whose outcome is unknown.
       await memory.record(current(items));
     },
 

@@ -1,13 +1,13 @@
 import type { Command } from "commander";
-import { defineApproving } from "../ledger/approval-commands.js";
-import { defineChanging } from "../ledger/changing.js";
-import { defineReading } from "../ledger/read-commands.js";
-import { defineKeeping } from "../ledger/upkeep-commands.js";
+import { defineApprovalCommands } from "../ledger/approval-commands.js";
+import { defineChangeCommands } from "../ledger/change-commands.js";
+import { defineReadCommands } from "../ledger/read-commands.js";
+import { defineUpkeepCommands } from "../ledger/upkeep-commands.js";
 
 export function define(command: Command): void {
   command.description("see and change what is authoritative");
-  defineReading(command);
-  defineChanging(command);
-  defineApproving(command);
-  defineKeeping(command);
+  defineReadCommands(command);
+  defineChangeCommands(command);
+  defineApprovalCommands(command);
+  defineUpkeepCommands(command);
 }

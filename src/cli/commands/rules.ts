@@ -4,7 +4,7 @@ import { type Command, Option } from "commander";
 import { ruleLinks } from "../../branch/anchor.js";
 import { addRule, pinRule, revokeRule } from "../../branch/change-rules.js";
 import { shortRef } from "../../branch/entries.js";
-import { worded } from "../../branch/guard.js";
+import { checksOfWords } from "../../branch/guard.js";
 import { openUserLedger } from "../../branch/project-ledger.js";
 import { type RuleInForce, type RuleScope, ruleEntries, rulesInForce } from "../../branch/rules.js";
 import { HeldoverError } from "../../error.js";
@@ -17,10 +17,10 @@ import { plural } from "../../text/markdown.js";
 import { decode, looksBinary, NOT_UTF8 } from "../../transcript/decode.js";
 import { shortSession } from "../../transcript/ref.js";
 import { branchNamed, branchOption, type LedgerFlags, PERSON, withRules } from "../open-ledger.js";
-import { formatOption, ledgerOption, type OutputFormat } from "../options.js";
+import { formatOption, ledgerOption, type OutputFormat, repeated } from "../options.js";
 import { report, warn } from "../output.js";
 import { defineRulesSuggest } from "../rules-suggest.js";
-import { defineRulesTest, repeated } from "../rules-test.js";
+import { defineRulesTest } from "../rules-test.js";
 
 interface Flags extends LedgerFlags {
   readonly format: OutputFormat;
@@ -38,8 +38,9 @@ const WHERE: Record<RuleScope, string> = {
 function described(rule: RuleInForce) {
   const { id, text, scope, author, temporary = false, ref, source, kept, check } = rule;
   const stopped = (action: "deny" | "ask"): string | null =>
-    (check ? (check.action ?? "deny") === action && "what its exact check matches" : labelsOf(worded(rule), action)) ||
-    null;
+    (check
+      ? (check.action ?? "deny") === action && "what its exact check matches"
+      : labelsOf(checksOfWords(rule), action)) || null;
   return {
     id,
     text,

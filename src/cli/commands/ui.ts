@@ -54,7 +54,7 @@ async function serve(workspace: Workspace, session: InspectedSession | undefined
     import("node:http"),
     import("@hono/node-server"),
     import("../../server/inspector/loopback.js"),
-    import("../../server/inspector/page.js"),
+    import("../../server/inspector/built-page.js"),
   ]);
   await inspectorPage();
   const token = randomBytes(24).toString("base64url");

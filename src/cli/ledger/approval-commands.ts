@@ -3,7 +3,7 @@ import { HeldoverError } from "../../error.js";
 import type { Ledger } from "../../ledger/ledger.js";
 import { branchOption, withLedger } from "../open-ledger.js";
 import { type Flags, findBranch, subcommand } from "./on-branch.js";
-import { approvalLines, effectLine, reportLines } from "./text.js";
+import { approvalLines, effectLine, reportLines } from "./report-lines.js";
 
 interface AnswerFlags extends Flags {
   readonly by?: string;
@@ -35,7 +35,7 @@ async function answer(ledger: Ledger, id: string, approved: boolean, flags: Answ
   reportLines(flags, effect, [effectLine(effect)]);
 }
 
-export function defineApproving(command: Command): void {
+export function defineApprovalCommands(command: Command): void {
   subcommand(command, "approvals", "list the calls that wait for a person", anyBranch()).action((flags: Flags) =>
     withLedger(flags, (ledger) => list(ledger, flags)),
   );

@@ -44,5 +44,3 @@ export function parseJson(text: string, what: string): unknown {
     throw new HeldoverError("malformed", `${what} is not JSON${at ? ` (at ${at})` : ""}.`);
   }
 }
-
-export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { HeldoverError, hasCode } from "../../error.js";
-import type { Effect, Entry, Outcome } from "../../ledger/data.js";
 import type { Branch } from "../../ledger/handles/branch.js";
 import type { Ledger } from "../../ledger/ledger.js";
+import type { Effect, Entry, Outcome } from "../../ledger/results.js";
 import { branchNamed, branchOption, type LedgerFlags, withLedger } from "../open-ledger.js";
 import { formatOption, ledgerOption, type OutputFormat } from "../options.js";
 

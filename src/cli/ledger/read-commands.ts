@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { ENTRY_STATUSES } from "../../kernel/state.js";
-import type { Effect, Entry } from "../../ledger/data.js";
 import type { Branch } from "../../ledger/handles/branch.js";
 import type { Ledger } from "../../ledger/ledger.js";
+import type { Effect, Entry } from "../../ledger/results.js";
 import { plural } from "../../text/markdown.js";
 import { withLedger } from "../open-ledger.js";
 import { formatOption, ledgerOption, positiveInteger } from "../options.js";
@@ -18,7 +18,7 @@ import {
   section,
   who,
   writerLine,
-} from "./text.js";
+} from "./report-lines.js";
 
 async function showBranch(branch: Branch, flags: Flags & { at?: number; all?: boolean }): Promise<void> {
   const { at, all } = flags;
@@ -71,7 +71,7 @@ async function showEarlier(branch: Branch, id: string, at: number, flags: Flags)
   reportLines(flags, then, lines.length > 0 ? lines : [`There was no ${id} at commit ${at}.`]);
 }
 
-export function defineReading(command: Command): void {
+export function defineReadCommands(command: Command): void {
   subcommand(command, "log", "a branch's latest commits")
     .option("--limit <n>", "how many", positiveInteger, 20)
     .action((flags: Flags & { limit: number }) =>

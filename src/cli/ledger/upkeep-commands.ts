@@ -6,21 +6,21 @@ import { HeldoverError } from "../../error.js";
 import { forgetHookCopies } from "../../hosts/hook/forget.js";
 import { rewriteProgress } from "../../hosts/hook/progress-file.js";
 import type { Receipt } from "../../kernel/proposal.js";
-import type { Verification } from "../../ledger/data.js";
 import type { Ledger } from "../../ledger/ledger.js";
 import { findProject } from "../../ledger/project.js";
+import type { Verification } from "../../ledger/results.js";
 import { plural } from "../../text/markdown.js";
 import { parseRef } from "../../transcript/ref.js";
 import { branchOption, withLedger } from "../open-ledger.js";
-import { formatOption, ledgerOption } from "../options.js";
+import { formatOption, ledgerOption, repeated } from "../options.js";
 import { warn } from "../output.js";
-import { collect, linesOf, parseJson, readText, unreadable } from "./input.js";
+import { linesOf, parseJson, readText, unreadable } from "./input.js";
 import { type Flags, find, findBranch, onBranch, subcommand } from "./on-branch.js";
-import { reportLines, section } from "./text.js";
+import { reportLines, section } from "./report-lines.js";
 
 function head(value: string, earlier: string[] = []): string[] {
   if (!/^(.+=)?[0-9a-f]{64}$/i.test(value)) throw new InvalidArgumentError("Give a whole hash, or BRANCH=HASH.");
-  return collect(value, earlier);
+  return repeated(value, earlier);
 }
 
 function verificationLines({ ok, reached, branches, problems }: Verification): string[] {
@@ -136,7 +136,7 @@ function forget(names: readonly string[], flags: Flags & { everything?: boolean 
   });
 }
 
-export function defineKeeping(command: Command): void {
+export function defineUpkeepCommands(command: Command): void {
   subcommand(
     command,
     "verify",

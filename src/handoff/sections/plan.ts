@@ -2,6 +2,7 @@
 import type { Decision, WorkRecord } from "../../record/record.js";
 import { LABELS } from "../../record/rounds/layout.js";
 import { inQuotes } from "../../text/markdown.js";
+import { markdownLines } from "../../text/markdown-lines.js";
 import { abridgeToLine } from "../abridge.js";
 import { FIRST, type Page } from "../page.js";
 import { PRIORITY, shareOf } from "../priority.js";
@@ -11,14 +12,16 @@ interface Part {
   readonly body: string;
 }
 
-const CODE = /^[ \t]*```[\s\S]*?^[ \t]*```/gm;
-
+/** The text under each heading, without its code blocks. */
 function partsOf(markdown: string): Part[] {
-  const [before = "", ...pieces] = markdown.replace(CODE, "").split(/^#{1,4} (.+)$/m);
-  const parts = pieces.flatMap((heading, i) =>
-    i % 2 === 0 ? [{ heading: heading.replaceAll("**", "").trim(), body: (pieces[i + 1] ?? "").trim() }] : [],
-  );
-  return [{ heading: "", body: before.trim() }, ...parts].filter(({ body }) => body !== "");
+  const parts = [{ heading: "", lines: [] as string[] }];
+  for (const { kind, text, heading } of markdownLines(markdown)) {
+    if (heading) parts.push({ heading: heading.title.replaceAll("**", "").trim(), lines: [] });
+    else parts.at(-1)?.lines.push(kind === "text" ? text : "");
+  }
+  return parts
+    .map(({ heading, lines }) => ({ heading, body: lines.join("\n").trim() }))
+    .filter(({ body }) => body !== "");
 }
 
 export function addPlan(

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Project } from "../../ledger/project.js";
 import { mask } from "../../transcript/mask.js";
 import { hooksDirectory, type Parts, readStored, writeStored } from "./session-store.js";
-import { shortName } from "./short-name.js";
+import { shortHash } from "./short-hash.js";
 
 interface Timed {
   /** In ISO 8601. */
@@ -39,7 +39,7 @@ interface Activity {
 }
 
 /** Each worktree has a note of its own, since a host is trusted and set up for each folder. */
-export const calledIn = (root: string, host: string) => `called-${host}-${shortName(root)}` as const;
+export const calledIn = (root: string, host: string) => `called-${host}-${shortHash(root)}` as const;
 
 const FAULTS_KEPT = 50;
 const MAX_MESSAGE = 600;

@@ -3,7 +3,7 @@ import type { GuardState } from "../../branch/guard.js";
 import type { RuleInForce } from "../../branch/rules.js";
 import { describeChecks } from "../../guard/compile.js";
 import { clip, oneLine } from "../../text/cut.js";
-import type { Visit } from "./visit.js";
+import type { HookContext } from "./hook-context.js";
 
 const LONGEST_QUOTE = 100;
 /** Past so many of one kind at once, the rest are counted. */
@@ -21,7 +21,7 @@ function briefly(lines: readonly string[]): string[] {
  * prompt gets another id once it is in the ledger.
  */
 export function announce(
-  { store, config, tell }: Visit,
+  { store, config, tell }: HookContext,
   rules: readonly RuleInForce[],
   { checks, waivers }: GuardState,
 ): void {

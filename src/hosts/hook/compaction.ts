@@ -5,17 +5,17 @@ import { archivedAfter, branchSize } from "../../branch/archived.js";
 import { branchHandoff } from "../../branch/handoff.js";
 import { lastTurns } from "../../branch/last-turns.js";
 import { rulesInForce } from "../../branch/rules.js";
-import { earlierHandoff } from "../../record/rounds/earlier.js";
+import { earlierHandoff } from "../../record/rounds/parse-handoff.js";
 import type { Compacting, Reply } from "../host.js";
 import { readPart } from "../session-files.js";
 import { noteActivity } from "./activity.js";
-import { startHelper } from "./helper.js";
+import type { HookContext } from "./hook-context.js";
 import { causeOf } from "./notices.js";
 import { type Reached, reachLedger } from "./reach-ledger.js";
 import { sizeOf } from "./stamp.js";
+import { startHelper } from "./start-model-help.js";
 import { steeringFor } from "./steering.js";
 import { LIMITS } from "./time-limit.js";
-import type { Visit } from "./visit.js";
 import { givenKey, type Opening, opening, packingFor } from "./window-text.js";
 
 /** In tokens. With no summary beside it, the handoff gets more room than an injected one. */
@@ -40,12 +40,12 @@ async function written(transcript: string, id: string): Promise<boolean> {
   return false;
 }
 
-async function summaryFrom(visit: Visit, { keepsTurns }: Compacting, reached: Reached) {
+async function summaryFrom(hook: HookContext, { keepsTurns }: Compacting, reached: Reached) {
   const { ledger, branch, user, pending, captureFailed } = reached;
   if (branch === undefined || captureFailed) throw new Error("this session is not on record");
-  const packing = { ...packingFor(visit), maxBytes: undefined, user, pending, compacted: true };
+  const packing = { ...packingFor(hook), maxBytes: undefined, user, pending, compacted: true };
   const write = (budget: number) => branchHandoff(ledger, branch, { ...packing, budget });
-  const first = await write(visit.config.budget ?? BUDGET);
+  const first = await write(hook.config.budget ?? BUDGET);
   const { gap } = first.record.resume;
   // With such a gap, only the host's earlier summary tells of that part of the session, and ours must not replace it.
   if (gap && gap.kind !== "partway") throw new Error("the record lacks part of this session's history");
@@ -55,14 +55,14 @@ async function summaryFrom(visit: Visit, { keepsTurns }: Compacting, reached: Re
 }
 
 /** Throws if the summary could lack something that the host's own would have. */
-async function instantSummary(visit: Visit, moment: Compacting): Promise<string> {
-  const { transcript, store, place, host, session } = visit;
+async function instantSummary(hook: HookContext, moment: Compacting): Promise<string> {
+  const { transcript, store, place, host, session } = hook;
   if (!transcript) throw new Error("the host keeps no transcript of this session");
   if (moment.lastMessage && !(await written(transcript, moment.lastMessage)))
     throw new Error("the transcript lacks the last message");
   // Errors are returned, not thrown: `reachLedger` would take a thrown one for a failure of the ledger.
-  const made = await reachLedger(visit, { capture: true, limit: LIMITS.window }, (reached) =>
-    summaryFrom(visit, moment, reached).catch((error) => new Error(causeOf(error))),
+  const made = await reachLedger(hook, { capture: true, limit: LIMITS.window }, (reached) =>
+    summaryFrom(hook, moment, reached).catch((error) => new Error(causeOf(error))),
   );
   if (!made) throw new Error("the ledger failed");
   if (made instanceof Error) throw made;
@@ -71,37 +71,37 @@ async function instantSummary(visit: Visit, moment: Compacting): Promise<string>
   return made.text;
 }
 
-export async function beforeCompaction(visit: Visit, moment: Compacting): Promise<Reply> {
-  if (visit.agent !== undefined) return {};
+export async function beforeCompaction(hook: HookContext, moment: Compacting): Promise<Reply> {
+  if (hook.agent !== undefined) return {};
   // An earlier summary of ours may not have been used.
-  visit.store.drop("replaced");
-  if (moment.replaceable || !moment.steerable) visit.store.mark(PLUGIN);
-  if (moment.replaceable && visit.config.compaction === "instant") {
+  hook.store.drop("replaced");
+  if (moment.replaceable || !moment.steerable) hook.store.mark(PLUGIN);
+  if (moment.replaceable && hook.config.compaction === "instant") {
     try {
-      return { summary: await instantSummary(visit, moment) };
+      return { summary: await instantSummary(hook, moment) };
     } catch (error) {
-      visit.fault(error);
-      visit.tell(`Heldover leaves this compaction to ${visit.host.title}: ${causeOf(error)}.`);
+      hook.fault(error);
+      hook.tell(`Heldover leaves this compaction to ${hook.host.title}: ${causeOf(error)}.`);
     }
   }
-  if (!moment.steerable && !visit.config.modelHelp) return {};
-  const steering = await reachLedger(visit, { capture: true }, async (reached) => {
+  if (!moment.steerable && !hook.config.modelHelp) return {};
+  const steering = await reachLedger(hook, { capture: true }, async (reached) => {
     // The helping model works while the host's summariser does.
-    startHelper(visit, reached.branch);
+    startHelper(hook, reached.branch);
     return moment.steerable ? steeringFor(reached) : undefined;
   });
   return moment.steerable ? { steering: steering ?? (await steeringFor(undefined)) } : {};
 }
 
 /** After a compaction: says so if the setting could not take effect. */
-export function tellOfMissingPlugin({ config, host, store, tell }: Visit): void {
+export function tellOfMissingPlugin({ config, host, store, tell }: HookContext): void {
   const needs = config.compaction === "instant" && host.hooks.pluginNeeds;
   if (needs && store.mark(PLUGIN))
     tell(`Heldover's plugin is not loaded, so ${host.title} wrote this summary. Instant compaction needs ${needs}.`);
 }
 
 /** Nothing is injected beside a summary that is the handoff already. */
-export function takeReplaced({ store, moment, agent }: Visit): Opening | undefined {
+export function takeReplaced({ store, moment, agent }: HookContext): Opening | undefined {
   const replaced = agent === undefined ? store.get("replaced") : undefined;
   if (!replaced) return undefined;
   store.drop("replaced");
@@ -109,8 +109,8 @@ export function takeReplaced({ store, moment, agent }: Visit): Opening | undefin
 }
 
 /** A session that is resumed soon after an instant compaction has its handoff, and lacks only rules pinned since. */
-export async function openingAfterOwnSummary(visit: Visit, reached: Reached): Promise<Opening | undefined> {
-  const { moment, host, config } = visit;
+export async function openingAfterOwnSummary(hook: HookContext, reached: Reached): Promise<Opening | undefined> {
+  const { moment, host, config } = hook;
   const { ledger, branch } = reached;
   const resumes = moment.kind === "start" && !moment.fresh && !moment.compacted;
   if (!resumes || config.compaction !== "instant" || branch === undefined) return undefined;

@@ -2,15 +2,15 @@
 import { exportCompiled, importCompiled } from "../../branch/compiled.js";
 import type { RuleInForce } from "../../branch/rules.js";
 import { lastActivity, noteActivity } from "./activity.js";
+import type { HookContext } from "./hook-context.js";
 import { VERSION } from "./stamp.js";
-import type { Visit } from "./visit.js";
 
-export function loadCompiled({ place, store }: Visit): void {
+export function loadCompiled({ place, store }: HookContext): void {
   for (const kept of [lastActivity(place.project, "compiled"), store.get("compiled")])
     if (kept?.version === VERSION) importCompiled(kept.rules);
 }
 
-export function keepCompiled({ place, store }: Visit, rules: readonly RuleInForce[]): void {
+export function keepCompiled({ place, store }: HookContext, rules: readonly RuleInForce[]): void {
   const kept = (own: boolean) => ({
     version: VERSION,
     rules: exportCompiled(rules.filter(({ scope }) => own === (scope === "branch"))),

@@ -21,9 +21,9 @@ import { namesSession, shortSession } from "../../transcript/ref.js";
 import { expanded } from "../chat-commands.js";
 import { type FoundSession, projectSessions } from "../discover.js";
 import { readingOf, uncaptured } from "../stored-sessions.js";
+import type { HookContext } from "./hook-context.js";
 import type { Reached } from "./reach-ledger.js";
 import { sizeOf } from "./stamp.js";
-import type { Visit } from "./visit.js";
 import { packingFor } from "./window-text.js";
 
 /** A session to continue. `path` is its transcript, which may have events that the ledger lacks. */
@@ -38,7 +38,7 @@ const MOST_OFFERED = 3;
 const described = ({ session, time, record }: Work): string =>
   `${quotedGoal(record.resume)} (${shortSession(session)}, ${time.slice(0, 10)})`;
 
-async function unseenSessions({ place, session }: Visit, { ledger }: Reached): Promise<FoundSession[]> {
+async function unseenSessions({ place, session }: HookContext, { ledger }: Reached): Promise<FoundSession[]> {
   const stored = await projectSessions(findProject(place.root));
   const readable = stored.filter(
     ({ id, path, shared }) => id !== session && (shared || sizeOf(path) < UNCAPTURED.bytes),
@@ -47,13 +47,13 @@ async function unseenSessions({ place, session }: Visit, { ledger }: Reached): P
 }
 
 /** The project's other work, the newest first, and this worktree's before the rest. */
-async function candidates(visit: Visit, reached: Reached): Promise<Candidate[]> {
+async function candidates(hook: HookContext, reached: Reached): Promise<Candidate[]> {
   const { ledger } = reached;
   const works: Candidate[] = [];
-  const others = (await newestSessions(ledger, visit.place.root)).filter(({ branch }) => branch !== reached.branch);
+  const others = (await newestSessions(ledger, hook.place.root)).filter(({ branch }) => branch !== reached.branch);
   for (const { id, branch, time, path } of others.slice(0, MOST_BRANCHES))
     works.push({ session: id, time, path, record: (await readFolded(ledger, branch)).fold.record() });
-  for (const stored of (await unseenSessions(visit, reached)).slice(0, UNCAPTURED.sessions)) {
+  for (const stored of (await unseenSessions(hook, reached)).slice(0, UNCAPTURED.sessions)) {
     // One that cannot be read is no candidate.
     const record = await foldTranscript(stored.path, readingOf(stored)).catch(() => undefined);
     const time = new Date(stored.updated).toISOString();
@@ -63,38 +63,38 @@ async function candidates(visit: Visit, reached: Reached): Promise<Candidate[]> 
   return works;
 }
 
-async function named(visit: Visit, reached: Reached, { ids }: CarryingOn): Promise<Source | undefined> {
+async function named(hook: HookContext, reached: Reached, { ids }: CarryingOn): Promise<Source | undefined> {
   for (const name of ids) {
     const found =
       (await boundSession(reached.ledger, name)) ??
-      (await unseenSessions(visit, reached)).find(({ id }) => namesSession(name, id));
+      (await unseenSessions(hook, reached)).find(({ id }) => namesSession(name, id));
     if (found) return { session: found.id, path: found.path };
   }
   return undefined;
 }
 
-async function bring(visit: Visit, reached: Reached, { session, path }: Source): Promise<string | undefined> {
+async function bring(hook: HookContext, reached: Reached, { session, path }: Source): Promise<string | undefined> {
   const { ledger, user } = reached;
   // A session that was killed in mid-turn ran no hook at its end.
-  if (path !== undefined) await captureTranscript(ledger, path, { session, user }).catch(visit.fault);
+  if (path !== undefined) await captureTranscript(ledger, path, { session, user }).catch(hook.fault);
   const branch = await branchOfSession(ledger, session);
   if (branch === undefined || branch === reached.branch) return undefined;
-  visit.store.set("place", { ...visit.place, branch });
-  const { text, record } = await branchHandoff(ledger, branch, { ...packingFor(visit), user });
-  visit.tell(`Heldover brought the work of session ${shortSession(session)} here: ${quotedGoal(record.resume)}.`);
+  hook.store.set("place", { ...hook.place, branch });
+  const { text, record } = await branchHandoff(ledger, branch, { ...packingFor(hook), user });
+  hook.tell(`Heldover brought the work of session ${shortSession(session)} here: ${quotedGoal(record.resume)}.`);
   return text;
 }
 
-function offer({ tell }: Visit, works: readonly Work[], how: string): void {
+function offer({ tell }: HookContext, works: readonly Work[], how: string): void {
   if (works.length > 0) tell(`${how}: ${works.slice(0, MOST_OFFERED).map(described).join("; ")}.`);
 }
 
 /** The handoff of the work that the prompt asks to go on with. The person is told what was brought, or only offered. */
-export async function continueHere(visit: Visit, reached: Reached, prompt: string): Promise<string | undefined> {
+export async function continueHere(hook: HookContext, reached: Reached, prompt: string): Promise<string | undefined> {
   const asked = carryingOnIn(expanded(prompt));
   if (!asked) return undefined;
-  const byId = await named(visit, reached, asked);
-  if (byId) return bring(visit, reached, byId);
+  const byId = await named(hook, reached, asked);
+  if (byId) return bring(hook, reached, byId);
 
   const { ledger, branch } = reached;
   const own = branch === undefined ? undefined : (await readFolded(ledger, branch)).fold.record();
@@ -102,18 +102,18 @@ export async function continueHere(visit: Visit, reached: Reached, prompt: strin
     own !== undefined && (hasWork(own) || own.exact.rules.some((rule) => inForce(rule) && !prompt.includes(rule.text)));
   if (isBusy && hasWork(own) && (asked.topic.length < 2 || fitOf(asked.topic, own) > 0)) return undefined;
 
-  const works = await candidates(visit, reached);
+  const works = await candidates(hook, reached);
   const unfinished = (some: readonly Work[]) => some.filter(({ record }) => isUnfinished(record.resume));
   const meant = worksMeant(asked, works, Date.now());
   const [best, ...others] = meant;
   if (best && !isBusy) {
-    const handoff = await bring(visit, reached, best);
-    offer(visit, unfinished(others), "If you meant other work, type `continue` and its id in a fresh session");
+    const handoff = await bring(hook, reached, best);
+    offer(hook, unfinished(others), "If you meant other work, type `continue` and its id in a fresh session");
     return handoff;
   }
   // This session has its own goal or rules, which moving would leave behind. So the other work is only offered.
   const plainlyMeant = meant.filter(({ record }) => !own || !hasWork(own) || namesGoal(asked, record));
   const offered = !best && asked.looksBack && !isBusy ? works : plainlyMeant;
-  offer(visit, unfinished(offered), "Heldover can bring other work here, if you type `continue` and its id");
+  offer(hook, unfinished(offered), "Heldover can bring other work here, if you type `continue` and its id");
   return undefined;
 }

@@ -9,9 +9,9 @@ import { guardPlace } from "../guard-place.js";
 import type { Moment, Reply } from "../host.js";
 import { readPart } from "../session-files.js";
 import { noteActivity } from "./activity.js";
+import type { HookContext } from "./hook-context.js";
 import type { Parts } from "./session-store.js";
 import { sizeOf, stampOf } from "./stamp.js";
-import type { Visit } from "./visit.js";
 
 /** Rebuilds the session's checks from the ledger, having first read the transcript if `capture` is set. */
 type Refresh = (options: { readonly capture: boolean }) => Promise<void>;
@@ -33,7 +33,7 @@ const OWN_TOOL = /^(mcp_+)?heldover_/;
  * Whether the user has said something that no prompt hook reported, such as feedback on a refused call. Only what the
  * transcript has gained since the last call is read, and it is not parsed.
  */
-function hasNews({ host, transcript, store }: Visit, size: number): boolean {
+function hasNews({ host, transcript, store }: HookContext, size: number): boolean {
   const seen = store.get("seen");
   const { userSpoke } = host.hooks;
   if (!transcript) return false;
@@ -67,12 +67,12 @@ function isCurrent(checks: Parts["checks"] | undefined): boolean {
 }
 
 async function verdictOn(
-  visit: Visit,
+  hook: HookContext,
   call: ToolCall,
   checks: Parts["checks"] | undefined,
   effect: string | undefined,
 ): Promise<Verdict> {
-  const { place, cwd, config, store } = visit;
+  const { place, cwd, config, store } = hook;
   // A session can move into another worktree, where a rule's paths start again from the top.
   const here = cwd === place.root ? undefined : findProject(cwd);
   const root = here?.id === place.project ? here.root : place.root;
@@ -92,16 +92,16 @@ async function verdictOn(
 
 /** Judges a call from the session's cached checks. The ledger is opened only when they may be out of date. */
 export async function guardCall(
-  visit: Visit,
+  hook: HookContext,
   { tool, input, id }: Moment & { kind: "call" },
   refresh: Refresh,
 ): Promise<Reply> {
-  const { host, store, config, place, session } = visit;
+  const { host, store, config, place, session } = hook;
   if (OWN_TOOL.test(tool)) noteActivity(place.project, "mcp-call", { session });
   if (config.guard === "off") return {};
   const call = { tool, input, action: actionOf(tool, input) };
   const effect = effectOf(tool, input, call.action)?.key;
-  const size = sizeOf(visit.transcript);
+  const size = sizeOf(hook.transcript);
   let checks = store.get("checks");
   async function update(capture: boolean): Promise<void> {
     await refresh({ capture });
@@ -111,7 +111,7 @@ export async function guardCall(
   // A repeat of one of these needs a capture, to learn whether the earlier attempt worked and what has changed since.
   const again = [...(store.get("seen")?.effects ?? []), ...(checks?.guard.done ?? []).map(({ key }) => key)];
   // If the store cannot be written, what it holds may be out of date.
-  const news = hasNews(visit, size) || store.failure() !== undefined;
+  const news = hasNews(hook, size) || store.failure() !== undefined;
   if (news) store.drop("checks");
   // Under a rule such as "run the tests before committing", a commit needs a capture, to learn whether they passed.
   const ordered =
@@ -121,14 +121,14 @@ export async function guardCall(
   const capture =
     news || (unchecked && checks?.trustsPrompt) || (effect !== undefined && (again.includes(effect) || ordered));
   if (capture || !isCurrent(checks)) await update(capture);
-  let verdict = await verdictOn(visit, call, checks, effect);
+  let verdict = await verdictOn(hook, call, checks, effect);
   // The call is captured and judged again in two cases. A rule from a pending prompt has no id for the denial to name
   // until the ledger holds it, and the person may have answered an earlier question.
   const mayBeAnswered = verdict.kind === "ask" && Boolean(store.get("asked")?.open.length);
   const stops = verdict.kind === "deny" || verdict.kind === "ask";
   if (!capture && !checks?.until && (mayBeAnswered || (unchecked && (stops || checks?.trustsPrompt)))) {
     await update(true);
-    verdict = await verdictOn(visit, call, checks, effect);
+    verdict = await verdictOn(hook, call, checks, effect);
   }
   if (verdict.kind === "deny") return { denial: verdict.text };
 
@@ -150,7 +150,7 @@ export async function guardCall(
   return { context: waits ? undefined : verdict.text };
 }
 
-export function takeHeld({ store }: Visit): Reply {
+export function takeHeld({ store }: HookContext): Reply {
   const { held = [], ...window } = store.get("window") ?? {};
   if (held.length > 0) store.set("window", window);
   return { context: held.join("\n\n") };

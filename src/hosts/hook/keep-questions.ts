@@ -5,9 +5,9 @@ import type { Ledger } from "../../ledger/ledger.js";
 import { digest } from "../../transcript/digest.js";
 import type { Ref, ResultEvent } from "../../transcript/event.js";
 import { isDenial } from "../../transcript/outcome.js";
-import { hasRun } from "./asked.js";
+import type { HookContext } from "./hook-context.js";
+import { hasRun } from "./permission-answers.js";
 import type { Reached } from "./reach-ledger.js";
-import type { Visit } from "./visit.js";
 
 const FIRST_LOOK_BACK = 100;
 /** A call is written a moment before it is asked about. */
@@ -28,7 +28,7 @@ function answerIn(result: ResultEvent | undefined): Question["answer"] {
   return result && hasRun(result) ? "allowed" : undefined;
 }
 
-export async function keepQuestions({ store, moment }: Visit, { ledger, branch }: Reached): Promise<void> {
+export async function keepQuestions({ store, moment }: HookContext, { ledger, branch }: Reached): Promise<void> {
   const questions = store.get("questions") ?? [];
   if (branch === undefined || !questions[0]) return;
   const [refs, results] = [new Map<string, Ref>(), new Map<string, ResultEvent>()];

@@ -6,32 +6,32 @@ import { mask } from "../../transcript/mask.js";
 import { readTranscript } from "../../transcript/read-transcript.js";
 import { parseRef } from "../../transcript/ref.js";
 import { lastActivity, noteActivity } from "./activity.js";
+import type { HookContext } from "./hook-context.js";
 import { promptsNotIn } from "./pending.js";
 import { type Reached, readLedger } from "./reach-ledger.js";
 import type { Parts } from "./session-store.js";
 import { sizeOf } from "./stamp.js";
 import { LIMITS, within } from "./time-limit.js";
-import type { Visit } from "./visit.js";
 
-function lastKnown({ store, place }: Visit): Parts["known"] {
+function lastKnown({ store, place }: HookContext): Parts["known"] {
   return store.get("known") ?? { rules: lastActivity(place.project, "pinned")?.rules ?? [], upTo: 0 };
 }
 
 /** The rules in force by the ledger, kept for the time when it cannot be asked. */
-export async function learnRules(visit: Visit, reached: Reached): Promise<Parts["known"] & Standing> {
+export async function learnRules(hook: HookContext, reached: Reached): Promise<Parts["known"] & Standing> {
   const { ledger, userFailed } = reached;
-  const personal = userFailed ? lastKnown(visit).rules.filter(({ scope }) => scope === "user") : [];
+  const personal = userFailed ? lastKnown(hook).rules.filter(({ scope }) => scope === "user") : [];
   const standing = await standingOn(ledger, reached);
   const rules = [...personal, ...standing.rules];
-  const known = { rules, upTo: (await sessionWithId(ledger, visit.session))?.last ?? 0 };
-  visit.store.set("known", known);
-  noteActivity(visit.place.project, "pinned", { rules: rules.filter(({ scope }) => scope !== "branch") });
+  const known = { rules, upTo: (await sessionWithId(ledger, hook.session))?.last ?? 0 };
+  hook.store.set("known", known);
+  noteActivity(hook.place.project, "pinned", { rules: rules.filter(({ scope }) => scope !== "branch") });
   return { ...standing, ...known };
 }
 
 /** The user's messages after a record of the transcript. Reading them is far quicker than capturing. */
-async function saidAfter(visit: Visit, record: number): Promise<string[]> {
-  const { transcript, session } = visit;
+async function saidAfter(hook: HookContext, record: number): Promise<string[]> {
+  const { transcript, session } = hook;
   const said: string[] = [];
   if (!transcript || sizeOf(transcript) === 0) return said;
   const read = async (): Promise<void> => {
@@ -40,7 +40,7 @@ async function saidAfter(visit: Visit, record: number): Promise<string[]> {
         if (event.kind === "message" && event.author === "human" && (parseRef(event.ref)?.n ?? 0) > record)
           said.push(mask(event.text));
   };
-  await within(LIMITS.ledger, "reading the transcript", read()).catch(visit.fault);
+  await within(LIMITS.ledger, "reading the transcript", read()).catch(hook.fault);
   return [...said];
 }
 
@@ -48,11 +48,11 @@ async function saidAfter(visit: Visit, record: number): Promise<string[]> {
  * The rules in force when the session cannot be captured: the ledger's if it can still be read, or else the last that it
  * gave, as changed by what the user has said since.
  */
-export async function standInRules(visit: Visit): Promise<Standing> {
-  const read = await readLedger(visit, (reached) => learnRules(visit, { ...reached, pending: [] }));
-  const { rules, upTo } = read ?? lastKnown(visit);
-  const said = await saidAfter(visit, upTo);
-  const pending = [...said, ...promptsNotIn(said, visit.store.get("pending")?.prompts ?? [])];
+export async function standInRules(hook: HookContext): Promise<Standing> {
+  const read = await readLedger(hook, (reached) => learnRules(hook, { ...reached, pending: [] }));
+  const { rules, upTo } = read ?? lastKnown(hook);
+  const said = await saidAfter(hook, upTo);
+  const pending = [...said, ...promptsNotIn(said, hook.store.get("pending")?.prompts ?? [])];
   const empty = await openLedger(":memory:");
   return afterPending(empty, rules, { pending }).finally(() => empty.close());
 }

@@ -6,8 +6,8 @@ import type { Ledger } from "../../ledger/ledger.js";
 import type { Project } from "../../ledger/project.js";
 import { replaceFile } from "../../replace-file.js";
 import { lastActivity, noteActivity } from "./activity.js";
+import type { HookContext } from "./hook-context.js";
 import type { Reached } from "./reach-ledger.js";
-import type { Visit } from "./visit.js";
 
 const MARK = "<!-- Heldover rewrites this file after each turn. -->";
 
@@ -19,7 +19,7 @@ async function progressText(ledger: Ledger, branch: string, options: BranchHando
 }
 
 export async function keepProgress(
-  { config: { progress, budget }, place }: Visit,
+  { config: { progress, budget }, place }: HookContext,
   { ledger, branch, ...query }: Reached,
 ): Promise<void> {
   if (progress === undefined || branch === undefined) return;

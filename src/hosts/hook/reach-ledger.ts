@@ -5,12 +5,12 @@ import { HeldoverError } from "../../error.js";
 import { RULES_PATH } from "../../guard/self-protection.js";
 import type { Ledger } from "../../ledger/ledger.js";
 import { loadCompiled } from "./compiled-rules.js";
-import { keep } from "./keep.js";
+import type { HookContext } from "./hook-context.js";
 import { causeOf, STORAGE } from "./notices.js";
 import { settlePending } from "./pending.js";
 import { ledgerIsRemote, sizeOf } from "./stamp.js";
+import { syncKeptRules } from "./sync-kept-rules.js";
 import { LIMITS, within } from "./time-limit.js";
-import type { Visit } from "./visit.js";
 
 /** The open ledgers and the session's branch. It can be passed as the query of `rulesInForce` and the like. */
 export interface Reached {
@@ -39,32 +39,32 @@ const isLedgerFault = (error: unknown): boolean =>
   !(error instanceof HeldoverError) || error.code.startsWith("ledger-");
 
 /** False if the transcript could not be read. */
-async function capture(visit: Visit, ledger: Ledger, user: Ledger | undefined): Promise<boolean> {
-  const { transcript, session, store } = visit;
+async function capture(hook: HookContext, ledger: Ledger, user: Ledger | undefined): Promise<boolean> {
+  const { transcript, session, store } = hook;
   if (!transcript) return true;
   const size = sizeOf(transcript);
-  const options = { session, onWarning: visit.fault, user, branch: store.get("place")?.branch };
+  const options = { session, onWarning: hook.fault, user, branch: store.get("place")?.branch };
   const captured = await captureTranscript(ledger, transcript, options).catch((error) => {
     if (isLedgerFault(error)) throw error;
     // A transcript that cannot be read takes nothing away from the rules that the ledger has.
-    visit.tellOnce("transcript", `Heldover cannot record this session, so a handoff will lack it: ${causeOf(error)}.`);
-    return visit.fault(error);
+    hook.tellOnce("transcript", `Heldover cannot record this session, so a handoff will lack it: ${causeOf(error)}.`);
+    return hook.fault(error);
   });
   // Noted even after a failure, so that the transcript is not read again before every call.
   store.set("seen", { size, bound: !captured || captured.branch !== undefined, effects: [] });
-  if (captured) visit.settle("transcript");
-  if (captured?.forkedFrom) visit.tell(FORKED);
+  if (captured) hook.settle("transcript");
+  if (captured?.forkedFrom) hook.tell(FORKED);
   return captured !== undefined;
 }
 
 type Use<Value> = (reached: Reached) => Promise<Value>;
 
 /** `opened` gets the ledgers that answered, for the caller to close. */
-async function work<Value>(visit: Visit, capturing: boolean, opened: Ledger[], use: Use<Value>): Promise<Value> {
-  loadCompiled(visit);
+async function work<Value>(hook: HookContext, capturing: boolean, opened: Ledger[], use: Use<Value>): Promise<Value> {
+  loadCompiled(hook);
   const connect = async () => {
-    const ledger = await openProjectLedger({ cwd: visit.place.root });
-    return { ledger, known: await branchOfSession(ledger, visit.session) };
+    const ledger = await openProjectLedger({ cwd: hook.place.root });
+    return { ledger, known: await branchOfSession(ledger, hook.session) };
   };
   const { ledger, known } = await (ledgerIsRemote()
     ? within(LIMITS.server, "reaching the ledger", connect())
@@ -73,21 +73,21 @@ async function work<Value>(visit: Visit, capturing: boolean, opened: Ledger[], u
   let userFailed = false;
   const user = await existingUserLedger().catch((error) => {
     userFailed = true;
-    visit.tellOnce(
+    hook.tellOnce(
       "user",
       `Heldover uses the last known copy of the rules that you pinned to yourself: ${causeOf(error)}.`,
     );
-    return visit.fault(error);
+    return hook.fault(error);
   });
   if (user) opened.push(user);
-  const captureFailed = capturing && !(await capture(visit, ledger, user));
-  const bound = capturing ? await branchOfSession(ledger, visit.session) : known;
-  const branch = (bound ?? visit.session) === visit.session ? (visit.store.get("place")?.branch ?? bound) : bound;
+  const captureFailed = capturing && !(await capture(hook, ledger, user));
+  const bound = capturing ? await branchOfSession(ledger, hook.session) : known;
+  const branch = (bound ?? hook.session) === hook.session ? (hook.store.get("place")?.branch ?? bound) : bound;
   if (capturing)
-    await keep(visit, { ledger, branch, user }, opened).catch((error) => {
+    await syncKeptRules(hook, { ledger, branch, user }, opened).catch((error) => {
       if (isLedgerFault(error)) throw error;
-      visit.tellOnce("rules-file", `Heldover cannot keep ${RULES_PATH} in step with its rules: ${causeOf(error)}.`);
-      visit.fault(error);
+      hook.tellOnce("rules-file", `Heldover cannot keep ${RULES_PATH} in step with its rules: ${causeOf(error)}.`);
+      hook.fault(error);
     });
   return use({
     ledger,
@@ -95,7 +95,7 @@ async function work<Value>(visit: Visit, capturing: boolean, opened: Ledger[], u
     userFailed,
     captureFailed,
     branch,
-    pending: await settlePending(visit.store, ledger, branch),
+    pending: await settlePending(hook.store, ledger, branch),
   });
 }
 
@@ -103,11 +103,11 @@ const closeAll = (ledgers: readonly Ledger[]) => Promise.allSettled(ledgers.map(
 
 /** Does some work with the ledger, within a time limit. When the ledger fails it gives nothing, and notes the outage. */
 export async function reachLedger<Value>(
-  visit: Visit,
+  hook: HookContext,
   { capture, limit = LIMITS.ledger }: Reaching,
   use: Use<Value>,
 ): Promise<Value | undefined> {
-  const { store, moment } = visit;
+  const { store, moment } = hook;
   const outage = store.get("outage");
   const resting = outage !== undefined && Date.now() < outage.retryAt;
   if (resting && moment.kind === "call") return undefined;
@@ -115,24 +115,24 @@ export async function reachLedger<Value>(
   try {
     // After an outage, the work always includes a capture. Only a write shows that the ledger is well again, since a
     // locked or full one can still be read.
-    const working = work(visit, capture || outage !== undefined, opened, use).finally(() => closeAll(opened));
+    const working = work(hook, capture || outage !== undefined, opened, use).finally(() => closeAll(opened));
     const value = await within(resting ? LIMITS.ledger : limit, "the work with the ledger", working);
     if (outage) store.drop("outage");
-    if (capture && !store.failure()) visit.settle(STORAGE);
+    if (capture && !store.failure()) hook.settle(STORAGE);
     return value;
   } catch (error) {
     // This ends a capture that ran out of time. The next one goes on from its bookmark.
     void closeAll(opened);
-    visit.fault(error);
+    hook.fault(error);
     store.set("outage", { cause: causeOf(error), retryAt: Date.now() + REST, opened: opened.length > 0 });
     return undefined;
   }
 }
 
 /** Reads from a ledger that has just failed, if it did open. A second failure is not reported. */
-export async function readLedger<Value>(visit: Visit, use: Use<Value>): Promise<Value | undefined> {
-  if (!visit.store.get("outage")?.opened) return undefined;
+export async function readLedger<Value>(hook: HookContext, use: Use<Value>): Promise<Value | undefined> {
+  if (!hook.store.get("outage")?.opened) return undefined;
   const opened: Ledger[] = [];
-  const reading = work(visit, false, opened, use).finally(() => closeAll(opened));
+  const reading = work(hook, false, opened, use).finally(() => closeAll(opened));
   return within(LIMITS.server, "reading the ledger", reading).catch(() => undefined);
 }

@@ -1,11 +1,11 @@
 import type { Moment, Payload, Reply } from "../host.js";
 import { hostNamed } from "../hosts.js";
 import { logFault } from "./activity.js";
+import { createHookContext, type HookContext } from "./hook-context.js";
 import { causeOf, STORAGE } from "./notices.js";
 import { respond, type WithLedger } from "./respond.js";
 import { LIMITS, within } from "./time-limit.js";
 import { respondAcrossCompaction } from "./unseen-compaction.js";
-import { beginVisit, type Visit } from "./visit.js";
 
 interface Answer {
   readonly about?: Moment["kind"];
@@ -21,21 +21,21 @@ const lastResort = ({ kind }: Moment): number =>
   LIMITS.ledger +
   (["start", "request", "compaction"].includes(kind) ? LIMITS.window + LIMITS.transcript : 3 * LIMITS.ledger);
 
-async function replyTo(visit: Visit, withLedger: WithLedger): Promise<Reply> {
-  const answer = visit.host.hooks.compactsUnseen ? respondAcrossCompaction : respond;
+async function replyTo(hook: HookContext, withLedger: WithLedger): Promise<Reply> {
+  const answer = hook.host.hooks.compactsUnseen ? respondAcrossCompaction : respond;
   try {
-    return await within(lastResort(visit.moment), "the hook", answer(visit, withLedger));
+    return await within(lastResort(hook.moment), "the hook", answer(hook, withLedger));
   } catch (error) {
-    visit.fault(error);
-    const lost = visit.moment.kind === "call" ? "this call was not checked" : "the agent may lack its rules";
-    visit.tell(`Heldover failed, so ${lost}: ${causeOf(error)}.`);
+    hook.fault(error);
+    const lost = hook.moment.kind === "call" ? "this call was not checked" : "the agent may lack its rules";
+    hook.tell(`Heldover failed, so ${lost}: ${causeOf(error)}.`);
     return {};
   } finally {
-    tellOfStorage(visit);
+    tellOfStorage(hook);
   }
 }
 
-function tellOfStorage({ store, tellOnce }: Visit): void {
+function tellOfStorage({ store, tellOnce }: HookContext): void {
   const [outage, failure] = [store.get("outage"), store.failure()];
   if (!outage && !failure) return;
   const lost = failure
@@ -95,10 +95,10 @@ export async function runHook(name: string, input: NodeJS.ReadableStream, withLe
     const host = hostNamed(name);
     const call = host.hooks.read(payload);
     if (!call) return {};
-    const visit = await beginVisit(host, call);
-    fault = visit.fault;
-    const answer = await replyTo(visit, withLedger);
-    const reply = isUnseen(call.moment) ? answer : { ...answer, notice: visit.take() };
+    const hook = await createHookContext(host, call);
+    fault = hook.fault;
+    const answer = await replyTo(hook, withLedger);
+    const reply = isUnseen(call.moment) ? answer : { ...answer, notice: hook.take() };
     const silent = !(
       reply.context ||
       reply.denial ||

@@ -62,7 +62,7 @@ export interface Parts {
   readonly asked: { readonly open: readonly ToolCall[]; readonly agreed: readonly ToolCall[] };
   /** The guard's questions that are not in the ledger yet, each with its call's id and its rule's text. */
   readonly questions: readonly { readonly call: string; readonly rule: string; readonly time: string }[];
-  /** The prompts that the agent has scheduled for itself, by their short names. */
+  /** The prompts that the agent has scheduled for itself, by their hashes. */
   readonly scheduled: readonly string[];
   /** Set from a failure of the ledger to the next whole capture. `opened` says that it did answer at first. */
   readonly outage: { readonly cause: string; readonly retryAt: number; readonly opened: boolean };

@@ -1,6 +1,6 @@
-import { type Stats, statSync } from "node:fs";
 import manifest from "../../../package.json" with { type: "json" };
 import { CHECKS_VERSION } from "../../guard/check.js";
+import { statsOf } from "../session-files.js";
 
 export const ledgerIsRemote = (): boolean => process.env.HELDOVER_LEDGER?.includes("://") === true;
 
@@ -9,15 +9,6 @@ export const VERSION = `${manifest.version} ${CHECKS_VERSION}`;
 
 /** A rule can expire with no write to show it, so no stamp lasts longer than this. */
 const LIFETIME = 600_000;
-
-/** A file that cannot be looked at counts as missing. Whoever opens it will learn why. */
-function statsOf(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
 
 /** A reader of an SQLite file makes an empty write-ahead log and removes it again, which is no change. */
 function describe(path: string): string {

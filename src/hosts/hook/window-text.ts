@@ -17,10 +17,10 @@ import type { Event } from "../../transcript/event.js";
 import { parseRef } from "../../transcript/ref.js";
 import { findProgram } from "../find-program.js";
 import { ageOf, lastActivity } from "./activity.js";
+import type { HookContext } from "./hook-context.js";
 import type { Reached } from "./reach-ledger.js";
 import { sizeOf } from "./stamp.js";
 import { LIMITS, within } from "./time-limit.js";
-import type { Visit } from "./visit.js";
 
 export interface Opening {
   readonly text: string;
@@ -45,14 +45,14 @@ const RESUMING = 120_000;
  */
 export const givenKey = ({ text }: RuleInForce): string => `given:${digest(text)}`;
 
-export function packingFor({ config, host }: Visit) {
+export function packingFor({ config, host }: HookContext) {
   // Hooks do not need Heldover on PATH, but the agent's shell would.
   const recall = findProgram("heldover") ? "command" : "tool";
   return { budget: config.budget, maxBytes: host.hooks.maxBytes, recall, modifiedAt } as const;
 }
 
 /** The session's own latest events. */
-async function recentEvents({ session }: Visit, { ledger, branch }: Reached): Promise<Event[]> {
+async function recentEvents({ session }: HookContext, { ledger, branch }: Reached): Promise<Event[]> {
   if (branch === undefined) return [];
   const events: Event[] = [];
   for await (const found of archivedAfter(ledger, branch, (await branchSize(ledger, branch)) - RECENT_EVENTS))
@@ -61,7 +61,7 @@ async function recentEvents({ session }: Visit, { ledger, branch }: Reached): Pr
 }
 
 /** After a compaction the host gives the agent a summary, which ours must add to and never contradict. */
-function documentFor({ moment }: Visit, recent: readonly Event[] = []): DocumentKind {
+function documentFor({ moment }: HookContext, recent: readonly Event[] = []): DocumentKind {
   const compacted = (moment.kind === "start" && moment.compacted) || recent.some(({ kind }) => kind === "compaction");
   return compacted ? "supplement" : "handoff";
 }
@@ -70,12 +70,16 @@ function documentFor({ moment }: Visit, recent: readonly Event[] = []): Document
  * What a new session starts with: pinned and kept rules, and recorded facts. Unfinished work elsewhere is mentioned
  * only to the person, since its handoff would set the agent to work on it.
  */
-async function freshText(visit: Visit, { ledger, branch }: Reached, rules: readonly RuleInForce[]): Promise<string> {
-  const { place, host, session } = visit;
+async function freshText(
+  hook: HookContext,
+  { ledger, branch }: Reached,
+  rules: readonly RuleInForce[],
+): Promise<string> {
+  const { place, host, session } = hook;
   const resuming = ageOf(lastActivity(place.project, "resumed")) < RESUMING;
   const continuing = resuming || place.branch !== undefined || (branch ?? session) !== session;
   const unfinished = continuing ? undefined : await unfinishedWork(ledger, { except: branch, root: place.root });
-  if (unfinished) visit.tell(unfinished);
+  if (unfinished) hook.tell(unfinished);
   const recorded = await recordedOpening(ledger, branch);
   const pinned = rules.filter(({ scope, kept }) => scope !== "branch" && !kept);
   const sure = Buffer.byteLength(rulesText(pinned)) <= ALL_PINNED_BYTES ? pinned : anchorRules(pinned, {});
@@ -90,45 +94,45 @@ export const opening = (text: string, rules: readonly RuleInForce[]): Opening =>
   given: rules.filter((rule) => text.includes(rule.text.replace(/\n/g, "\n> "))).map(givenKey),
 });
 
-export async function openingFor(visit: Visit, reached: Reached, fresh?: boolean): Promise<Opening> {
+export async function openingFor(hook: HookContext, reached: Reached, fresh?: boolean): Promise<Opening> {
   const { ledger, branch, user, pending } = reached;
   const rules = await rulesInForce(ledger, reached);
-  const rulesAlone = (): Opening => opening(rulesText(rules, { maxBytes: visit.host.hooks.maxBytes }), rules);
-  if (visit.agent !== undefined) return rulesAlone();
-  const recent = fresh ? [] : await recentEvents(visit, reached);
+  const rulesAlone = (): Opening => opening(rulesText(rules, { maxBytes: hook.host.hooks.maxBytes }), rules);
+  if (hook.agent !== undefined) return rulesAlone();
+  const recent = fresh ? [] : await recentEvents(hook, reached);
   const hasHistory = recent.some(({ author, kind }) => author === "agent" || kind === "compaction");
-  if (fresh ?? !hasHistory) return opening(await freshText(visit, reached, rules), rules);
+  if (fresh ?? !hasHistory) return opening(await freshText(hook, reached, rules), rules);
   if (branch === undefined) return rulesAlone();
-  const as = documentFor(visit, recent);
-  const { text, record } = await branchHandoff(ledger, branch, { ...packingFor(visit), user, pending, as });
-  const compacted = visit.moment.kind === "start" && visit.moment.compacted;
+  const as = documentFor(hook, recent);
+  const { text, record } = await branchHandoff(ledger, branch, { ...packingFor(hook), user, pending, as });
+  const compacted = hook.moment.kind === "start" && hook.moment.compacted;
   return { ...opening(text, rules), awaitsSummary: compacted && record.resume.stopped.reason !== "compaction" };
 }
 
 /** What the host's summary proves to lack. */
-export async function omissionsFor(visit: Visit, { ledger, branch, user, pending }: Reached): Promise<string> {
+export async function omissionsFor(hook: HookContext, { ledger, branch, user, pending }: Reached): Promise<string> {
   if (branch === undefined) return "";
-  return (await branchHandoff(ledger, branch, { ...packingFor(visit), user, pending, as: "omissions" })).text;
+  return (await branchHandoff(ledger, branch, { ...packingFor(hook), user, pending, as: "omissions" })).text;
 }
 
 /** The transcript supplies the work. It knows of no pinned or revoked rule, so `rules` take the place of its own. */
-async function transcriptHandoff(visit: Visit, rules: readonly RuleInForce[]): Promise<string | undefined> {
-  const { transcript, session } = visit;
+async function transcriptHandoff(hook: HookContext, rules: readonly RuleInForce[]): Promise<string | undefined> {
+  const { transcript, session } = hook;
   if (!transcript || sizeOf(transcript) === 0) return undefined;
   const folded = await foldTranscript(transcript, { session });
   if (folded.resume.stopped.reason === "unanswered" && folded.exact.said.length <= 1) return undefined;
   const { exact } = overlay(folded, { entries: [], effects: [], waiting: [], rules, places: { goal: 0, request: 0 } });
   const record = withDiskChanges({ ...folded, exact: { ...folded.exact, rules: exact.rules } }, modifiedAt);
-  return writeHandoff(record, { ...packingFor(visit), as: documentFor(visit), countTokens: await loadTokenCounter() })
+  return writeHandoff(record, { ...packingFor(hook), as: documentFor(hook), countTokens: await loadTokenCounter() })
     .text;
 }
 
 export async function openingWithoutLedger(
-  visit: Visit,
+  hook: HookContext,
   rules: readonly RuleInForce[],
   fresh?: boolean,
 ): Promise<Opening> {
-  const writing = fresh ? undefined : within(LIMITS.transcript, "the handoff", transcriptHandoff(visit, rules));
-  const handoff = await writing?.catch(visit.fault);
-  return opening(handoff ?? rulesText(rules, { maxBytes: visit.host.hooks.maxBytes }), rules);
+  const writing = fresh ? undefined : within(LIMITS.transcript, "the handoff", transcriptHandoff(hook, rules));
+  const handoff = await writing?.catch(hook.fault);
+  return opening(handoff ?? rulesText(rules, { maxBytes: hook.host.hooks.maxBytes }), rules);
 }

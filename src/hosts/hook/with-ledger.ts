@@ -9,34 +9,34 @@ import { userLedgerPath } from "../../ledger/project.js";
 import type { Reply } from "../host.js";
 import { noteActivity } from "./activity.js";
 import { announce } from "./announce.js";
-import { settleAsked } from "./asked.js";
 import { openingAfterOwnSummary, takeReplaced, tellOfMissingPlugin } from "./compaction.js";
 import { keepCompiled } from "./compiled-rules.js";
 import { continueHere } from "./continue-here.js";
-import { awaitHelper, startHelper } from "./helper.js";
-import { announceKeeping } from "./keep.js";
+import type { HookContext } from "./hook-context.js";
 import { keepQuestions } from "./keep-questions.js";
 import { learnRules, standInRules } from "./last-known.js";
 import { addPending } from "./pending.js";
+import { settleAsked } from "./permission-answers.js";
 import { type Reached, reachLedger } from "./reach-ledger.js";
 import { dropIdleSessions, type Parts } from "./session-store.js";
 import { ledgerIsRemote, sizeOf, stampOf } from "./stamp.js";
+import { awaitHelper, startHelper } from "./start-model-help.js";
+import { announceKeeping } from "./sync-kept-rules.js";
 import { LIMITS } from "./time-limit.js";
-import type { Visit } from "./visit.js";
 import { givenKey, type Opening, omissionsFor, openingFor, openingWithoutLedger } from "./window-text.js";
 
+export { pause } from "./agent-stopped.js";
 export { beforeCompaction } from "./compaction.js";
-export { pause } from "./pause.js";
 
-/** A host that forgets would otherwise go on showing a rule that has been lifted. */
-function dropStaleOpening({ store }: Visit, rules: readonly RuleInForce[]): void {
+/** Drops the text that is sent with every request if it quotes a rule that has been lifted. */
+function dropStaleOpening({ store }: HookContext, rules: readonly RuleInForce[]): void {
   const window = store.get("window");
   const inForce = new Set(rules.map(givenKey));
   if (window?.opening?.rules.some((key) => !inForce.has(key))) store.set("window", { ...window, opening: undefined });
 }
 
 /** A setting that names no ledger is left for `reachLedger` to report, so that the call is still judged. */
-function ledgerFiles({ place }: Visit): string[] {
+function ledgerFiles({ place }: HookContext): string[] {
   try {
     return [...(ledgerIsRemote() ? [] : [ledgerLocation({ cwd: place.root })]), userLedgerPath()];
   } catch {
@@ -46,38 +46,38 @@ function ledgerFiles({ place }: Visit): string[] {
 
 type Source = Omit<Parts["checks"], "guard"> & Pick<GuardState, "done">;
 
-function keepChecks(visit: Visit, standing: Standing, { done, ...source }: Source): void {
+function keepChecks(hook: HookContext, standing: Standing, { done, ...source }: Source): void {
   const guard = { ...checksOf(standing), done };
   const permits = guard.agreed.length > 0 || guard.waivers.some(({ ref }) => isPending(ref));
-  visit.store.set("checks", { ...source, guard, trustsPrompt: standing.pendingEnds || permits });
-  dropStaleOpening(visit, standing.rules);
-  announce(visit, standing.rules, guard);
-  announceKeeping(visit, standing);
+  hook.store.set("checks", { ...source, guard, trustsPrompt: standing.pendingEnds || permits });
+  dropStaleOpening(hook, standing.rules);
+  announce(hook, standing.rules, guard);
+  announceKeeping(hook, standing);
 }
 
 /** Leaves the checks ready though the ledger has failed, and gives the rules that they come from. */
-async function standIn(visit: Visit): Promise<readonly RuleInForce[]> {
-  const { store, transcript } = visit;
-  const [files, size] = [ledgerFiles(visit), sizeOf(transcript)];
-  const standing = await standInRules(visit);
-  keepChecks(visit, standing, { files, stamp: stampOf(files), done: [], until: store.get("outage")?.retryAt ?? 0 });
+async function standIn(hook: HookContext): Promise<readonly RuleInForce[]> {
+  const { store, transcript } = hook;
+  const [files, size] = [ledgerFiles(hook), sizeOf(transcript)];
+  const standing = await standInRules(hook);
+  keepChecks(hook, standing, { files, stamp: stampOf(files), done: [], until: store.get("outage")?.retryAt ?? 0 });
   if (transcript) store.set("seen", { size, bound: true, effects: [] });
   return standing.rules;
 }
 
 /** Closing a ledger changes its files, so this comes after any capture, and the stamp is taken before the rules are read. */
-async function cacheChecks(visit: Visit): Promise<void> {
-  const files = ledgerFiles(visit);
+async function cacheChecks(hook: HookContext): Promise<void> {
+  const files = ledgerFiles(hook);
   const stamp = stampOf(files);
-  const kept = await reachLedger(visit, { capture: false }, async (reached) => {
-    const standing = await learnRules(visit, reached);
-    await settleAsked(visit, reached);
-    await keepQuestions(visit, reached).catch(visit.fault);
-    keepChecks(visit, standing, { files, stamp, done: await doneSinceEdit(reached.ledger, reached.branch) });
-    keepCompiled(visit, standing.rules);
+  const kept = await reachLedger(hook, { capture: false }, async (reached) => {
+    const standing = await learnRules(hook, reached);
+    await settleAsked(hook, reached);
+    await keepQuestions(hook, reached).catch(hook.fault);
+    keepChecks(hook, standing, { files, stamp, done: await doneSinceEdit(reached.ledger, reached.branch) });
+    keepCompiled(hook, standing.rules);
     return true;
   });
-  if (!kept) await standIn(visit);
+  if (!kept) await standIn(hook);
 }
 
 interface Work<Value> {
@@ -88,73 +88,73 @@ interface Work<Value> {
 }
 
 /** Captures, does some work, and leaves the checks ready for the next tool call. */
-async function afterCapture<Value>(visit: Visit, { use, otherwise, limit }: Work<Value>): Promise<Value> {
-  const done = await reachLedger(visit, { capture: true, limit }, async (reached) => ({ value: await use(reached) }));
-  if (!done) return otherwise(await standIn(visit));
-  await cacheChecks(visit);
+async function afterCapture<Value>(hook: HookContext, { use, otherwise, limit }: Work<Value>): Promise<Value> {
+  const done = await reachLedger(hook, { capture: true, limit }, async (reached) => ({ value: await use(reached) }));
+  if (!done) return otherwise(await standIn(hook));
+  await cacheChecks(hook);
   return done.value;
 }
 
-export function refresh(visit: Visit, { capture }: { readonly capture: boolean }): Promise<void> {
-  return capture ? afterCapture(visit, { use: async () => {}, otherwise() {} }) : cacheChecks(visit);
+export function refresh(hook: HookContext, { capture }: { readonly capture: boolean }): Promise<void> {
+  return capture ? afterCapture(hook, { use: async () => {}, otherwise() {} }) : cacheChecks(hook);
 }
 
-function noteInjection({ place, host, session }: Visit, text: string): void {
+function noteInjection({ place, host, session }: HookContext, text: string): void {
   if (text) noteActivity(place.project, "injection", { host: host.name, session, text });
 }
 
-async function writeOpening(visit: Visit, fresh?: boolean): Promise<Opening> {
-  const { moment, config } = visit;
+async function writeOpening(hook: HookContext, fresh?: boolean): Promise<Opening> {
+  const { moment, config } = hook;
   const compacted = moment.kind === "start" && moment.compacted;
-  if (compacted) tellOfMissingPlugin(visit);
+  if (compacted) tellOfMissingPlugin(hook);
   if (config.modelHelp && !fresh) {
-    if (compacted) await reachLedger(visit, { capture: true }, async ({ branch }) => startHelper(visit, branch));
-    await awaitHelper(visit);
+    if (compacted) await reachLedger(hook, { capture: true }, async ({ branch }) => startHelper(hook, branch));
+    await awaitHelper(hook);
   }
-  return afterCapture(visit, {
-    use: async (reached) => (await openingAfterOwnSummary(visit, reached)) ?? openingFor(visit, reached, fresh),
-    otherwise: (rules) => openingWithoutLedger(visit, rules, fresh),
+  return afterCapture(hook, {
+    use: async (reached) => (await openingAfterOwnSummary(hook, reached)) ?? openingFor(hook, reached, fresh),
+    otherwise: (rules) => openingWithoutLedger(hook, rules, fresh),
     limit: LIMITS.window,
   });
 }
 
 /** `fresh` is left out where the host does not say, and the session's history then decides. */
-export async function openWindow(visit: Visit, fresh?: boolean): Promise<Reply> {
+export async function openWindow(hook: HookContext, fresh?: boolean): Promise<Reply> {
   dropIdleSessions(Date.now());
-  const { text, given, awaitsSummary }: Opening = takeReplaced(visit) ?? (await writeOpening(visit, fresh));
-  const window = visit.store.get("window") ?? {};
-  const opening = visit.host.hooks.forgets ? { text, rules: given } : undefined;
-  visit.store.set("window", { ...window, given: [...(window.given ?? []), ...given], opening, awaitsSummary });
-  noteInjection(visit, text);
+  const { text, given, awaitsSummary }: Opening = takeReplaced(hook) ?? (await writeOpening(hook, fresh));
+  const window = hook.store.get("window") ?? {};
+  const opening = hook.host.hooks.forgets ? { text, rules: given } : undefined;
+  hook.store.set("window", { ...window, given: [...(window.given ?? []), ...given], opening, awaitsSummary });
+  noteInjection(hook, text);
   return { context: text };
 }
 
 /** Adds what the host's summary lacks to a reply. After a refusal, or with no room, it waits for the next one. */
-export async function followSummary(visit: Visit, answer: () => Promise<Reply>): Promise<Reply> {
-  const text = await afterCapture(visit, { use: (reached) => omissionsFor(visit, reached), otherwise: () => "" });
+export async function followSummary(hook: HookContext, answer: () => Promise<Reply>): Promise<Reply> {
+  const text = await afterCapture(hook, { use: (reached) => omissionsFor(hook, reached), otherwise: () => "" });
   const reply = await answer();
   const context = [text, reply.context].filter(Boolean).join("\n\n");
-  if (reply.denial || Buffer.byteLength(context) > visit.host.hooks.maxBytes) return reply;
-  visit.store.set("window", { ...visit.store.get("window"), awaitsSummary: undefined });
-  noteInjection(visit, text);
+  if (reply.denial || Buffer.byteLength(context) > hook.host.hooks.maxBytes) return reply;
+  hook.store.set("window", { ...hook.store.get("window"), awaitsSummary: undefined });
+  noteInjection(hook, text);
   return { ...reply, context };
 }
 
-export async function briefSubagent(visit: Visit): Promise<Reply> {
-  const { maxBytes } = visit.host.hooks;
-  const rules = await reachLedger(visit, { capture: true }, (reached) => rulesInForce(reached.ledger, reached));
-  return { context: rulesText(rules ?? (await standIn(visit)), { maxBytes }) };
+export async function briefSubagent(hook: HookContext): Promise<Reply> {
+  const { maxBytes } = hook.host.hooks;
+  const rules = await reachLedger(hook, { capture: true }, (reached) => rulesInForce(reached.ledger, reached));
+  return { context: rulesText(rules ?? (await standIn(hook)), { maxBytes }) };
 }
 
 /** A first prompt that is a handoff will bind the session to that branch, whose rules cannot wait for the transcript. */
-async function followHandoff({ store, place }: Visit, { ledger, branch }: Reached, text: string): Promise<void> {
+async function followHandoff({ store, place }: HookContext, { ledger, branch }: Reached, text: string): Promise<void> {
   if (branch !== undefined) return;
   const continued = await branchContinued(ledger, [{ kind: "message", author: "human", ref: "", text }]);
   if (continued !== undefined) store.set("place", { ...place, branch: continued });
 }
 
 /** The pinned rules that bear on a prompt, unless this context window has had them. */
-function rulesFor({ store, host }: Visit, inForce: readonly RuleInForce[], prompt: string): string {
+function rulesFor({ store, host }: HookContext, inForce: readonly RuleInForce[], prompt: string): string {
   const window = store.get("window") ?? {};
   // The opening that is still to come brings them.
   if (host.hooks.forgets && !window.opening) return "";
@@ -165,25 +165,25 @@ function rulesFor({ store, host }: Visit, inForce: readonly RuleInForce[], promp
   return rulesText(due, { maxBytes: host.hooks.maxBytes });
 }
 
-export async function hearPrompt(visit: Visit, prompt: string): Promise<Reply> {
-  const { store, host } = visit;
+export async function hearPrompt(hook: HookContext, prompt: string): Promise<Reply> {
+  const { store, host } = hook;
   addPending(store, prompt);
   // Should this hook be cut short, the next call must not take the old checks for current.
   store.drop("checks");
   store.drop("asked");
   store.drop("sentBack");
-  const context = await afterCapture(visit, {
+  const context = await afterCapture(hook, {
     async use(reached) {
-      await followHandoff(visit, reached, prompt);
-      const handoff = await continueHere(visit, reached, prompt);
-      noteInjection(visit, handoff ?? "");
+      await followHandoff(hook, reached, prompt);
+      const handoff = await continueHere(hook, reached, prompt);
+      noteInjection(hook, handoff ?? "");
       if (handoff !== undefined) return handoff;
       // Most prompts touch no pinned rule, and need not be read here to see whether they lift one.
       const stored = await rulesInForce(reached.ledger, { ...reached, pending: [] });
       if (relevantRules(stored, { text: prompt }).length === 0) return "";
-      return rulesFor(visit, await rulesInForce(reached.ledger, reached), prompt);
+      return rulesFor(hook, await rulesInForce(reached.ledger, reached), prompt);
     },
-    otherwise: (rules) => rulesFor(visit, rules, prompt),
+    otherwise: (rules) => rulesFor(hook, rules, prompt),
   });
   if (!host.hooks.forgets) return { context };
   const window = store.get("window") ?? {};

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { getBOMEncoding } from "@exodus/bytes/encoding-browser.js";
 import { HeldoverError } from "../../error.js";
 import { replaceFile } from "../../replace-file.js";
-import { launcherPath } from "../commands.js";
+import { launcherPath } from "../hook-command.js";
 import type { Host, Setting } from "../host.js";
 import type { Editor, Empties } from "./editor.js";
 import { jsonEditor } from "./json-settings.js";

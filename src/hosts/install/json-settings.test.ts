@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { getNodeValue } from "jsonc-parser";
 import { expect, test } from "vitest";
-import { MCP_SERVER } from "../commands.js";
+import { MCP_SERVER } from "../hook-command.js";
 import { jsonEditor } from "./json-settings.js";
 import { treeOf } from "./json-text.js";
 

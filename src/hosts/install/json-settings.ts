@@ -1,5 +1,5 @@
 import { getNodeValue, type Node } from "jsonc-parser";
-import { isHookCommand, MCP_SERVER } from "../commands.js";
+import { isHookCommand, MCP_SERVER } from "../hook-command.js";
 import type { Setting } from "../host.js";
 import type { Editor, Empties } from "./editor.js";
 import { append, inside, lineEnding, member, remove, splice, treeOf } from "./json-text.js";

@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { HOST_TIMEOUT, launcherPath } from "../commands.js";
+import { HOST_TIMEOUT, launcherPath } from "../hook-command.js";
 import type { Payload, Reply } from "../host.js";
 
 /**

@@ -1,4 +1,4 @@
-import { MCP_SERVER } from "../commands.js";
+import { MCP_SERVER } from "../hook-command.js";
 import type { Payload, Reply } from "../host.js";
 import { callHook } from "./call-hook.js";
 

@@ -8,13 +8,13 @@ import type { Target } from "./target.js";
 import { isDefinite, isUnderstood, type Referent } from "./target.js";
 import { PROGRAMS, RUN_VERB, SUBCOMMAND, USE_VERB } from "./wording.js";
 
-interface Item {
+interface ListMember {
   readonly text: string;
   /** What came before it. */
   readonly joint: "," | "and" | "or";
 }
 
-export function listOf(phrase: string): Item[] {
+export function listOf(phrase: string): ListMember[] {
   const parts = phrase.split(/(,? (?:and\/or|and|or|nor|&) |, ?|(?<! -\w+) \/ )/i);
   return parts.flatMap((text, at) => {
     const joint = /or|\//i.test(parts[at - 1] ?? "or") ? "or" : /and|&/i.test(parts[at - 1] ?? "") ? "and" : ",";
@@ -44,7 +44,7 @@ function slashesAsLists(phrase: string): string {
 }
 
 /** In "--force or -f with git push", the command goes with each flag. */
-function withSharedOwner(items: readonly Item[], spans: Spans): Item[] {
+function withSharedOwner(items: readonly ListMember[], spans: Spans): ListMember[] {
   const endsInFlag = (text: string): boolean => /^(?:\w+ )?-\S+$/.test(unshield(text, spans));
   const [, flag = "", owner] = /^(\S+)( (?:with|on|to|in|for) .+)/.exec(items.at(-1)?.text ?? "") ?? [];
   return items.map((item) => (endsInFlag(flag) && endsInFlag(item.text) ? { ...item, text: item.text + owner } : item));
@@ -59,7 +59,7 @@ function isOrder(text: string, previous: string): boolean {
 }
 
 /** The items of a ban, up to the comma that starts another thought. */
-export function itemsOf(phrase: string, spans: Spans): Item[] {
+export function itemsOf(phrase: string, spans: Spans): ListMember[] {
   const listed = listOf(
     slashesAsLists(phrase)
       .replace(
@@ -70,7 +70,7 @@ export function itemsOf(phrase: string, spans: Spans): Item[] {
       .replace(/ +/g, " ")
       .replace(/ until i\b.* and (?:say|tell|give)\b.*/i, ""),
   );
-  const items: Item[] = [];
+  const items: ListMember[] = [];
   for (const [at, { text: said, joint }] of listed.entries()) {
     const text = withoutFiller(said);
     if (text === "") continue;
@@ -109,7 +109,7 @@ function withEarlierVerbs(text: string, previous: string, verbs: readonly string
 }
 
 /** Each item as a phrase that stands alone. `mayOrder` marks one that may be no part of the ban. */
-function phrasesOf(items: readonly Item[], spans: Spans): { text: string; mayOrder?: boolean }[] {
+function phrasesOf(items: readonly ListMember[], spans: Spans): { text: string; mayOrder?: boolean }[] {
   const phrases: { text: string; mayOrder?: boolean }[] = [];
   /** The verbs that govern the last object, and those that wait for the next. */
   let verbs: string[] = [];

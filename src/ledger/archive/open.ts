@@ -47,7 +47,10 @@ async function usage(context: PartContext): Promise<Usage> {
 
 export function openArchive(context: PartContext): Archive {
   const { sql, project } = context;
-  /** Whoever writes here says what people and tools said, which an agent must not do on its own word. */
+  /**
+   * Archived events count as evidence of what people and tools said, so an agent or a tool needs the right to `speak`
+   * to write them.
+   */
   async function requireWriter(branch: string): Promise<void> {
     await context.require("write", branch);
     if (isMachine(context.principal.kind)) await context.require("speak", branch);

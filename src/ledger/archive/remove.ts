@@ -15,7 +15,7 @@ interface Target {
 }
 
 const AT_ONCE = 2000;
-/** A shorter body, such as that of "yes" or "ok", is no copy when it comes again. */
+/** A shorter body, such as "yes" or "ok", is not treated as a copy of an erased one when it comes again. */
 const SHORTEST_COPY = '{"text":""}'.length + 8;
 
 const markOf = (family: string, digest: string): string => hashOf(`${family}\0${digest}`);
@@ -121,7 +121,7 @@ export async function prune(tx: Queries, project: string, before: Time): Promise
       !cited.has(makeRef(session, n, part)) && !cited.has(makeRef(shortSession(session), n, part)),
   );
   await remove(tx, project, targets, "pruned");
-  // A branch that is still at work keeps its record: that is what carries it past the events that are gone.
+  // An active branch keeps its cached fold, which is all that remembers the pruned events.
   const active = await tx.all<{ branch: string }>(
     "SELECT branch FROM heldover_sessions WHERE project = $1 AND time >= $2",
     [project, before],

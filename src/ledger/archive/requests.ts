@@ -26,7 +26,10 @@ const action = z.discriminatedUnion("kind", [
   z.object({ kind: z.enum(["housekeeping", "other"]) }),
 ]);
 
-/** Loose, so that a newer client's fields are kept. The fold takes an event's kind as word of who is behind it. */
+/**
+ * Loose, so that a newer client's fields are kept. The author must fit the kind, since the fold tells who acted by an
+ * event's kind.
+ */
 const eventOf = <Kind extends string, Shape extends z.core.$ZodShape>(kind: Kind, authors: Author[], shape: Shape) =>
   z.looseObject({
     kind: literal(kind),

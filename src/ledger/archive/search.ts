@@ -12,7 +12,7 @@ import { type QueryWord, queryWords } from "./terms.js";
 
 const MOST_HITS = 100;
 const MOST_QUERY = 4000;
-/** For a word that is more common than this, only its newest events are candidates on its own account. */
+/** Each word brings in at most this many candidates, the newest. */
 const PER_WORD = 300;
 const RANKED = 100;
 const SHORTEST_PREFIX = 3;
@@ -81,7 +81,8 @@ async function candidates(find: Find, size: number, asked: readonly QueryWord[],
     all += rarity;
     const [whole, typed] = await Promise.all([
       word.parts.length > 1 ? find([word.whole]) : [],
-      // The user's words need help only to get into a crowded field.
+      // When there are more candidates than can be ranked, the user's own messages get a look-up of their own, so that
+      // they are not crowded out.
       wide && ids.length * asked.length > RANKED ? find([...terms, authorTerm("human")]) : [],
     ]);
     for (const id of typed) human.add(id);

@@ -3,7 +3,7 @@ import type { Fingerprint } from "../../transcript/mask.js";
 import { parseStored } from "../database/parse-stored.js";
 import type { Queries, Write } from "../database/sql.js";
 
-/** They are a cache of no branch, so that no caller can read them, and they outlast an erasure. */
+/** The fingerprints are cached under no branch, so that no caller can read them and an erasure does not drop them. */
 const NO_BRANCH = "";
 const nameFor = (branch: string): string => `secrets-1 ${branch}`;
 

@@ -6,8 +6,8 @@ import { hashOf } from "./event-row.js";
 import type { Period } from "./period.js";
 import { indexTerms } from "./terms.js";
 
-// Whose event it is is indexed too, so that a narrow search never walks the matches of other branches.
-// No word gives a term with an underscore.
+// An event's project, branch and author are indexed as terms too, so that a narrow search never walks other branches'
+// matches. They start with an underscore, which no word's term does.
 export const projectTerm = (project: string): string => `_p${hashOf(project).slice(0, 16)}`;
 export const branchTerm = (project: string, branch: string): string =>
   `_b${hashOf(`${project}\0${branch}`).slice(0, 16)}`;

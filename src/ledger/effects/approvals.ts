@@ -4,10 +4,10 @@ import { HeldoverError } from "../../error.js";
 import type { Answer, Operation, Receipt, Schedule } from "../../kernel/proposal.js";
 import { maskValue } from "../../transcript/mask.js";
 import type { LedgerCalls } from "../calls.js";
-import type { Approval, Effect, Outcome } from "../data.js";
 import { groundsOf } from "../handles/grounds.js";
 import { newId } from "../ids.js";
 import { ProposalError } from "../proposal-error.js";
+import type { Approval, Effect, Outcome } from "../results.js";
 
 export function waitingEffect({ proposal }: Outcome): Schedule | undefined {
   const [only, other] = proposal?.operations ?? [];

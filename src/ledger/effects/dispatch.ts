@@ -12,9 +12,9 @@ import {
   wholeNumber,
 } from "../../options.js";
 import type { LedgerCalls, Report } from "../calls.js";
-import type { Claim, Effect } from "../data.js";
 import { isPassing } from "../error-codes.js";
 import { MILLISECONDS } from "../options.js";
+import type { Claim, Effect } from "../results.js";
 
 export interface Delivering {
   /** The effect's id. Send it with the call, as its idempotency key. */
@@ -93,7 +93,7 @@ function failure(handler: Handler, { effect, uncertain }: Claim, thrown: unknown
   const again = !once && attempt < (handler.attempts ?? (recoverable ? 5 : 1)) && (recoverable || !unsure);
   const pause = Math.min((handler.backoffMs ?? 1000) * 2 ** Math.min(attempt - 1, 32), LONGEST_PAUSE_MS);
   return {
-    // A handler that can look is never run again without looking first.
+    // A handler that has `lookup` is never run again before the look-up has answered.
     outcome: unsure || (again && !handler.idempotent && recoverable) ? "unknown" : "failed",
     error: (thrown instanceof Error ? thrown.message : String(thrown)).slice(0, 100_000),
     retryInMs: again ? Math.round(pause * (0.5 + Math.random() / 2)) : undefined,

@@ -3,9 +3,9 @@ import { HeldoverError } from "../../error.js";
 import type { Operation, Schedule } from "../../kernel/proposal.js";
 import type { LedgerCalls } from "../calls.js";
 import { canonical } from "../canonical-json.js";
-import type { Effect } from "../data.js";
 import { newId } from "../ids.js";
 import { ProposalError } from "../proposal-error.js";
+import type { Effect } from "../results.js";
 import { deliver, type Handler, isRecoverable } from "./dispatch.js";
 
 /** The same call on the same branch has the same id, in any process and whatever the order of its keys. */

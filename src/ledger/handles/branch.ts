@@ -2,8 +2,8 @@ import type { Answer, EntryContent, Intent, Operation, Proposal, Put, Receipt, R
 import type { BranchState, Dependency, Grant } from "../../kernel/state.js";
 import type { Ref } from "../../transcript/event.js";
 import type { EffectsQuery, EntriesQuery } from "../calls.js";
-import type { Effect, Entry, Graph, Impact, Outcome } from "../data.js";
 import type { Handler } from "../effects/dispatch.js";
+import type { Effect, Entry, Graph, Impact, Outcome } from "../results.js";
 
 /** Something to depend on: an entry at the version in hand, an effect, a grant, or an entry's id. */
 export type Support = Entry | Effect | Grant | Dependency | string;

@@ -20,7 +20,7 @@ const LINES = expected(
   (value) => typeof value === "object" && value !== null && (Symbol.asyncIterator in value || Symbol.iterator in value),
 );
 
-/** The same calls, each of which first holds its request to a schema. */
+/** Wraps each call so that it checks its request against a schema first. */
 function checking<Calls>(
   calls: Calls,
   schemas: Readonly<Record<keyof Calls, z.ZodMiniType>>,

@@ -1,7 +1,7 @@
 // What an item was built on, and what has become of that since.
 import type { Dependency } from "../../kernel/state.js";
 import type { LedgerCalls } from "../calls.js";
-import type { Entry, Ground } from "../data.js";
+import type { Entry, Ground } from "../results.js";
 
 async function changeOf(ledger: LedgerCalls, branch: string, reliedOn: Entry): Promise<Ground["change"]> {
   if (reliedOn.status === "current") return undefined;

@@ -4,9 +4,9 @@ import { HeldoverError } from "../../error.js";
 import type { Evidence, Put, Schedule } from "../../kernel/proposal.js";
 import type { Dependency, EntryKind } from "../../kernel/state.js";
 import { checkArgument, checkOptions, expected, LIST, OBJECT, TEXT } from "../../options.js";
-import type { Outcome } from "../data.js";
 import { hashFile } from "../hash-file.js";
 import { newId } from "../ids.js";
+import type { Outcome } from "../results.js";
 import type { EffectOptions, EntryOptions, ProposalOptions, Support } from "./branch.js";
 
 function dependency(on: Support): Dependency {

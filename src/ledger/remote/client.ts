@@ -89,7 +89,7 @@ function remoteCore(connection: Connection, principal: Principal): LedgerCore {
       if (root === null || request.files) return calls.refresh(request);
       const files = await changedFiles(root, await calls.entries({ branch: request.branch }));
       if (Object.keys(files).length === 0) return calls.refresh(request);
-      // Only one who may write is believed about files.
+      // The server accepts file hashes only from a principal that may write.
       return calls.refresh({ ...request, files }).catch((error) => {
         if (error.code !== "forbidden") throw error;
         return calls.refresh(request);

@@ -1,6 +1,6 @@
 import { isAbsolute, join, resolve, sep } from "node:path";
-import type { Entry } from "../data.js";
 import { hashFile } from "../hash-file.js";
+import type { Entry } from "../results.js";
 
 /**
  * The present hashes of those files under `root` that have changed since entries cited them. Any other path is another

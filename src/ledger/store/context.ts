@@ -57,7 +57,7 @@ export function forbidden(principal: Principal, right: Right, branch: string): H
   return new HeldoverError("forbidden", `${principalName(principal)} has no grant of "${right}" on ${where}.`);
 }
 
-/** The same for what is absent and what is out of the reader's scope. */
+/** One error for what does not exist and for what the reader may not see, so that it reveals neither. */
 export function noSuchItem(branch: string, key: string): HeldoverError {
   return new HeldoverError("no-such-item", `Branch ${branch} has no ${key.replace(":", " ")}.`);
 }

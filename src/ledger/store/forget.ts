@@ -3,8 +3,8 @@ import type { Ref } from "../../transcript/event.js";
 import { makeRef } from "../../transcript/ref.js";
 import { withCopies } from "../archive/remove.js";
 import type { ForgetRequest } from "../calls.js";
-import type { Forgotten } from "../data.js";
 import type { Queries } from "../database/sql.js";
+import type { Forgotten } from "../results.js";
 import { citations, covering } from "./citations.js";
 import { type Context, forbidden, noSuchItem, whereAllowed } from "./context.js";
 import { eraseFrom, type Target } from "./erase.js";
@@ -32,7 +32,7 @@ export async function forget(context: Context, request: ForgetRequest): Promise<
       if (!mayErase(from)) throw forbidden(principal, "admin", from);
       return eraseFrom(context, tx, from, target);
     };
-    // What cites a copy of an event holds its words as much as what cites the event.
+    // An entry that cites a copy of an event has the same words as one that cites the event, so both are erased.
     const { events } = await withCopies(tx, { project, branch, refs: named });
     const archived = events.map(({ session, n, part }) => makeRef(session, n, part));
     const refs = [...new Set([...named, ...archived])];

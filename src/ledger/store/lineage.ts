@@ -11,7 +11,7 @@ import {
   keyOf,
   PROJECT_BRANCH,
 } from "../../kernel/state.js";
-import type { Entry, Graph, Impact } from "../data.js";
+import type { Entry, Graph, Impact } from "../results.js";
 import { bodyOf, readCommits } from "./chain.js";
 import { type BranchPlace, type Context, noSuchItem, placeOf, whereAllowed } from "./context.js";
 import { emptyLoad, load, loadItems, rowAt } from "./load.js";

@@ -1,5 +1,5 @@
 import type { LogQuery } from "../calls.js";
-import type { Commit } from "../data.js";
+import type { Commit } from "../results.js";
 import { bodyOf, readCommits } from "./chain.js";
 import { type Context, placeOf } from "./context.js";
 import { AS_STORED, viewer } from "./views.js";

@@ -10,7 +10,7 @@ import { get } from "../archive/read.js";
 import { seenSecrets } from "../archive/seen-secrets.js";
 import { hashFile } from "../hash-file.js";
 import { type Context, placeOf } from "./context.js";
-import { readOldHead } from "./past.js";
+import { readOldHead } from "./old-head.js";
 import type { Submission } from "./submit.js";
 
 const VERIFIER_PATIENCE_MS = 30_000;

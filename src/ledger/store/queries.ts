@@ -12,9 +12,9 @@ import {
 } from "../../kernel/state.js";
 import { stateAt, statusAt } from "../../kernel/validity.js";
 import type { EffectsQuery, EntriesQuery, OutcomesQuery } from "../calls.js";
-import type { Effect, Entry, Outcome } from "../data.js";
 import { parseStored } from "../database/parse-stored.js";
 import { byKeys } from "../database/sql.js";
+import type { Effect, Entry, Outcome } from "../results.js";
 import { replayTo, stateOf } from "./chain.js";
 import { type Context, placeOf, whereAllowed } from "./context.js";
 import { absorb, emptyLoad, ITEM, type ItemRow, type Loaded, loadAllGrants } from "./load.js";
@@ -73,7 +73,7 @@ async function selectThen<Row extends EntryOrEffect>(
   return { rows: rows.sort((a, b) => a.place - b.place).slice(0, limit), loaded, now };
 }
 
-/** One page. The database cannot tell all that `keep` can, so it is asked for more and more until the page is full. */
+/** One page. `keep` rejects rows that SQL cannot, so ever larger batches are read until the page is full. */
 async function select<Row extends EntryOrEffect>(context: Context, selection: Selection<Row>): Promise<Selected<Row>> {
   const { of, query, stored, rowsIn, keep } = selection;
   const { branch, ids, at, limit = NO_LIMIT } = query;

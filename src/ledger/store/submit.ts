@@ -11,13 +11,13 @@ import type { Queries } from "../database/sql.js";
 import { isPassing } from "../error-codes.js";
 import { newId } from "../ids.js";
 import { commitWrites } from "./append.js";
+import { inTurn } from "./branch-queue.js";
 import { COMMIT_FORMAT } from "./chain.js";
 import { fingerprint, opener, seal } from "./contents.js";
 import { type Context, placeOf } from "./context.js";
 import { load } from "./load.js";
+import { contentsOfPast, type OldHead, withErasures } from "./old-head.js";
 import { outcomeWrites, readOutcome, receiptOf } from "./outcome.js";
-import { contentsOfPast, type OldHead, withErasures } from "./past.js";
-import { inTurn } from "./turns.js";
 
 /** A proposal with its slow work done. */
 export interface Submission {

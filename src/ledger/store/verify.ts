@@ -5,7 +5,7 @@ import { apply, emptyReplay, type Replayed } from "../../kernel/replay.js";
 import { type Digest, digestsOf, type Head } from "../../kernel/state.js";
 import type { VerifyRequest } from "../calls.js";
 import { canonical } from "../canonical-json.js";
-import type { Level, Verification } from "../data.js";
+import type { Level, Verification } from "../results.js";
 import { allCommits, bodyOf, COMMIT_FORMAT, readCommits } from "./chain.js";
 import { digestOf, readSealed, sha256 } from "./contents.js";
 import { type BranchPlace, type Context, placeOf, whereAllowed } from "./context.js";

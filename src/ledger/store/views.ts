@@ -1,14 +1,14 @@
 import type { EntryContent } from "../../kernel/proposal.js";
 import { type Delivery, digestsOf, type EffectRow, type EntryRow, type Time } from "../../kernel/state.js";
 import { stateAt, statusAt } from "../../kernel/validity.js";
-import type { Effect, Entry } from "../data.js";
+import type { Effect, Entry } from "../results.js";
 import { readContents } from "./contents.js";
 import type { BranchPlace } from "./context.js";
 
 /** Before any expiry: rows are shown as they were stored. */
 export const AS_STORED: Time = "";
 
-/** As it would come over HTTP. */
+/** Drops undefined fields, so that a local ledger gives the same objects as one over HTTP. */
 function defined<T extends object>(value: T): T {
   for (const key in value) if (value[key] === undefined) delete value[key];
   return value;

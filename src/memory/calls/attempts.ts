@@ -2,10 +2,10 @@
 // `ID.2`, `ID.3` and so on. A new one starts only when the last is known not to stand, so only the last matters.
 import { HeldoverError } from "../../error.js";
 import type { Schedule } from "../../kernel/proposal.js";
-import type { Effect, Outcome } from "../../ledger/data.js";
 import { waitingEffect } from "../../ledger/effects/approvals.js";
 import { idFromArguments } from "../../ledger/effects/run-once.js";
 import type { Ledger } from "../../ledger/ledger.js";
+import type { Effect, Outcome } from "../../ledger/results.js";
 
 export type Attempt = { readonly branch: string; readonly id: string } & (
   | { readonly kind: "waiting"; readonly outcome: Outcome; readonly effect: Schedule }

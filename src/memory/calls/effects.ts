@@ -5,8 +5,8 @@ import { isMachine } from "../../kernel/principal.js";
 import type { Schedule } from "../../kernel/proposal.js";
 import { PROJECT_BRANCH } from "../../kernel/state.js";
 import { canonical } from "../../ledger/canonical-json.js";
-import type { Claim, Effect } from "../../ledger/data.js";
 import { newId } from "../../ledger/ids.js";
+import type { Claim, Effect } from "../../ledger/results.js";
 import { callText, effectOf } from "../../record/work/effects.js";
 import { code } from "../../text/markdown.js";
 import { actionOf } from "../../transcript/action.js";
@@ -17,16 +17,16 @@ import type { EffectOptions, Settings } from "../settings.js";
 import type { Trace } from "../trace.js";
 import { asAgent, refusal, requireWriter } from "../writer.js";
 import { type Attempt, actionId, committed, exactJson, lastAttempt, readAttempt } from "./attempts.js";
-import type { Replayed } from "./elsewhere.js";
 import { DidNotAct } from "./failure.js";
 import { nextStep } from "./next-step.js";
 import { awaitsApproval, cancelled, conflict, held, outcomeUnknown, takenElsewhere } from "./refusals.js";
 import { isRecoverable, type Ran, runClaimed } from "./run-claimed.js";
+import type { Replayed } from "./runs-elsewhere.js";
 import { readSharedKey } from "./shared-keys.js";
 
 /** How often to look at an effect that another process is running. */
 const POLL_MS = 100;
-/** How often to think again when other processes keep changing the same action. */
+/** How many times to start over when other processes keep changing the same action. */
 const ROUNDS = 50;
 const CALL_LENGTH = 280;
 const ENDED_BY_A_PERSON = "An earlier attempt at this action was cancelled or undone in review.";
@@ -43,7 +43,7 @@ export interface Asking {
   readonly reason: string;
 }
 
-/** As the record words it, so that the two read alike in a handoff. */
+/** The call as the record words it, so that the two read alike in a handoff. */
 const textOf = (tool: string, input: unknown): string =>
   effectOf(tool, input, actionOf(tool, input))?.text ?? code(callText(tool, input, CALL_LENGTH));
 

@@ -28,7 +28,10 @@ export function isError(result: unknown): boolean {
   return Boolean(isError || is_error || error) || (typeof result === "string" && opensAsFailure(result));
 }
 
-/** The same for an action, where a result that tells of a failure in any usual way must not pass for done. */
+/**
+ * Like `isError`, but wider. It is for effects, where a result that reports a failure in any usual way must not count
+ * as done.
+ */
 export function looksFailed(result: unknown): boolean {
   const { ok, success, errors, status, statusCode } = fields(unpacked(result));
   if (isError(result) || ok === false || success === false || list(errors).length > 0) return true;

@@ -48,7 +48,8 @@ export function openGuard(settings: Settings, exact: readonly ExactCheck[]) {
         const isRequired = needed.some((name) => isTool(name, toolKey(tool)));
         verdict = await judgeCall(ledger, { ...query, except: isUsersOwn });
         if (verdict.kind === "deny") throw denied(verdict.rule.text, false);
-        // The user answers for their own rules in the chat, so those never send a call to wait in the ledger.
+        // A question under one of the user's own rules is settled in the chat. It never makes a call wait in the
+        // ledger.
         const theirs = await judgeCall(ledger, { ...query, exact: [], except: (rule) => !isUsersOwn(rule) });
         if (theirs.kind === "deny" && !isRequired) throw denied(theirs.rule.text, true);
         if (theirs.kind === "ask" && !isRequired) throw askTheUser(theirs.rule.text);

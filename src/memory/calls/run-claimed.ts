@@ -1,14 +1,14 @@
 // Runs the tool of an effect that this process has leased, and tells the ledger what is known of how it ended.
 import { hasCode } from "../../error.js";
 import type { Report } from "../../ledger/calls.js";
-import type { Claim, Effect } from "../../ledger/data.js";
 import { LEASE_MS, underLease } from "../../ledger/effects/dispatch.js";
 import type { Ledger } from "../../ledger/ledger.js";
+import type { Claim, Effect } from "../../ledger/results.js";
 import { printed } from "../../transcript/json.js";
 import type { EffectOptions } from "../settings.js";
-import { RunsElsewhere } from "./elsewhere.js";
 import { failureText, isInterrupt, looksFailed } from "./failure.js";
 import { outcomeUnknown } from "./refusals.js";
+import { RunsElsewhere } from "./runs-elsewhere.js";
 
 type Ending = { readonly result: unknown } | { readonly error: unknown };
 
@@ -29,7 +29,8 @@ async function saysItDidNotAct(options: EffectOptions, ending: Ending): Promise<
   try {
     return (await options.didNotAct?.(ending)) === true;
   } catch {
-    // It was written for one kind of ending, as `({ error }) => error.status === 400` is, and this is the other.
+    // The application's callback threw. It may expect only an error, as `({ error }) => error.status === 400` does, or
+    // only a result.
     return false;
   }
 }

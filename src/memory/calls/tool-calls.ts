@@ -3,18 +3,18 @@ import { effectNews } from "../../branch/ledger-wording.js";
 import { HeldoverError, hasCode } from "../../error.js";
 import type { ExactCheck } from "../../guard/exact.js";
 import { canonical } from "../../ledger/canonical-json.js";
-import type { Effect } from "../../ledger/data.js";
 import { answerWaiting, approvalOf } from "../../ledger/effects/approvals.js";
+import type { Effect } from "../../ledger/results.js";
 import { openLookUps } from "../grounds/look-ups.js";
 import type { Memory, ToolCall } from "../memory.js";
 import type { Settings } from "../settings.js";
 import type { Trace } from "../trace.js";
 import { remind } from "../updates/reminders.js";
 import { type Asking, type Execute, KeyTaken, openEffects, payloadOf } from "./effects.js";
-import type { Leased, Replayed } from "./elsewhere.js";
 import { openGuard } from "./guard.js";
 import { insideTool } from "./inside-tool.js";
 import { isRecoverable } from "./run-claimed.js";
+import type { Leased, Replayed } from "./runs-elsewhere.js";
 
 /** After so many tries whose outcome was lost, an approved call waits for the model or a person. */
 const MOST_TRIES = 5;

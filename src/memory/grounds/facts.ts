@@ -1,4 +1,4 @@
-import type { Entry } from "../../ledger/data.js";
+import type { Entry } from "../../ledger/results.js";
 import { digest } from "../../transcript/digest.js";
 import type { RememberOptions } from "../memory.js";
 import type { Settings } from "../settings.js";

@@ -2,8 +2,8 @@
 import { HeldoverError } from "../../error.js";
 import type { Operation, Put } from "../../kernel/proposal.js";
 import { canonical } from "../../ledger/canonical-json.js";
-import type { Entry } from "../../ledger/data.js";
 import { newId } from "../../ledger/ids.js";
+import type { Entry } from "../../ledger/results.js";
 import { checkArgument, TEXT } from "../../options.js";
 import { callText } from "../../record/work/effects.js";
 import { clip } from "../../text/cut.js";

@@ -18,7 +18,7 @@ import { isAnotherRun, isFinished, parking, runContinued, withFinishedRuns } fro
 /** How often to start a step again when another process has stored one first. */
 export const ATTEMPTS = 50;
 
-/** Runs that collided would collide again in step. */
+/** A random pause before a retry, so that two runs which collided do not collide again. */
 const pause = (attempt: number) => (attempt > 0 ? sleep(Math.random() * 4 * attempt) : undefined);
 
 /** What comes with a caller's messages. */

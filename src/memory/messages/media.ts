@@ -54,7 +54,7 @@ export function mediaOf(part: Fields): Media | undefined {
 
 export const isText = ({ type }: Media): boolean => /^text\/|[/+](json|xml|yaml)$/.test(type);
 
-/** What stands for anything whose size cannot be seen, and about the most that an image usually costs. */
+/** The tokens assumed for media whose size cannot be seen. It is about the most that an image usually costs. */
 const UNSEEN = 1500;
 /** Anthropic's rate, which is the highest, and its limit for the models that take large images. */
 const IMAGE = { pixelsPerToken: 750, least: 100, most: 4800 };

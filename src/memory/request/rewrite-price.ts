@@ -5,7 +5,7 @@ import type { Settings } from "../settings.js";
 import { lastCut } from "./boundaries.js";
 import { bareShare } from "./provider-tokens.js";
 
-/** As shares of the input price. Of the providers' rates, these are the least kind to a rewrite. */
+/** As shares of the input price. Of all providers' rates, these make a rewrite dearest. */
 const PRICE = { cacheRead: 0.1, cacheWrite: 1.25 };
 
 const HANDOFF = { usual: 3500, least: 1200, share: 1 / 4, smallest: 180 };

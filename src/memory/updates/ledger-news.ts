@@ -1,8 +1,8 @@
 // What has happened in the ledger that an agent cannot know from its own calls.
 import { dataOf } from "../../branch/entries.js";
 import { effectNews, entryNews, waitingNews } from "../../branch/ledger-wording.js";
-import type { Commit, Effect, Entry } from "../../ledger/data.js";
 import type { Ledger } from "../../ledger/ledger.js";
+import type { Commit, Effect, Entry } from "../../ledger/results.js";
 
 /** More than this many of a kind would not fit in a note, so they are not read. */
 const MOST_READ = 40;

@@ -1,4 +1,5 @@
-// Words for the model that no commit carries. They wait in the ledger, since another process may make the next request.
+// Reminders for the model that come from no commit. They wait in the ledger, since another process may make the next
+// request.
 import { digest } from "../../transcript/digest.js";
 import { mask } from "../../transcript/mask.js";
 import type { EarlySettings } from "../settings.js";

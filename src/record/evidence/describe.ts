@@ -20,7 +20,10 @@ interface Phrase {
 
 /** What a reader most wants to know of a field comes first. */
 const INTEREST: readonly Phrase["kind"][] = ["measure", "categories", "constant", "counter", "id"];
-/** The second item of one list has nothing in common with the second of another. */
+/**
+ * A field that is an item of a list. These are not described, since one list's second item has nothing in common with
+ * another's.
+ */
 const LIST_ITEM = /(?:^|\.)\d(?:\.|$)/;
 const COLUMNS = 8;
 const CATEGORIES = 4;

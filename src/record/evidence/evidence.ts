@@ -4,7 +4,7 @@ import { mask } from "../../transcript/mask.js";
 import { errorLine } from "../work/checks.js";
 import { SAMPLE } from "./field.js";
 import { withoutIds, wordsOf } from "./line.js";
-import { type Report, reportSeries } from "./report.js";
+import { type Report, reportSeries } from "./report-series.js";
 import { hasManyRows, MANY } from "./rows.js";
 import type { Run } from "./run.js";
 import { addResult, type Result, type Series, startSeries } from "./series.js";

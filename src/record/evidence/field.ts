@@ -19,7 +19,7 @@ export interface Sample {
 export interface Seen {
   readonly value: string;
   count: number;
-  /** Let go once the value is plainly common. */
+  /** The first row that had this value. It is dropped once the value is plainly common. */
   first?: Sample;
 }
 
@@ -30,7 +30,7 @@ export interface Form extends Seen {
 
 /** One place in a kind of row whose value varies. */
 export interface Field {
-  /** Gone once there have been too many to be categories. */
+  /** Undefined once there have been too many different values for them to be categories. */
   values?: Seen[];
   /** Which of `values` came last, and how often that has changed. */
   latest: number;

@@ -39,7 +39,7 @@ export interface Series {
   editedAt: number;
   /** How many runs came after an edit since the run before. */
   afterEdits: number;
-  /** Gone once the rows have shown that they are not alike. */
+  /** Undefined once the rows have turned out not to be alike. */
   shapes?: Shapes;
   /** How many results were logs or tables by themselves. */
   logs: number;

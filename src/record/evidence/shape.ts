@@ -105,7 +105,7 @@ function difference(field: string | Field, value: string): number {
   const words = field.forms[0]?.value === WORD;
   if (!words && hasDigit(value)) return 0;
   if (field.values?.some((seen) => seen.value === value)) return 0;
-  // A place that takes any word says little, or one shape would come to swallow all prose.
+  // A field that already takes any word counts as half a match, or one shape would end up matching all prose.
   return words && !hasDigit(value) ? 0.5 : 1;
 }
 

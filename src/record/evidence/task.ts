@@ -11,7 +11,7 @@ import { mask } from "../../transcript/mask.js";
 import { code } from "./describe.js";
 import { numberIn, SAMPLE } from "./field.js";
 import { flatten } from "./json-rows.js";
-import type { Report } from "./report.js";
+import type { Report } from "./report-series.js";
 import { eachRow, type Row } from "./rows.js";
 import type { Run } from "./run.js";
 

@@ -88,7 +88,7 @@ export function keepDecision(state: ConversationState, decision: Decision & { re
   if (dropped > 0) forgetCandidates(state);
 }
 
-/** What can no longer be quoted cannot be the goal. */
+/** Drops the candidates for the goal whose messages are no longer kept, since they could not be quoted. */
 function forgetCandidates({ candidates, messages, decisions }: ConversationState): void {
   const kept = new Set([...messages, ...decisions].map(({ ref }) => ref));
   removeWhere(candidates, ({ ref }) => !kept.has(ref));

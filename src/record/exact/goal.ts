@@ -20,11 +20,11 @@ export function addCandidate(candidates: Candidate[], candidate: Candidate): voi
   candidates.push(candidate);
 }
 
-/** The model is shy of calling a message a new task, so its odds count for a little more. Chosen on held-out sessions. */
+/** The model under-predicts new tasks, so their odds are raised by this factor. Chosen on held-out sessions. */
 const OPENING_WEIGHT = 1.2;
 
 /** The place of the one most likely to state its task, and to have had no other task open after it. */
-export function likeliestGoal(tasks: readonly Task[]): number {
+function likeliestGoal(tasks: readonly Task[]): number {
   let [best, bestChance, sameTask] = [-1, 0, 1];
   for (let i = tasks.length - 1; i >= 0; i--) {
     const { opens, goal } = tasks[i] as Task;

@@ -1,4 +1,4 @@
-import { endedBy } from "../../guard/ending.js";
+import { endedBy } from "../../guard/ends-rule.js";
 import type { Saying } from "../../guard/saying.js";
 import { findBans, stopsCalls } from "../../language/grammar/find-bans.js";
 import { keepingIn } from "../../language/grammar/keeping.js";
@@ -21,7 +21,7 @@ export interface RulesState {
 }
 
 const LIMITS = { rules: 400, operatorRules: 200, operatorRule: 700, sentences: 200, corrects: 3 };
-/** Saying it twice is as good a sign as any wording. */
+/** What a rule's strength gains when the user says it again. */
 const REPEATED = 0.1;
 
 function isAboutKeeping(sentence: string): boolean {

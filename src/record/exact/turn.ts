@@ -21,7 +21,7 @@ const LIMITS = {
   unsettled: 8,
   unsettledText: 6000,
 };
-/** No sequel makes much of a sentence that scores less. */
+/** A sentence that scores less than this cannot become a rule whatever the agent does next, so it is not read again. */
 const WORTH_A_LOOK = 0.04;
 const VERSION_CONTROL = /\b(?:git [a-z]{3,12}(?: -b| main)?|gh [a-z]{2,8} [a-z]{3,8})\b/g;
 /** Where Claude Code and others keep what they are to remember. */

@@ -4,7 +4,7 @@ import { digest } from "../../transcript/digest.js";
 import type { CallEvent, Event, MessageEvent, Ref } from "../../transcript/event.js";
 import { mask } from "../../transcript/mask.js";
 import { parseRef } from "../../transcript/ref.js";
-import { earlierHandoff } from "../rounds/earlier.js";
+import { earlierHandoff } from "../rounds/parse-handoff.js";
 
 /** A message of the user's, or a plan that they approved. All text is masked. */
 export interface Message {

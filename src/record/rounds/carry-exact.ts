@@ -11,8 +11,8 @@ import { noteWords } from "../exact/turn.js";
 import { readUtterance, type Utterance } from "../exact/utterance.js";
 import type { Said } from "../record.js";
 import type { FoldState } from "../state.js";
-import { type Block, unquoted } from "./earlier.js";
 import { LABELS, MOSTLY_RULES, type Section } from "./layout.js";
+import { type Block, unquoted } from "./parse-handoff.js";
 
 /** A quote, with the lines around it that say how it stands. */
 interface Quoted {

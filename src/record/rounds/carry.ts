@@ -12,8 +12,8 @@ import { touchFile, USE, useNames } from "../work/files.js";
 import { namesIn } from "../work/names.js";
 import { keepEffect } from "../work/work.js";
 import { carryPlans, carryQuotes } from "./carry-exact.js";
-import { type EarlierHandoff, unquoted } from "./earlier.js";
 import { LABELS, LEFT_OUT, type Section } from "./layout.js";
+import { type EarlierHandoff, unquoted } from "./parse-handoff.js";
 
 const LIMITS = { observations: 40, notes: 12, facts: 100 };
 

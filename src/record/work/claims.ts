@@ -25,7 +25,7 @@ export interface ClaimsState {
 
 const LIMITS = { messages: 30, events: 1500, perMessage: 2, text: 3500, quoted: 8 };
 
-/** What each kind is worth, and in how many events it loses half of that. A dead end stays one. */
+/** What each kind is worth, and after how many events it has lost half of that. */
 const WORTH: Record<Finding["kind"], { readonly weight: number; readonly halfLife: number }> = {
   diagnosis: { weight: 1, halfLife: 80 },
   "given-up": { weight: 0.9, halfLife: 250 },

@@ -39,7 +39,10 @@ const GUESSABLE = 0.55;
 const HASH = /^[0-9a-f]+$/;
 const LIMITS = { files: 120, names: 200, declares: 80, declaringFiles: 40, perFile: 4, hashes: 4 };
 
-/** What was at the heart of earlier work is come back to, so long use counts beside recent use, and fades more slowly. */
+/**
+ * Total use counts beside recent use and fades more slowly, since an agent comes back to the files that were central
+ * earlier.
+ */
 const heatOf = ({ heat, total, at }: Heat, now: number): number =>
   heat * freshness(at, now, HALF_LIFE) + 0.3 * Math.log2(1 + total) * freshness(at, now, 12 * HALF_LIFE);
 

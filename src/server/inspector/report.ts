@@ -3,12 +3,12 @@
 import type { Ledger } from "../../ledger/ledger.js";
 import type { Ref } from "../../transcript/event.js";
 import { branchesView, historyView } from "./branches-view.js";
+import { inspectorPage } from "./built-page.js";
 import { sourceOf } from "./event-views.js";
 import { graphView } from "./graph-view.js";
 import { handoffView } from "./handoff-view.js";
 import type { ProjectView, ReviewView } from "./ledger-views.js";
 import { type OpenedSession, openSession } from "./opened-session.js";
-import { inspectorPage } from "./page.js";
 import { citingWords } from "./quoted-place.js";
 import { reviewView } from "./review.js";
 import { type Boundary, BUDGETS, FIRST_BUDGET, ROUTES } from "./routes.js";

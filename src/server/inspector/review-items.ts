@@ -1,10 +1,10 @@
 // All that a person needs in order to decide on one thing.
 import type { Intent, Operation } from "../../kernel/proposal.js";
 import type { Cause } from "../../kernel/state.js";
-import type { Effect, Entry, Ground, Outcome } from "../../ledger/data.js";
 import { approvalOf, waitingEffect } from "../../ledger/effects/approvals.js";
 import type { Ledger } from "../../ledger/ledger.js";
 import { operationText } from "../../ledger/operation-text.js";
+import type { Effect, Entry, Ground, Outcome } from "../../ledger/results.js";
 import { fields } from "../../transcript/json.js";
 import { mask } from "../../transcript/mask.js";
 import { effectThing, entryThing, inputOf } from "./describe-rows.js";

@@ -1,5 +1,5 @@
 import { dataOf, shortRef } from "../../branch/entries.js";
-import { checksOf, worded } from "../../branch/guard.js";
+import { checksOf, checksOfWords } from "../../branch/guard.js";
 import { standingOn } from "../../branch/rules.js";
 import { describeChecks } from "../../guard/compile.js";
 import type { Ledger } from "../../ledger/ledger.js";
@@ -37,7 +37,7 @@ function reachOf({ scope, kept, temporary, holds }: RuleSaying): keyof typeof VE
 
 function guardsOf(rule: RuleSaying): string | undefined {
   const exact = rule.check && [{ action: rule.check.action ?? "deny", label: "what its exact check matches" }];
-  return describeChecks(exact ?? worded(rule));
+  return describeChecks(exact ?? checksOfWords(rule));
 }
 
 /** The rules of a whole project, or those that bind one session. Each wording is one line, wherever it was said. */

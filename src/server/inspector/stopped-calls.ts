@@ -5,7 +5,7 @@ import type { Ledger } from "../../ledger/ledger.js";
 import { clip, oneLine } from "../../text/cut.js";
 import { digest } from "../../transcript/digest.js";
 import type { Ref } from "../../transcript/event.js";
-import { DENIED, isDenial } from "../../transcript/outcome.js";
+import { DENIED, deniesUnder, isDenial } from "../../transcript/outcome.js";
 import type { StoppedCall } from "./ledger-views.js";
 
 const MOST = 100;
@@ -27,9 +27,7 @@ export async function stoppedCalls(
   for (const { ref, time } of await ledger.archive.search({ query: DENIED, author: "tool", branch, limit: MOST })) {
     const denial = await recall(ledger, ref);
     if (denial.kind !== "event" || !isDenial(denial.text) || !denial.paired) continue;
-    await add(denial.paired, { ref, time, outcome: "denied" }, (rule) =>
-      denial.text.includes(`\n${rule.replace(/^/gm, "> ")}\n`),
-    );
+    await add(denial.paired, { ref, time, outcome: "denied" }, (rule) => deniesUnder(denial.text, rule));
   }
   for (const { ref, time, rule, answer = "asked" } of await keptQuestions(ledger, branch, MOST))
     await add(ref, { ref, time, outcome: answer }, (text) => digest(text) === rule);

@@ -5,7 +5,7 @@ import type { TraceEvent } from "../../audit/trace-event.js";
 import { HeldoverError } from "../../error.js";
 import type { Memory } from "../../memory/memory.js";
 import type { MemoryOptions } from "../../memory/settings.js";
-import { type Operation, operation } from "../operation.js";
+import { type Operation, operation } from "../define-operation.js";
 import { type JsonOptions, MEMORY_OPTIONS, optionsOf } from "./options.js";
 import { CALL, ENDING, LEASE_MS, TICKET, USUAL_LEASE_MS } from "./tasks.js";
 

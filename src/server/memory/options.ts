@@ -4,7 +4,7 @@ import * as z from "zod/mini";
 import { array, strictObject as object, optional } from "zod/mini";
 import { HeldoverError } from "../../error.js";
 import type { Ledger } from "../../ledger/ledger.js";
-import { handOut } from "../../memory/calls/elsewhere.js";
+import { handOut } from "../../memory/calls/runs-elsewhere.js";
 import type { Support } from "../../memory/memory.js";
 import type { EffectOptions, FactOptions, MemoryOptions } from "../../memory/settings.js";
 import { fields, printed, unpacked } from "../../transcript/json.js";

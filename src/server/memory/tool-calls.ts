@@ -1,7 +1,7 @@
 // A tool call in several requests: `begin` gives the caller a task or the answer, and `finish` is told how a task ended.
 import { HeldoverError } from "../../error.js";
-import { handOut, type Replayed, RunsElsewhere } from "../../memory/calls/elsewhere.js";
 import { DidNotAct } from "../../memory/calls/failure.js";
+import { handOut, type Replayed, RunsElsewhere } from "../../memory/calls/runs-elsewhere.js";
 import { createMemory } from "../../memory/create-memory.js";
 import type { ToolCall } from "../../memory/memory.js";
 import { openMemory } from "../../memory/open-memory.js";

@@ -3,7 +3,7 @@ import { branchKey } from "../database/watchers.js";
 import { isPassing } from "../error-codes.js";
 import type { Context } from "./context.js";
 
-/** The end of each branch's line, for each database. */
+/** For each database and branch, the last transaction in its queue. */
 const lines = new WeakMap<object, Map<string, Promise<HeldoverError | undefined>>>();
 
 /**

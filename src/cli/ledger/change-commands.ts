@@ -6,10 +6,10 @@ import type { Branch, ReviewVerdict } from "../../ledger/handles/branch.js";
 import { newId } from "../../ledger/ids.js";
 import type { Ledger } from "../../ledger/ledger.js";
 import { withLedger } from "../open-ledger.js";
-import { positiveInteger } from "../options.js";
-import { collect, parseJson, readText } from "./input.js";
+import { positiveInteger, repeated } from "../options.js";
+import { parseJson, readText } from "./input.js";
 import { type Flags, find, findBranch, onBranch, subcommand } from "./on-branch.js";
-import { effectLine, entryLine, impactLines, outcomeLine, receiptLines, reportLines, section } from "./text.js";
+import { effectLine, entryLine, impactLines, outcomeLine, receiptLines, reportLines, section } from "./report-lines.js";
 
 interface ProposeFlags extends Flags, Partial<Record<EntryKind, string>> {
   readonly id?: string;
@@ -123,14 +123,14 @@ async function retract(ledger: Ledger, branch: Branch, name: string, flags: Retr
   reportLines(flags, impact, [heading, ...impactLines(impact)]);
 }
 
-export function defineChanging(command: Command): void {
+export function defineChangeCommands(command: Command): void {
   subcommand(command, "propose", "add an entry, or submit a proposal in JSON; exit 1 unless it commits")
     .argument("[file]", "a proposal, or an array of operations; - for standard input")
     .option("--fact <text>", "add a fact")
     .option("--decision <text>", "add a decision")
     .option("--task <text>", "add a task")
     .option("--id <id>", "the entry's id (default: a new one)")
-    .option("--depends-on <id>", "an entry that it rests on (may be repeated)", collect)
+    .option("--depends-on <id>", "an entry that it rests on (may be repeated)", repeated)
     .option("--source <text>", "where it came from")
     .option("--replaces <version>", "the version of --id that it corrects", positiveInteger)
     .action(propose);

@@ -2,8 +2,8 @@
 import { archivedAfter, branchSize } from "../../branch/archived.js";
 import { isSameCall } from "../../guard/judge.js";
 import type { ResultEvent } from "../../transcript/event.js";
+import type { HookContext } from "./hook-context.js";
 import type { Reached } from "./reach-ledger.js";
-import type { Visit } from "./visit.js";
 
 /** How many events back an answer is looked for. */
 const LOOK_BACK = 300;
@@ -12,7 +12,7 @@ const LOOK_BACK = 300;
 export const hasRun = ({ outcome, exitCode }: ResultEvent): boolean =>
   outcome === "ok" || outcome === "running" || exitCode !== undefined;
 
-export async function settleAsked({ store }: Visit, { ledger, branch }: Reached): Promise<void> {
+export async function settleAsked({ store }: HookContext, { ledger, branch }: Reached): Promise<void> {
   const { open = [], agreed = [] } = store.get("asked") ?? {};
   if (branch === undefined || open.length === 0) return;
   const asked = new Map<string, (typeof open)[number]>();

@@ -20,7 +20,7 @@ const EXCEPTIONS = 5;
 const SHAPES = 2;
 /** Fewer runs than this, some of them failing, are attempts rather than measurements. */
 const CHECK = 15;
-/** Looking at the same thing this often is watching it. */
+/** A command that only looks at something counts as polling from this many runs on. */
 const POLL = 16;
 /** Below this an exception is not worth a mention. */
 const NEGLIGIBLE = 0.25;
@@ -125,7 +125,7 @@ function describeShapes(
 function apartFrom(groups: readonly Group[]): string {
   const count = groups.reduce((sum, { odd }) => sum + (odd[0] as Odd).times, 0);
   if (count === 0) return "";
-  // A row does not show what it lacks.
+  // A missing field cannot be seen in the quoted row, so it is named.
   const lacks = groups.flatMap(({ odd }) => odd).find((one) => one.lacks)?.lacks;
   return `, apart from ${count === 1 ? "one exception" : `${count} exceptions`}${lacks ? ` (no ${code(lacks)})` : ""}`;
 }

@@ -7,7 +7,7 @@ import { RULES_PATH } from "../../guard/self-protection.js";
 import { wording } from "../../language/wording-key.js";
 import type { Ledger } from "../../ledger/ledger.js";
 import { quote } from "./announce.js";
-import type { Visit } from "./visit.js";
+import type { HookContext } from "./hook-context.js";
 
 const TOLD: Record<Wish["kind"], (rule: string) => string> = {
   keep: (rule) =>
@@ -18,8 +18,8 @@ const TOLD: Record<Wish["kind"], (rule: string) => string> = {
 };
 
 /** Follows a capture. `opened` gets any ledger that this opens, for the caller to close. */
-export async function keep(
-  { place, moment }: Visit,
+export async function syncKeptRules(
+  { place, moment }: HookContext,
   {
     ledger,
     branch,
@@ -46,7 +46,7 @@ export async function keep(
 }
 
 /** Tells the person what will be kept of their newest words, which the ledger takes in once the transcript has them. */
-export function announceKeeping({ store, tell }: Visit, { rules, sayings }: Standing): void {
+export function announceKeeping({ store, tell }: HookContext, { rules, sayings }: Standing): void {
   const last = sayings.at(-1);
   const said = last?.sentences.join(" ");
   if (!last || said === store.get("wished")) return;

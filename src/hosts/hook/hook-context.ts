@@ -5,10 +5,10 @@ import type { HookCall, Host } from "../host.js";
 import { logFault } from "./activity.js";
 import { causeOf, createNotices, type Notices } from "./notices.js";
 import { type Parts, type SessionStore, sessionStore } from "./session-store.js";
-import { shortName } from "./short-name.js";
+import { shortHash } from "./short-hash.js";
 
 /** One call of the hook, with all that answering it needs but the ledger. */
-export interface Visit extends HookCall, Omit<Notices, "take"> {
+export interface HookContext extends HookCall, Omit<Notices, "take"> {
   readonly host: Host;
   readonly place: Parts["place"];
   readonly store: SessionStore;
@@ -21,7 +21,7 @@ export function guardMode({ guard }: ProjectConfig): GuardMode {
   return guard === "block" && process.env.HELDOVER_HOOKS === "remind" ? "remind" : guard;
 }
 
-export async function beginVisit(host: Host, call: HookCall): Promise<Visit & Notices> {
+export async function createHookContext(host: Host, call: HookCall): Promise<HookContext & Notices> {
   const store = sessionStore(call.session, call.agent);
   const notices = createNotices(store);
   let place = store.get("place");
@@ -36,7 +36,7 @@ export async function beginVisit(host: Host, call: HookCall): Promise<Visit & No
   const [problem, ...more] = config.problems;
   if (problem) {
     const others = more.length > 0 ? ` \`heldover doctor\` shows ${more.length} more.` : "";
-    notices.tellOnce(`settings ${shortName(problem)}`, `Heldover: ${causeOf(problem)}.${others}`);
+    notices.tellOnce(`settings ${shortHash(problem)}`, `Heldover: ${causeOf(problem)}.${others}`);
   }
   return {
     ...call,

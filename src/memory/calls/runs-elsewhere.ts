@@ -1,6 +1,6 @@
 // A program in another language runs its tools and their look-ups itself. For it, memory stops wherever it would call
 // one of them, and keeps the lease. Told how that ended, it goes through the same code again, and one step further.
-import type { Claim } from "../../ledger/data.js";
+import type { Claim } from "../../ledger/results.js";
 
 /** Thrown in place of running a tool or its `lookup`. It leaves an effect leased, and gains its claim on the way out. */
 export class RunsElsewhere extends Error {

@@ -1,4 +1,4 @@
-import { carriedHandoff } from "../record/rounds/earlier.js";
+import { carriedHandoff } from "../record/rounds/parse-handoff.js";
 import type { Event } from "../transcript/event.js";
 import { mask } from "../transcript/mask.js";
 import { readTranscript } from "../transcript/read-transcript.js";
