@@ -1,9 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import { captureTranscript } from "../src/branch/capture.js";
-import { branchHandoff } from "../src/branch/handoff.js";
-import { rulesInForce } from "../src/branch/rules.js";
+import { captureTranscript } from "../src/branch/capture/capture.js";
+import { branchHandoff } from "../src/branch/handoff/branch-handoff.js";
+import { rulesInForce } from "../src/branch/rules/rules-in-force.js";
 import { openLedger } from "../src/ledger/open.js";
 import { scratch } from "./cli.js";
 

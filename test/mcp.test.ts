@@ -4,9 +4,9 @@ import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/cli
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { createMcpHandler } from "@modelcontextprotocol/server";
 import { expect, onTestFinished, test } from "vitest";
-import { releaseBranch } from "../src/branch/bind.js";
-import { addRule } from "../src/branch/change-rules.js";
-import { recordedOpening } from "../src/branch/recorded.js";
+import { recordedOpening } from "../src/branch/handoff/recorded-elsewhere.js";
+import { addRule } from "../src/branch/rules/change-rules.js";
+import { releaseBranch } from "../src/branch/sessions/bind-session.js";
 import { createMcpServer } from "../src/mcp/server.js";
 import { sessionId, workplace } from "./branch.js";
 import { CLI, scratch } from "./cli.js";

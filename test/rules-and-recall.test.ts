@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { addRule } from "../src/branch/change-rules.js";
+import { addRule } from "../src/branch/rules/change-rules.js";
 import { openLedger } from "../src/ledger/open.js";
 import { heldover, scratch } from "./cli.js";
 import { session } from "./session.js";

@@ -2,9 +2,9 @@ import { expect, test } from "vitest";
 import { sessionId, workplace } from "../../test/branch.js";
 import { callFor, PLACE } from "../../test/guard.js";
 import { session } from "../../test/session.js";
-import { pinRule, revokeRule } from "./change-rules.js";
-import { judgeCall } from "./guard.js";
-import { rulesInForce } from "./rules.js";
+import { judgeCall } from "./guard/judge-call.js";
+import { pinRule, revokeRule } from "./rules/change-rules.js";
+import { rulesInForce } from "./rules/rules-in-force.js";
 
 /** A chat that is captured after each turn, as the hooks do. */
 async function chat(place, id = sessionId(1)) {

@@ -2,12 +2,12 @@ import { readFileSync } from "node:fs";
 import { afterAll, expect, test } from "vitest";
 import { callFor, callsIn, PLACE, RULE_CASES, verdictOn } from "../../test/guard.js";
 import { openLedger } from "../ledger/open.js";
-import { captureEvents } from "./capture.js";
-import { addRule, revokeRule } from "./change-rules.js";
+import { captureEvents } from "./capture/capture.js";
 import { commit, rulePut } from "./entries.js";
-import { judgeCall } from "./guard.js";
-import { importRules } from "./import-rules.js";
-import { rulesInForce } from "./rules.js";
+import { judgeCall } from "./guard/judge-call.js";
+import { addRule, revokeRule } from "./rules/change-rules.js";
+import { importRules } from "./rules/import-rules.js";
+import { rulesInForce } from "./rules/rules-in-force.js";
 
 const shared = await openLedger(":memory:");
 afterAll(() => shared.close());

@@ -1,6 +1,6 @@
-import { type BranchHandoffOptions, branchHandoff } from "../branch/handoff.js";
-import { helpBranch } from "../branch/help-branch.js";
-import type { HelperName } from "../branch/helper-names.js";
+import { type BranchHandoffOptions, branchHandoff } from "../branch/handoff/branch-handoff.js";
+import { helpBranch } from "../branch/help/help-branch.js";
+import type { HelperName } from "../branch/help/helper-names.js";
 import { programHelp } from "../hosts/help/program-help.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { modifiedAt } from "../modified-at.js";

@@ -1,11 +1,11 @@
 import { Option } from "commander";
-import { findBranch } from "../branch/latest.js";
 import {
   existingProjectLedger,
   existingUserLedger,
   ledgerLocation,
   openProjectLedger,
-} from "../branch/project-ledger.js";
+} from "../branch/project/project-ledger.js";
+import { findBranch } from "../branch/sessions/find-branch.js";
 import { HeldoverError } from "../error.js";
 import type { Principal } from "../kernel/principal.js";
 import { PROJECT_BRANCH } from "../kernel/state.js";
@@ -71,7 +71,7 @@ export async function withLedgers<T>(
 export const withRules: typeof withLedgers = (flags, work) =>
   withLedgers(flags, async (ledger, user) => {
     if (flags.ledger !== undefined) return work(ledger, user);
-    const { readRulesFile, writingRulesFile } = await import("../branch/rules-file.js");
+    const { readRulesFile, writingRulesFile } = await import("../branch/rules/rules-file.js");
     const { root } = findProject();
     await readRulesFile(ledger, root);
     return writingRulesFile(ledger, root, () => work(ledger, user));

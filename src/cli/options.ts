@@ -1,5 +1,5 @@
 import { Argument, InvalidArgumentError, Option } from "commander";
-import { HELPERS } from "../branch/helper-names.js";
+import { HELPERS } from "../branch/help/helper-names.js";
 
 export type OutputFormat = "text" | "json";
 

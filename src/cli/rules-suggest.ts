@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { shortRef } from "../branch/entries.js";
-import { ruleEntries } from "../branch/rules.js";
-import type { Stated, Suggestion } from "../branch/suggest-rules.js";
+import { ruleEntries } from "../branch/rules/rules-in-force.js";
+import type { Stated, Suggestion } from "../branch/rules/suggest-rules.js";
 import { oneLine } from "../text/cut.js";
 import { plural } from "../text/markdown.js";
 import { readTranscript } from "../transcript/read-transcript.js";
@@ -27,7 +27,7 @@ function linesOf({ text, times, sessions, said, effect }: Suggestion): string {
 }
 
 async function suggest(names: string[], flags: Flags): Promise<void> {
-  const { statedIn, suggestRules } = await import("../branch/suggest-rules.js");
+  const { statedIn, suggestRules } = await import("../branch/rules/suggest-rules.js");
   const transcripts = await resolveTranscripts(names);
   const stated: Stated[][] = await readAll(transcripts, ({ source, session }) =>
     statedIn(readTranscript(source, { session })),

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
-import { checksOf } from "../branch/guard.js";
-import { readProjectConfig } from "../branch/project-config.js";
-import { type Standing, standingOn } from "../branch/rules.js";
+import { checksOf } from "../branch/guard/judge-call.js";
+import { readProjectConfig } from "../branch/project/project-config.js";
+import { type Standing, standingOn } from "../branch/rules/rules-in-force.js";
 import { HeldoverError } from "../error.js";
 import type { ToolCall, Verdict } from "../guard/check.js";
 import { describeChecks, labelsOf } from "../guard/compile.js";

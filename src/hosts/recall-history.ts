@@ -1,10 +1,11 @@
 // Recall over all of a project's past. Sessions that the ledger never saw are read from the hosts' own files at each
 // search, so nothing is stored that the person did not ask to store, and no hook has to do the work.
-import { answeredAt } from "../branch/answered.js";
-import { firstBranchOf } from "../branch/bind.js";
-import { captureTranscript } from "../branch/capture.js";
-import { openProjectLedger } from "../branch/project-ledger.js";
-import { type Recalled, type RecalledHit, type RecallOptions, recall, refIn } from "../branch/recall.js";
+
+import { captureTranscript } from "../branch/capture/capture.js";
+import { openProjectLedger } from "../branch/project/project-ledger.js";
+import { answeredAt } from "../branch/recall/answered-decision.js";
+import { type Recalled, type RecalledHit, type RecallOptions, recall, refIn } from "../branch/recall/recall.js";
+import { firstBranchOf } from "../branch/sessions/bind-session.js";
 import { foldTranscript } from "../handoff/create-handoff.js";
 import { timeOf } from "../ledger/archive/event-row.js";
 import { periodOf } from "../ledger/archive/period.js";

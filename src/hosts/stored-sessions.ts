@@ -1,6 +1,6 @@
 // Reading the sessions that were found in the hosts' own folders.
 
-import { sessionWithId } from "../branch/sessions.js";
+import { sessionWithId } from "../branch/sessions/find-session.js";
 import { HeldoverError } from "../error.js";
 import type { Ledger } from "../ledger/ledger.js";
 import type { DiscoveryOptions, FoundSession } from "./discover.js";

@@ -1,10 +1,10 @@
 // What each tool answers. server.ts declares them, and has checked their input.
 import { randomUUID } from "node:crypto";
-import { anchorRules } from "../branch/anchor.js";
-import { branchHandoff } from "../branch/handoff.js";
-import { type RecallOptions, recall, recalledText } from "../branch/recall.js";
-import { recordedElsewhere, recordedLine } from "../branch/recorded.js";
-import { rulesInForce } from "../branch/rules.js";
+import { branchHandoff } from "../branch/handoff/branch-handoff.js";
+import { recordedElsewhere, recordedLine } from "../branch/handoff/recorded-elsewhere.js";
+import { type RecallOptions, recall, recalledText } from "../branch/recall/recall.js";
+import { anchorRules } from "../branch/rules/anchor.js";
+import { rulesInForce } from "../branch/rules/rules-in-force.js";
 import { HeldoverError } from "../error.js";
 import { recallHistory } from "../hosts/recall-history.js";
 import type { Put, Receipt } from "../kernel/proposal.js";

@@ -1,9 +1,9 @@
 // The view of an agent that runs on this machine. MCP does not say which session is calling, so it is worked out here.
 
-import { captureTranscript } from "../branch/capture.js";
-import { findBranch } from "../branch/latest.js";
-import { existingUserLedger, openProjectLedger } from "../branch/project-ledger.js";
-import { boundSession, branchOfSession } from "../branch/sessions.js";
+import { captureTranscript } from "../branch/capture/capture.js";
+import { existingUserLedger, openProjectLedger } from "../branch/project/project-ledger.js";
+import { findBranch } from "../branch/sessions/find-branch.js";
+import { boundSession, branchOfSession } from "../branch/sessions/find-session.js";
 import { projectSessions } from "../hosts/discover.js";
 import { activeSession } from "../hosts/hook/activity.js";
 import type { Ledger } from "../ledger/ledger.js";

@@ -1,6 +1,7 @@
 // The project's sessions, for an agent that wants to look into one or take over its work.
-import { isUnfinished, quotedGoal } from "../branch/choose-work.js";
-import { readFolded } from "../branch/folded.js";
+
+import { readFolded } from "../branch/fold/branch-fold.js";
+import { isUnfinished, quotedGoal } from "../branch/sessions/choose-work.js";
 import { projectSessions } from "../hosts/discover.js";
 import { openingOf } from "../hosts/first-words.js";
 import { uncaptured } from "../hosts/stored-sessions.js";

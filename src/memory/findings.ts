@@ -1,5 +1,5 @@
 // How findings are shown to the model: as many as fit after a handoff, and all of them through `recall`.
-import { type Finding, findingsOf } from "../branch/findings.js";
+import { type Finding, findingsOf } from "../branch/fold/agent-findings.js";
 import { coverage, topicWords } from "../language/words.js";
 import { inQuotes } from "../text/markdown.js";
 import { neutralise } from "../text/neutralise.js";

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { DIALECTS, exchange, LOG, open, talk, textOf, user } from "../../test/conversation.js";
-import { addRule, revokeRule } from "../branch/change-rules.js";
-import { rulesInForce } from "../branch/rules.js";
+import { addRule, revokeRule } from "../branch/rules/change-rules.js";
+import { rulesInForce } from "../branch/rules/rules-in-force.js";
 import { createMemory } from "./create-memory.js";
 import { roleOf } from "./messages/shapes.js";
 

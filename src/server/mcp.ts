@@ -1,6 +1,6 @@
 import { createMcpHandler } from "@modelcontextprotocol/server";
-import { findBranch } from "../branch/latest.js";
-import { boundSession } from "../branch/sessions.js";
+import { findBranch } from "../branch/sessions/find-branch.js";
+import { boundSession } from "../branch/sessions/find-session.js";
 import { isMachine } from "../kernel/principal.js";
 import type { Ledger } from "../ledger/ledger.js";
 import type { AgentView } from "../mcp/answers.js";

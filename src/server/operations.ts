@@ -43,7 +43,9 @@ function sourceOf({ transcript, messages }: Sourced, upload: Uint8Array | undefi
 }
 
 async function branchNamed(ledger: Ledger, named: string | undefined): Promise<string | undefined> {
-  return named === undefined ? undefined : (await import("../branch/latest.js")).findBranch(ledger, named);
+  return named === undefined
+    ? undefined
+    : (await import("../branch/sessions/find-branch.js")).findBranch(ledger, named);
 }
 
 /** The reader's warnings go to the caller, who has the transcript. */
@@ -75,7 +77,7 @@ const LIBRARY = {
       if (messages && session === undefined) {
         throw new HeldoverError("malformed", "Messages need a `session`, which tells conversations apart.");
       }
-      const { captureEvents, captureTranscript } = await import("../branch/capture.js");
+      const { captureEvents, captureTranscript } = await import("../branch/capture/capture.js");
       const { messageEvents } = await import("../transcript/message-events.js");
       const inHand = (events as Event[] | undefined) ?? (messages && messageEvents(messages, { session, first }));
       if (messages && inHand && session) await refuseTakenNumbers(ledger, session, inHand);
@@ -101,7 +103,7 @@ const LIBRARY = {
       const { transcript, messages, branch: named, ...options } = request;
       requireOne({ branch: named, messages, transcript: upload ?? transcript });
       const branch = await branchNamed(ledger, named);
-      const { branchHandoff } = await import("../branch/handoff.js");
+      const { branchHandoff } = await import("../branch/handoff/branch-handoff.js");
       const { handoffOf } = await import("../handoff/create-handoff.js");
       return withWarnings(async (onWarning) => {
         const { record: _, ...handoff } = await (branch === undefined
@@ -132,7 +134,7 @@ const LIBRARY = {
       maxChars: positive,
     }),
     async (ledger, { query, branch, ...options }) =>
-      (await import("../branch/recall.js")).recall(ledger, query, {
+      (await import("../branch/recall/recall.js")).recall(ledger, query, {
         ...options,
         branch: await branchNamed(ledger, branch),
       }),
@@ -141,7 +143,9 @@ const LIBRARY = {
     { summary: "The rules in force: the project's, and a branch's" },
     object({ branch: optional(name) }),
     async (ledger, { branch }) =>
-      (await import("../branch/rules.js")).rulesInForce(ledger, { branch: await branchNamed(ledger, branch) }),
+      (await import("../branch/rules/rules-in-force.js")).rulesInForce(ledger, {
+        branch: await branchNamed(ledger, branch),
+      }),
   ),
   approvals: operation(
     { summary: "The effects that wait for a person, with their masked input and their grounds" },
@@ -172,7 +176,7 @@ const LIBRARY = {
       reminded: optional(array(text)),
     }),
     async (ledger, { branch, input, ...call }) =>
-      (await import("../branch/guard.js")).judgeCall(ledger, {
+      (await import("../branch/guard/judge-call.js")).judgeCall(ledger, {
         ...call,
         application: ledger.principal.kind === "operator",
         input,

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { captureTranscript } from "../../src/branch/capture.js";
+import { captureTranscript } from "../../src/branch/capture/capture.js";
 import { eventually, follow, hasChromium, isInView, press, project, shows } from "./browser.js";
 import { DISPUTES } from "./disputes.js";
 

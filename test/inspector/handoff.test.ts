@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { captureTranscript } from "../../src/branch/capture.js";
-import { addRule, revokeRule } from "../../src/branch/change-rules.js";
-import { rulesInForce } from "../../src/branch/rules.js";
+import { captureTranscript } from "../../src/branch/capture/capture.js";
+import { addRule, revokeRule } from "../../src/branch/rules/change-rules.js";
+import { rulesInForce } from "../../src/branch/rules/rules-in-force.js";
 import { heldover } from "../cli.js";
 import { column, eventually, follow, hasChromium, press, project, shows } from "./browser.js";
 

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { captureTranscript } from "../../src/branch/capture.js";
+import { captureTranscript } from "../../src/branch/capture/capture.js";
 import { column, eventually, follow, hasChromium, isInView, open, press, project, shows } from "./browser.js";
 import { DISPUTES, SECRET } from "./disputes.js";
 import { startInspector } from "./inspector.js";

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { captureTranscript } from "../../src/branch/capture.js";
-import { addRule } from "../../src/branch/change-rules.js";
-import { judgeCall } from "../../src/branch/guard.js";
-import { rulesInForce } from "../../src/branch/rules.js";
+import { captureTranscript } from "../../src/branch/capture/capture.js";
+import { judgeCall } from "../../src/branch/guard/judge-call.js";
+import { addRule } from "../../src/branch/rules/change-rules.js";
+import { rulesInForce } from "../../src/branch/rules/rules-in-force.js";
 import { claudeCode } from "../../src/hosts/claude-code.js";
 import { hooked } from "../hosts/hooked.js";
 import { emptyWorkplace } from "../hosts/workplace.js";

@@ -3,7 +3,7 @@ import { request } from "node:http";
 import { join } from "node:path";
 import { Hono } from "hono";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { captureTranscript } from "../../src/branch/capture.js";
+import { captureTranscript } from "../../src/branch/capture/capture.js";
 import { openLedger } from "../../src/ledger/open.js";
 import { createInspector } from "../../src/server/inspector/app.js";
 import { ROUTES } from "../../src/server/inspector/routes.js";

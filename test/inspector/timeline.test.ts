@@ -1,6 +1,6 @@
 import { appendFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { captureTranscript } from "../../src/branch/capture.js";
+import { captureTranscript } from "../../src/branch/capture/capture.js";
 import { column, eventually, follow, hasChromium, isInView, press, project, shows } from "./browser.js";
 import { SECRET } from "./disputes.js";
 

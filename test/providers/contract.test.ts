@@ -1,7 +1,7 @@
 // Long generated conversations, through each adapter and each provider's real package, to mocks that enforce its rules.
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { addRule, revokeRule } from "../../src/branch/change-rules.js";
+import { addRule, revokeRule } from "../../src/branch/rules/change-rules.js";
 import { open } from "../conversation.js";
 import { CLIENTS, HELD_CLIENTS } from "./clients.js";
 import { serve } from "./mock.js";

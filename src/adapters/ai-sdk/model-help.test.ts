@@ -2,7 +2,7 @@ import { MockLanguageModelV3 } from "ai/test";
 import { describe, expect, test } from "vitest";
 import { exchange, LOG, open, user } from "../../../test/conversation.js";
 import { pointingAt } from "../../../test/helping-model.js";
-import { rulesInForce } from "../../branch/rules.js";
+import { rulesInForce } from "../../branch/rules/rules-in-force.js";
 import { createHandoff } from "../../handoff/create-handoff.js";
 import { modelHelp } from "./model-help.js";
 

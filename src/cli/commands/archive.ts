@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { captureTranscript } from "../../branch/capture.js";
+import { captureTranscript } from "../../branch/capture/capture.js";
 import { HeldoverError } from "../../error.js";
 import { plural } from "../../text/markdown.js";
 import { formatTitle } from "../../transcript/read-transcript.js";

@@ -1,5 +1,5 @@
 import { Argument, type Command } from "commander";
-import { correct } from "../../branch/correct.js";
+import { correct } from "../../branch/handoff/correct-work.js";
 import { shortSession } from "../../transcript/ref.js";
 import { branchOption, type LedgerFlags, requireBranch, withLedger } from "../open-ledger.js";
 import { formatOption, ledgerOption, type OutputFormat } from "../options.js";

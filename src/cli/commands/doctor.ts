@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { isUrl } from "../../branch/project-ledger.js";
+import { isUrl } from "../../branch/project/project-ledger.js";
 import { examine, type Health, type HostHealth } from "../../hosts/doctor.js";
 import { lastActivity } from "../../hosts/hook/activity.js";
 import { hostNamed } from "../../hosts/hosts.js";

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { HelperName } from "../../branch/helper-names.js";
+import type { HelperName } from "../../branch/help/helper-names.js";
 import { handoffOf } from "../../handoff/create-handoff.js";
 import { DOCUMENTS, type DocumentKind } from "../../handoff/documents.js";
 import { DEFAULT_BUDGET, type Handoff } from "../../handoff/write-handoff.js";

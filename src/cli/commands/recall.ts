@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
-import { captureTranscript } from "../../branch/capture.js";
-import { readFolded } from "../../branch/folded.js";
-import { existingProjectLedger, openProjectLedger } from "../../branch/project-ledger.js";
-import { type Recalled, type RecallOptions, recall, recalledText, refIn } from "../../branch/recall.js";
+import { captureTranscript } from "../../branch/capture/capture.js";
+import { readFolded } from "../../branch/fold/branch-fold.js";
+import { existingProjectLedger, openProjectLedger } from "../../branch/project/project-ledger.js";
+import { type Recalled, type RecallOptions, recall, recalledText, refIn } from "../../branch/recall/recall.js";
 import { HeldoverError } from "../../error.js";
 import { projectSessions, sessionNamed } from "../../hosts/discover.js";
 import { recallHistory } from "../../hosts/recall-history.js";

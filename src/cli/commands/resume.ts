@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import { releaseBranch } from "../../branch/bind.js";
-import { captureTranscript } from "../../branch/capture.js";
-import { branchHandoff } from "../../branch/handoff.js";
-import type { HelperName } from "../../branch/helper-names.js";
-import { ledgerLocation } from "../../branch/project-ledger.js";
+import { captureTranscript } from "../../branch/capture/capture.js";
+import { branchHandoff } from "../../branch/handoff/branch-handoff.js";
+import type { HelperName } from "../../branch/help/helper-names.js";
+import { ledgerLocation } from "../../branch/project/project-ledger.js";
+import { releaseBranch } from "../../branch/sessions/bind-session.js";
 import { HeldoverError } from "../../error.js";
 import type { Handoff } from "../../handoff/write-handoff.js";
 import { calledIn, lastActivity, noteActivity } from "../../hosts/hook/activity.js";

@@ -1,12 +1,12 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { type Command, Option } from "commander";
-import { ruleLinks } from "../../branch/anchor.js";
-import { addRule, pinRule, revokeRule } from "../../branch/change-rules.js";
 import { shortRef } from "../../branch/entries.js";
-import { checksOfWords } from "../../branch/guard.js";
-import { openUserLedger } from "../../branch/project-ledger.js";
-import { type RuleInForce, type RuleScope, ruleEntries, rulesInForce } from "../../branch/rules.js";
+import { checksOfWords } from "../../branch/guard/judge-call.js";
+import { openUserLedger } from "../../branch/project/project-ledger.js";
+import { ruleLinks } from "../../branch/rules/anchor.js";
+import { addRule, pinRule, revokeRule } from "../../branch/rules/change-rules.js";
+import { type RuleInForce, type RuleScope, ruleEntries, rulesInForce } from "../../branch/rules/rules-in-force.js";
 import { HeldoverError } from "../../error.js";
 import { labelsOf } from "../../guard/compile.js";
 import { INSTRUCTION_FILES } from "../../language/instruction-names.js";
@@ -169,7 +169,7 @@ async function importFiles(paths: string[], flags: Flags & { readonly dryRun?: b
     source: flags.user ? resolve(path) : relative(root, resolve(path)).replaceAll("\\", "/"),
     markdown: readInstructions(path),
   }));
-  const { importRules } = await import("../../branch/import-rules.js");
+  const { importRules } = await import("../../branch/rules/import-rules.js");
   const holder = flags.dryRun ? { format: flags.format, ledger: ":memory:" } : flags;
   const results = await withHolder(holder, (ledger) => importRules(ledger, files));
   const lines = results.flatMap(({ source, added, present, revoked, removed, descriptions }) => {

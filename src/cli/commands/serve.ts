@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { ledgerLocation } from "../../branch/project-ledger.js";
+import { ledgerLocation } from "../../branch/project/project-ledger.js";
 import { LIMITS } from "../../server/limits.js";
 import type { Log } from "../../server/log.js";
 import { databaseOption, positiveInteger } from "../options.js";

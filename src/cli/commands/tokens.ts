@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { isUrl, ledgerLocation } from "../../branch/project-ledger.js";
+import { isUrl, ledgerLocation } from "../../branch/project/project-ledger.js";
 import { HeldoverError } from "../../error.js";
 import { RIGHTS } from "../../kernel/authority.js";
 import { principalName } from "../../kernel/principal.js";

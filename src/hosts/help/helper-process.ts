@@ -1,9 +1,9 @@
 // The process in which a hook has a model read a branch. Its one argument is a `HelperJob`, as JSON.
 import { homedir } from "node:os";
-import { helpBranch } from "../../branch/help-branch.js";
-import type { HelperName } from "../../branch/helper-names.js";
-import { isInProject } from "../../branch/project-config.js";
-import { openProjectLedger } from "../../branch/project-ledger.js";
+import { helpBranch } from "../../branch/help/help-branch.js";
+import type { HelperName } from "../../branch/help/helper-names.js";
+import { isInProject } from "../../branch/project/project-config.js";
+import { openProjectLedger } from "../../branch/project/project-ledger.js";
 import { realPath } from "../../ledger/project.js";
 import { logFault } from "../hook/activity.js";
 import { causeOf } from "../hook/notices.js";

@@ -2,7 +2,7 @@
 import { execFile } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import type { HelperName } from "../../branch/helper-names.js";
+import type { HelperName } from "../../branch/help/helper-names.js";
 import { HeldoverError } from "../../error.js";
 import { dataDirectory } from "../../ledger/project.js";
 import type { Help } from "../../record/help/ask.js";

@@ -1,6 +1,6 @@
 // How each coding agent is made to answer one question: headless, and with its tools, hooks and servers off.
 import { join } from "node:path";
-import type { HelperName } from "../../branch/helper-names.js";
+import type { HelperName } from "../../branch/help/helper-names.js";
 import { fields, list, str } from "../../transcript/json.js";
 
 export interface HelperProgram {

@@ -1,5 +1,5 @@
 // What the hook does when the agent stops.
-import { objectionTo } from "../../branch/turn-end.js";
+import { objectionTo } from "../../branch/guard/turn-end.js";
 import type { Reply } from "../host.js";
 import { ageOf, lastActivity, noteActivity } from "./activity.js";
 import type { HookContext } from "./hook-context.js";

@@ -1,10 +1,10 @@
 // What the hook does when a host is about to compact: write the summary itself, or steer the host's summariser.
 import { setTimeout as sleep } from "node:timers/promises";
-import { rulesText } from "../../branch/anchor.js";
-import { archivedAfter, branchSize } from "../../branch/archived.js";
-import { branchHandoff } from "../../branch/handoff.js";
-import { lastTurns } from "../../branch/last-turns.js";
-import { rulesInForce } from "../../branch/rules.js";
+import { archivedAfter, branchSize } from "../../branch/fold/archived-events.js";
+import { branchHandoff } from "../../branch/handoff/branch-handoff.js";
+import { lastTurns } from "../../branch/handoff/last-turns.js";
+import { rulesText } from "../../branch/rules/anchor.js";
+import { rulesInForce } from "../../branch/rules/rules-in-force.js";
 import { earlierHandoff } from "../../record/rounds/parse-handoff.js";
 import type { Compacting, Reply } from "../host.js";
 import { readPart } from "../session-files.js";

@@ -1,5 +1,7 @@
 // A prompt that asks to go on with earlier work moves that work to this session.
-import { captureTranscript } from "../../branch/capture.js";
+import { captureTranscript } from "../../branch/capture/capture.js";
+import { readFolded } from "../../branch/fold/branch-fold.js";
+import { branchHandoff } from "../../branch/handoff/branch-handoff.js";
 import {
   fitOf,
   hasWork,
@@ -8,11 +10,9 @@ import {
   quotedGoal,
   type Work,
   worksMeant,
-} from "../../branch/choose-work.js";
-import { readFolded } from "../../branch/folded.js";
-import { branchHandoff } from "../../branch/handoff.js";
-import { newestSessions } from "../../branch/latest.js";
-import { boundSession, branchOfSession } from "../../branch/sessions.js";
+} from "../../branch/sessions/choose-work.js";
+import { newestSessions } from "../../branch/sessions/find-branch.js";
+import { boundSession, branchOfSession } from "../../branch/sessions/find-session.js";
 import { foldTranscript } from "../../handoff/create-handoff.js";
 import { type CarryingOn, carryingOnIn } from "../../language/grammar/carrying-on.js";
 import { findProject } from "../../ledger/project.js";

@@ -1,4 +1,4 @@
-import { type ProjectConfig, readProjectConfig } from "../../branch/project-config.js";
+import { type ProjectConfig, readProjectConfig } from "../../branch/project/project-config.js";
 import type { GuardMode } from "../../guard/check.js";
 import { findProject } from "../../ledger/project.js";
 import type { HookCall, Host } from "../host.js";

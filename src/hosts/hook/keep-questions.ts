@@ -1,6 +1,6 @@
 // The pre-tool hook opens no ledger, so it leaves its questions in the session's store. A later hook moves them.
-import { archivedAfter, branchSize } from "../../branch/archived.js";
-import { keepQuestion, type Question } from "../../branch/questions.js";
+import { archivedAfter, branchSize } from "../../branch/fold/archived-events.js";
+import { keepQuestion, type Question } from "../../branch/guard/kept-questions.js";
 import type { Ledger } from "../../ledger/ledger.js";
 import { digest } from "../../transcript/digest.js";
 import type { Ref, ResultEvent } from "../../transcript/event.js";

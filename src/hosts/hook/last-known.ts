@@ -1,6 +1,6 @@
 // What stands in for the ledger while it cannot be written, read or waited for.
-import { afterPending, type Standing, standingOn } from "../../branch/rules.js";
-import { sessionWithId } from "../../branch/sessions.js";
+import { afterPending, type Standing, standingOn } from "../../branch/rules/rules-in-force.js";
+import { sessionWithId } from "../../branch/sessions/find-session.js";
 import { openLedger } from "../../ledger/open.js";
 import { mask } from "../../transcript/mask.js";
 import { readTranscript } from "../../transcript/read-transcript.js";

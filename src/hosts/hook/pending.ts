@@ -1,4 +1,4 @@
-import { archivedAfter, branchSize } from "../../branch/archived.js";
+import { archivedAfter, branchSize } from "../../branch/fold/archived-events.js";
 import type { Ledger } from "../../ledger/ledger.js";
 import { mask, masksMoreOf } from "../../transcript/mask.js";
 import type { SessionStore } from "./session-store.js";

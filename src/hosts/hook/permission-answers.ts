@@ -1,5 +1,5 @@
 // A host does not tell the hook how the person answered its permission prompt. A call that then ran was agreed to.
-import { archivedAfter, branchSize } from "../../branch/archived.js";
+import { archivedAfter, branchSize } from "../../branch/fold/archived-events.js";
 import { isSameCall } from "../../guard/judge.js";
 import type { ResultEvent } from "../../transcript/event.js";
 import type { HookContext } from "./hook-context.js";

@@ -1,6 +1,6 @@
-import { captureTranscript } from "../../branch/capture.js";
-import { existingUserLedger, openProjectLedger } from "../../branch/project-ledger.js";
-import { branchOfSession } from "../../branch/sessions.js";
+import { captureTranscript } from "../../branch/capture/capture.js";
+import { existingUserLedger, openProjectLedger } from "../../branch/project/project-ledger.js";
+import { branchOfSession } from "../../branch/sessions/find-session.js";
 import { HeldoverError } from "../../error.js";
 import { RULES_PATH } from "../../guard/self-protection.js";
 import type { Ledger } from "../../ledger/ledger.js";

@@ -1,8 +1,8 @@
 import { accessSync, closeSync, constants, mkdirSync, openSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { CompiledRules } from "../../branch/compiled.js";
-import type { GuardState } from "../../branch/guard.js";
-import type { RuleInForce } from "../../branch/rules.js";
+import type { GuardState } from "../../branch/guard/judge-call.js";
+import type { CompiledRules } from "../../branch/rules/compiled-rules.js";
+import type { RuleInForce } from "../../branch/rules/rules-in-force.js";
 import type { ToolCall } from "../../guard/check.js";
 import { dataDirectory } from "../../ledger/project.js";
 import { replaceFile } from "../../replace-file.js";

@@ -1,5 +1,5 @@
 // What a host's summariser is told, so that its summary and the notes that go beside it agree.
-import { branchRecord } from "../../branch/record.js";
+import { branchRecord } from "../../branch/handoff/branch-record.js";
 import { wording } from "../../language/wording-key.js";
 import { inForce } from "../../record/record.js";
 import { clip, oneLine } from "../../text/cut.js";

@@ -1,8 +1,9 @@
 // After a capture, brings the ledger, `.heldover/rules.md` and what the user asked to keep into line with each other.
-import { keepRules, type Wish, wishesIn } from "../../branch/keep-rules.js";
-import { openUserLedger } from "../../branch/project-ledger.js";
-import type { Standing } from "../../branch/rules.js";
-import { followUserFiles, readRulesFile, writingRulesFile } from "../../branch/rules-file.js";
+
+import { openUserLedger } from "../../branch/project/project-ledger.js";
+import { keepRules, type Wish, wishesIn } from "../../branch/rules/keep-rules.js";
+import { followUserFiles, readRulesFile, writingRulesFile } from "../../branch/rules/rules-file.js";
+import type { Standing } from "../../branch/rules/rules-in-force.js";
 import { RULES_PATH } from "../../guard/self-protection.js";
 import { wording } from "../../language/wording-key.js";
 import type { Ledger } from "../../ledger/ledger.js";

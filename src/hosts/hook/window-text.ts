@@ -1,11 +1,12 @@
 // What a context window opens with.
-import { anchorRules, rulesText } from "../../branch/anchor.js";
-import { archivedAfter, branchSize } from "../../branch/archived.js";
-import { branchHandoff } from "../../branch/handoff.js";
-import { unfinishedWork } from "../../branch/latest.js";
-import { overlay } from "../../branch/overlay.js";
-import { recordedOpening } from "../../branch/recorded.js";
-import { type RuleInForce, rulesInForce } from "../../branch/rules.js";
+
+import { archivedAfter, branchSize } from "../../branch/fold/archived-events.js";
+import { branchHandoff } from "../../branch/handoff/branch-handoff.js";
+import { overlay } from "../../branch/handoff/overlay.js";
+import { recordedOpening } from "../../branch/handoff/recorded-elsewhere.js";
+import { anchorRules, rulesText } from "../../branch/rules/anchor.js";
+import { type RuleInForce, rulesInForce } from "../../branch/rules/rules-in-force.js";
+import { unfinishedWork } from "../../branch/sessions/find-branch.js";
 import { foldTranscript } from "../../handoff/create-handoff.js";
 import { withDiskChanges } from "../../handoff/disk-changes.js";
 import type { DocumentKind } from "../../handoff/documents.js";

@@ -1,10 +1,11 @@
 // What the hook does when it has to open the ledger. Loading this costs more than all of a usual pre-tool call.
-import { relevantRules, rulesText } from "../../branch/anchor.js";
-import { branchContinued } from "../../branch/bind.js";
-import { isPending } from "../../branch/folded.js";
-import { checksOf, doneSinceEdit, type GuardState } from "../../branch/guard.js";
-import { ledgerLocation } from "../../branch/project-ledger.js";
-import { type RuleInForce, rulesInForce, type Standing } from "../../branch/rules.js";
+
+import { isPending } from "../../branch/fold/branch-fold.js";
+import { checksOf, doneSinceEdit, type GuardState } from "../../branch/guard/judge-call.js";
+import { ledgerLocation } from "../../branch/project/project-ledger.js";
+import { relevantRules, rulesText } from "../../branch/rules/anchor.js";
+import { type RuleInForce, rulesInForce, type Standing } from "../../branch/rules/rules-in-force.js";
+import { branchContinued } from "../../branch/sessions/bind-session.js";
 import { userLedgerPath } from "../../ledger/project.js";
 import type { Reply } from "../host.js";
 import { noteActivity } from "./activity.js";

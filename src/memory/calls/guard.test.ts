@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { exchange, open, textOf, user } from "../../../test/conversation.js";
-import { addRule } from "../../branch/change-rules.js";
+import { addRule } from "../../branch/rules/change-rules.js";
 
 const tries = (memory, tool, input = {}) => memory.run({ tool, input }, () => "ran").catch(({ code }) => code);
 const said = (content) => ({ role: "assistant", content });

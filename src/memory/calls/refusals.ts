@@ -1,5 +1,5 @@
 // What the model is told when a call does not run. It may be serving a customer, so nothing here names a command.
-import { answerText, groundsText, minuteOf } from "../../branch/ledger-wording.js";
+import { answerText, groundsText, minuteOf } from "../../branch/handoff/ledger-wording.js";
 import { HeldoverError } from "../../error.js";
 import { ProposalError } from "../../ledger/proposal-error.js";
 import type { Effect, Ground, Outcome } from "../../ledger/results.js";

@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from "vitest";
 import { exchange, open, talk, user } from "../../../test/conversation.js";
 import { STORES } from "../../../test/postgres.js";
-import { addRule } from "../../branch/change-rules.js";
+import { addRule } from "../../branch/rules/change-rules.js";
 import { idFromArguments } from "../../ledger/effects/run-once.js";
 import { DidNotAct } from "./failure.js";
 

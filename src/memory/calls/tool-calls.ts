@@ -1,5 +1,5 @@
 // A tool call in an agent's loop: the guard, then the ledger if it is an effect or needs approval, then the tool.
-import { effectNews } from "../../branch/ledger-wording.js";
+import { effectNews } from "../../branch/handoff/ledger-wording.js";
 import { HeldoverError, hasCode } from "../../error.js";
 import type { ExactCheck } from "../../guard/exact.js";
 import { canonical } from "../../ledger/canonical-json.js";

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { captureEvents } from "../../branch/capture.js";
+import { captureEvents } from "../../branch/capture/capture.js";
 import { HeldoverError } from "../../error.js";
 import type { Event } from "../../transcript/event.js";
 import { type Context, EMPTY, extend, isTurn, type Slot, TAIL, type Turn, tokensOf } from "../context.js";

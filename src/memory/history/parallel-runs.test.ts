@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { exchange, LOG, open, textOf, user } from "../../../test/conversation.js";
-import { rulesInForce } from "../../branch/rules.js";
+import { rulesInForce } from "../../branch/rules/rules-in-force.js";
 
 const agent = (content) => ({ role: "assistant", content });
 const RULES = ["Never call send_email.", "Never call place_order."];

@@ -1,7 +1,7 @@
 // The note that stands for older messages: the conversation's handoff, then the names and the findings that fit.
-import type { Finding } from "../../branch/findings.js";
-import { branchHandoff } from "../../branch/handoff.js";
-import { rulesInForce } from "../../branch/rules.js";
+import type { Finding } from "../../branch/fold/agent-findings.js";
+import { branchHandoff } from "../../branch/handoff/branch-handoff.js";
+import { rulesInForce } from "../../branch/rules/rules-in-force.js";
 import { makeRef, parseRef } from "../../transcript/ref.js";
 import { type Context, cutAt, isTurn, type Note, toldUpTo } from "../context.js";
 import { findingsSection, listFindings } from "../findings.js";

@@ -1,4 +1,4 @@
-import { helpBranch } from "../../branch/help-branch.js";
+import { helpBranch } from "../../branch/help/help-branch.js";
 import type { Settings } from "../settings.js";
 import type { Trace } from "../trace.js";
 

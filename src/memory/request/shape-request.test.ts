@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { DIALECTS, exchange, LOG, open, talk, textOf, user } from "../../../test/conversation.js";
-import { addRule } from "../../branch/change-rules.js";
+import { addRule } from "../../branch/rules/change-rules.js";
 import { createMemory } from "../create-memory.js";
 
 const agent = (content) => ({ role: "assistant", content });

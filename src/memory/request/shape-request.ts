@@ -1,7 +1,7 @@
 // What a step's request holds. It only grows at its end, so that a provider's cache and signatures hold, until there is
 // pressure. Then it is rewritten once, in the way that costs least.
 import type { HandoffTrace } from "../../audit/trace-event.js";
-import { rulesInForce } from "../../branch/rules.js";
+import { rulesInForce } from "../../branch/rules/rules-in-force.js";
 import { HeldoverError } from "../../error.js";
 import { type Context, isTurn, type Slot, tokensOf } from "../context.js";
 import type { Taken } from "../history/history.js";

@@ -1,4 +1,4 @@
-import { LONGEST_NOTE, NOTE_TOOL_NAME } from "../../branch/findings.js";
+import { LONGEST_NOTE, NOTE_TOOL_NAME } from "../../branch/fold/agent-findings.js";
 import { fields, str, unpacked } from "../../transcript/json.js";
 import { makeRef } from "../../transcript/ref.js";
 import type { History } from "../history/history.js";

@@ -1,4 +1,4 @@
-import { recall, recalledText } from "../../branch/recall.js";
+import { recall, recalledText } from "../../branch/recall/recall.js";
 import { HeldoverError } from "../../error.js";
 import { fields, num, str, unpacked } from "../../transcript/json.js";
 import type { RecallTool } from "../memory.js";

@@ -1,6 +1,6 @@
 // What has happened in the ledger that an agent cannot know from its own calls.
 import { dataOf } from "../../branch/entries.js";
-import { effectNews, entryNews, waitingNews } from "../../branch/ledger-wording.js";
+import { effectNews, entryNews, waitingNews } from "../../branch/handoff/ledger-wording.js";
 import type { Ledger } from "../../ledger/ledger.js";
 import type { Commit, Effect, Entry } from "../../ledger/results.js";
 

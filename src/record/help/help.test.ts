@@ -2,9 +2,9 @@ import { expect, test } from "vitest";
 import { sessionId, workplace } from "../../../test/branch.js";
 import { itemsIn, scriptedHelp } from "../../../test/helping-model.js";
 import { session } from "../../../test/session.js";
-import { revokeRule } from "../../branch/change-rules.js";
-import { helpBranch } from "../../branch/help-branch.js";
-import { rulesInForce } from "../../branch/rules.js";
+import { helpBranch } from "../../branch/help/help-branch.js";
+import { revokeRule } from "../../branch/rules/change-rules.js";
+import { rulesInForce } from "../../branch/rules/rules-in-force.js";
 import { createHandoff } from "../../handoff/create-handoff.js";
 
 const ID = sessionId(1);

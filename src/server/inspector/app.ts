@@ -1,6 +1,6 @@
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import { sessionWithId } from "../../branch/sessions.js";
+import { sessionWithId } from "../../branch/sessions/find-session.js";
 import { HeldoverError } from "../../error.js";
 import { PROJECT_BRANCH } from "../../kernel/state.js";
 import type { Ledger } from "../../ledger/ledger.js";

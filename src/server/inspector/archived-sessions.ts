@@ -1,5 +1,5 @@
 // Sessions as a ledger's archive has them, for when there is no transcript on this machine.
-import { boundSession } from "../../branch/sessions.js";
+import { boundSession } from "../../branch/sessions/find-session.js";
 import type { Archived, Session } from "../../ledger/archive/archive.js";
 import type { Ledger } from "../../ledger/ledger.js";
 import type { Event } from "../../transcript/event.js";

@@ -1,4 +1,4 @@
-import { sessionWithId } from "../../branch/sessions.js";
+import { sessionWithId } from "../../branch/sessions/find-session.js";
 import { HeldoverError } from "../../error.js";
 import { type BranchState, PROJECT_BRANCH } from "../../kernel/state.js";
 import type { Ledger } from "../../ledger/ledger.js";

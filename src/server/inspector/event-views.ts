@@ -1,5 +1,5 @@
 // An event as the page shows it. Its text is masked here, whole, before any of it is cut.
-import { wholeText } from "../../branch/recall.js";
+import { wholeText } from "../../branch/recall/recall.js";
 import type { Span } from "../../language/sentences.js";
 import { cut, headOf } from "../../text/cut.js";
 import type { Event } from "../../transcript/event.js";

@@ -1,7 +1,7 @@
 import { findingsOf } from "../../audit/findings.js";
 import { searchable } from "../../audit/match-text.js";
-import { branchHandoff } from "../../branch/handoff.js";
-import { sessionWithId } from "../../branch/sessions.js";
+import { branchHandoff } from "../../branch/handoff/branch-handoff.js";
+import { sessionWithId } from "../../branch/sessions/find-session.js";
 import { HeldoverError, hasCode } from "../../error.js";
 import { withDiskChanges } from "../../handoff/disk-changes.js";
 import { loadTokenCounter } from "../../handoff/tokens.js";

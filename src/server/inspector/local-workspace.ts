@@ -4,7 +4,7 @@ import {
   existingUserLedger,
   type LedgerPlace,
   openProjectLedger,
-} from "../../branch/project-ledger.js";
+} from "../../branch/project/project-ledger.js";
 import { projectSessions } from "../../hosts/discover.js";
 import type { Ledger } from "../../ledger/ledger.js";
 import { findProject } from "../../ledger/project.js";

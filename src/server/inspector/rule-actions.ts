@@ -1,6 +1,6 @@
-import { addRule, pinRule } from "../../branch/change-rules.js";
 import { commit, NOT_A_RULE } from "../../branch/entries.js";
-import { writingRulesFile } from "../../branch/rules-file.js";
+import { addRule, pinRule } from "../../branch/rules/change-rules.js";
+import { writingRulesFile } from "../../branch/rules/rules-file.js";
 import { HeldoverError } from "../../error.js";
 import type { Ledger } from "../../ledger/ledger.js";
 import type { RuleAction } from "./action-schema.js";

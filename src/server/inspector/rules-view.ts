@@ -1,6 +1,6 @@
 import { dataOf, shortRef } from "../../branch/entries.js";
-import { checksOf, checksOfWords } from "../../branch/guard.js";
-import { standingOn } from "../../branch/rules.js";
+import { checksOf, checksOfWords } from "../../branch/guard/judge-call.js";
+import { standingOn } from "../../branch/rules/rules-in-force.js";
 import { describeChecks } from "../../guard/compile.js";
 import type { Ledger } from "../../ledger/ledger.js";
 import type { RuleVerb } from "./action-schema.js";

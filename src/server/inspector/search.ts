@@ -1,5 +1,5 @@
 // One search over a project. Each session's own text is scanned, so a transcript that was never archived is found too.
-import { refIn } from "../../branch/recall.js";
+import { refIn } from "../../branch/recall/recall.js";
 import { HeldoverError } from "../../error.js";
 import { ENTRY_STATUSES } from "../../kernel/state.js";
 import type { Ledger } from "../../ledger/ledger.js";

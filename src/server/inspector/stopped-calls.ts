@@ -1,6 +1,6 @@
 // The calls that the guard has stopped: those that it denied, and those that the host asked the person about.
-import { keptQuestions } from "../../branch/questions.js";
-import { recall } from "../../branch/recall.js";
+import { keptQuestions } from "../../branch/guard/kept-questions.js";
+import { recall } from "../../branch/recall/recall.js";
 import type { Ledger } from "../../ledger/ledger.js";
 import { clip, oneLine } from "../../text/cut.js";
 import { digest } from "../../transcript/digest.js";

@@ -1,6 +1,6 @@
 // What `heldover rules suggest` lists. It reads many sessions, so the page asks for it apart from the rules in force.
 import QuickLRU from "quick-lru";
-import { type Stated, statedIn, suggestRules } from "../../branch/suggest-rules.js";
+import { type Stated, statedIn, suggestRules } from "../../branch/rules/suggest-rules.js";
 import { HeldoverError } from "../../error.js";
 import type { RuleLine } from "./ledger-views.js";
 import { ruleKey, ruleSayings } from "./rule-sayings.js";
