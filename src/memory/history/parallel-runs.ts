@@ -27,7 +27,9 @@ export function runContinued(latest: Context, given: Given, run: string): Parked
   if (parked.length === 0 || (roleOf(given.messages[0]) === "human" && !isHistory(given))) return undefined;
   let [best, furthest]: [ParkedRun | undefined, number] = [undefined, countSeen(latest, given) ?? 0];
   for (const other of parked) {
-    const seen = longestEnd(other.ends, given) ?? 0;
+    // Comparing means reading old messages again, so an end that could not win is passed over.
+    const ends = other.ends.filter(({ length }) => length >= furthest);
+    const seen = longestEnd(ends, given) ?? 0;
     const goesOn = other.finished || roleOf(given.messages[seen]) !== "human";
     const isOwn = other.run === run && latest.run !== run;
     if (seen > 0 && goesOn && (seen > furthest || (seen === furthest && isOwn))) [best, furthest] = [other, seen];
