@@ -25,7 +25,7 @@ export interface HandoffOptions extends FoldOptions, Omit<WriteOptions, "countTo
   readonly countTokens?: CountTokens;
 }
 
-/** What our own doors may do besides. */
+/** Options that the command, the hooks and the server use, and that the public `createHandoff` does not take. */
 interface OwnOptions extends Pick<WriteOptions, "recall"> {
   /** Looks at the disk, to mark the files that have changed. */
   readonly modifiedAt?: ModifiedAt;
@@ -51,7 +51,7 @@ export async function foldTranscript(
   return withoutDoubted(withFindings(fold.record(), answers), answers);
 }
 
-/** `createHandoff` for our own doors. */
+/** `createHandoff` with the internal options, and with no check of them. */
 export async function handoffOf(
   source: TranscriptSource,
   options: HandoffOptions & OwnOptions,

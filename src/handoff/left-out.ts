@@ -29,7 +29,7 @@ export interface Missing {
 const isCounted = ({ section, covers }: Item): boolean =>
   section === "effects" || (section === "history" && !covers[0]?.startsWith("claim "));
 
-/** `whole`: the document sets out to hold the whole record, and so has to own up to all that it lacks. */
+/** Counts what the chosen items lack. A `whole` document also counts what the record itself dropped. */
 export function missingFrom(
   record: WorkRecord,
   { whole, part }: Pick<Document, "whole" | "part">,

@@ -1,6 +1,6 @@
 import type { CountTokens } from "./tokens.js";
 
-/** A piece of a document that wants room. */
+/** A piece of a document, which the packer includes if there is room. */
 export interface Item {
   readonly section: string;
   /** Its place within the section. */
@@ -13,13 +13,19 @@ export interface Item {
    * that holds only part of it: so a whole message replaces its one sentence.
    */
   readonly covers: readonly string[];
-  /** Text that it brings along, paid for by the first item to need it: a heading, a source's name. */
+  /**
+   * Text that must appear with it, such as a heading or a source's name. Its size is charged once, to the first item
+   * that needs it.
+   */
   readonly needs: readonly string[];
-  /** It is not wanted if these words stand in another item that has room. */
+  /** The item is left out if another one that is included has these words. */
   readonly unlessShown?: string;
-  /** Neighbours of one list stand under its label, or run on after it, parted by commas. Quotes must be `spaced`. */
+  /**
+   * Adjacent items of one list are printed under its label, or with `inline` after it, separated by commas. Quotes must
+   * be `spaced`.
+   */
   readonly list?: { readonly label: string; readonly inline?: boolean; readonly spaced?: boolean };
-  /** Items that name the same share fit within it together. */
+  /** A cap on the tokens that all items with this share's name may take together. */
   readonly share?: { readonly name: string; tokens(budget: number): number };
 }
 

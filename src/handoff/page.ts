@@ -32,7 +32,7 @@ export interface Page {
   /** Several lines that are not the user's, under a label. */
   excerpt(label: string, lines: readonly string[]): string;
   bullet(note: Note): string;
-  /** With the paths inside the source's directory given from there. */
+  /** `text`, with paths inside the session's directory made relative to it. */
   local(text: string): string;
   /** Sorts refs from old to new. */
   place(ref: Ref): number;
@@ -53,7 +53,7 @@ const SOURCE_SPAN = 1e10;
 /** Orders that come before, and after, the place of any ref. */
 export const [FIRST, LAST] = [Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER];
 
-/** An item's text, with what parts it from the item before. */
+/** An item's text, with the separator or the list's label that comes before it. */
 function placed({ text, list }: Item, before: Item | undefined): string {
   const goesOn = list !== undefined && list.label === before?.list?.label;
   if (goesOn) return list.inline ? `, ${text}` : `${list.spaced ? "\n" : ""}\n${text}`;

@@ -1,4 +1,6 @@
-/** Who gets room first. The latest request, the rules and the state of the work lead. */
+/**
+ * The order in which items get room, the highest first. The latest request, the rules and the state of the work lead.
+ */
 export const PRIORITY = {
   /** The request's opening, why work stopped, and what comes next. A handoff that lacks one is refused. */
   essential: 200,
@@ -30,16 +32,19 @@ export const PRIORITY = {
 /** From 84 for a doubtful rule or decision to 100 for a sure one. */
 export const rulePriority = (strength: number): number => 84 + 32 * Math.max(0, strength - 0.5);
 
-/** The chance of being a rule, for each character, at which a sentence ranks with the agent's last words. */
+/** A sentence has the priority `latest` when its chance of being a rule, divided by its length, is this. */
 const PAR = 1 / 1500;
 
-/** Words of the user's that may be a rule or a decision. Below par their rank falls fast: most such words are neither. */
+/**
+ * The priority of a sentence that may be a rule or a decision. It falls fast below `PAR`, since most such sentences are
+ * neither.
+ */
 export function keepPriority(score: number, text: string): number {
   const above = Math.log2(score / (text.length + 150) / PAR);
   return Math.max(PRIORITY.unasked, PRIORITY.latest + Math.min(5, above * (above > 0 ? 2 : 36)));
 }
 
-/** The room for those that are more likely not. A small budget is mostly theirs, since nothing else can bring them back. */
+/** The share for sentences that are more likely not rules. It has a floor, so that a small budget still holds some. */
 export const DOUBTFUL_SHARE = { name: "doubtful", tokens: (budget: number) => Math.max(330, 0.2 * budget) };
 
 /** Evidence and observations, by their weight. */

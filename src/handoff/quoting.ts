@@ -8,7 +8,7 @@ import { abridgeToLine } from "./abridge.js";
 import { keepName, messageName } from "./item-names.js";
 import type { Page } from "./page.js";
 
-/** Words shorter than this seldom make sense without what they answered or stopped. */
+/** In characters. A shorter message seldom makes sense without what it answered or stopped. */
 export const TERSE = 50;
 /** How much of what they answered is quoted at first. */
 export const SHORT_ANSWER = 150;
@@ -51,7 +51,7 @@ export function liftedNotes(page: Page, { exact }: WorkRecord, said: Said): stri
   return notes;
 }
 
-/** What a quote of `said` would mislead without. */
+/** The notes without which a quote of `said` would mislead: what it answered, and any rule in it that was lifted. */
 export function neededNotes(page: Page, record: WorkRecord, said: Said): string {
   const answers = lengthOf(said.passages) < TERSE ? noteUnder(record, { ref: said.ref }, SHORT_ANSWER) : "";
   return answers + liftedNotes(page, record, said);

@@ -17,9 +17,9 @@ export type Sizes = readonly (readonly [characters: number, priority: number])[]
 
 /** Up to this long, a report goes on one line. */
 const ONE_LINE = 400;
-/** A message says no more for being longer than this. */
+/** In choosing a turn's main report, length counts only up to this many characters. */
 const FULL = 1200;
-/** What a message counts for, beside one as long that came after it. */
+/** In the same choice, a message's worth is multiplied by this for each later message. */
 const OVERTAKEN = 0.4;
 
 /** Oldest first, ending with the reply. */
@@ -28,7 +28,10 @@ export function reportsOf({ reports = [], reply }: Turn): Report[] {
   return reply ? [...told, reply] : told;
 }
 
-/** The agent's fullest late word on a turn. The reply may say only "All clean", with the account a few steps before. */
+/**
+ * The agent's main report on a turn: long and late. The last reply may say only "All clean", with the account a few
+ * steps before.
+ */
 export function mainReport(turn: Turn): Report | undefined {
   const own = reportsOf(turn).filter(({ task }) => task === undefined);
   const worth = own.map(({ text }, i) => Math.min(text.length, FULL) * OVERTAKEN ** (own.length - i));

@@ -90,7 +90,7 @@ const searcher = using(
   (parsed) => ({ reads: filesAfterScript(parsed, "-e", "-f", "--regexp", "--files") }),
 );
 
-const READINGS: readonly (readonly [programs: string, reading: FileUseReader])[] = [
+const READERS: readonly (readonly [programs: string, read: FileUseReader])[] = [
   ["cat bat less more nl tac wc diff cmp strings xxd od base64 md5sum sha256sum shasum source .", reader()],
   ["head tail", reader("-n -c")],
   ["cut", reader("-d -f -c -b")],
@@ -139,7 +139,7 @@ const READINGS: readonly (readonly [programs: string, reading: FileUseReader])[]
   ["clang-format autopep8", fixer((parsed) => hasFlag(parsed, "-i", "--in-place"))],
 ];
 
-const BY_PROGRAM = new Map(READINGS.flatMap(([names, reading]) => names.split(" ").map((name) => [name, reading])));
+const BY_PROGRAM = new Map(READERS.flatMap(([names, read]) => names.split(" ").map((name) => [name, read])));
 
 /** The files that a well-known program names. `input` is its standard input, where the line spells that out. */
 export function fileUse(program: string, args: readonly string[], input: string): FileUse {

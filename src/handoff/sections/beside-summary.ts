@@ -42,7 +42,10 @@ const lastEffect = ({ resume: { turns, effects } }: WorkRecord): Effect | undefi
 const isFresh = ({ resume: { request, turns } }: WorkRecord): boolean =>
   request?.status === "open" && (turns.at(-1)?.calls ?? 0) < BARELY_BEGUN;
 
-/** A sentence that stands alone and surely binds, or one that a person put in the ledger, which no conversation shows. */
+/**
+ * Whether a decision is given at once, before the summary can be read: one that is sure and stands alone, or one that a
+ * person put in the ledger.
+ */
 const cannotWait = ({ strength, text, ...made }: Decision): boolean =>
   !made.goAhead &&
   !made.plan &&
@@ -85,7 +88,7 @@ export function besideSummary(record: WorkRecord): WorkRecord {
   };
 }
 
-/** Its receipt, or else its command. */
+/** What identifies an effect: its link, commit or id, or else its command. */
 const nameOf = ({ text }: Effect): string => splitCode(text).spans.at(-1) ?? text;
 
 /** The agent's latest report from before the compaction. An older one may have been overtaken. */

@@ -9,7 +9,7 @@ import { PRIORITY, shareOf } from "../priority.js";
 export function addClaims(page: Page, { resume }: WorkRecord): void {
   const asked = resume.request ? page.place(resume.request.ref) : -Infinity;
   resume.claims.forEach(({ ref, text, kind }, rank) => {
-    // What it concluded or doubted in an earlier turn, the user has since had a say on.
+    // A conclusion or a doubt from before the latest request is left out, since the user has replied to it.
     if ((kind === "conclusion" || kind === "doubt") && page.place(ref) < asked) return;
     const words = abridgeToLine(text, Infinity);
     page.add({

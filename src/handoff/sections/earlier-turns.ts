@@ -9,7 +9,7 @@ import { addReport, mainReport, type Report, reportsOf, type Sizes } from "../re
 import { addPlan } from "./plan.js";
 import { isAsserted } from "./rules.js";
 
-/** A message shorter than this is a chore, or leans on the reply before it. */
+/** In characters. A shorter message is a small request, or makes sense only with the reply before it. */
 const SHORT = 140;
 const OPENING = 240;
 /** How many characters of a report are shown, and how much less wanted each length is than the first. */

@@ -2,10 +2,10 @@ import type { WorkRecord } from "../../record/record.js";
 import type { Page } from "../page.js";
 import { PRIORITY, shareOf } from "../priority.js";
 
-/** Git's own bookkeeping, which a later push or commit makes history. */
+/** Routine git commands, which a later one of the same kind supersedes. */
 const ROUTINE = /^git (?!.*\bcommit\b)(?!.*--(?:tags|force|delete))(?:push|checkout|switch|merge|rebase|branch)\b/;
 
-/** The head of the page names the branch. */
+/** A change of branch needs no line, since the handoff's first lines name the branch. */
 const SWITCH = /^git (?:checkout|switch) (?!.*&&)/;
 
 /** What is already done. `room` multiplies its share of the budget. */

@@ -19,7 +19,10 @@ export function addVerified(page: Page, record: WorkRecord): void {
   }
 }
 
-/** Of a series, a summary tends to keep the usual and lose the odd one. A declared task's statistics it never has. */
+/**
+ * What goes beside a summary, which tends to keep the usual result and lose the odd one. A declared task's statistics
+ * are always given.
+ */
 export function addExceptions(page: Page, record: WorkRecord): void {
   const observations = record.observations.filter(
     ({ kind }) => kind === "exception" || record.resume.changes.length === 0,
@@ -53,7 +56,7 @@ export function addEvidence(page: Page, record: WorkRecord): void {
   for (const observation of record.observations) {
     const { kind, ref, subject, text, weight } = observation;
     const from = subject ? ` from ${code(clip(subject, 70))}` : "";
-    // Among files, what a tool printed can be looked up again.
+    // In a task that edits files, a tool's output can be had again by running it, so only exceptions matter.
     const passing = kind !== "exception" && record.resume.changes.length > 0;
     const routine = passing || (kind === "exception" && weight < ROUTINE);
     page.add({

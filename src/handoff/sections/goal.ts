@@ -29,7 +29,7 @@ const LATER_SIZES: Sizes = [
   [240, PRIORITY.todo],
   [600, PRIORITY.history],
 ];
-/** A turn of so many calls was no chore. */
+/** A turn with this many calls did real work. */
 const MUCH_WORK = 6;
 /** Only a request of the last few turns is likely to be what the work is now about. */
 const LATE_TURNS = 5;

@@ -71,7 +71,7 @@ function addKeepsOf(page: Page, record: WorkRecord, said: Said, settled: readonl
   for (const run of runsOf(said)) {
     const text = page.quote([run.text], ref) + notes;
     const covers = [...run.keeps.map((keep) => keepName(ref, keep.text)), `run ${ref} ${run.text}`];
-    // One that repeats a rule only gives that rule its setting.
+    // A run that includes an asserted rule only adds context to it, so it has a low priority.
     offer(
       run.keeps,
       run.keeps.every(isOpen) ? priorityOf(run.keeps, text) + 1 : PRIORITY.history - 2,

@@ -18,7 +18,7 @@ const PASSING = {
     "Choices, wishes and remarks along the way, oldest first. Some were for one step only; keep to those that still apply:",
   spaced: true,
 };
-/** An order before that of any place. */
+/** An `order` that sorts before any ref's. */
 const AT_TOP = -1e15;
 
 /** What a quote of `text` holds of its message. */

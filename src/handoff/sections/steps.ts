@@ -25,7 +25,7 @@ const RECENT = 3;
 
 /** A message this long says what the agent has found, and not only what it will do. */
 const FINDING = 170;
-/** What these print is soon had again. */
+/** The output of these commands is easy to get again, so it is not quoted. */
 const ROUTINE = /^(?:ls|find|tree|git)\b/;
 const LEAST_CONTENT = 30;
 const VERBS: Partial<Record<Step["kind"], string>> = {

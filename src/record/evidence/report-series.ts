@@ -65,6 +65,7 @@ export function reportSeries(series: Series, now: number): Report {
   const subject = brief(series.subject);
   const counts = [runs > 1 ? ` ×${runs}` : "", isLog ? `, ${rows} ${standing.table ? "rows" : "lines"}` : ""];
   const words = [describeOutcomes(series), shapes?.text].filter(Boolean).join("; ") || "passed each time";
+  // Of the runs before this round, only the line in the earlier handoff is left to go by.
   const changes = shapes?.measures || series.failures > 0 || /[–→]|failed|apart from/.test(series.earlier?.words ?? "");
   const tells = changes ? "change" : shapes && (!isLog || runs > 2) ? "sameness" : "count";
   const evidence: Evidence = {

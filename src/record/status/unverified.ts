@@ -6,7 +6,7 @@ import type { Note, Resume } from "../record.js";
 import { LABELS } from "../rounds/layout.js";
 import type { FoldState } from "../state.js";
 import { callNoun } from "../work/calls.js";
-import type { Check } from "../work/checks.js";
+import type { CheckCommand } from "../work/checks.js";
 import { shortName } from "../work/names.js";
 import { editedSince, type Standing } from "./standing.js";
 
@@ -29,7 +29,8 @@ function uncheckedEdits({ work }: FoldState, { main, unchecked: all }: Standing)
 export function unverifiedOf(state: FoldState, standing: Standing): Resume["unverified"] {
   const { work, carried } = state;
   // A check that is running again has no last result yet.
-  const isRerun = ({ command }: Check): boolean => standing.unfinished.some(({ check }) => check?.command === command);
+  const isRerun = ({ command }: CheckCommand): boolean =>
+    standing.unfinished.some(({ check }) => check?.command === command);
   const failures = standing.failing
     .filter((check) => !isRerun(check))
     .slice(-2)

@@ -8,7 +8,7 @@ import type { Action, CallEvent, Ref } from "../../transcript/event.js";
 import { printed } from "../../transcript/json.js";
 import { mask, maskValue } from "../../transcript/mask.js";
 import { type GitUse, gitUses } from "./checkouts.js";
-import { type Check, checkIn } from "./checks.js";
+import { type CheckCommand, checkIn } from "./checks.js";
 import { callText, type Outside, shellEffect, toolEffect } from "./effects.js";
 import { declaredIn, isFileName, type Name, namesAtStart, namesIn } from "./names.js";
 import { type Recipe, recipeIn } from "./recipes.js";
@@ -29,7 +29,7 @@ export interface Call {
   /** The functions and types that an edit declares, and those that it takes out. */
   readonly names: readonly string[];
   readonly dropped?: readonly string[];
-  readonly check?: Check;
+  readonly check?: CheckCommand;
   readonly effect?: Outside;
   readonly recipe?: Recipe;
   readonly git: readonly GitUse[];

@@ -1,3 +1,4 @@
+import { SPEAKS_OF_FAILING } from "../../language/data-words.js";
 import { CHECK_KINDS, type CheckKind, checkKindOf } from "../../shell/check-kind.js";
 import type { ShellCommand } from "../../shell/commands.js";
 import { clip, detach, firstLines, lastLines, oneLine } from "../../text/cut.js";
@@ -6,7 +7,7 @@ import type { ResultEvent } from "../../transcript/event.js";
 import { mask } from "../../transcript/mask.js";
 
 /** A command line whose result says whether the work is sound. */
-export interface Check {
+export interface CheckCommand {
   /** Of its most telling part: a test over a lint over a build. */
   readonly kind: CheckKind;
   /** Whole, and with its `cd`, so that it can be run again from the session's directory. */
@@ -16,7 +17,7 @@ export interface Check {
   /** Where it runs, as seen from the session's directory. */
   readonly directory: string;
   /** Each test, lint or build in the line. */
-  readonly parts: readonly { readonly kind: Check["kind"]; readonly command: string }[];
+  readonly parts: readonly { readonly kind: CheckCommand["kind"]; readonly command: string }[];
   /** Whether exit code 0 shows that they passed. After a pipe or a `;` it does not. */
   readonly exitShowsPass: boolean;
   /** Whether another exit code shows that they failed, and not some command after them. */
@@ -57,7 +58,7 @@ export function checkIn(
   commands: readonly ShellCommand[],
   line: string,
   directoryOf: (cwd: string) => string,
-): Check | undefined {
+): CheckCommand | undefined {
   const checks = commands.flatMap((command) => {
     const kind = checkKindOf(command);
     return kind ? [{ kind, command }] : [];
@@ -102,7 +103,7 @@ const SUCCESS = longRegex(
   "m",
 );
 
-export function resultOfCheck(check: Check, { outcome, text, unconfirmed }: ResultEvent): CheckResult {
+export function resultOfCheck(check: CheckCommand, { outcome, text, unconfirmed }: ResultEvent): CheckResult {
   const tail = withoutColours(text.slice(-6000));
   // In a line that ran other commands too, an "error:" before the check's own summary is theirs.
   const endsWell = check.isExtract && SUCCESS.test(tail.trimEnd().split("\n").at(-1) ?? "");
@@ -121,7 +122,7 @@ const TELLING = [
   /^\s*(?:--- FAIL|FAILED |FAIL +\S+.* > |\(fail\)|[✗×✕] ).+/m,
   /^.{0,200}?(?:\w(?:Error|Exception)\b:|\berror(?: TS\d+|\[\w+\])?:|^(?:Error|fatal|panic)\b).+/m,
   /^\S+\.\w{1,4}:\d+(?::\d+)?: .+/m,
-  /^.{0,200}?\b(?:fail(?:ed|ure)?|error|denied|not found|no such|cannot|unable|invalid|refused|rejected|timed out)\b.*/im,
+  SPEAKS_OF_FAILING,
 ];
 
 /** A test that passed may well be named for an error. */

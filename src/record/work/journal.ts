@@ -26,7 +26,7 @@ export interface JournalState {
   gap?: Gap;
   /** The agent's last message, as an earlier handoff had it. */
   carriedMessage?: Quote;
-  /** The host's latest summary, for as long as it is news. */
+  /** The host's latest summary, for a few events after the compaction. */
   summary?: Timed<Quote>;
   /** The start of what the latest calls printed or wrote. Masking waits until it is quoted, or the state is saved. */
   readonly contents: { ref: Ref; text: string; masked: boolean }[];

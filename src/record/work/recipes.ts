@@ -68,7 +68,9 @@ export function noteRecipe(state: RecipesState, recipe: Recipe, { ref, text }: Q
   trim(state, LIMITS.kept, worthAt(at));
 }
 
-/** Those that run where the work now is, the most used first. A line that is part of another is left to that one. */
+/**
+ * The commands that run in the current directory, the most used first. One that is part of a longer line is left out.
+ */
 export function rankRecipes(
   state: RecipesState,
   now: number,

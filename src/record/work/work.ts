@@ -5,10 +5,10 @@ import { mask } from "../../transcript/mask.js";
 import { freshness, removeWhere, trim } from "../bounded.js";
 import type { Effect, Note, Observation } from "../record.js";
 import { type Call, callDone, callNoun } from "./calls.js";
-import { type Check, type CheckResult, errorLine, resultOfCheck } from "./checks.js";
+import { type CheckCommand, type CheckResult, errorLine, resultOfCheck } from "./checks.js";
 import type { Outside } from "./effects.js";
 
-export interface CheckRun extends Check {
+export interface CheckRun extends CheckCommand {
   readonly ref: Ref;
   readonly at: number;
   readonly result: CheckResult;
@@ -18,7 +18,7 @@ export interface CheckRun extends Check {
 interface Failure {
   readonly ref: Ref;
   readonly at: number;
-  /** A later success with this key mends it. */
+  /** A later success with the same key clears this failure. */
   readonly key: string;
   readonly subject: string;
   readonly text: string;
@@ -60,7 +60,10 @@ export function startCall(state: WorkState, call: Call): void {
   trim(state.open, LIMITS.open, ({ effect, running }) => (effect || running ? 1 : 0));
 }
 
-/** Git takes in whatever an earlier commit or push left undone, so the last step of a line stands for it. */
+/**
+ * The last commit or push in a line. It stands for the whole line, since git picks up whatever an earlier one left
+ * undone.
+ */
 const gitStep = (key: string): string | undefined => /(?:^|&& )git (commit|push)(?!.*&& )/.exec(key)?.[1];
 
 export function keepEffect(state: WorkState, effect: Effect): void {
@@ -119,7 +122,7 @@ function effectOfRun(call: Call, result: ResultEvent, outcome: Outcome, error: s
   return { ref: call.ref, key: call.effect.key, text: detach(text), state };
 }
 
-type Part = Check["parts"][number];
+type Part = CheckCommand["parts"][number];
 
 /** A target that runs every check of a project. */
 const EVERYTHING = /^(?:make|just|mise|task)(?: run)? (?:ci|check|verify)$|\btox\b/;
