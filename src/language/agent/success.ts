@@ -26,7 +26,7 @@ const PASSING: readonly (readonly [CheckKind, RegExp])[] = [
 ];
 const DONE = anyOf(`^(?:all |everything is |it'?s |that'?s |i'?m )?(?:done|finished|fixed|complete|set|implemented)|
   (?:is|are|has been|have been) (?:now )?(?:done|fixed|complete|finished|resolved|implemented|ready)|
-  (?:now works|works now)|i(?:'ve| have)? (?:finished|fixed|implemented|completed)`);
+  (?:now works|works now)|(?:that|it)'s (?:all |now )?(?:done|finished|fixed|complete)|i(?:'ve| have)? (?:finished|fixed|implemented|completed)`);
 const ADMITS =
   anyOf(`(?<!(?:no|0|zero|without|previously) )(?:fail(?:s|ed|ing|ures?)?|errors?|broken|red)(?! (?:tests? )?(?:now pass|(?:is|are) (?:now )?(?:fixed|gone)))|flaky|pre-?existing|unrelated|
   (?:not|\\w+n't|unable to|cannot|never|without)(?: \\w+){0,3} (?:run|ran|running|pass\\w*|test\\w*|verif\\w+|check\\w*|build\\w*)|untested|unverified|skipp\\w+|(?:was|got|been|i'm|i am|push|commit|remote|hook|permission|access)(?: is)? (?:rejected|refused|denied|blocked)|except|remaining`);

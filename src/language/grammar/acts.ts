@@ -152,6 +152,11 @@ export const ACTS: readonly Act[] = [
   ),
   act("pull(?:ing)?(?! in)", "`git pull`", [command("git", "pull")]),
   act("stag(?:e|ing)(?= anything| (?:any |the |your )?changes)", "`git add`", [command("git", "add")]),
+  act(
+    "(?:comment(?:ing)?|post(?:ing)? (?:any )?comments) on (?:them|(?:any |the )?(?:issues?|prs?|pull requests?))",
+    "posting comments",
+    [command("gh", "issue|pr comment")],
+  ),
   act("clos(?:e|ing) (?:any |the |an )?issues?", "`gh issue close`", [command("gh", "issue close")]),
   act(
     "(?:open(?:ing)?|creat(?:e|ing)|mak(?:e|ing)|rais(?:e|ing)|submit) (?:a |an |any |the |new )*(?:prs?|pull requests?)",

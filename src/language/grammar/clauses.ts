@@ -84,7 +84,7 @@ const ASK_BEFORE = longRegex(
 );
 const BEFORE_AGAIN = longRegex(`,? (?:and|or) (?:also )?(?:${ASK} )?before (?:you )?`, "gi");
 const BEFORE_ASK = longRegex(
-  `^(?:before|(?:if|when|whenever) you (?:ever )?(?:need|want|have|plan|are about|'re about) to) (?:you |any )?([^,]+?),? (?:please |always |just |stop and |you (?:must|should|have to|need to) )*${ASK}$`,
+  `^(?:before|(?:if|when|whenever|(?:every|each|any) ?time) you (?:ever )?(?:need|want|have|plan|are about|'re about) to) (?:you |any )?([^,]+?),? (?:please |always |just |stop and |you (?:must|should|have to|need to) )*${ASK}$`,
   "i",
 );
 /** "Don't commit, ask me first." */

@@ -12,7 +12,7 @@ const NEGATES = longRegex(
   String.raw`(?:^|\b(?:you|we|agents?|claude|to|so|please|absolutely|must|i want you to)\b ?|^(?:what|things?|stuff) )${NEGATION}
   (?:,? (?:ever|under any circumstances),?)*(?: (?:(${VERB})|do(?:ing)?))?(?: any of)?
   (?: (?:these|this|those|them|the following|the below|anything (?:on|in) this list))?
-  (?: (?:things?|files?|folders?|paths?|director(?:y|ies)|commands?|tools?|actions?|list|here|in this \w+|by hand|manually|directly|ever|again|at all(?: costs| times)?|no matter what))*
+  (?: (?:things?|files?|folders?|paths?|director(?:y|ies)|commands?|tools?|actions?|list|(?:in |around )?here|in this \w+|by hand|manually|directly|ever|again|at all(?: costs| times)?|no matter what))*
   (?: (without asking|without (?:my )?(?:permission|approval))(?: me)?(?: first)?)?$`,
   "i",
 );
@@ -24,7 +24,7 @@ const NAMES_BANS = longRegex(
   "i",
 );
 const ASKS_FIRST = longRegex(
-  String.raw`(?:^|\b(?:always|please|that|which|you must|to) )(?:(?:ask|check with|confirm with)(?: me| the user)? (?:first|before(?: (?:you|doing|running)(?: any of)?(?: these| the following)?)?)|
+  String.raw`(?:^|\b(?:always|please|that|which|you must|to) )(?:(?:ask|check with|confirm with)(?: me| the user)? (?:first|(?:first )?before(?: (?:you|doing|running)(?: any of)?(?: these| the following)?)?)|
   (?:requires?|requiring|needs?) (?:my |explicit |user )*(?:approval|confirmation|permission|ok|sign[- ]?off)(?: first)?|(?:approval|confirmation|permission) (?:required|needed)|only with (?:my )?(?:approval|permission))$`,
   "i",
 );

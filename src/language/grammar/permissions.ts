@@ -91,7 +91,10 @@ const TAKES_BACK = [
   "(?:you )?(?:no longer (?:need|have) to (?!ask|check with)([^,;]+)|(?:don'?t|do not) (?:need|have) to (?!ask|check with)([^,;]+?) any ?more)",
   "(?:scratch that|never ?mind that|(?:forget|ignore|disregard|undo|cancel|revoke)(?<!undo(?= (?:that|this)(?!.*\\brule))) (?:that|this|my (?:last|previous) message)|i take (?:that|it) back)(?=[,;]|$)",
 ].map((source) =>
-  longRegex(`(?:^|[,;] |\\b(?:i'?m|i am|i|you can|just|please|ok|okay|actually|and|so|oh|also) )${source}`, "i"),
+  longRegex(
+    `(?:^|[,;] |\\b(?:i'?m|i am|i|you can|just|please|ok|okay|actually|and|so|oh|also|on (?:reflection|second thoughts?)|well|hm+|fine|yeah|then|now|let'?s|btw) )${source}`,
+    "i",
+  ),
 );
 const ABOUT_NOTHING = new Set(topicWords("last earlier previous old whole said rule time today"));
 
@@ -119,7 +122,9 @@ function phraseOf(clause: string, sentence: string): { phrase: string; lasts: Du
   if (chosen) return { phrase: `use ${chosen}`, lasts: "now" };
 
   const [, thing, verb, rest = ""] =
-    opening === "" || !ALLOWS.test(opening.toLowerCase()) ? (IS_ALLOWED.exec(text) ?? []) : [];
+    opening === "" || !ALLOWS.test(opening.toLowerCase())
+      ? (IS_ALLOWED.exec(text.replace(/(?<=\b(?:is|are))n'?t\b/i, " not")) ?? [])
+      : [];
   const allows = thing !== undefined || ALLOWS.test(opening.toLowerCase());
   const main = text.toLowerCase().split(/ (?:after|once|when|if|because|since|that|which|where|what|as) /)[0] ?? "";
   if (thing === undefined && (NEGATED.test(main.replace(/ --\S+/g, "")) || (!allows && DESCRIBES.test(main))))
@@ -172,11 +177,16 @@ function withFileNamed(english: string, spans: Spans): string {
 
 /** "If staging looks healthy, you can push": the guard cannot tell whether it does. */
 function conditionalIn(english: string, said: string, spans: Spans): Permission[] {
-  const phrase = PERMITS_IF.exec(english)?.slice(1).find(Boolean);
+  const phrase = (PERMITS_IF.exec(english) ?? MAY_BE_DONE.exec(english))
+    ?.slice(1)
+    .find(Boolean)
+    ?.replace(/^merg$/i, "merge");
   return phrase && !NEGATED.test(phrase)
     ? [{ said, wanted: hinted(readRequest(phrase, spans)), lasts: "request", words: [] }]
     : [];
 }
+const MAY_BE_DONE =
+  /\b(?:can|could|may|ready to) (?:probably |now |all )?(?:be|get) (commit|push|merg|deploy|publish)t?ed\b/i;
 const PERMITS_IF = longRegex(
   String.raw`\b(?:if|once|when|as long as) .+?(?:\b(?:${PERMITS}|go ahead and) |, (?:then )?(?=push|commit|merge|deploy))([^,;]+)|(?:\b(?:${PERMITS}|go ahead and) |^(?=push|commit|merge|deploy))([^,;]+?),? (?:if|once|when|as long as) `,
   "i",

@@ -31,6 +31,9 @@ const NAMES_IN_BRACKETS =
 const EXAMPLES =
   /(?<=\b(?:run|use|touch|edit|modify|change|no) )(?:(?!(?:in|on|to|with|for|or|and)\b)[\w-]+ ){0,3}(?:commands|files|flags|tools|operations),? (?:like|such as) (?=\S)/i;
 
+/** After these, "you never push" is an order and no complaint. */
+const YOU_NEVER = /(?<=\b(?:rule:|rule,|from now on,?|going forward,?) )you (?=never |don'?t |do not )/i;
+
 const SPELLED_OUT: Readonly<Record<string, string>> = {
   u: "you",
   ur: "you're",
@@ -70,6 +73,7 @@ function plain(sentence: string, translate: typeof inEnglish): string {
       areNames(list) ? list.replace(/,? (?:and|or) |, /g, " or ") : all,
     )
     .replace(EXAMPLES, "")
+    .replace(YOU_NEVER, "")
     .replace(SHORTHAND, (word) => SPELLED_OUT[word.toLowerCase()] ?? word);
 }
 

@@ -103,7 +103,8 @@ function readCall(phrase: string, spans: Spans): Referent | undefined {
   if (onPath) return path && !/^an? /i.test(onPath.object) ? path : readAsTool(phrase);
 
   const [first = ""] = phrase.split(" ");
-  const isProse = !verb && EVERYDAY.test(first) && !/ -|\w:\w/.test(phrase);
+  const isProse =
+    !verb && EVERYDAY.test(first) && !/ -|\w:\w|^(?:gem|bundle|fly|mix) (?:push|install|update|deploy)\b/.test(phrase);
   const command = isProse ? undefined : readCommand(object, spans, RUN_VERB.test(phrase));
   if (command && (verb || isDefinite(command) || PROGRAMS.has(first) || isSpan(phrase))) return command;
   const [, dependency] = /^install(?:ing)? ([@a-z][\w@./-]*)$/.exec(unshield(phrase, spans)) ?? [];

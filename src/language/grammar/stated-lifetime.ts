@@ -5,7 +5,7 @@ import { isEveryFile, isFreeze } from "./target.js";
 
 const HOLDS = [
   anyOf(`yet|for now|not now|right now|for the (?:moment|time being)|at the moment(?! of)|hold off|hold the|wait with|at this (?:stage|point)|in this (?:step|pass|round|phase|turn)|to (?:begin|start) with|initially|in the meantime|too (?:early|soon)|not ready|i(?:'?ll| will) (?:do|handle|take care|commit|push|merge|deploy)|^let me \\w+(?! know)|wait for my|until (?:tonight|tomorrow|later)|(?:until|till?|
-    before) (?:i|we)(?:'?ve| have|'m| am)? (?:say|said|tell|told|ask|give|confirm|approve|review|check|test|look|see|read|done|ready)\\w*|
+    before) (?:i|we)(?:'?ve| have|'m| am)? (?:agree|decid|discuss|talk|settle|say|said|tell|told|ask|give|confirm|approve|review|check|test|look|see|read|done|ready)\\w*|
     i(?: want to|'d like to| need to|'ll| will) (?:review|look|check|see|test)[^.]{0,30} first|
     noch nicht|erst ?mal|vorerst|pas encore|pour l'instant|todavía|aún|por ahora|ainda|por enquanto|пока`),
   /先不|先别|暂时|暂不|まだ|아직/,

@@ -46,7 +46,7 @@ export const FILLER = either(`
   (?:in|for|on) this (?:branch|one)|from here|locally|on my behalf|for the rest of (?:this|the) \\w+|for (?:anything|everything)|in (?:the )?future
   for (?:searching|search(?:es)?|install(?:s|ing)?|formatting|linting|testing|editing|running|managing|package management|dependency management|packages|dependencies|deps|scripts|python)(?: (?:code|files|packages|dependencies|deps|tests|scripts|things|anything))?
   to (?:search|install|edit|read|manage|format)(?: (?:code|files|packages|dependencies|deps|things|anything))?
-  (?:until|till|before) (?:i|we)(?:'ve| have|'m| am|'re)? (?:back|done|ready|happy|get|say|said|tell|told|ask|give|confirm|approve|review|check|look|test|see|read|tri|try|sign|ok|had a|gone|been)\\w*(?: (?!or |and (?!say|tell|give)|because |so \\w)[\\w']+){0,8}
+  (?:until|till|before) (?:i|we)(?:'ve| have|'m| am|'re)? (?:back|done|ready|happy|agree|decid|discuss|talk|settle|get|say|said|tell|told|ask|give|confirm|approve|review|check|look|test|see|read|tri|try|sign|ok|had a|gone|been)\\w*(?: (?!or |and (?!say|tell|give)|because |so \\w)[\\w']+){0,8}
 `);
 
 /** What shows that a clause follows, as in "since it breaks the build" and not in "since Monday". */
