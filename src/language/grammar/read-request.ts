@@ -63,7 +63,7 @@ const CHANGES =
   replace|apply|create|make|build|move|drop|bump|clean|tidy|correct|adjust|tweak|address|resolve|revert|extract|convert|migrate|
   swap|switch|set|put|wire|handle|regenerate|reformat|format|insert|append|start|begin|code|go ahead|go for it|go with|proceed|do)`);
 const CHANGES_NOTHING =
-  anyOf(`^\\w+(?: up| me| us)? (?:an?|the|your|this|that|some) (?:\\w+ )?(?:plan|proposal|summary|list|review|analysis|
+  anyOf(`^(?!fix |refactor |implement )\\w+(?: up| me| us)? (?:an?|the|your|this|that|some) (?:\\w+ )?(?:plan|proposal|summary|list|review|analysis|
   research|investigation|look|search|commit|pr|pull request|issue|branch|server)|^make sure|^do (?:you|we|i|they|not|some research)|^update me`);
 /** Before a path, these make it something to go by, and not the thing to change. */
 const AS_MODEL =
