@@ -36,6 +36,8 @@ export interface Page {
   local(text: string): string;
   /** Sorts refs from old to new. */
   place(ref: Ref): number;
+  /** How many sessions have come after that of `ref`. */
+  ageOf(ref: Ref): number;
   isCurrent(ref: Ref): boolean;
   /** `b=6f1c20aa` for each earlier source that `text` cites. */
   earlierIn(text: string): string[];
@@ -121,6 +123,7 @@ export function createPage(
     bullet: ({ text, ref }) =>
       `- ${text.replace(/\s*[\n\r\u0085\u2028\u2029]\s*/g, " ").replace(/^(?=[#>])/, "\\")}${page.cite(ref)}`,
     local: (text) => (cwd && cwd.length > 1 ? text.replaceAll(`${cwd}/`, "") : text),
+    ageOf,
     place(ref) {
       const parts = parseRef(ref);
       return parts ? -ageOf(ref) * SOURCE_SPAN + parts.n + parts.part / 1000 : SOURCE_SPAN;

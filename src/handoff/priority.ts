@@ -44,6 +44,15 @@ export function keepPriority(score: number, text: string): number {
   return Math.max(PRIORITY.unasked, PRIORITY.latest + Math.min(5, above * (above > 0 ? 2 : 36)));
 }
 
+/** With each later session, this share of decisions is about work that is over. */
+const SPENT = 0.3;
+
+/** A decision from this session or the one before ranks with the rules. An older one ranks by the chance that it still matters. */
+export function decisionPriority(strength: number, text: string, sessionsAgo: number): number {
+  const fresh = rulePriority(Math.min(strength, 0.6));
+  return sessionsAgo < 2 ? fresh : Math.min(fresh, keepPriority(strength * (1 - SPENT) ** sessionsAgo, text));
+}
+
 /** The share for sentences that are more likely not rules. It has a floor, so that a small budget still holds some. */
 export const DOUBTFUL_SHARE = { name: "doubtful", tokens: (budget: number) => Math.max(330, 0.2 * budget) };
 

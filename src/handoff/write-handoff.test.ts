@@ -3,6 +3,7 @@ import { session } from "../../test/session.js";
 import { createFold } from "../record/fold.js";
 import { createHandoff } from "./create-handoff.js";
 import { withDiskChanges } from "./disk-changes.js";
+import { decisionPriority, keepPriority } from "./priority.js";
 import { writeHandoff } from "./write-handoff.js";
 
 const THINGS =
@@ -198,4 +199,25 @@ test("two sentences quoted apart from one message both reach the next round", as
     "## Earlier turns\n> seeing this on my side [9]\n\n> Customer emails are off limits for fixtures. [9]\n\n";
   const { record } = await createHandoff(nth(1).user(text.replace("<!-- end -->", `${quotes}$&`)));
   expect(record.exact.said.find(({ ref }) => ref.endsWith(":9")).passages).toHaveLength(2);
+});
+
+test("a decision of several sentences is carried whole, and makes no rules", async () => {
+  const decision = "Let's go with the queue. One worker for each shop. It can poll for now.";
+  const { text } = await createHandoff(
+    nth(0).user("fix the export").agent("A queue or a cron job?").user(decision).agent("Going with it."),
+  );
+  const { exact } = (
+    await createHandoff(
+      nth(1)
+        .user(text.replace(/^in answer to.*$/m, ""))
+        .agent("Going on."),
+    )
+  ).record;
+  expect([exact.rules, exact.decisions.map((one) => one.text)]).toEqual([[], [decision]]);
+});
+
+test("when room is short, a decision from many sessions ago gives way to what may be a rule now", () => {
+  const text = "let's go with one worker for each shop, and have it poll";
+  expect(decisionPriority(0.8, text, 1)).toBeGreaterThan(keepPriority(0.4, text));
+  expect(decisionPriority(0.8, text, 5)).toBeLessThan(keepPriority(0.4, text));
 });

@@ -125,7 +125,8 @@ export function readTurn(turn: Turn, model = shippedModel()): TurnReading {
     else sentences.push(readSentence(parsed, i, base, model));
   }
   const features = messageFeatures(parsed);
-  const onlyRules = quoted.length === 0 && stretches.length === 1 && sentences.every(({ holds }) => holds);
+  const isAllOwn = quoted.length === 0 && stretches.every(({ pasted }) => !pasted);
+  const onlyRules = isAllOwn && sentences.every(({ holds }) => holds);
   const task = { opens: logOdds(model.opens, features), goal: onlyRules ? NO_GOAL : logOdds(model.goal, features) };
   return { stretches, sentences, quoted, reply, task };
 }

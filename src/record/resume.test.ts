@@ -190,3 +190,9 @@ test("the claims are the same whether or not the record was read along the way",
   expect(once.record().resume.claims.length).toBeGreaterThan(0);
   expect(once.state()).toEqual(often.state());
 });
+
+test("a message that is all paste can still be the goal", async () => {
+  const log = "TypeError: rows is not iterable\n    at importRows (src/import.ts:40:7)\n    at main (src/cli.ts:12:3)";
+  const talk = session().user(log).edit("src/import.ts").agent("Fixed.").user("run it again");
+  expect((await createHandoff(talk)).record.resume.goal.text).toContain("rows is not iterable");
+});

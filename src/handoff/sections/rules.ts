@@ -5,7 +5,7 @@ import { inQuotes } from "../../text/markdown.js";
 import { abridgeToLine } from "../abridge.js";
 import { keepName, messageName, ruleName } from "../item-names.js";
 import type { Page } from "../page.js";
-import { PRIORITY, rulePriority } from "../priority.js";
+import { decisionPriority, PRIORITY, rulePriority } from "../priority.js";
 import { SHORT_ANSWER, stoppedBy, TERSE } from "../quoting.js";
 
 /** A decision that is sure enough to stand among the rules. */
@@ -81,9 +81,11 @@ export function addDecisions(page: Page, record: WorkRecord): void {
       page.add({ section: "rules", order, priority, list: PASSING, text: quote, covers: [...covers] });
     };
     // "Option 2" is worth nothing without option 2. A whole sentence can wait for it.
-    offer(rulePriority(Math.min(strength, 0.6)), text.length < TERSE ? SHORT_ANSWER : 0);
-    offer(PRIORITY.claim, SHORT_ANSWER);
-    offer(PRIORITY.whole, 4 * SHORT_ANSWER);
+    const needsAnswers = text.length < TERSE;
+    const priority = decisionPriority(strength, needsAnswers ? text + (answers ?? "") : text, page.ageOf(ref));
+    offer(priority, needsAnswers ? SHORT_ANSWER : 0);
+    offer(Math.min(priority, PRIORITY.claim), SHORT_ANSWER);
+    offer(Math.min(priority, PRIORITY.whole), 4 * SHORT_ANSWER);
   }
 }
 

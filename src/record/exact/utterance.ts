@@ -42,7 +42,7 @@ const LIMITS = {
  * How sure a decision must be: in a brief message; in a long one, where a sentence is more often taken for one in error; and
  * as an answer to a form's question, which is printed with it and so misleads no one.
  */
-const DECIDES = { brief: 0.66, inPassing: 0.78, answer: 0.57, early: 0.12 };
+const DECIDES = { brief: 0.68, inPassing: 0.8, answer: 0.57, early: 0.12 };
 const POSSIBLE = 0.25;
 const JOINS = 0.15;
 

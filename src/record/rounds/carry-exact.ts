@@ -46,7 +46,8 @@ function rulesIn({ section, note }: Quoted, passages: readonly string[], utteran
   const rules = rulesStated(text, utterance);
   if (section === "goal") return isAllRule(rules, passages) ? rules : [];
   if (section !== "rules") return [];
-  const isDecision = note.startsWith(LABELS.answers) || utterance.sentences.every(({ kind }) => kind === "decision");
+  const { sentences } = utterance;
+  const isDecision = note.startsWith(LABELS.answers) || sentences.length > 1 || sentences[0]?.kind !== "rule";
   if (isDecision && rules.length === 0) return [];
   // All of the quote was asserted, so none of it may be lost for want of its context.
   const rest = sentencesOf(text).filter(({ span }) => !rules.some((rule) => overlap(rule.span, span)));
