@@ -175,3 +175,10 @@ test("a user's text file decodes alike however it was saved", () => {
   for (const file of [Buffer.from("“é”\r\n"), Buffer.from("\ufeff“é”\r"), Buffer.from("\ufeff“é”\r\n", "utf16le")])
     expect(decode(file)).toBe("“é”\n");
 });
+
+test("a time with a space for its T is the same time", async () => {
+  const clean = threeLines().join("");
+  const times = async (text) => (await read(bytes(text))).events.map((event) => event.time);
+  expect((await times(clean)).at(-1)).toMatch(/\dT\d/);
+  expect(await times(clean.replace(/(?<=-\d\d)T(?=\d\d:)/g, " "))).toEqual(await times(clean));
+});
