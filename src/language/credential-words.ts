@@ -35,6 +35,10 @@ export const LABEL_WORD =
 /** Words that make a value with spaces a sentence, and no passphrase. */
 export const SENTENCE_WORD = /\b(?:is|are|be|must|not|the|an?|to|of|for|your|please|at least|required|should)\b/i;
 
+/** What joins the parts of a sentence, and is nobody's password. */
+export const LINKING_WORD =
+  /^(?:above|below|over|under|before|after|for|from|into|via|without|when|where|which|that|are|was|but|instead|because|the)$/;
+
 /** Names in software, and sentences about it, are made of these. A passphrase is made of words that mean nothing there. */
 const TRADE_WORDS = `
   access account action admin after agent all analyze and api app arg array async attempt auth auto back backend base

@@ -18,7 +18,7 @@ const FORMS: readonly (readonly [start: string, lead: string])[] = [
   ["sshpass", String.raw`(?: -[^p\s]\w*)* -p ?`],
   [
     "login",
-    String.raw`(?:(?= )${REST}\s-p[ =](?!\d{1,5}\s|\d{1,5}$)|${LAST_OF_TWO}| ${WORD} password (?=\S+(?:\r?\n|$)))`,
+    String.raw`(?<!-(?:mode|type|method) login)(?:(?= )${REST}\s-p[ =](?!\d{1,5}\s|\d{1,5}$)|${LAST_OF_TWO}| ${WORD} password (?=\S+(?:\r?\n|$)))`,
   ],
   ...CALLS,
   ["http |https |xh ", String.raw`(?=-)${REST}(?<=\s)(?:-a|--auth)[ =]${USER}:`],

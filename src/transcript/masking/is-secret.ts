@@ -83,9 +83,9 @@ export function isBareSecret(secrecy: Secrecy, name: string, joint: string, valu
     : /^(?:$|\r?\n|\\n| #)/.test(after) && !/^pass$/i.test(name);
 }
 
-/** A redirection, another field, a user at a host, words joined by marks, or a name with an id in it. */
+/** A redirection, another field, a user at a host, words joined by marks, a cry such as "uncovered!", or a name with an id in it. */
 const OTHER_THING =
-  /^\d?[<>]|^\(|^__|\\u|^(?:[a-z_]+|[A-Z]+)=[^=]|@(?:\$[A-Z{]|[\d.]{7,}$)|^\*|^[a-z][a-z-]{3,}@[a-z]{4,}$|^[a-z]+(?:\+[a-z]+)+$|-#\d|^(?:[a-z]{3,}-)+[\da-f]{8}-[\da-f]{4}-/;
+  /^\d?[<>]|^\(|^__|\\u|^(?:[a-z_]+|[A-Z]+)=[^=]|@(?:\$[A-Z{]|[\d.]{7,}$)|^\*|^[a-z][a-z-]{3,}@[a-z]{4,}$|^[a-z]+(?:\+[a-z]+)+$|^[a-z]{4,}ed!$|-#\d|^(?:[a-z]{3,}-)+[\da-f]{8}-[\da-f]{4}-/;
 
 /** Where the joint proves little, only a value that is no word counts. */
 export const standsOut = (value: string): boolean =>

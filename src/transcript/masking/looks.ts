@@ -62,9 +62,9 @@ export function lookOf(word: string): Look | undefined {
   return look && !isSlug(word) && !isPlace(word) && !isStandIn(word) ? look : undefined;
 }
 
-/** What makes the next word an id, a hash or part of an address, which later calls need. */
+/** What makes the next word an id, a hash or part of an address, which later calls need, or a link's tracking field. */
 const IDENTIFIES =
-  /(?:(?:\bid|_id|_ID|[a-z]I[dD]|\bID|uuid|sha\d*|SHA\d*|md5|[Hh]ash|[Cc]ommit|digest|checksum|fingerprint|expired(?=\.)|etag|nonce|state|version|rev|head|HEAD|[Pp]ublic.?[Kk]ey|ssh-\w+)s?[^\w(})]{1,6}|(?:\b[Uu]ser|USER|[Nn]ame|NAME|[Hh]ost|HOST)["']?(?: ?[:=] ?|(?<=-\w+) )["']?|base64,|h1:)$/;
+  /(?:(?:\bid|_id|_ID|[a-z]I[dD]|\bID|uuid|sha\d*|SHA\d*|md5|[Hh]ash|[Cc]ommit|digest|checksum|fingerprint|expired(?=\.)|etag|nonce|--tenant|[?&](?:ved|ei|sstk|fbs|gclid|fbclid|utm_[a-z]+)|state|version|rev|head|HEAD|[Pp]ublic.?[Kk]ey|ssh-\w+)s?[^\w(})]{1,6}|(?:\b[Uu]ser|USER|[Nn]ame|NAME|[Hh]ost|HOST)["']?(?: ?[:=] ?|(?<=-\w+) )["']?|base64,|h1:)$/;
 
 export const leadsToId = (lead: string): boolean => IDENTIFIES.test(lead.slice(-24));
 

@@ -1,5 +1,5 @@
 // Credentials that follow their name: in settings, code, headers, queries, flags and sentences.
-import { SENTENCE_WORD, SPOKEN_JOINT } from "../../language/credential-words.js";
+import { isTradeWord, LINKING_WORD, SENTENCE_WORD, SPOKEN_JOINT } from "../../language/credential-words.js";
 import { memo } from "../../text/memo.js";
 import { isBareSecret, isSecret, isVariableName, standsOut } from "./is-secret.js";
 import { type Secrecy, secrecyOf } from "./names.js";
@@ -127,8 +127,13 @@ function findValue(text: string, name: string, named: Secrecy, end: number, foun
   // In backticks, several words with a flag among them are a command.
   if (value.length < 3 || (quoted?.[2] === "`" && / -\w/.test(value))) return;
   const after = text.slice(at + value.length, at + value.length + 2);
+  // A sentence that only mentions the name goes on with an ordinary word: "--password over TLS", "a password `input` field".
+  const isProse = quoted ? quoted[2] === "`" && isTradeWord(value) : LINKING_WORD.test(value);
+  if (joint === "spaced" && isProse && /^`? /.test(after) && !/^ -/.test(after)) return;
 
-  const isFlag = /^--?\w/.test(name) && secrecy === "password";
+  // In "`0`-secret" and "orphan-file/-secret", the dash joins two words.
+  const isJoined = /\w[`/]$/.test(text.slice(Math.max(0, end - name.length - 2), end - name.length));
+  const isFlag = /^--?\w/.test(name) && secrecy === "password" && !isJoined;
   const isSure = !wrapped && (joint === "assigned" || joint === "pair" || joint === "tag");
   // SQL and some settings put only a space between the two.
   const isStated =
@@ -204,9 +209,9 @@ function findAfterName(text: string, name: string, secrecy: Secrecy, end: number
   else if (isSecret("password", name, password)) found(start, start + password.length);
 }
 
-/** "Secret name: …", a part of a longer key (`app:secret:db`), and a file or a program. */
+/** "Secret name: …", a part of a longer key (`app:secret:db`), a word in a search's query, a file or a program, and a call that fetches a secret by its name. */
 const NAMES_ANOTHER =
-  / (?:name|count|path|file|source|type)\b|(?<=\b[a-z\d]{2,20}:secrets?):[a-z]|(?<=etc\/passwd) |(?<=\b1[Pp]assword)(?![:=])/y;
+  / (?:name|count|path|file|source|type)\b|(?<=\b[a-z\d]{2,20}:secrets?):[a-z]|(?<=\w\+[a-z]{3,12})\+[a-z]|(?<=etc\/passwd) |(?<=\b1[Pp]assword)(?![:=])|(?<=(?:get|read|fetch|load|kv|vault)_?[Ss]ecret)\(["'][a-z/_-]{1,80}["']\)/y;
 const AFTER_USER = /\b(?:user(?:name)?|login|email) ?[:=] ?\S+\s+$/i;
 
 /** What a name says of the words around it, which is not always what it says of its own value. */

@@ -63,6 +63,8 @@ function leadsToPhrase(lead: string, side: Side, cue: Cue): boolean {
 /** `lead` is what stands between the name and the word, or before a word that comes first. */
 function fits(look: Look, cue: Cue, side: Side, word: string, lead: string): boolean {
   if (leadsToId(lead) || (cue === "issuer" && /^_[a-z]|^\.[a-z]{1,4}\b(?!\()/.test(lead))) return false;
+  // The next record or the next section of output has begun, and has a name of its own.
+  if (look === "id" && /"name": ?"[^"\n]+",\s+"value"|\n={3} [^\n]+\n/.test(lead)) return false;
   // Beside a name, the other fields of its record are as likely to be ids or names.
   const field = side === "below" ? /\w["']?[:=] ?["']?$/ : /\w(?:\\?": ?\\?"|=["']?)$/;
   const isOtherField = field.test(lead) && !/(?:value|default|response)\W+$/i.test(lead);
@@ -71,7 +73,7 @@ function fits(look: Look, cue: Cue, side: Side, word: string, lead: string): boo
   if (look === "phrase") return !isOtherField && (side === "before" || leadsToPhrase(lead, side, cue));
   if (look !== "id") return !(isOtherField && (side === "before" || cue === "issuer" || cue === "hint"));
   // A log puts a commit's id right under the words of the one before.
-  if (side === "below" && word.length === 40 && /\.\n$/.test(lead)) return false;
+  if (side === "below" && word.length === 40 && /(?:\.|\)\n---)\n$/.test(lead)) return false;
   if (isOtherField || BEFORE_AN_ID.test(lead)) return false;
   if (cue === "issuer") return !word.includes("-") || /^\W*$| -t $/.test(lead);
   if (cue !== "doubtful" || /(?:from|decode)\w{0,10}\(["']$/i.test(lead)) return true;

@@ -5,7 +5,7 @@ import { isTradeWord, LONG_WORD_END, PLACEHOLDER } from "../../language/credenti
 const REFERENCE =
   /^(?:\?\}|\\[(Uu]|\[\$|@[\w-]+\/[\w-]+$|<[^<>]*>$|\$(?:\$?[{(]|[A-Za-z_]+(?:\/|\$[a-z_]+$)|[a-z_]+(?:[A-Z][a-z]+)*$|[A-Z_][A-Z\d_]*$|\d$|env:|\w+(?:->|\[))|#\{|\{\{|\{[\w.[\]'" ()]*(?:![rs])?\}?$|<[\w .|/-]*>?$|<%|<<|\[[\w .-]*\]?$|\[masked\]|%\w+%$|%[svq(]|@\w+@$|!(?:Ref|Sub|vault|secret|ENV)\b|\\\$|(?:op|vault|secret|ref\+\w+):\/\/|[au]rn:|\\x|\/\^|env[:(])|^\s|^[^\p{L}\d]*$|\*{3}|\.{3}$|…|•|^\d+(?:\.\d+\p{L}{0,2}|[mµn]?s)$|^x{3,256}$|[_-]x{3,256}$/u;
 const KEYWORD =
-  /^(?:true|false|yes|no|on|off|null|none|nil|undefined|empty|unset|string|str|text|bytes|number|int|bool|boolean|any|unknown|object|required|optional|include|omit|same-origin|read|write|inherit|auto|await|lambda|success|succeeded|failed|skipped|missing|new|async|function|value|env|environment|with|and|pass|passed|passwd|passphrase|password|secret|token)$/i;
+  /^(?:true|false|yes|no|on|off|null|none|nil|undefined|empty|unset|string|str|text|bytes|number|int|bool|boolean|any|unknown|object|required|optional|include|omit|same-origin|read|write|inherit|auto|await|lambda|success|succeeded|completed?|pending|failed|skipped|missing|new|async|function|value|env|environment|with|and|pass|passed|passwd|passphrase|password|secret|token)$/i;
 
 /** A count, a range of versions, a time, a constant's name, a choice of types, code with a list, a colour or a tag. */
 const DATA =
@@ -15,11 +15,16 @@ const DATA =
 const EXPRESSION =
   /\{[a-z_]{4,}(?:[[}]|\.\w+\()|^\{\w+\[|^\[[^\]]+\]\(|^@[a-z]+_[a-z_]+$|^![01](?:$|[,;)}])|\\\([a-z]{3}|&lt;|^(?:[A-Z][a-z]+)+<|^(?:var|base64)\(|^(?:GET|POST|PUT|PATCH|DELETE) \//;
 
+/** A header's name, a variable's name that ends in an id, a sum, an amount of money, a search pattern, the next name after a slash, or crossed-out groups. */
+const NOTATION =
+  /^[Xx](?:-[A-Za-z][a-z]{1,12}){2,5}(?:-\d{1,3})?$|^(?:[A-Z]{2,20}_){4,12}[\dA-F]{4,12}$|^[\d./+-]{1,40}\*[\d.]{1,20}=[\d.]+$|^(?:[a-z]{3,8}-)?\$\d{1,3}[KMB]$|^\\\|[a-z]{3}|^\w{4,40}\.\*[a-z]{4}|^\d{0,3}\/[A-Z]+_[A-Z_]{2,60}=[\d/]$|^X{3,8}(?:-X{3,8}){1,8}$/;
+
 /** It stands in for a secret, and is none. */
 export const isStandIn = (value: string): boolean =>
   REFERENCE.test(value) ||
   EXPRESSION.test(value.slice(0, SAMPLE)) ||
   DATA.test(value) ||
+  NOTATION.test(value) ||
   KEYWORD.test(value) ||
   (PLACEHOLDER.test(value) && (isSlug(value) || !isRandom(value)));
 
@@ -89,7 +94,7 @@ export const isMixed = (value: string): boolean =>
 
 /** A file, or an address with nothing secret about it that the patterns for URLs would not find. */
 export const isPlace = (value: string): boolean =>
-  /^(?:[.~]{1,2}\/|\/[\w.-]+(?:\/[\w.-]*)*$|[A-Za-z]:\\|[a-z][a-z\d+]+:\/\/)|^[\w./-]+\.(?:pem|key|json|txt|ya?ml|p12|crt|[cm]?[jt]sx?|py|go|rs|md)(?::\d+)*$/.test(
+  /^(?:[.~]{1,2}\/|\/[\w.-]+(?:\/[\w.-]*)*$|[A-Za-z]:\\|[a-z][a-z\d+]+:\/\/)|^\[?[\w./-]+\.(?:pem|key|json|txt|ya?ml|p12|crt|[cm]?[jt]sx?|py|go|rs|md)(?::\d+)*\]?$/.test(
     value.slice(0, SAMPLE),
   ) && !(/^\/(?![a-z]{3,12}\/|Users\/)/.test(value) && /[A-Z]/.test(value) && isRandom(value));
 
