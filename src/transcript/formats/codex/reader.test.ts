@@ -42,6 +42,17 @@ test("a job that ended without being polled has its result by the end of the tur
   expect(lines).toEqual(["call c1: make", "running c1", "failed c1 2"]);
 });
 
+test.each([
+  [{ Ok: { content: [], isError: true } }, "failed"],
+  [{ Err: "the server went away" }, "failed"],
+  [{ Ok: { content: [], isError: false } }, "ok"],
+  [{ Ok: { content: [] } }, "ok"],
+])("an MCP call that the host logged as %j is %s", async (result, outcome) => {
+  const [start, end] = call("c1", "mcp__forge__open_pull", {}, "Wall time: 1 seconds\nOutput:\nthe answer");
+  const lines = await told(start, event("mcp_tool_call_end", { call_id: "c1", result }), end);
+  expect(lines.at(-1)).toBe(`${outcome} c1: the answer`);
+});
+
 test("a script's commands and patches are calls, with the exit codes that the host logged", async () => {
   const source = `const patch = "*** Begin Patch\\n*** Add File: a.ts\\n+x"; // tools.skipped()
     text(await tools.apply_patch(patch)); text((await tools.exec_command({ cmd: 'make "all"', n: f(1, {a: 2}) })).output);`;

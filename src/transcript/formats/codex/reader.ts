@@ -5,7 +5,7 @@ import { type Format, remember } from "../../format.js";
 import { type Fields, fields, isFields, list, num, str, sum, textOf, unpacked } from "../../json.js";
 import { mask } from "../../mask.js";
 import { field, inside } from "../../tags.js";
-import { noteExit, readAgentReport, readCall, readOutput, settleJobs, type ToolState } from "./tools.js";
+import { noteExit, noteMcpEnd, readAgentReport, readCall, readOutput, settleJobs, type ToolState } from "./tools.js";
 import { APPROVED_PLAN, answersIn, isInjected, splitPrompt } from "./user-text.js";
 
 interface CodexState extends ToolState {
@@ -26,7 +26,7 @@ interface CodexState extends ToolState {
 
 const BOOKKEEPING = new Set(["world_state", "token_usage_record", "retained_context", "realtime_item", "state"]);
 const BULKY =
-  /^\{[^{]*"type":"(?:world_state"|\w+","payload":\{"type":"(?:reasoning|agent_reasoning|patch_apply_end|mcp_tool_call_end)")/;
+  /^\{[^{]*"type":"(?:world_state"|\w+","payload":\{"type":"(?:reasoning|agent_reasoning|patch_apply_end)")/;
 const MAX_HELD = 16_000;
 
 const blockTexts = (item: Fields): string[] => list(item.content).map((block) => str(fields(block).text).trim());
@@ -133,6 +133,7 @@ function readEvent(event: Fields, state: CodexState, out: EventWriter): void {
   else if (event.type === "error") out.fault(str(event.message));
   else if (event.type === "task_complete") out.fault(str(fields(event.error).message));
   else if (event.type === "exec_command_end") noteExit(event, state);
+  else if (event.type === "mcp_tool_call_end") noteMcpEnd(event, state);
   else if (item.type === "CommandExecution") noteExit(item, state);
   else if (event.type === "sub_agent_activity")
     remember(state.threads, str(event.agent_path), str(event.agent_thread_id));

@@ -15,6 +15,8 @@ interface Step {
   /** The job that a poll asks about, or the digest of a command. */
   readonly key?: string;
   readonly questions?: Recent<string>;
+  /** The host logged that it failed, which its output need not show. */
+  readonly failed?: boolean;
 }
 
 export interface ToolState {
@@ -134,6 +136,7 @@ function finishStep(step: Step, output: Output, state: ToolState, out: EventWrit
   if (step.kind === "agents" && readAgentStatuses(output.text, state, out)) out.result(call, "", "ok");
   else if (step.kind === "shell" && output.outcome === "ok" && output.exit === undefined && !job)
     out.unconfirmed(call, output.text);
+  else if (step.failed && output.outcome === "ok") out.result(call, output.text, "failed");
   else out.exited(call, output.text, output.exit, job ? "running" : output.outcome);
   if (polled) out.result(step.id, "", "ok");
   for (const [id, question] of step.questions ?? []) {
@@ -188,6 +191,13 @@ export function noteExit(execution: Fields, state: ToolState): void {
   const action = state.scripts.length > 0 ? actionOf("shell", { command: execution.command }) : undefined;
   if (recall(state.jobs, job)) remember(state.exits, job, exit, 16);
   else if (action?.kind === "shell") remember(state.exits, digest(action.command), exit, 16);
+}
+
+/** Only the host's own note, which comes before the output, says whether an MCP call failed. */
+export function noteMcpEnd(end: Fields, state: ToolState): void {
+  const { Ok, Err } = fields(end.result);
+  const step = (Err !== undefined || fields(Ok).isError === true) && take(state.awaited, str(end.call_id));
+  if (step) remember(state.awaited, step.id, { ...step, failed: true });
 }
 
 /** At the end of a turn, reports the jobs that ended without being polled. */
