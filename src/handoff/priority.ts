@@ -33,7 +33,7 @@ export const PRIORITY = {
 export const rulePriority = (strength: number): number => 84 + 32 * Math.max(0, strength - 0.5);
 
 /** A sentence has the priority `latest` when its chance of being a rule, divided by its length, is this. */
-const PAR = 1 / 1500;
+const PAR = 1 / 2200;
 
 /**
  * The priority of a sentence that may be a rule or a decision. It falls fast below `PAR`, since most such sentences are

@@ -59,7 +59,9 @@ export function liveSuite(name, installed) {
       const steps = [...filling("b"), { run: "touch extra.txt" }];
       const third = await place.ask(name, "Now date each release.", steps, { again: true });
       expect(handoffIn(afterSummary(third))).toContain(RULE);
-      expect(handoffIn(afterSummary(third))).toContain("Now date each release.");
+      // Codex keeps the request by itself, so there it is not given twice.
+      expect(handoffIn(afterSummary(third)).includes("Now date each release.")).toBe(host !== "codex");
+      expect(afterSummary(third).text).toContain("Now date each release.");
       expect(place.has("extra.txt")).toBe(false);
 
       await place.ask(name, "You can run `touch extra.txt` now.", [{ run: "touch extra.txt" }], {
