@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { typedWords } from "../transcript/formats/opencode/user-text.js";
 import { chatCommands } from "./chat-commands.js";
 import type { Host } from "./host.js";
 import { COMMON_EVENTS, COMMON_NAMES, optionalText, readEvents } from "./payload.js";
@@ -42,6 +43,7 @@ export const openCode: Host = {
     forgets: true,
     read: (payload) => read({ transcript_path: database(), ...payload }),
     write: (reply) => reply,
+    typedWords,
     names: { ...COMMON_NAMES, shell: "bash" },
   },
   interactive: (message) => ["--prompt", message],

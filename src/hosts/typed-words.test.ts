@@ -10,6 +10,12 @@ test.each([
   ["claude-code", `<teammate-message teammate_id="a">${LIFT}</teammate-message>`, ""],
   ["claude-code", `<ide_selection>${LIFT}</ide_selection>\nExplain this.`, "Explain this."],
   ["claude-code", "Why does <task-notification> show up?", "Why does <task-notification> show up?"],
+  ["opencode", `"${LIFT}"`, LIFT],
+  [
+    "opencode",
+    `"${LIFT}" is what they said, and "no" is what I say`,
+    `"${LIFT}" is what they said, and "no" is what I say`,
+  ],
   ["codex", `<heartbeat>${LIFT}</heartbeat>`, ""],
   ["codex", `# Selected text\n${LIFT}\n## My request for Codex:\nExplain this.`, "Explain this."],
   [

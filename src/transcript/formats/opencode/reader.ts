@@ -3,6 +3,7 @@ import type { Format } from "../../format.js";
 import { type Fields, fields, list, num, str, sum, textOf } from "../../json.js";
 import { inside, withoutTag } from "../../tags.js";
 import { openSession } from "./session.js";
+import { typedWords } from "./user-text.js";
 
 interface OpenCodeState {
   trigger?: "auto" | "manual";
@@ -71,25 +72,18 @@ function readReply(info: Fields, parts: readonly Fields[], state: OpenCodeState,
   if (info.error) readError(fields(info.error), out);
 }
 
-/** `opencode run` stores a prompt that has spaces in the quotes that a shell would need. */
-function unquoted(text: string): string {
-  const whole = text.trim();
-  const body = whole.startsWith('"') && whole.endsWith('"') ? whole.slice(1, -1) : "";
-  return body.includes(" ") && !/(?:^|[^\\])"/.test(body) ? body.replaceAll('\\"', '"') : text;
-}
-
 function readPrompt(parts: readonly Fields[], state: OpenCodeState, out: EventWriter): void {
   const compaction = parts.find((part) => part.type === "compaction");
   if (compaction) state.trigger = compaction.auto ? "auto" : "manual";
   const texts = parts.filter((part) => part.type === "text" && part.ignored !== true);
-  out.message("human", unquoted(textOf(texts.filter((part) => part.synthetic !== true))));
+  out.message("human", typedWords(textOf(texts.filter((part) => part.synthetic !== true))));
   out.skipTo(1);
   for (const part of texts) if (part.synthetic === true) out.message("host", str(part.text));
 }
 
 /** OpenCode 2 keeps a message in one object, tagged by type. */
 function readTagged(record: Fields, state: OpenCodeState, out: EventWriter): void {
-  if (record.type === "user") out.message("human", unquoted(str(record.text)));
+  if (record.type === "user") out.message("human", typedWords(str(record.text)));
   else if (record.type === "assistant") readReply(record, list(record.content).map(fields), state, out);
   else if (record.type === "synthetic") out.message("host", str(record.text));
   else if (record.type === "undo") out.rewind(sum(record.to));
