@@ -22,7 +22,7 @@ const PATIENT = { HELDOVER_HOOK_SECONDS: "60" };
 /** A server on a ledger of its own, so that its writes do not make the hooks rebuild their checks. */
 async function served(where) {
   const token = command(["tokens", "issue", "operator:bench", "--ledger", where]).stdout.trim();
-  const { url, stop } = await serveProcess(where, ["--rate", "1000000"]);
+  const { url, stop } = await serveProcess(where, ["--rate", "1000000", "--max-body", "200000000"]);
   async function post(path, body) {
     const isJson = !Buffer.isBuffer(body);
     const response = await fetch(`${url}/v1/projects/-/${path}`, {
