@@ -20,7 +20,7 @@ const PASSES = 10;
 /** A feature that only one conversation has teaches nothing about the others, and its weight could give its words away. */
 const LEAST_SOURCES = 2;
 /** `prior`: a feature starts out with examples of this cost that tilt neither way. */
-export const FREEDOM = { least: 0.2, byTilt: 1.5, prior: 2 };
+const FREEDOM = { least: 0.2, byTilt: 1.5, prior: 2 };
 
 export function rowOf(features: Features, size: number): Row {
   const sums = new Map<number, number>();

@@ -36,7 +36,6 @@ export function addExceptions(page: Page, record: WorkRecord): void {
 }
 
 export function addEvidence(page: Page, record: WorkRecord): void {
-  const share = (name: "evidence" | "observations") => shareOf(name);
   for (const evidence of record.evidence) {
     // A declared task's statistics are what the caller is here for, and lose their meaning if one round drops them.
     const declared = evidence.weight === 1;
@@ -48,7 +47,7 @@ export function addEvidence(page: Page, record: WorkRecord): void {
     page.add({
       section: "evidence",
       priority,
-      share: declared ? undefined : share("evidence"),
+      share: declared ? undefined : shareOf("evidence"),
       text: page.bullet(evidence),
       covers: [`evidence ${evidence.text}`],
     });
@@ -63,7 +62,7 @@ export function addEvidence(page: Page, record: WorkRecord): void {
       section: "observations",
       order: page.place(ref),
       priority: routine ? PRIORITY.unasked : weightPriority(weight),
-      share: share("observations"),
+      share: shareOf("observations"),
       text: page.bullet({ ref, text: `${LABEL[kind]}${code(text)}${from}` }),
       covers: [`observation ${text}`],
       unlessShown: kind === "error" ? text.slice(0, 100) : observation.id,

@@ -9,7 +9,7 @@ const ASKING = longRegex(
   "^(?:(?:go ahead(?: and)?|let'?s|can (?:you|we)|could (?:you|we)|any chance we can|you can|i want you to|like i said|as i said|i told you(?: to)?),? +)+",
   "i",
 );
-const JOINT = /[,;] +(?:and +|then +)*| +(?:and then|and|then) +|\.\.+ */;
+const JOINT = /([,;] +(?:and +|then +)*| +(?:and then|and|then) +|\.\.+ *)/;
 const BEFORE_MEANS = / (?=using (?:\S+ ){0,2}\S+$)/;
 /** One part limits another, so neither stands alone. */
 const LIMITS = anyOf("if|when|whenever|unless|except|before|after|only|but|or|instead|rather|always|from now on");
@@ -22,7 +22,7 @@ export function asksIn(sentence: string): string[] {
   const text = /^(?:\W*\w+, )*(?:can|could|any chance) (?:you|we)/i.test(sentence) ? whole.replace(/\?+$/, "") : whole;
   if (LIMITS.test(plain(text)) || /[`"(\n]/.test(text)) return [text];
   // A ban runs on over its commas, so only what comes before it is set apart.
-  const parts = text.split(new RegExp(`(${JOINT.source})`));
+  const parts = text.split(JOINT);
   const ban = parts.findIndex((part) => NEGATION.test(plain(part)));
   const own = ban < 0 ? parts : [...parts.slice(0, ban), parts.slice(ban).join("")];
   return own

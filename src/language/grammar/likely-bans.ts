@@ -58,11 +58,9 @@ export function likelyBans(english: PlainEnglish): Referent[] {
       const kind = BANS_CHANGE.test(plain(clause)) ? "path" : BANS_RUN.test(plain(clause)) ? "command" : undefined;
       if (!kind) return [];
       const own = namedIn(clause, english, kind);
-      const earlier = [clauses.slice(0, i).join(" "), sentences[at - 1] ?? ""].map((text) =>
-        namedIn(text, english, kind),
-      );
-      const named =
-        own.length === 0 && POINTS_BACK.test(plain(clause)) ? (earlier.find((some) => some.length > 0) ?? []) : own;
+      const pointsBack = own.length === 0 && POINTS_BACK.test(plain(clause));
+      const earlier = pointsBack ? [clauses.slice(0, i).join(" "), sentences[at - 1] ?? ""] : [];
+      const named = earlier.map((text) => namedIn(text, english, kind)).find((some) => some.length > 0) ?? own;
       return named.length === 1 ? named : [];
     });
   });

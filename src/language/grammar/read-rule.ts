@@ -64,7 +64,7 @@ export const readRule = memo(2000, (text): RuleReading => {
   const context = contextOf(english, clauses, mentions);
   // "Never push without running the tests" bans no push. It sets an order.
   const parsed = clauses.bans.flatMap((clause) =>
-    ordersIn({ ...english, sentences: [clause.sentence] }).length > 0 && GATED.test(clause.phrase)
+    GATED.test(clause.phrase) && ordersIn({ ...english, sentences: [clause.sentence] }).length > 0
       ? []
       : bansOf(clause, context),
   );

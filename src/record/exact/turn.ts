@@ -35,6 +35,12 @@ function afterOf({ messages, decisions, agent, cut, activeAt }: ConversationStat
   return agent?.final && agent.at > (messages.at(-1)?.at ?? 0) ? "reply" : "work";
 }
 
+/** What the agent has done since the latest message or plan, if it has done anything. */
+function sequelSoFar({ candidates }: ConversationState): Sequel | undefined {
+  const task = candidates.at(-1)?.task;
+  return task && "odds" in task ? task.sequel : undefined;
+}
+
 /** The turn that masked `text` arrives in. */
 export function turnOf(
   state: ConversationState,
@@ -43,7 +49,6 @@ export function turnOf(
 ): Turn {
   const { messages, earlierWords, shipped, candidates } = state;
   const agent = state.agent && state.agent.at > (messages.at(-1)?.at ?? 0) ? state.agent.text : undefined;
-  const task = candidates.at(-1)?.task;
   return {
     text,
     via,
@@ -53,7 +58,7 @@ export function turnOf(
     earlier: earlierWords,
     recent: withWords(state.recentWords, agent ?? "", LIMITS.recentWords),
     number: candidates.length,
-    previous: task && "odds" in task ? task.sequel : undefined,
+    previous: sequelSoFar(state),
     shipped,
   };
 }
@@ -90,8 +95,7 @@ export function awaitSequel(
   { text, via }: Turn,
   { sentences, brief }: Utterance,
 ): void {
-  const task = state.candidates.at(-1)?.task;
-  if (task && "odds" in task && task.sequel) state.unsettled = [];
+  if (sequelSoFar(state)) state.unsettled = [];
   if (text.length > LIMITS.unsettledText || sentences.every(({ odds, keep }) => !odds || keep < WORTH_A_LOOK)) return;
   state.unsettled = [...state.unsettled, { ...said, text, via, brief, sentences }].slice(-LIMITS.unsettled);
 }

@@ -1,8 +1,10 @@
 // The calls that the guard has stopped: those that it denied, and those that the host asked the person about.
+
 import { keptQuestions } from "../../branch/guard/kept-questions.js";
 import { recall } from "../../branch/recall/recall.js";
 import type { Ledger } from "../../ledger/ledger.js";
 import { clip, oneLine } from "../../text/cut.js";
+import { newestFirst } from "../../text/newest-first.js";
 import { digest } from "../../transcript/digest.js";
 import type { Ref } from "../../transcript/event.js";
 import { DENIED, deniesUnder, isDenial } from "../../transcript/outcome.js";
@@ -32,6 +34,6 @@ export async function stoppedCalls(
   for (const { ref, time, rule, answer = "asked" } of await keptQuestions(ledger, branch, MOST))
     await add(ref, { ref, time, outcome: answer }, (text) => digest(text) === rule);
 
-  stops.sort((a, b) => b.call.time.localeCompare(a.call.time));
+  stops.sort((a, b) => newestFirst(a.call, b.call));
   return (texts) => stops.flatMap(({ call, isUnder }) => (texts.some(isUnder) ? call : []));
 }
