@@ -91,6 +91,13 @@ export function fitClassifier(examples: readonly Example[], size: number): Class
       }
     }
   }
-  const scale = Number((weights.reduce((most, weight) => Math.max(most, Math.abs(weight)), 1e-9) / 127).toPrecision(4));
+  return inBytes(weights);
+}
+
+/** Each weight as one byte. */
+export function inBytes(weights: Float32Array | Float64Array): Classifier {
+  let most = 1e-9;
+  for (const weight of weights) most = Math.max(most, Math.abs(weight));
+  const scale = Number((most / 127).toPrecision(4));
   return { scale, weights: Int8Array.from(weights, (weight) => Math.round(weight / scale)) };
 }

@@ -1,3 +1,4 @@
+import type { ToolCall } from "../src/guard/check.js";
 import type { Lifetime } from "../src/language/lifetime.js";
 import type { Span } from "../src/language/sentences.js";
 import type { Sequel, Turn } from "../src/language/turn.js";
@@ -9,10 +10,18 @@ export interface Mark {
   readonly holds?: Lifetime | undefined;
 }
 
+/** Words that name an act or a thing, with what the speaker says of it. marked/README.md has the labels. */
+export interface Named {
+  readonly label: string;
+  readonly span: Span;
+}
+
 export interface LabelledTurn {
   readonly turn: Turn;
   readonly sequel?: Sequel | undefined;
   readonly marks: readonly Mark[];
+  /** In a real message, the words that name what it forbids. */
+  readonly bans?: readonly Named[];
   /** Most of it is pasted, but the labels do not say which part. Left out where every paste is marked. */
   readonly mostlyPasted?: boolean;
   /** Left out where the labels do not say. */
@@ -28,4 +37,6 @@ export interface Conversation {
   /** A long message that is there to show whose words it holds. It has far more rules than real ones do, so it teaches nothing of rules. */
   readonly brief?: boolean;
   readonly turns: readonly LabelledTurn[];
+  /** Some of a real session's calls. */
+  readonly calls?: readonly ToolCall[];
 }

@@ -96,6 +96,15 @@ test.each(["conversations.txt", "permissions.txt"].flatMap(blocksOf))("%s", asyn
   expect(played).toEqual(steps);
 });
 
+test("a permission does not reach a ban that is added after it", async () => {
+  const talk = chat();
+  await talk.user("From now on you can run `terraform apply`.");
+  await addRule(shared, { text: "Never run `terraform apply`.", author: "human", branch: talk.branch });
+  expect((await talk.verdict("terraform apply")).kind).toBe("deny");
+  await talk.user("run terraform apply");
+  expect((await talk.verdict("terraform apply")).kind).toBe("allow");
+});
+
 test("every rule gives the same verdicts by chat, by import and by itself", async () => {
   const differing = [];
   const project = await openLedger(":memory:");

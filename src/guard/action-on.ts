@@ -61,7 +61,8 @@ function actionFor(check: Check, match: Match, reach: Reach, agreed: readonly Ag
   const yes = agreed.find(({ call }) => {
     const earlier = reachOf(call, reach.place);
     // Whoever lets the agent start on one file does not want to be asked about each of the others.
-    const isAll = isFreeze(check.target) && check.doubted !== undefined;
+    // And a yes under a ban that was only guessed at most likely shows that the guess was wrong.
+    const isAll = (isFreeze(check.target) && check.doubted !== undefined) || (check.guessed && check.tentative);
     return matchesOf(check.target, earlier).some((one) => isAll || identity(one, earlier) === identity(match, reach));
   });
   const permits = (target: Target): boolean =>

@@ -4,7 +4,7 @@ import type { Action } from "../transcript/event.js";
 import type { PastCall } from "./pointed-at.js";
 
 /** Goes up whenever a rule could compile differently. A cache of checks from another version is rebuilt. */
-export const CHECKS_VERSION = 5;
+export const CHECKS_VERSION = 6;
 
 export interface GuardRule {
   readonly id: string;
@@ -26,6 +26,10 @@ export interface Check {
   readonly label?: string | undefined;
   /** The target was guessed from a word that may not be a program or a tool at all. */
   readonly tentative?: boolean | undefined;
+  /** The topic words in which the rule names the target. */
+  readonly said?: readonly string[] | undefined;
+  /** The learned model found it, and the grammar did not. */
+  readonly guessed?: boolean | undefined;
   /** Topic words of the only work that the rule is for. */
   readonly during?: readonly string[] | undefined;
   /**

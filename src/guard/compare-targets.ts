@@ -70,6 +70,7 @@ export function isPart(asked: Target, banned: Target): boolean {
 
 export function relationOf(asked: Target, banned: Target): Relation | undefined {
   if (asked.kind === "tool" && banned.kind === "tool") return asked.name === banned.name ? "equal" : undefined;
+  if (asked === banned) return "equal";
   if ("regex" in asked && "regex" in banned) return asked.regex === banned.regex ? "equal" : undefined;
   if (asked.kind === "command" && banned.kind === "command") {
     const relation = ofCommands(asked.pattern, banned.pattern);

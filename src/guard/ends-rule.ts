@@ -4,17 +4,19 @@ import { hinted, type Permission, permissionsIn } from "../language/grammar/perm
 import { withPronounNamed } from "../language/grammar/pronouns.js";
 import { runsByPronoun } from "../language/grammar/read-request.js";
 import { type Ban, readRule } from "../language/grammar/read-rule.js";
-import { awaitedIn, wantsAsking } from "../language/grammar/rule-terms.js";
+import { awaitedIn, particular, wantsAsking } from "../language/grammar/rule-terms.js";
 import { meetsConditionOf } from "../language/grammar/stated-lifetime.js";
-import type { TakeBack } from "../language/grammar/take-backs.js";
+import { misspoke, type TakeBack, upholds } from "../language/grammar/take-backs.js";
 import { isEveryFile, isFreeze } from "../language/grammar/target.js";
 import { GENERAL_WORDS } from "../language/grammar/wording.js";
 import { replaces } from "../language/replaces.js";
 import { coverage, topicWords } from "../language/words.js";
+import type { Check } from "./check.js";
 import { isPart, relationOf } from "./compare-targets.js";
 import type { Place } from "./match.js";
 import { type PastCall, readingOf } from "./pointed-at.js";
 import { isAtHand } from "./rule-at-hand.js";
+import { inSameWords } from "./same-words.js";
 import { reachesOn, readSaying, type Saying, saysGo, states } from "./saying.js";
 
 export interface StandingRule {
@@ -24,12 +26,13 @@ export interface StandingRule {
   readonly temporary?: boolean | undefined;
 }
 
-/** The words that tell one rule from another. */
-export const particular = (words: readonly string[]): string[] => words.filter((word) => !GENERAL_WORDS.has(word));
-
 /** Whether the words of a take-back name what `text` is about. */
 export const isNamedBy = ({ words }: TakeBack, text: string): boolean =>
   particular(words).length > 0 && coverage(particular(words), new Set(topicWords(text))) > 0.5;
+
+/** The words by which the user may speak of one ban. */
+export const wordsFor = ({ label = "", said = [] }: Pick<Check, "label" | "said">): string =>
+  [label, ...said].join(" ");
 
 /** What a saying permits, where "run it" may be about what a hold has put off. */
 export function permissionsUnder({ text, temporary }: StandingRule, saying: Saying): readonly Permission[] {
@@ -45,8 +48,8 @@ export function permissionsUnder({ text, temporary }: StandingRule, saying: Sayi
   return [...permissions, ...resolved];
 }
 
-function ends({ wanted, lasts, ifAsked }: Permission, ban: Ban, isHold: boolean): boolean {
-  if (ifAsked) return false;
+function ends({ wanted, lasts, ifAsked, single }: Permission, ban: Ban, isHold: boolean): boolean {
+  if (ifAsked || single) return false;
   return wanted.some(({ target, fit, anywhere }) => {
     // A request for a change says nothing of where changes may be made.
     if (isEveryFile(ban.target) && !isFreeze(ban.target)) return anywhere && lasts !== "once";
@@ -71,9 +74,9 @@ function ends({ wanted, lasts, ifAsked }: Permission, ban: Ban, isHold: boolean)
 /**
  * A rule that compiles to no check is ended by comparing words: the permission must repeat its subject and its verb.
  */
-function endsByWords({ words, lasts }: Permission, subject: readonly string[], isHold: boolean): boolean {
+function endsByWords({ words, lasts, single }: Permission, subject: readonly string[], isHold: boolean): boolean {
   const about = particular(subject);
-  if (about.length === 0 || coverage(about, new Set(words)) < 1) return false;
+  if (single || about.length === 0 || coverage(about, new Set(words)) < 1) return false;
   const sameVerb =
     words[0] === subject[0] || (GENERAL_WORDS.has(words[0] ?? "") && GENERAL_WORDS.has(subject[0] ?? ""));
   return sameVerb && (isHold || lasts === "now" || lasts === "always");
@@ -107,6 +110,28 @@ const isBoundary = (rule: string): boolean => {
 /** "Only edit backend/" cannot be kept together with "only edit frontend/". */
 const movesBoundary = (later: string, earlier: string): boolean => isBoundary(later) && isBoundary(earlier);
 
+/** "Sorry, I meant don't touch b/" takes the place of the one ban that was just said. */
+function corrects(later: string, earlier: string): boolean {
+  const kinds = (rule: string) => [
+    ...new Set(
+      readRule(rule).bans.flatMap(({ tentative, label, target }) => (tentative ? [] : `${target.kind} ${label}`)),
+    ),
+  ];
+  const [now, before] = misspoke(later) ? [kinds(later), kinds(earlier)] : [[], []];
+  return before.length === 1 && now.length === 1 && now[0]?.split(" ")[0] === before[0]?.split(" ")[0];
+}
+
+/** "This one is ruff, don't use black" turns "format with black, don't use ruff" round. */
+function reverses(later: string, earlier: string, { sentences }: Saying): boolean {
+  const programsIn = (rule: string): string[] =>
+    readRule(rule).bans.flatMap(({ label, tentative }) => (tentative ? [] : (/^`(\w+)`$/.exec(label)?.[1] ?? "")));
+  const [[now, ...more], [before, ...others]] = [programsIn(later), programsIn(earlier)];
+  const names = (text: string, program: string): boolean => text.toLowerCase().split(/\W+/).includes(program);
+  if (!now || !before || now === before || [...more, ...others].some((one) => one !== now && one !== before))
+    return false;
+  return !more.includes(before) && !others.includes(now) && names(earlier, now) && names(sentences.join(" "), before);
+}
+
 /** The sentence of the newest saying that ends the rule, if one does. */
 export function endedBy(
   { text, about, temporary = false }: StandingRule,
@@ -119,6 +144,11 @@ export function endedBy(
     [replaces, movesBoundary, softens].some((supersedes) => supersedes(later.text, text)),
   );
   if (replacement) return replacement.text;
+  const correction = saying.rules.find(
+    (later) => (states(sayings.at(-2), text) && corrects(later.text, text)) || reverses(later.text, text, saying),
+  );
+  if (correction) return correction.text;
+  if (saying.sentences.some((sentence) => upholds(sentence, text))) return undefined;
   const met = saying.sentences.find((sentence) => meetsConditionOf(text, sentence));
   if (met) return met;
   if (temporary && givesAwaitedWord(text, saying)) return saying.sentences.at(-1);
@@ -134,16 +164,20 @@ export function endedBy(
     if (takeBack.of === "asking" && (bans.length === 0 || bans.some(({ force }) => force === "forbids"))) return false;
     if (takeBack.words.length === 0) return isAtHand(takeBack, { text, about }, sayings, place);
     // Of a rule that bans several things, one may be taken back and the others stand.
-    const named = labels.filter((label) => isNamedBy(takeBack, label));
+    const named = labels.filter((label) =>
+      bans.some((ban) => ban.label === label && isNamedBy(takeBack, wordsFor(ban))),
+    );
     return isNamedBy(takeBack, text) && (named.length === 0 || named.length === labels.length);
   });
   if (takenBack) return takenBack.said;
 
+  const isEnd = (permission: Permission, ban: Ban): boolean => {
+    const same = inSameWords(permission, ban, { text, temporary }, saying);
+    return ends({ ...permission, wanted: [...permission.wanted, ...same.filter(({ part }) => !part)] }, ban, temporary);
+  };
   const enders =
     labels.length > 0
-      ? labels.map((label) =>
-          permissions.find((one) => bans.some((ban) => ban.label === label && ends(one, ban, temporary))),
-        )
+      ? labels.map((label) => permissions.find((one) => bans.some((ban) => ban.label === label && isEnd(one, ban))))
       : (reading.orders.length > 0 ? [] : reading.subjects).map((subject) =>
           permissions.find((one) => endsByWords(one, subject, temporary)),
         );

@@ -1,8 +1,10 @@
 import { posix } from "node:path";
 import { type Access, EVERY_FILE, type Target, THE_PROJECT } from "../language/grammar/target.js";
+import { chanceAbout } from "../language/is-about.js";
 import { parseArguments } from "../shell/arguments.js";
 import { type CommandPattern, command, fits } from "../shell/command-pattern.js";
 import { type Invocation, readLine, type ShellCommand } from "../shell/commands.js";
+import { commandDeed, type Deed, fileDeed, toolDeed } from "../shell/deed.js";
 import { fileUse } from "../shell/file-use.js";
 import type { PathPattern } from "../shell/path-pattern.js";
 import { baseName, coversAny, isRooted, resolvePath } from "../shell/paths.js";
@@ -49,8 +51,10 @@ export interface Reach {
 const SYSTEM_PATH = /^\/(?:etc|usr|var|tmp|opt|home|root|dev|mnt|Users)(?:\/|$)/;
 /** Temporary files, and the folders in which hosts keep an agent's plans and notes. */
 const SCRATCH = /^(?:\/private)?\/(?:tmp|var\/(?:tmp|folders))\/|\/\.(?:claude|codex|gemini)\/(?:plans|projects|tmp)\//;
+/** From this probability up, some words are taken to be about a call. */
+const ABOUT = 0.45;
 /** With these a command only says what it is or what it would do. */
-const HARMLESS_FLAGS = ["--help", "--version", "--dry-run"];
+const HARMLESS_FLAGS = ["--help", "--version", "--dry-run", "--check"];
 
 export function projectPath(path: string, { root, home }: Place): string {
   const top = resolvePath(".", root);
@@ -87,11 +91,13 @@ export function reachOf(call: ToolCall, place: Place): Reach {
   let { gitBranch } = place;
   const runs = commands.map((command) => {
     const started = startedBy(command);
+    // `pnpm tsx send.ts` starts a script by way of a program.
+    const script = started && startedBy(started);
     const elsewhere = command.remote || isRooted(projectPath(command.cwd, place));
     const run = {
       command,
       gitBranch: elsewhere ? undefined : gitBranch,
-      forms: [command, ...command.wrappers, ...(started ? [started] : [])].map(spell),
+      forms: [command, ...command.wrappers, started ?? [], script ?? []].flat().map(spell),
     };
     gitBranch = branchAfter(command) ?? gitBranch;
     return run;
@@ -210,14 +216,33 @@ export interface Match {
   readonly above?: boolean;
 }
 
-export function matchesOf(target: Target, { call, place, runs, programs: started, toolKey, paths }: Reach): Match[] {
+/** Each thing that the call does, with the match that it would be. */
+export function deedsOf({ call, runs, paths }: Reach): (Match & { readonly deed: Deed })[] {
+  if (call.action.kind === "shell")
+    return runs
+      .filter(({ command }) => command.program !== "cd")
+      .filter(({ forms }) => !forms.some(({ flags }) => flags.some((flag) => HARMLESS_FLAGS.includes(flag))))
+      .map((run) => ({ ...matchOn(run), deed: commandDeed(run.command, run.forms) }));
+  const files = [
+    ...paths.change.map((path) => ({ path, text: path, deed: fileDeed("write", path) })),
+    ...paths.read.map((path) => ({ path, text: path, deed: fileDeed("read", path) })),
+  ];
+  return files.length > 0 || call.action.kind === "housekeeping"
+    ? files
+    : [{ text: call.tool, deed: toolDeed(call.tool) }];
+}
+
+const matchOn = (run: Run): Match => ({ run, text: [...run.command.wrappers, run.command].map(commandText).join(" ") });
+
+export function matchesOf(target: Target, reach: Reach): Match[] {
+  const { call, place, runs, programs: started, toolKey, paths } = reach;
   switch (target.kind) {
     case "command": {
       const { programs } = target.pattern;
       if (programs.length > 0 && !programs.some((program) => started.has(program))) return [];
       return runs
         .filter((run) => runFits(target.pattern, run) && !target.except.some((one) => runFits(one, run)))
-        .map((run) => ({ run, text: [...run.command.wrappers, run.command].map(commandText).join(" ") }));
+        .map(matchOn);
     }
     case "path": {
       const { access, pattern, except } = target;
@@ -251,6 +276,12 @@ export function matchesOf(target: Target, { call, place, runs, programs: started
       const [found] = new RegExp(target.regex, "u").exec(text) ?? [];
       return found ? [{ run, text: found }] : [];
     }
+    case "described":
+      return deedsOf(reach).filter(({ deed }) => {
+        if ((target.elsewhere && deed.local) || (deed.looks && !target.looking)) return false;
+        const chance = chanceAbout(target.words, deed);
+        return chance >= ABOUT && target.except.every((other) => chanceAbout(other, deed) < chance);
+      });
     case "tool":
       return isTool(target.name, toolKey) && (!target.guessed || call.action.kind === "other")
         ? [{ text: call.tool }]

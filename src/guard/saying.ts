@@ -9,6 +9,7 @@ import {
   onlyLooksOrWaits,
   triesAgain,
 } from "../language/grammar/assent.js";
+import { describedBy, guessedPermissions } from "../language/grammar/guessed-permissions.js";
 import { offerIn, optionsIn } from "../language/grammar/offers.js";
 import {
   changesSomething,
@@ -22,6 +23,7 @@ import {
 import { pathsNamedIn, withPronounNamed } from "../language/grammar/pronouns.js";
 import { needsNoChange, onlyLooks, pathsIn, SOME_CHANGE, type Wanted } from "../language/grammar/read-request.js";
 import { secondThoughtsIn } from "../language/grammar/second-thoughts.js";
+import { asksAboutRule } from "../language/grammar/take-backs.js";
 import type { Lifetime } from "../language/lifetime.js";
 import { isPick } from "../language/picks.js";
 import { type Sentence, sentencesOf } from "../language/sentences.js";
@@ -41,6 +43,8 @@ export interface Saying {
   readonly doubted?: readonly string[] | undefined;
   /** The rules that it states. */
   readonly rules: readonly (Sentence & { readonly holds?: Lifetime })[];
+  /** Its words that may be bans. They are no rules, but a call that they may be about is asked about for a while. */
+  readonly unsureBans?: Saying["rules"] | undefined;
   /** The end of the agent's message that it replies to. */
   readonly agent?: string | undefined;
   /** What it picked from the agent's options, or the steps of a plan that it approved. */
@@ -70,8 +74,11 @@ const textOf = ({ tool, action }: ToolCall): string =>
 function takenUp(phrases: readonly string[], said: string, isSure: boolean): Permission[] {
   return phrases
     .flatMap((phrase) => permissionsIn(phrase).permissions)
-    .map(({ wanted, words }) => ({
+    .map(({ wanted, words, verb, points }) => ({
       said,
+      verb: isSure ? verb : undefined,
+      points,
+      grants: isSure,
       wanted: isSure ? wanted : hinted(wanted),
       lasts: "request",
       words: isSure ? words : [],
@@ -80,7 +87,9 @@ function takenUp(phrases: readonly string[], said: string, isSure: boolean): Per
 
 /** Almost any words can be read as the name of a tool or a subcommand, so those are no sign that something was asked for. */
 const isKnown = ({ target }: Wanted): boolean =>
-  target.kind === "command" ? target.pattern.programs.length > 0 : target.kind !== "tool";
+  target.kind === "command"
+    ? target.pattern.programs.length > 0
+    : target.kind !== "tool" && target.kind !== "described";
 const asksForSomething = (permissions: readonly Permission[]): boolean =>
   permissions.some(({ wanted }) => wanted.some(isKnown));
 
@@ -91,23 +100,21 @@ function changeOffered(phrases: readonly string[], said: string): Permission[] {
   return phrases.some(isChange) ? [{ said, wanted: [SOME_CHANGE], lasts: "request", words: [] }] : [];
 }
 
-function answerIn(
-  { sentences, agent = "", stopped = [] }: Saying,
-  own: readonly Permission[],
-): Omit<SayingRead, "takeBacks"> {
+function answerIn({ sentences, agent = "", stopped = [] }: Saying, own: readonly Permission[]): SayingRead {
   const [said = ""] = sentences;
   const onlyAnswers = (stopped.length === 0 || agent.includes("?")) && !asksForSomething(own);
   const assent =
     assentIn(sentences) ??
-    (agent.includes("?") && keepsToOffer(sentences, offerIn(agent)) ? "partly" : undefined) ??
+    (agent.includes("?") && keepsToOffer(sentences, agent) ? "partly" : undefined) ??
     (stopped.length === 1 && !agent.includes("?") && triesAgain(sentences) ? "yes" : undefined) ??
     (onlyAnswers && mayAgree(sentences) ? "partly" : undefined);
-  if (!assent) return { permissions: [], agreed: [] };
-  const offer = offerIn(agent);
-  const { phrases, isChoice, isAlternative, seeksConsent } = offer;
-  const isLimited = keepsToOffer(sentences, offer);
+  if (!assent) return { permissions: [], takeBacks: [], agreed: [] };
+  const { phrases, isChoice, isAlternative, seeksConsent } = offerIn(agent);
+  const isLimited = keepsToOffer(sentences, agent);
   // "Ok, now add a test" goes on to something else.
-  const goesOn = own.some(({ words }) => words.length > 1) && assent !== "yes";
+  const goesOn =
+    own.some(({ words }) => words.some((word) => !topicWords(agent).includes(word)) && words.length > 1) &&
+    assent !== "yes";
   const isPlain = (isLimited || (assent !== "partly" && !goesOn)) && !isChoice;
   const offered = new Set(topicWords(phrases.join(" ")));
   const agreed = stopped.flatMap((call): Agreed[] => {
@@ -119,12 +126,23 @@ function answerIn(
   const onlyNotes = assent !== "yes" && !agent.includes("?") && !approves(said);
   const pointsBack =
     phrases.length === 0 && (stopped.length === 0 || !agent.includes("?")) && seeksConsent && !onlyNotes;
-  const accepted = pointsBack ? [START_WORK] : phrases;
+  // "Can we drop that rule?" offers no deed.
+  const takeBacks = phrases.flatMap((phrase) => permissionsIn(phrase).takeBacks.map((one) => ({ ...one, said })));
+  const accepted = pointsBack ? [START_WORK] : phrases.filter((phrase) => permissionsIn(phrase).takeBacks.length === 0);
   const isSure = isPlain && seeksConsent;
-  const permissions = [...takenUp(accepted, said, isSure), ...(isSure ? changeOffered(phrases, said) : [])];
+  const permissions = [
+    ...takenUp(accepted, said, isSure),
+    ...(isSure
+      ? [
+          ...changeOffered(phrases, said),
+          ...phrases.filter((phrase) => topicWords(phrase).length > 1).map((phrase) => describedBy(said, phrase)),
+        ]
+      : []),
+  ];
   const single = singleIn(plain(said));
   return {
     permissions: isLimited || single ? permissions.map((one) => ({ ...one, lasts: "once", single })) : permissions,
+    takeBacks: isSure ? takeBacks : [],
     agreed,
   };
 }
@@ -174,8 +192,15 @@ function readWords(saying: Saying): SayingRead {
   const named = !picked?.length && isPick(said) ? optionsIn(saying.agent ?? "") : [];
   const perhaps = (saying.doubted ?? []).flatMap((sentence) => takenUp([sentence], sentence, false));
   return {
-    permissions: [...permissions, ...answer.permissions, ...chosen, ...takenUp(named, said, false), ...perhaps],
-    takeBacks: own.flatMap((one) => one.takeBacks),
+    permissions: [
+      ...permissions,
+      ...answer.permissions,
+      ...chosen,
+      ...takenUp(named, said, false),
+      ...perhaps,
+      ...sentences.flatMap(guessedPermissions),
+    ],
+    takeBacks: [...own.flatMap((one) => one.takeBacks), ...answer.takeBacks],
     agreed: answer.agreed,
   };
 }
@@ -183,7 +208,7 @@ function readWords(saying: Saying): SayingRead {
 /** Whether it only asks a question, answers one, declines, allows one step or has the agent look further. Anything else may be the word to start. */
 export function onlyInquires(saying: Saying): boolean {
   const { sentences, agent = "" } = saying;
-  if (sentences.at(-1)?.endsWith("?") || keepsToOffer(sentences, offerIn(agent))) return true;
+  if (sentences.at(-1)?.endsWith("?") || keepsToOffer(sentences, agent)) return true;
   if (assentIn(sentences) === "yes" && topicWords(sentences.join(" ")).length < 2 && agent.endsWith("?")) {
     const { phrases, seeksConsent } = offerIn(agent);
     return phrases.length > 0 ? phrases.every(onlyLooks) : !seeksConsent;
@@ -203,17 +228,16 @@ export const makesException = ({ sentences }: Saying): boolean =>
   mayCountCalls(sentences) && assentIn(sentences) !== undefined;
 
 export const states = (saying: Saying | undefined, rule: string): boolean =>
-  saying?.rules.some(({ text }) => wording(text) === wording(rule)) ?? false;
+  [...(saying?.rules ?? []), ...(saying?.unsureBans ?? [])].some(({ text }) => wording(text) === wording(rule));
 
 /** Whether the words may permit a single call, so that the calls after them have to be noted. */
 export const mayCountCalls = (sentences: readonly string[]): boolean => sentences.some((said) => singleIn(plain(said)));
 
-/** Whether it takes something back, or permits it beyond one request. Few do, and the others are not parsed for this. */
-export const reachesOn = ({ sentences }: Saying): boolean =>
-  sentences
-    .filter(mayReachOn)
-    .map(permissionsIn)
-    .some(
-      ({ permissions, takeBacks }) =>
-        takeBacks.length > 0 || permissions.some(({ lasts }) => lasts === "now" || lasts === "always"),
-    );
+/** Whether the words take something back, or permit it beyond one request. */
+export const isForGood = ({ permissions, takeBacks }: Permitting): boolean =>
+  takeBacks.length > 0 || permissions.some(({ lasts }) => lasts === "now" || lasts === "always");
+
+/** The same of a whole saying. Few do, and the others are not parsed for this. */
+export const reachesOn = (saying: Saying): boolean =>
+  saying.sentences.filter(mayReachOn).map(permissionsIn).some(isForGood) ||
+  (asksAboutRule(saying.agent ?? "") && readSaying(saying).takeBacks.length > 0);

@@ -3,18 +3,19 @@ import { workIn } from "../language/grammar/lead-ins.js";
 import { type Step, skips } from "../language/grammar/order.js";
 import { type Permission, putsOff, soundsPermissive } from "../language/grammar/permissions.js";
 import { type Wanted, withoutTalkOfActs } from "../language/grammar/read-request.js";
-import { forbiddenVerbs } from "../language/grammar/rule-terms.js";
+import { forbiddenVerbs, particular } from "../language/grammar/rule-terms.js";
 import { isEveryFile, isFreeze, type Target } from "../language/grammar/target.js";
 import { affirms } from "../language/negation.js";
 import { coverage, topicWords } from "../language/words.js";
 import type { Ref } from "../transcript/event.js";
 import type { Agreed, Check } from "./check.js";
 import { relationOf } from "./compare-targets.js";
-import { isNamedBy, particular, permissionsUnder, type StandingRule } from "./ends-rule.js";
+import { endedBy, isNamedBy, permissionsUnder, type StandingRule, wordsFor } from "./ends-rule.js";
 import { matchesOf, reachOf } from "./match.js";
 import { changeTo } from "./pointed-at.js";
 import { mayBeTakenBack } from "./rule-at-hand.js";
-import { makesException, mayGiveTheWord, onlyInquires, readSaying, type Saying, states } from "./saying.js";
+import { inSameWords } from "./same-words.js";
+import { isForGood, makesException, mayGiveTheWord, onlyInquires, readSaying, type Saying, states } from "./saying.js";
 
 export interface WaivableRule extends StandingRule {
   /** It was added or pinned, so it is meant to last whatever its words. */
@@ -33,8 +34,16 @@ export const DOUBTFUL_REQUESTS = 3;
 type Effect = "waived" | "doubted" | undefined;
 
 /** What a request does to a check while it is the current one. */
-function effectOf({ target, fit, anywhere }: Wanted, check: Check, rule: WaivableRule, isException: boolean): Effect {
-  const relation = relationOf(target, check.target);
+function effectOf(
+  { target, fit, anywhere, part }: Wanted,
+  check: Check,
+  rule: WaivableRule,
+  isException: boolean,
+): Effect {
+  // Which calls a description meets shows only with the call. One that was also asked for is no breach.
+  if (check.target.kind === "described") return fit === "hints" || isEveryFile(target) ? undefined : "waived";
+  if (target.kind === "described") return check.guessed ? "waived" : rule.temporary ? "doubted" : undefined;
+  const relation = part ? "within" : relationOf(target, check.target);
   if (relation === undefined) return undefined;
   if (relation !== "wider") {
     const isOpen = check.action !== "deny" || rule.temporary;
@@ -120,18 +129,6 @@ function mayBeUndone(
   return wasAskedFor ? [] : (stated?.edited ?? []).map(changeTo);
 }
 
-/** "Drop shop_test", under a ban with that verb, is about the forbidden commands that name it, whichever they are. */
-function operandsNamed(
-  { words: [verb = ""], operands = [] }: Permission,
-  { target }: Check,
-  rule: WaivableRule,
-): Wanted[] {
-  const only = operands.filter((name) => !rule.text.toLowerCase().includes(name));
-  return target.kind === "command" && only.length > 0 && particular(forbiddenVerbs(rule.text)).includes(verb)
-    ? [{ target: { ...target, pattern: { ...target.pattern, only } }, fit: "names" }]
-    : [];
-}
-
 /** Whether one of the `commands` has met both the ban and what was permitted. */
 const isSpent = (permitted: Target, { target }: Check, commands: readonly string[]): boolean =>
   commands.some((command) => {
@@ -152,7 +149,7 @@ function* effectsOn(
     const permissions = permissionsUnder(rule, saying);
     const withBan = states(saying, rule.text);
     for (const takeBack of withBan ? [] : takeBacks)
-      if (isNamedBy(takeBack, check.label ?? "") && (takeBack.of !== "asking" || check.action === "ask"))
+      if (isNamedBy(takeBack, wordsFor(check)) && (takeBack.of !== "asking" || check.action === "ask"))
         yield { effect: "waived", target: check.target, ref, text: takeBack.said };
     for (const permission of permissions) {
       // "Don't edit a.ts. No, wait, go ahead and edit it" corrects itself.
@@ -166,9 +163,10 @@ function* effectsOn(
         )
           yield { effect: "waived", target, ref, text: permission.said };
       // In "fix the bug, but change nothing yet", the hold has the last word.
+      if (withBan && (check.guessed || permission.wanted[0]?.target.kind === "described")) continue;
       if (withBan && check.action === "deny" && (rule.temporary || rule.text.includes(permission.said))) continue;
-      const isException = permission.lasts === "once" || saying.stopped !== undefined;
-      for (const wanted of [...permission.wanted, ...(withBan ? [] : operandsNamed(permission, check, rule))]) {
+      const isException = permission.grants || permission.lasts === "once" || saying.stopped !== undefined;
+      for (const wanted of [...permission.wanted, ...(withBan ? [] : inSameWords(permission, check, rule, saying))]) {
         // In "open a PR, and ask before you push", the push that a PR implies is the one to ask about.
         const now =
           withBan && (isEveryFile(wanted.target) || wanted.fit === "implies")
@@ -201,18 +199,25 @@ export function inScope(check: Check, sayings: readonly Saying[]): Check {
   return check.during.some((word) => inHand.has(word)) ? check : { ...check, action: "remind", asksIfGrave: true };
 }
 
+/**
+ * The sayings from the one that states the rule on. A rule that was added by command has none, but if it is in force
+ * after words that would have ended it, it is newer than they are.
+ */
+function sayingsAfter(rule: StandingRule, sayings: readonly Saying[]): readonly Saying[] {
+  const stated = sayings.findLastIndex((saying) => states(saying, rule.text));
+  if (stated >= 0) return sayings.slice(stated);
+  const wouldEnd = (saying: Saying, at: number): boolean =>
+    isForGood(readSaying(saying)) && endedBy(rule, sayings.slice(0, at + 1), { root: "/" }) !== undefined;
+  return sayings.slice(sayings.findLastIndex(wouldEnd) + 1);
+}
+
 /** The rule's checks as they stand after `sayings`, the newest last, with the words that waive any that stop a call. */
 export function waive(
   rule: WaivableRule,
   checks: readonly Check[],
   sayings: readonly Saying[],
 ): { checks: Check[]; waivers: Waiver[] } {
-  const later = sayings.slice(
-    Math.max(
-      0,
-      sayings.findLastIndex((saying) => states(saying, rule.text)),
-    ),
-  );
+  const later = sayingsAfter(rule, sayings);
   const since = later.filter((saying) => !states(saying, rule.text));
   const waivers = new Map<string, Waiver>();
   const waivedChecks = checks.map((check): Check => {
@@ -227,10 +232,13 @@ export function waive(
     const effects = [...effectsOn(check, rule, later)];
     for (const { effect, target, ref, text } of effects) {
       if (effect) (effect === "waived" ? waived : doubted).push(target);
-      if (effect === "waived" && check.action !== "remind" && !check.tentative) waivers.set(text, { ref, text });
+      if (effect === "waived" && check.action !== "remind" && !check.tentative && target.kind !== "described")
+        waivers.set(text, { ref, text });
     }
     const unread = since.filter(
-      (one) => one.request === sayings.at(-1)?.request && !effects.some(({ ref }) => ref === one.ref),
+      (one) =>
+        one.request === sayings.at(-1)?.request &&
+        !effects.some(({ ref, target }) => ref === one.ref && target.kind !== "described"),
     );
     const mayBeOver = rule.temporary && !rule.pinned && mayHaveLapsed(check, since);
     if (mayBeOver || mayBeTakenBack(rule.text, later) || unread.some((one) => mayPermit(one, check, rule)))
@@ -248,7 +256,13 @@ export function waive(
       ...(waivedOnce && { waivedOnce }),
     };
   });
-  return { checks: waivedChecks, waivers: [...waivers.values()] };
+  // What is guessed to go with a ban goes with its waivers too.
+  const waived = waivedChecks.flatMap((check) => check.waived ?? []);
+  const withShared = (check: Check): Check =>
+    check.target.kind === "described" && waived.length > 0
+      ? { ...check, waived: [...waived, ...(check.waived ?? [])] }
+      : check;
+  return { checks: waivedChecks.map(withShared), waivers: [...waivers.values()] };
 }
 
 /** The stopped calls that the user has said yes to in the current request. */

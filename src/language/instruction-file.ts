@@ -1,5 +1,6 @@
 import { markdownBlocks } from "../text/markdown-lines.js";
-import { stopsCalls } from "./grammar/find-bans.js";
+import { guessesIn, stopsCalls } from "./grammar/find-bans.js";
+import { isNarrowGuess } from "./grammar/guessed-bans.js";
 import { readLeadIn } from "./grammar/lead-ins.js";
 import { isDirective } from "./read-statement.js";
 
@@ -49,7 +50,8 @@ export function statementsOf(markdown: string): Statement[] {
     const heading = headings.findLast(Boolean);
     const text = headingLead(inItem ? ["scopes", "bans"] : ["scopes"]) + lead + own;
     const listed = inItem && (headingLead(["bans"]) + lead !== "" || HEADS_RULES.test(heading ?? ""));
-    const directs = listed || stopsCalls(text) || isDirective(own);
+    const directs =
+      listed || stopsCalls(text) || isDirective(own) || guessesIn(own).some(({ target }) => isNarrowGuess(own, target));
     if (own !== "")
       statements.push({ text, own, kind: directs ? "directive" : "description", line, ...(heading && { heading }) });
   }

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { TAGGER } from "./model/tagger-weights.js";
 import { WEIGHTS } from "./model/weights.js";
 import { isDirective } from "./read-statement.js";
 import { readTurn, SURE, taskOf } from "./read-turn.js";
@@ -141,8 +142,11 @@ test("any text is read, and each span finds its sentence", () => {
   );
 });
 
-test("the weights are small, and the hook that runs before each call does not load them", () => {
-  expect(statSync("src/language/model/weights.ts").size).toBeLessThan(500_000);
+test("the weights are small, and the hook that runs before each call loads none that read a message", () => {
+  const sizes = ["weights", "tagger-weights", "cover-weights"].map(
+    (name) => statSync(`src/language/model/${name}.ts`).size,
+  );
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(500_000);
   const hook = readFileSync("dist/hook.cjs", "utf8");
-  expect(hook.includes(WEIGHTS.rule.base64.slice(0, 200))).toBe(false);
+  for (const { base64 } of [WEIGHTS.rule, TAGGER.vectors]) expect(hook.includes(base64.slice(0, 200))).toBe(false);
 });

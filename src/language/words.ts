@@ -20,6 +20,9 @@ const EMPTY_ELSEWHERE = new Set(
   com não os uma che di non per и в на не что это с по`.split(/\s+/),
 );
 
+/** Whether an English word, in lower case and without its apostrophe, says nothing of a topic. */
+export const isEmptyWord = (word: string): boolean => EMPTY_IN_ENGLISH.has(word);
+
 const TOKEN = /[A-Za-z\d'\u0080-\uffff]{2,200}/g;
 const ASCII = /^[\w']+$/;
 /** The same as `WORD`, for English. It spares most runs the time that compiling `WORD` takes. */

@@ -4,7 +4,7 @@ import { removeWhere } from "./bounded.js";
 import { foldRun } from "./evidence/evidence.js";
 import { addAgent, addHuman } from "./exact/conversation.js";
 import { withPointingRule } from "./exact/pointing-rule.js";
-import { addOperatorRules, addRule, endRules, rulesStated } from "./exact/rules.js";
+import { addOperatorRules, addRule, endRules, rulesStated, unsureBans } from "./exact/rules.js";
 import { addSaying } from "./exact/sayings.js";
 import { readUnsettled } from "./exact/second-reading.js";
 import { turnOf } from "./exact/turn.js";
@@ -54,7 +54,7 @@ function onHuman(state: FoldState, event: MessageEvent, text: string): void {
     utterance.sentences,
     state.sayings.calls,
   );
-  addSaying(state.sayings, ref, turn, utterance, rules);
+  addSaying(state.sayings, ref, turn, utterance, rules, unsureBans(text, utterance, rules));
   endRules(state.rules, state.sayings.recent, state.sources.at(-1)?.cwd);
   for (const rule of rules) addRule(state.rules, { ...rule, ref, author: "human" });
   addHuman(conversation, ref, at, turn, { ...utterance, rules });

@@ -20,7 +20,7 @@ import type { Unbacked } from "./work/unbacked.js";
 import { emptyWork, type WorkState } from "./work/work.js";
 
 /** A saved state of another version is not read: it is a cache, and folding the events again rebuilds it. */
-export const STATE_VERSION = 7;
+export const STATE_VERSION = 8;
 
 /** Everything that the fold remembers. Plain JSON, bounded in size. */
 export interface FoldState {

@@ -37,12 +37,9 @@ const NO_SUBCOMMAND =
 /** Programs to which another program's flag is only text. */
 const QUOTING = /^(?:echo|printf|grep|rg|ag|man)$/;
 
-/** Work on the project itself, for which "production" is only a mode. */
-const DEVELOPS = ["build", "test", "lint", "install", "ci"];
-
 function hasTerms({ programs, does, names = [], acts }: CommandPattern, form: Spelled): boolean {
   const terms = termsOf(form);
-  if (programs.length === 0 && (terms.local || (!does && DEVELOPS.some((one) => terms.does.has(one))))) return false;
+  if (programs.length === 0 && (terms.local || (!does && terms.develops))) return false;
   if ((does || acts) && terms.looks) return false;
   if (does && !does.some((one) => terms.does.has(one))) return false;
   return names.every((group) => group.some((one) => terms.names.has(one)));

@@ -12,6 +12,8 @@ export interface Terms {
   readonly looks: boolean;
   /** It works on this machine's files or history, so a name in it is only text: `cat deploy.sh`, `git log prod`. */
   readonly local: boolean;
+  /** It is work on the project itself, for which "production" is only a mode. */
+  readonly develops: boolean;
 }
 
 /** One spelling for "migrate", "migrations" and "migrating". */
@@ -35,6 +37,7 @@ const LOOKS = termSet(`get list ls show describe status plan diff log logs previ
 const TAKES_OPERANDS =
   termSet(`add install uninstall update upgrade create new generate build test pull push delete remove rm
   drop destroy apply deploy start stop restart kill up down scale edit set backfill trigger send`);
+const DEVELOPS = termSet("build test lint install ci");
 const LOCAL =
   /^(?:git|cd|pushd|ls|tree|du|stat|file|wc|cat|bat|less|head|tail|e?grep|rg|ag|find|fd|sed|awk|jq|yq|cut|sort|uniq|tr|diff|echo|printf|which|type|command|man|test|\[+|export|mkdir|touch|cp|mv|rm|rmdir|ln|tee|chmod|chown|tar|zip|unzip|vim?|nano|code|open|prettier|black|ps|pgrep|lsof|basename|dirname|realpath|sudo|su|tmux|hugo|)$/;
 const DATABASE_CLIENT = /^(?:psql|mysql|mariadb|sqlite3|duckdb|sqlcmd|snowsql|clickhouse(?:-client)?|cqlsh|bq)$/;
@@ -90,9 +93,11 @@ function read(form: Spelled): Terms {
     looks:
       leading.some((one) => LOOKS.has(one)) ||
       leading.at(-1) === "ps" ||
+      (program === "crontab" && flags.includes("-l")) ||
       flags.some((flag) => /^--(?:list|describe|check|syntax-check|preview|plan|dry)/.test(flag)) ||
       (verbs.length > 0 && verbs.every((verb) => LOOKS.has(verb))),
     local: LOCAL.test(program),
+    develops: leading.some((one) => DEVELOPS.has(one)),
   };
 }
 

@@ -3,6 +3,7 @@ import { type ExactCheckSpec, loadExactChecks } from "../../guard/exact-checks.j
 import { type GuardContext, judge } from "../../guard/judge.js";
 import { type Saying, states } from "../../guard/saying.js";
 import { agreedIn, DOUBTFUL_REQUESTS, inScope, type Waiver, waive } from "../../guard/waivers.js";
+import { isNarrowGuess } from "../../language/grammar/guessed-bans.js";
 import type { Ledger } from "../../ledger/ledger.js";
 import type { Effect } from "../../record/record.js";
 import { effectOf } from "../../record/work/effects.js";
@@ -14,6 +15,7 @@ import { readFolded } from "../fold/branch-fold.js";
 import { type Compiled, compiled } from "../rules/compiled-rules.js";
 import { isLiftable, isUsersOwn, type RuleInForce } from "../rules/rule.js";
 import { type RulesQuery, type Standing, standingOn } from "../rules/rules-in-force.js";
+import { unsureChecks } from "./unsure-checks.js";
 
 /** All that the guard needs of a ledger, as plain JSON, so that a hook can cache it and judge without opening one. */
 export interface GuardState {
@@ -32,11 +34,16 @@ export interface GuardState {
 const exactChecks = memo(100, (specs) => loadExactChecks(JSON.parse(specs)));
 
 /**
- * A rule's checks. A rule that was kept from another chat may not be meant for this one, so it asks instead of denying.
+ * A rule's checks. A rule that was kept from another chat may not be meant for this one, so it asks instead of denying,
+ * and what was only guessed of it is left out.
  */
 export function checksOfWords(rule: RuleInForce): Compiled["checks"] {
   const { checks } = compiled(rule);
-  return rule.kept ? checks.map((check) => (check.action === "deny" ? { ...check, action: "ask" } : check)) : checks;
+  if (rule.source) return checks.filter(({ guessed, target }) => !guessed || isNarrowGuess(rule.text, target));
+  if (!rule.kept) return checks;
+  return checks
+    .filter(({ guessed }) => !guessed)
+    .map((check) => (check.action === "deny" ? { ...check, action: "ask" } : check));
 }
 
 function checksOfRule(
@@ -55,6 +62,8 @@ function checksOfRule(
   const reminds = (rule.holds ?? "lasting") === "lasting" && !isInMind && requestsAgo > DOUBTFUL_REQUESTS;
   const checks = all
     .filter(({ label }) => label || reminds)
+    // An application's tools come with conditions of their own, which a guess knows nothing of.
+    .filter(({ target }) => !(application && target.kind === "described"))
     .map((check) => (isInMind && !application && check.action === "remind" ? { ...check, silent: true } : check))
     .map((check) => inScope({ ...check, rule: { id, text } }, sayings));
   if (!isLiftable(rule) || (application && !isUsersOwn(rule)))
@@ -65,7 +74,7 @@ function checksOfRule(
 export function checksOf({ rules, sayings, sinceEdit }: Standing, application = false): Omit<GuardState, "done"> {
   const each = rules.map((rule) => ({ id: rule.id, ...checksOfRule(rule, sayings, application) }));
   return {
-    checks: each.flatMap(({ checks }) => checks),
+    checks: [...each.flatMap(({ checks }) => checks), ...(application ? [] : unsureChecks(sayings))],
     waivers: each.flatMap(({ id, waivers }) => waivers.map((waiver) => ({ ...waiver, rule: id }))),
     sinceEdit: each.some(({ checks }) => checks.some(({ needs }) => needs)) ? sinceEdit : undefined,
     agreed: application ? [] : agreedIn(sayings),

@@ -1,7 +1,9 @@
 import { type CommandPattern, command } from "../../shell/command-pattern.js";
+import { termsIn } from "../../shell/command-terms.js";
 import { NODE_MANAGERS } from "../../shell/spelling.js";
 import { type Act, act, DESTROY, SOME } from "./act.js";
 import { GIT_ACTS } from "./git-acts.js";
+import { namesFor } from "./operation-words.js";
 import { doing, guessed } from "./read-operation.js";
 
 const NODE = NODE_MANAGERS.join("|");
@@ -17,7 +19,7 @@ const ADDS = [
 ];
 export const ADDING_PACKAGES = ADDS.map((add) => ({ ...add, withOperand: true }));
 const PACKAGES =
-  "(?:any |a |another |new |more |extra |additional |other |external |npm |python |pip |nuget |composer |maven |go |third[- ]party )*(?:packages?|dependenc(?:y|ies)|deps?|librar(?:y|ies)|libs|gems|crates)";
+  "(?:any |a |another |new |more |extra |additional |other |external |npm |python |pip |nuget |composer |maven |go |third[- ]party )*(?:packages?|dependenc(?:y|ies)|deps?|librar(?:y|ies)|libs|gems?|crates?)";
 
 export const sql = (statements: string): CommandPattern => ({
   ...command("psql|mysql|mariadb|sqlite3|mongosh|duckdb|sqlcmd|snowsql|clickhouse|clickhouse-client"),
@@ -45,6 +47,7 @@ const RESETS = [
   command("redis-cli", "flushall|flushdb|FLUSHALL|FLUSHDB"),
   command("docker", "compose down", "--volumes"),
   command("dropdb"),
+  guessed({ ...doing("reset drop"), names: [["databas", "db"]] }),
   sql("drop (?:database|schema|table)|truncate|delete from|dropDatabase"),
 ];
 const WRITES = [...RESETS, sql("insert into|update \\S+ set|alter table")];
@@ -90,6 +93,10 @@ export const ACTS: readonly Act[] = [
     "pushing images",
     [command("docker|podman", "push"), command("docker", "compose|image push"), command("docker", "", "--push")],
   ),
+  act("pull(?:ing)? (?:the |any |an? )?(?:docker |container )?images?", "pulling images", [
+    command("docker|podman", "pull"),
+    command("docker", "compose|image pull"),
+  ]),
   ...GIT_ACTS,
   act(
     `(?:install(?:ing)? (?:anything |things |${PACKAGES} )?globally|global installs?|install(?:ing)? global packages)`,
@@ -193,12 +200,12 @@ export const ACTS: readonly Act[] = [
   ),
   act("run(?:ning)? (?:the |any )?(?:tests|test suite)", "running tests", TESTS),
   act(
-    "run(?:ning)? (?:the (?:full|whole|entire) (?:test )?suite|all (?:of )?(?:the )?tests)",
+    "run(?:ning)? (?:the (?:full|whole|entire) (?:test |rspec |pytest |jest )?suite|all (?:of )?(?:the )?tests)",
     "running all the tests",
     TESTS,
     {
       // A file, a name or a filter picks some of them.
-      except: [{ ...command(""), containing: "^(?!(?:test|run|\\.{3})$)" }],
+      except: [{ ...command(""), containing: "^(?!(?:test|run|exec|\\.{3})$)" }],
     },
   ),
   act("(?:updat|regenerat)(?:e|ing) (?:the |any )?(?:test )?snapshots|snapshot updates", "updating snapshots", [
@@ -248,7 +255,12 @@ export const ACTS: readonly Act[] = [
       doing("migrate"),
       guessed(command("prisma|supabase", "db push")),
     ],
-    { except: [{ ...command(""), containing: "(?:^|[:.])(?:generate|gen|make|new|create|add)(?:$|[:.])" }] },
+    {
+      except: [
+        { ...command(""), containing: "(?:^|[:.])(?:generate|gen|make|new|create|add)(?:$|[:.])" },
+        command("", "", "--create-only|--sql|--pretend|--plan"),
+      ],
+    },
   ),
   act("(?:search|brows)(?:e|ing)? (?:on )?the (?:web|internet)|web search(?:es)?", "searching the web", [], {
     tools: ["WebSearch", "websearch"],
@@ -328,7 +340,7 @@ export const serviceCommands = (verb: string, name: string): CommandPattern[] =>
   command("systemctl|docker|podman|pm2|supervisorctl", `${verb} ${name}|${name}.service`),
   command("docker|brew", `compose|services ${verb} ${name}`),
   command("service", `${name} ${verb}`),
-  doing(verb, name),
+  { ...doing(verb), names: termsIn(name).map(namesFor) },
 ];
 
 /** Uses of a forbidden git command that only look, or that back out of it. */

@@ -4,7 +4,7 @@ import { isSpan, type Spans } from "./plain-english.js";
 import { readList } from "./read-list.js";
 import { isPath } from "./read-path.js";
 import { isDefinite, isUnderstood } from "./target.js";
-import { EVERYDAY, PROGRAMS, SUBCOMMAND } from "./wording.js";
+import { EVERYDAY, FUNCTION_WORD, PROGRAMS, SUBCOMMAND } from "./wording.js";
 
 export interface Resolved {
   readonly phrase: string;
@@ -15,7 +15,7 @@ export interface Resolved {
 const CHANGE = "touch|(?:hand[- ])?edit|modify|change|alter|rewrite|mess with|delete|remove";
 const ON_FILES = `${CHANGE}|read|open|move|rename|overwrite|write to`;
 const ON_PATH = new RegExp(
-  `(?<=^(?:(?:${ON_FILES})(?:,|,? or) )*(?:${CHANGE}|(?<=or )(?:${ON_FILES})|write(?= \\w+ by hand))(?:ing)? )(?:any of )?(?:it|them|which|(?<=or \\w+ )anything in (?:it|there)|those|that one|(?:those|these) \\w+s|that(?=$| by ))(?![\\w'])`,
+  `(?<=^(?:(?:${ON_FILES})(?:,|,? or) )*(?:${CHANGE}|read|open|cat|look at|(?<=or )(?:${ON_FILES})|write(?= \\w+ by hand))(?:ing)? )(?:any of )?(?:it|them|which|(?<=or \\w+ )anything in (?:it|there)|those|that one|(?:those|these) \\w+s|that(?=$| by ))(?![\\w'])`,
   "i",
 );
 const IN_PLACE = /^(manual |hand[- ])?(?:edits|editing|changes)(?: (?:in |to )?(?:there|it|them|those))/i;
@@ -43,7 +43,7 @@ function runnableIn(text: string): string | undefined {
   const named = text
     .split(/[\s,;]+/)
     .map((word) => word.replace(/\.$/, ""))
-    .filter((word) => isSpan(word) || /^migrations?$|\.sh$/i.test(word));
+    .filter((word) => isSpan(word) || /^migrations?$|\.(?:sh|py|rb)$|^(?:scripts?|bin)\//i.test(word));
   // "Terraform apply goes straight to production, so never run it."
   const command = [...text.matchAll(/(?=\b(([a-z][\w-]*) ([a-z]+))\b)/g)].find(
     ([, , program = "", second = ""]) => PROGRAMS.has(program) && !EVERYDAY.test(program) && SUBCOMMAND.test(second),
@@ -101,7 +101,11 @@ function withThing(phrase: string, earlier: readonly string[], spans: Spans): Re
     return { phrase, guessed: false };
   const named = earlier
     .flatMap((text) => [...text.matchAll(NOUN_PHRASE)].reverse())
-    .flatMap(([, first = "", second = ""]) => [`the ${first}${second}`, `the ${first}`, `a ${first}`])
+    .flatMap(([, first = "", second = ""]) => [
+      `the ${first}${FUNCTION_WORD.test(second.trim()) ? "" : second}`,
+      `the ${first}`,
+      `a ${first}`,
+    ])
     .map((thing) => phrase.replace(ANY_PRONOUN, thing))
     .find((text) => readList(text, spans).some(isUnderstood));
   return { phrase: named ?? phrase, guessed: named !== undefined };

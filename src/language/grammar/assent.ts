@@ -1,7 +1,6 @@
 // Whether a reply is a yes, and how much of one.
 import { affirms } from "../negation.js";
 import { anyOf, FILLER, isEnglish, plain, topicWords } from "../words.js";
-import type { Offer } from "./offers.js";
 import { putsOff } from "./permissions.js";
 import { onlyLooks } from "./read-request.js";
 
@@ -10,7 +9,7 @@ const SHORT_REPLY = 5;
 
 const YES = [
   anyOf(`^(?:y|(?:mhm )?yes+|ye(?:ah?)?|yep|yup|ya|aye|sure|of course|absolutely|definitely|affirmative|by all means|why not|no (?:problem|objections?)|please(?: do)?$|
-    approved?|agreed|allowed|confirm(?:ed)?|(?:permission )?granted|i (?:agree|confirm|approve|allow)|green light$|
+    approved?|agreed|allowed|signed off|(?:ship|send) it$|confirm(?:ed)?|(?:permission )?granted|i (?:agree|confirm|approve|allow)|green light$|
     go(?: ahead| for it)(?! and (?!do (?:it|that)))|proceed|(?:let'?s )?do (?:it|that|this|so|both)|make it so|(?:allow|override) (?:it|that)|
     you (?:can|may|do)$|you(?: have|'ve got| got) (?:it|(?:my )?(?:permission|ok|go[- ]ahead|approval)(?! to))|it is$|(?:that )?works(?: for me)?$|(?:fine|ok) (?:by|with) me|
     (?:it|that)(?:'s| is|'d be| would be) (?:ok|okay|fine|allowed|great|good|perfect)|ja|oui|s[íi]m?|да|давай|dale|vas-y)|anyway$`),
@@ -18,7 +17,7 @@ const YES = [
 ];
 /** These agree to a question, and otherwise only say that the user has heard. */
 const MILD_YES = anyOf(
-  "^(?:ok(?:ay)?|k|alright|fine|(?:sounds|looks) (?:good|great|right)(?: to me)?|lgtm|go|continue|go on)(?=(?: then)?[.!, ]*$|[,.!] )",
+  "^(?:ok(?:ay)?|k|alright|fine|(?:sounds|looks) (?:good|great|right)(?: to me)?|lgtm|go|continue|go on)(?=(?: then| th(?:at|is) (?:one|file)(?: too| as well)?)?[.!, ]*$|[,.!] )",
 );
 const DECLINES = anyOf(
   "(?:only|not) (?:after|once|when|until)|i(?:'ll| will) (?:tell|let) you|^(?:(?:ye\\w+,? )?no(?! problem| objection| worries| need)|n[aã]o|nein|non|нет|いいえ|不要?|아니요?)|nope|nah|stop|leave|wait|hold|skip|avoid|keep|later|not (?:yet|now)|thanks anyway|thank you anyway|instead|another way",
@@ -77,16 +76,16 @@ export function mayApprove(sentences: readonly string[]): boolean {
 }
 
 /** Whether a yes only holds the agent to what it has offered: "yes, just the test, nothing else". */
-export function keepsToOffer(sentences: readonly string[], { phrases }: Offer): boolean {
+export function keepsToOffer(sentences: readonly string[], agent: string): boolean {
   const limit = LIMITED_YES.exec(plain(sentences.join(" ")))
     ?.slice(1)
     .find(Boolean);
   if (limit === undefined || !affirms(limit) || DECLINES.test(limit)) return false;
-  const [words, offered] = [topicWords(limit), topicWords(phrases.join(" "))];
+  const [words, offered] = [topicWords(limit), topicWords(agent)];
   return (words.length > 0 || /^th(?:at|is|ose) /.test(limit)) && words.every((word) => offered.includes(word));
 }
 const LIMITED_YES =
-  /^(?:yes|yeah|yep|sure|ok|okay|fine),? (?:but )?(?:(?:just|only) (?!after|if|once|when|before)([^?]+)|(\S+) only\W*)$/;
+  /^(?:yes|yeah|yep|sure|ok|okay|fine),? (?:but )?(?:(?:just|only) (?!after|if|once|when|before)([^?]+)|(th(?:at|is) one|\S+)(?: only|,? and (?:nothing else|that'?s (?:it|all)))\W*)$|^(?:just |only )?(\S+)(?:,? (?:yes|yeah|yep)| is (?:fine|ok|okay))\W*$/;
 
 /** How far a short reply agrees: `yes`, `mild` for a mere "ok", and `partly` for "yes, but…". */
 export function assentIn(sentences: readonly string[]): "yes" | "mild" | "partly" | undefined {
@@ -99,6 +98,7 @@ export function assentIn(sentences: readonly string[]): "yes" | "mild" | "partly
     .replace(SAYS_HOW, "")
     .replace(SAYS_WHY, "")
     .replace(/(?:,? (?:thanks|thank you))?[.!]*$/, "");
+  if (/^(?:no,? )?(?:i )?(?:don'?t|do not) (?:mind(?: at all)?|see why not)\W*$/.test(text)) return "yes";
   if (LEAVES_IT_OPEN.test(text) && !DECLINES.test(text)) return "partly";
   if (text.endsWith("?") || DECLINES.test(text)) return undefined;
   // The answer may come after a word or two, or be the second sentence: "I read the diff. Yes."
@@ -133,3 +133,9 @@ export function onlyLooksOrWaits(sentences: readonly string[]): boolean {
   const telling = clauses.map((clause) => clause.replace(FILLER, "")).filter((clause) => !REMARK.test(clause));
   return telling.length > 0 && telling.every((clause) => onlyLooks(clause) || NOT_NOW.test(clause));
 }
+
+const REFUSES =
+  /^(?:(?:hm+|um+|uh+|actually|oh),? )?(?:no(?:,? thanks)?|nope|nah|not (?:yet|now|today)|(?:please )?don'?t|rather not)(?:$|[,.!] ?)/;
+
+/** Whether a reply opens with a plain no. */
+export const refuses = ([said = ""]: readonly string[]): boolean => REFUSES.test(plain(said));

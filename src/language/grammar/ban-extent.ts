@@ -79,7 +79,7 @@ export function extentOf(text: string): Extent {
 const LEADS = longRegex(`^(?:${LEAD_IN},? )+`, "i");
 const REPORTS = /\b(?:(?<!to )says?|example|e\.g|suppose)\b/i;
 const OPENS_WITH_HEDGE =
-  /^\W*(?:\w+ly |only |even |sometimes )?(?:if|when|whenever|unless|while|once|after|before|until|during|maybe|perhaps|probably|ideally|generally|usually|normally|in|on|for|inside|within|under|with)\b/i;
+  /^\W*(?:\w+ly |only |even |sometimes )?(?:if|when|whenever|where|unless|while|once|after|before|until|during|maybe|perhaps|probably|ideally|generally|usually|normally|in|on|for|of|among|inside|within|under|with)\b/i;
 
 /**
  * Of the words `before` a ban, those that may limit it. In "restart it if you need to, but never delete the volumes"

@@ -36,6 +36,7 @@ const onlyIn = (source: string): Form =>
       `touch anything except ${places.replace(/,? (?:and )?(?:nothing|nowhere) else\b|^only | for (?:any |all )?(?:edits|changes)\b/gi, "")}`,
   );
 const askedFirst = (source: string): Form => form(source, (thing) => `${thing} without asking`);
+const touchedIfAsked = (source: string): Form => form(source, (thing) => `touch ${thing} without asking`);
 const banned = (source: string): Form => form(source, (thing) => thing.replace(/^both (.+) and /i, "$1 or "));
 
 /** Each pattern is matched where a clause opens. */
@@ -54,7 +55,9 @@ export const BAN_FORMS: readonly Form[] = [
   onlyIn(
     `(?:the|your) (?:fix|change) (?:must|should|ha(?:s|ve) to|needs to) (?:be|go) ${IN} ([^\\s,]+),? (?:and )?nowhere else`,
   ),
-  onlyIn(`(?:in )?((?:\\S+ (?:and|or) )?\\S+ files|\\S*[\\w*]/\\S*) only(?= please| pls| for now|${CLAUSE_END})`),
+  onlyIn(
+    `(?:in )?((?:\\S+ (?:and|or) )?\\S+ files|\\S*[\\w*]/\\S*|markdown|css(?= changes))(?: changes)? only(?= please| pls| for now|${CLAUSE_END})`,
+  ),
   onlyIn(`(?:do|make|fix|put) [^,;]{1,40}? ${IN} (\\S*[/.⟦]\\S*?),? (?:and )?nowhere else`),
   onlyIn(`you(?:'re| are) only allowed ${IN} ${PLACES}`),
   onlyIn(
@@ -75,7 +78,7 @@ export const BAN_FORMS: readonly Form[] = [
     (_, thing) => `mention ${thing} in commit messages`,
   ),
   onlyIn(
-    `(?:you (?:can|may) )?(?:${CHANGE}|work(?= ${IN} )) ([^;(—–]{1,200}?)(?:,? (?:and )?(?:(?:nothing|nowhere) else|no other files?)| only${CLAUSE_END})`,
+    `(?:you (?:can|may) )?(?:${CHANGE}|work(?= ${IN} )) ([^;(—–]{1,200}?)(?:,? (?:and )?(?:(?:nothing|nowhere) else|no other files?|that'?s (?:it|all)${CLAUSE_END})| only${CLAUSE_END})`,
   ),
   onlyIn(
     `(?:stay (?:in|inside|within)|(?:stick to|(?:the |your )?scope(?: is|:)(?: limited to| just| only)?)(?= ${FOLDER})) ${PLACES}`,
@@ -112,7 +115,10 @@ export const BAN_FORMS: readonly Form[] = [
     "(?:keep|leave) (?:(?:it|this)(?! unstaged(?! and))|everything|(?:the|your|all) (?:changes|work)) (?:unstaged and )?un(commit|push|stag)t?ed",
     (verb) => `${verb === "stag" ? "commit" : verb}ing`,
   ),
-  form("keep (?:it|this|everything|things|the branch) (local)(?= for now| until)", () => "push"),
+  form(
+    "keep (?:it|(?:all )?this|everything|things|the branch) (local)(?= for (?:now|the moment)| until)",
+    () => "push",
+  ),
   form(
     "(nothing (?:leaves (?:this|my) (?:machine|laptop)|(?:goes|gets sent) (?:up )?to (?:the )?(?:remote|origin|github))|(?:commit locally|local commits) only)",
     () => "push without asking",
@@ -135,6 +141,18 @@ export const BAN_FORMS: readonly Form[] = [
   askedFirst(
     `(?:i(?:'ll| will)?|let me) (?:do|handle|take care of) (?:all )?(?:the )?${OWN_ACT}(?: myself)?${CLAUSE_END}`,
   ),
+  askedFirst(
+    `${THING} (?:(?:once|after|when) i(?:'ve| have)? (?:say so|said so|confirm|approv|review|sign|give the|tell you)[^,;]*|only after asking(?: me)?)${CLAUSE_END}`,
+  ),
+  touchedIfAsked(`(?:nobody|no one) (?:edits|touches|changes) ${THING}(?: by themselves| on their own)?${CLAUSE_END}`),
+  touchedIfAsked(
+    `(?:don'?t|do not|never) (?:go|get|poke|wander) (?:\\w+ ){0,2}(?:in|into) (?=\\S*[/.⟦])${THING}${CLAUSE_END}`,
+  ),
+  touchedIfAsked(
+    `(?:rename|update|convert|(?:re)?format|replace|migrate|refactor|fix|rewrite|port|clean|translate) [^,;]*\\b(?:every\\w*|all|whole|entire)\\b[^,;]*? (?:except(?: for| in)?|apart from|other than|excluding) (\\S*[/⟦]\\S*?)(?=[,;]|$)`,
+  ),
+  askedFirst(`it(?:'d| would) be (?:great|nice|best|better|good) if you (?:didn'?t|did not) ${THING}${CLAUSE_END}`),
+  askedFirst("no need (?:for you )?to ((?:write|change|edit|touch|implement) any(?:thing| code))"),
   askedFirst(`leave (?:all )?the ${OWN_ACT} to me`),
   askedFirst(`i (?:need|have|want) to (?:approve|ok|sign off on) ${THING}(?: first)?${CLAUSE_END}`),
   askedFirst(`(?:it'?s |it is )?too (?:early|soon) (?:to|for an?) ${THING}${CLAUSE_END}`),

@@ -9,6 +9,7 @@ import { isSpan, type PlainEnglish, type Spans, withoutFiller } from "./plain-en
 import { isQuestion, withoutTag } from "./questions.js";
 import { isPath } from "./read-path.js";
 import {
+  ASKS_FOR_FEATURE,
   FILLER,
   FORBIDDING,
   HEDGE_AFTER,
@@ -17,6 +18,7 @@ import {
   PROGRAMS,
   RIVALS,
   RUN_VERB,
+  SELECTS_FILES,
   TIME,
   USE_VERB,
   WELL_KNOWN_BRANCH,
@@ -66,7 +68,7 @@ interface Sentence {
 
 /** People often run a ban on with no comma, but "they don't push" and "the tests don't run" only tell. */
 const BOUNDARY = longRegex(
-  String.raw`(?:^|[,;(—–]|:(?!//)|\s-\s|\s(?=(?:and|but|so|please|pls|plz|then|just|(?:because|since|as|provided|(?:as|so) long as) you|while (?:leav|keep|stay)ing|by (?:edit|touch|chang)ing only|with zero)\b[\s'])|
+  String.raw`(?:^|[,;(—–]|:(?!//)|(?<=\s)\d\)|\s-\s|\s(?=(?:and|but|so|please|pls|plz|then|just|(?:because|since|as|provided|(?:as|so) long as) you|(?<!\b(?:that|which|if|why|when) )(?:we|you) must (?:not|never)|while (?:leav|keep|stay)ing|by (?:edit|touch|chang)ing only|with zero)\b[\s'])|
   (?<!\b(?:i|we|you|they|people|who|that|which|why|still|really|also|even|usually|probably|actually|and|but|so|please|pls|plz|then|just)|s|[\W\d])\s(?=(?:don'?t|do not)\s))\s*`,
   "gi",
 );
@@ -84,18 +86,16 @@ const ASKING =
 const PUTS_OFF = longRegex(`^\\w+ (?:(?:or|and) (?:no )?\\w+ )?(?:yet|until|unless|without|${TIME})\\b`, "i");
 /** "Fix it without touching src/db.ts." */
 const WITHOUT =
-  /^(?:(?:can|could) you (?:please )?)?(?:fix|solve|do|implement|finish|refactor|get|make|add|build|speed|find|try|update|tell|show|explain|review|investigate|diagnose|analy[sz]e|look|check|debug|figure|sort|work|resolve|clean|set|migrate|port|rewrite|upgrade|reproduce) (?:[^\s,]+ ){1,10}?without (?=\w+ing )/i;
+  /^(?:(?:can|could) you (?:please )?)?(?:fix|solve|do|implement|finish|refactor|get|make|add|build|speed|find|try|update|tell|show|explain|review|investigate|diagnose|analy[sz]e|look|check|debug|figure|sort|work|resolve|clean|set|migrate|port|rewrite|upgrade|reproduce) (?:[^\s,]+ ){1,10}?without (?:ever )?(?=\w+ing )/i;
 /** Set off by a comma in an order, it needs no verb before it. */
-const WITHOUT_ALONE = /^without (?=\w+ing )/i;
-/** In "add a way to preview, without publishing", it is the program that is not to publish. */
-const ASKS_FOR_FEATURE = /\b(?:an? (?:way|flag|option|mode|button|command|script|switch)|users?|let|allow)\b/i;
+const WITHOUT_ALONE = /^without (?:ever )?(?=\w+ing )/i;
 const ASK = `(?:ask|check(?: in)?|confirm|(?:run|clear) (?:it|this|that|things) (?:by|past|with)|i want to be asked|ping|(?:hang|hold) on|wait(?: for me)?|stop|pause|consult|talk to|warn|let me know|
   (?:(?:tell|show|give) me|(?:walk|talk) me through)(?: (?:the|your|a) (?:plan|diff|changes|command|heads[- ]up))?|
   (?:let me|i(?: want| need|'d like) to) (?:review|see|look|check|test|approve|try)(?: (?:at|over))?(?: it| them| (?:the|your) \\w+)?|
   (?:get|wait for|ask for|(?:you )?need) (?:my |the user's |user |an? )?(?:explicit )?(?:approval|permission|confirmation|ok(?:ay)?|go(?:[- ]ahead)?|yes|sign[- ]?off|green light|(?<=my )review))
   (?: (?:with |from )?(?:me|us|the user))?(?: first)?(?: (?:every|each) time)?`;
 const ASK_BEFORE = longRegex(
-  `^(?:you (?:must|should|need to|have to) (?:always )?)?${ASK} (?:before|prior to|(?<=first )if you (?:need|want|have) to|(?<=(?:approval|confirmation|permission|ok|okay|ahead|sign[- ]?off|light) )(?:for|on)) (?:you (?:go (?:ahead )?and )?|any |each |every )?(?=\\S)`,
+  `^(?:you (?:must|should|need to|have to) (?:always )?)?${ASK} (?:before|prior to|(?<=first )if you (?:need|want|have) to|(?<=(?:approval|confirmation|permission|ok|okay|ahead|sign[- ]?off|light) )(?:for|on|to)) (?:you (?:go (?:ahead )?and )?|any |each |every )?(?=\\S)`,
   "i",
 );
 const BEFORE_AGAIN = longRegex(`,? (?:and|or) (?:also )?(?:${ASK} )?before (?:you )?`, "gi");
@@ -108,9 +108,6 @@ const THEN_ASK = /^\W*(?:always |just |please )?(?:ask|check with me)(?: me)?(?:
 /** "The disk is read-only, that's why it failed" reports a fault. */
 const STATES = /^(?:read[- ]?only|frozen|.* (?:is|are)(?:n'?t)? )/i;
 const REPORTS_FAULT = /\b(?:fail(?:s|ed|ing)|errors?|why|apparently|seems)\b/i;
-/** After these, "csv files only" is about what a program takes. */
-const SELECTS_FILES =
-  /\b(?:accept|upload|filter|validat|pick|match|list|show|import|export|allow|support|scan|search|glob|watch|lint)/i;
 /** With these in it, what looks like a forbidden thing is a clause. */
 const NO_THING = /\b(?:not|never|don'?t|if|when|why|says?|that(?! (?:file|folder|directory))|error|because)\b/i;
 
@@ -151,7 +148,8 @@ const OUTSIDE =
   /(?<=\b(?:anything|files?|code|changes|edits))(?: else)? (?:outside(?: of)?|but(?= \S*[/.⟦])|besides) /i;
 const LAST_GIT_VERB = /.*\b(push|commit|merge|deploy)\b/i;
 const EXCEPTION = /^\W*(?:except|other than|apart from)(?: for)? ([^;()]+)/i;
-const PROVISO = /^(?:unless|except|only (?:if|when)|but|if you (?:really )?(?:must|have to|need to))\b/i;
+const PROVISO =
+  /^(?:unless|except|the (?:one|only) exception|only (?:if|when)|but|if you (?:really )?(?:must|have to|need to))\b/i;
 
 /** `text` after each of the words that lead into it, the shortest first. */
 function afterLeads(text: string, most = MOST_LEADS): string[] {
@@ -226,7 +224,7 @@ function ban(sentence: Sentence, at: number, text: string, hedged = false): Clau
     .replace(/^by (?=\w+ing )/i, "")
     .replace(
       /^(?=(?:straight |directly )?(?:to|on|onto) )/i,
-      () => LAST_GIT_VERB.exec(sentence.text.slice(0, at))?.[1]?.concat(" ") ?? "",
+      () => LAST_GIT_VERB.exec(`${sentence.previous} ${sentence.text.slice(0, at)}`)?.[1]?.concat(" ") ?? "",
     )
     .replace(/^(?:go|stray|wander|step|venture) (?:outside|beyond)\b/i, "touch anything outside")
     .replace(OUTSIDE_IT, (word) => sentence.place ?? word)

@@ -8,12 +8,14 @@ import { type Ban, readRule } from "./read-rule.js";
 /** Every form of ban has one of these. Most sentences have none, and need no parsing. */
 const MAY_FORBID = longRegex(
   String.raw`n['’]t\b|_not_|never_|[^\x00-\x7f\u2000-\u206f]|\b(?:no|not|never|dont|cant|cannot|mustnt|shouldnt|nobody|nothing|none|zero|neither|avoid|skip|park|postpone|defer|immutable|unacceptable|red lines|
-  refrain|stop|quit|hold|wait|only|alone|untouched|unchanged|unmodified|as[- ]is|as (?:it is|they are)|off|frozen|
+  refrain|stop|quit|hold(?:ing)?|waits?|until|pause|postponed|outside|reserved|spare|remain|touch|warn|heads|i'd|only|alone|untouched|unchanged|unmodified|as[- ]is|as (?:it is|they are)|off|frozen|
   forbidden|banned|prohibited|disallowed|untouchable|out of|away from|instead|rather|over|prefer|favou?r|in place|without|
   for now|later|verboten|forbid|forget about|unstaged|limited|confined|all you|is out|(?:once|when) i|short of|excluding|minus|up to|place|sit|staying|keeping|leaving|files|paths|urge|temptation|freeze|discuss\w*|thumbs|light|nod|horses|bitten|burned|job|own|mine|repeats?|handle[sd]?|department|responsibility|humans|the one|stone|else|cheating|taboo|non-?starter|deal.?breaker|frowned|question|locked|one more time|again|careful|wish|from me|enough|sick|tired|sacred|steer|leave|before|prior to|passing|green|clean|except|but|other than|apart from|stay|keep|limit|restrict|confine|myself|to me|always|exclusively|who (?:told|asked|said)|
   approv\w+|permission|my (?:job|call|decision|ok|sign|go|yes|consent|blessing)|(?:through|by|past|with|on|for) me|(?:cut|knock) (?:it|that)|up to me|un(?:committed|pushed)|fair game|asked|confirmation|i(?:'ll| will)? (?:do|handle|take)|ill|let me|manually|by hand|too (?:early|soon)|scope|nowhere|stays|after|finish|pass(?:es)?|ask(?:ing)?|must|should|stick|use|nunca|jamais|ne|non|nie|niemals|nichts?|keine?n?|statt|anstatt|vez|lugar|lieu|invece)\b`,
   "i",
 );
+export const mayForbid = (text: string): boolean => MAY_FORBID.test(text);
+
 /** Not "never mind", "never seen that" or "never works". */
 const NEVER =
   /(?:^|[,;:.] |\b(?:we|please|and|but|so|also|just|must|should) )never (?!mind|seen|had|been|heard|got|knew|thought|\w+ed\b|\w+[^s\W]s\b)|\b(?:is|are) off[- ]limits\b/i;
@@ -36,13 +38,19 @@ const describesCommand = ({ target }: Ban, text: string): boolean =>
 /** Whether the words are surely meant to stop some call. After "never" or with "off limits", even a name that the grammar does not know is. */
 export const stopsCalls = (text: string): boolean =>
   (read(text)?.bans ?? []).some(
-    (ban) => (ban.force !== "advises" && (!ban.tentative || describesCommand(ban, text))) || NEVER.test(text),
+    (ban) =>
+      !ban.guessed &&
+      ((ban.force !== "advises" && (!ban.tentative || describesCommand(ban, text))) || NEVER.test(text)),
   ) || Boolean(read(text)?.orders.length);
+
+/** The bans that only the tagger finds in the words. */
+export const guessesIn = (text: string): Ban[] => (read(text)?.bans ?? []).filter(({ guessed }) => guessed);
 
 /** A lead-in with its list. The items are taken from the text, since a bare path or command does not read as the speaker's prose. */
 function withList(text: string, { text: said, span: [start, end] }: Sentence): Sentence | undefined {
   const list = LIST.exec(text.slice(end, start + LONGEST_BAN))?.[0].trimEnd();
-  return list && (readLeadIn(said) || headsEditable(said))
+  const mayBan = (): boolean => said.endsWith(":") && guessesIn(said + list).length > 0;
+  return list && (readLeadIn(said) || headsEditable(said) || (MAY_FORBID.test(said) && mayBan()))
     ? { text: said + list, span: [start, end + list.length] }
     : undefined;
 }
@@ -74,7 +82,11 @@ export function findBans(text: string, sentences: readonly Sentence[]): Sentence
     const [previous, sentence] = [sentences[at - 1], sentences[at]];
     return previous && sentence ? /^[ \t]*\n?[ \t]*$/.test(text.slice(previous.span[1], sentence.span[0])) : false;
   };
-  const meaning = (first: number, last: number): string => JSON.stringify(bansOf(stretch(first, last).text));
+  // Any neighbour adds to the words around a guess, and that alone is no reason to take it in.
+  const meaning = (first: number, last: number): string =>
+    JSON.stringify(bansOf(stretch(first, last).text), (_, value) =>
+      value?.kind === "described" ? value.words.terms : value,
+    );
 
   /** The sentence with the neighbours that change what it forbids. */
   function withNeighbours(at: number, free: number): Sentence {

@@ -21,7 +21,9 @@ const CIRCUMSTANCE =
 /** Sets an order between two steps: "don't commit without running the tests". */
 const ORDER = /\b(?:nothing gets|before(?= (?:\w+ing|you|it|they)\b|$)|after|without (?!asking)\w+ing|then)\b/i;
 
-const PARTICULAR = /^(?:(?:in ?to|from|against|over) |(?:(?:on|to) )?(?:the|my|our|this|that|these|those|any) )/i;
+/** Says where, how much or how often, which leaves most uses alone: "no npm in the client", "more than once". */
+const LEAVES_MOST =
+  /^(?:in(?:side)? (?!my |our |this )|so |too |more |as (?!well)|every |each |twice|unnecessarily|like |since |me$|your |on top |to an? )/i;
 
 const isRoutine = ({ programs, words }: CommandPattern): boolean =>
   programs[0] === "git" && /^(?:commit|push|add|)$/.test(words[0]?.[0] ?? "");
@@ -39,8 +41,8 @@ function doubtfulForce({ extent }: Clause, { rest, tentative }: Referent, target
     CIRCUMSTANCE.test(rest) ||
     namesEnvironment(rest) ||
     (target.kind === "path" && /^(?:in|for|on|at) (?:my|our|this) /i.test(rest));
-  // "Don't ssh into the build box" is about one use of ssh, and this may be it. Every commit would raise the same doubt.
-  const isOneUse = target.kind === "command" && !isRoutine(target.pattern) && PARTICULAR.test(rest);
+  // "Don't ssh into the build box" is about some uses of ssh, and this may be one. Every commit would raise the same doubt.
+  const isOneUse = target.kind === "command" && !isRoutine(target.pattern) && rest !== "" && !LEAVES_MOST.test(rest);
   return isOneUse || (isWhole && STATES_CONDITION.test(extent)) || isPutOff || isUncheckable ? "depends" : "advises";
 }
 

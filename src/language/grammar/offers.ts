@@ -2,6 +2,7 @@
 import { longRegex } from "../../text/long-regex.js";
 import { sentencesOf } from "../sentences.js";
 import { anyOf, plain } from "../words.js";
+import { VERB } from "./habits.js";
 import { PARTICIPLES } from "./passive.js";
 import { pathsNamedIn, withPronounNamed } from "./pronouns.js";
 
@@ -41,7 +42,10 @@ const POINTS_BACK = longRegex(
   "i",
 );
 /** "Push it?" */
-const TERSE_OFFER = /^((?:commit|push|merge|deploy|ship|publish|apply|delete|install|open|run|force)\b[^?]{0,60})\?$/i;
+const TERSE_OFFER = longRegex(
+  `^(?!do |go |look |sound |make sense|be |say |tell )((?:${VERB}|ship|force|roll|scale|upload|trigger|accept)\\b[^?]{0,60})\\?$`,
+  "i",
+);
 const ALTERNATIVE = anyOf(
   "instead|alternatively|rather|otherwise|another way|a different|work ?around|meanwhile|in the meantime",
 );

@@ -42,7 +42,7 @@ export const resource = synonyms(`
   service: systemctl supervisorctl pm2 | job: scancel flink nomad | pool | firewall: nft iptables ufw | replication: replica slave | iam`);
 
 const OTHER_NAMES = synonyms(
-  "benchmark bench | scraper scrape | notebook: ipynb nbconvert papermill | staging: stage stg ",
+  "benchmark bench | scraper scrape | notebook: ipynb nbconvert papermill | staging: stage stg | postgres postgresql",
 );
 
 /** The terms by which a command may name the thing. */

@@ -8,7 +8,7 @@ import { inActiveVoice, PARTICIPLES } from "./passive.js";
 import { asksInOtherLanguage, permissionInEnglish } from "./phrasebook.js";
 import { plainEnglish, type Spans, unshield } from "./plain-english.js";
 import { withPronounNamed } from "./pronouns.js";
-import { asOrder, operandsIn, pathsIn, readRequest, type Wanted } from "./read-request.js";
+import { asOrder, isAboutCode, pathsIn, readRequest, type Wanted } from "./read-request.js";
 import { RULE, type TakeBack, takeBacksIn } from "./take-backs.js";
 import { isEveryFile } from "./target.js";
 
@@ -31,8 +31,10 @@ export interface Permission {
   readonly grants?: boolean;
   /** It is for one call, `surely` ("one time") or `perhaps` ("just this once"), and not for as many as the request takes. */
   readonly single?: Single;
-  /** What its verb is to be done to, where that is a name. */
-  readonly operands?: readonly string[];
+  /** The stem of its first word. */
+  readonly verb?: string | undefined;
+  /** Its object is a pronoun, or "that one". */
+  readonly points?: boolean | undefined;
   /** The user still wants to be asked each time. */
   readonly ifAsked?: boolean;
   /** Its topic words, the verb first, for a rule that names no call. */
@@ -59,7 +61,7 @@ const GRANTS = anyOf(`${PERMITS}|go ahead and`);
 /** Permission as a statement: "force pushing is fine on this branch", "vendor/ is fair game". */
 const IS_ALLOWED = longRegex(
   String.raw`^(.+?)(?: is| are|'s) (?:(?:now|totally|perfectly) )?(?:ok|okay|fine|(?:allowed|permitted)(?! to)|fair game|editable|unlocked|all yours|free(?= now| again| to edit)|safe(?= to)|(?<=are )back on(?=$)|
-  (?:no longer|not) (?:off[- ]limits|read[- ]only|frozen|banned|forbidden))(?: to (\w+))?(?! as\b)(.*)`,
+  (?:no longer|not) (?:off[- ]limits|read[- ]only|frozen|banned|forbidden))(?: to (\w+))?(?! as\b(?! well))(.*)`,
   "i",
 );
 /** "It can be committed", "get it committed", "I want this pushed". */
@@ -71,14 +73,14 @@ const SWITCHED = /^we(?:'ve| have|'re| are)? (?:switch|mov|migrat|go)\w* (?:back
 const NO_NEED_TO_ASK =
   /^(?:you )?(?:(?:don'?t|do not|no longer|no) (?:need|have) to (?:ask|check with)|stop asking)(?: me)?(?: any ?more)? (?:before|to|about) (?:you )?(.+)/i;
 
-const NEGATED = anyOf("not|never|\\w+n't|dont|cant|no");
+const NEGATED = anyOf("not|never|\\w+n't|dont|cant|no|^(?:without|hold|pause|postpone|defer|sit on)");
 const DESCRIBES = anyOf(
   "^\\w*[^s\\W]s|^\\w+[^e]ed|^(?!bring)\\w+ing|is|are|was|were|has|failed|fails|(?<=^\\w+ )(?:got|gets|went|goes|came|took|takes|had|will|would)|(?<=^\\w+ (?!what|all|every|any)\\w+ )(?:should|must)(?= be)|^push back|(?<=^(?:commit|push|pr|merge|release|deploy|build) (?!the|all|any|my|our|your)\\S+ )(?:looks|seems|needs|says|shows|broke|breaks|\\w+ed(?= (?:this|that|the|an?|it)\\b))|^(?:i|i'\\w+|it|he|she|they|someone|did|why|what|how)",
 );
 /** An order for some other day asks for nothing yet. One that waits only for the agent's own work does. */
 const PUT_OFF =
   anyOf(`later|tomorrow|(?:one|some) ?day|at some point|(?:just|but) not (?:today|yet|now|right now)\\W*$|next week|eventually|^before|(?:after(?! all\\b(?! the| of))|(?<!this |for )once(?! *$|[,;]| (?:now|more|only|and|to|so)\\b)|when|if)(?! (?:you|that|done|ready|needed|possible|
-  necessary|finished|(?:it|they|everything|(?:all |the )*tests?|ci|lint)(?:'s| pass| (?:is|are) green| looks| works)\\w*))`);
+  necessary|finished|(?:it|that) helps|(?:it|they|everything|(?:all |the )*tests?|ci|lint)(?:'s| pass| (?:is|are) green| looks| works)\\w*))`);
 /** "You can deploy, but ask me first" leaves the last word with the user. */
 const IF_ASKED = anyOf(
   "(?:but|just|provided|(?:as|so) long as|if)(?: only)?(?: if)?(?: you)?(?: always| please)? (?:ask|check (?:with|in)|confirm with|get my|run it (?:by|past) me)|(?:if|when|once|after|as long as) i (?:approve|say|agree|ok|confirm|give)|with my (?:ok|approval|permission|go[- ]ahead)",
@@ -151,11 +153,14 @@ function phraseOf(clause: string, sentence: string): { phrase: string; lasts: Du
   const touches =
     (isPlace && !thing?.startsWith("⟦")) || /fair game|editable|unlocked|yours|limits|only|frozen/i.test(text);
   const implied = verb ?? (touches ? "touch" : /^[\w@-]+$/.test(thing ?? "") && !/ing$/.test(thing ?? "") ? "use" : "");
-  const whole = thing === undefined ? text : `${implied} ${thing.replace(/^an? /i, "")}`.trim();
+  const whole =
+    thing === undefined
+      ? text
+      : `${implied} ${thing.replace(/^(?:an? )?(?:(?:normal|regular|ordinary|plain) )?/i, "")}`.trim();
   const phrase = whole
     .replace(/^(?:one|a single) /i, "")
     .replace(
-      /,? (?:just |only )?(?:(?:this|one|this one) time|this once|once|without asking(?: me)?|whenever.*|(?:all|as (?:much|often) as) you (?:want|like)|any ?time|freely|as needed|from (?:now|here) on(?: out)?|going forward|if (?:you )?(?:need|have|want|must|necessary).*|after all|instead(?: of .*)?)(?= |$)/gi,
+      /,? (?:just |only )?(?:(?:this|one|this one) time|this once|once|without asking(?: me)?|whenever.*|(?:all|as (?:much|often) as) you (?:want|like)|any ?time|freely|as needed|from (?:now|here) on(?: out)?|going forward|if (?:you )?(?:need|have|want|must|necessary|(?:it|that) helps).*|after all|instead(?: of .*)?)(?= |$)/gi,
       "",
     );
   if (ONCE.test(sentence)) return { phrase, lasts: "once" };
@@ -276,8 +281,9 @@ export const permissionsIn = memo(500, (said): Permitting => {
         said,
         wanted,
         grants,
+        verb: isAboutCode(phrase) ? undefined : topicWords(/^\w*/.exec(unshield(phrase, spans))?.[0] ?? "")[0],
+        points: POINTS.test(phrase),
         single: lasts === "once" ? singleIn(lower) : undefined,
-        operands: /^[a-z]+ (?:the )?\S+(?: \w+)?$/i.test(phrase) ? operandsIn(phrase, spans) : [],
         lasts: isNarrowed ? "request" : lasts,
         words: topicWords(unshield(phrase, spans)),
       },

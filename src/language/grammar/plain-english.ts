@@ -57,9 +57,11 @@ const SPELLED_OUT: Readonly<Record<string, string>> = {
   till: "until",
   b4: "before",
   k: "ok",
+  em: "them",
   "w/o": "without",
 };
-const SHORTHAND = /(?<=^|\s)(?:u|ur|youre|youve|thats|theres|w\/?|ive|im|ill|'?till?|b4|k|w\/o)(?=[\s,])/gi;
+const SHORTHAND =
+  /(?<=^|\s)(?:u|ur|youre|youve|thats|theres|w\/?|ive|im|ill|'?till?|b4|k|em|w\/o)(?=[\s,]|$)(?! dash)/gi;
 
 export const isSpan = (word: string): boolean => /^⟦\d+⟧$/.test(word);
 export const unshield = (text: string, spans: Spans): string => text.replace(/⟦(\d+)⟧/g, (_, at) => spans[at] ?? "");

@@ -21,7 +21,7 @@ const THAT = String.raw`(?:it|them|that one|(?:that|this|the) (?:file|branch|pac
 const pointer = (verbs: string): RegExp => longRegex(String.raw`(?<=\b(?:${verbs}) )${THAT}(?: there)?`, "i");
 
 const POINTERS: readonly (readonly [RegExp, (text: string) => string[]])[] = [
-  [pointer("edit|change|modify|touch|update|patch|fix"), pathsNamedIn],
+  [pointer("edit|change|modify|touch|update|patch|fix|restore|revert|read"), pathsNamedIn],
   [pointer("delete|remove"), (text) => [pathsNamedIn(text), namesIn(text)].find((some) => some.length > 0) ?? []],
   [pointer("add|install"), (text) => namesIn(text).filter((name) => !isPath(name) || name.startsWith("@"))],
   [pointer("run"), runsIn],

@@ -1,8 +1,10 @@
 // The command, flag or tool that a phrase names.
 import { isFlag } from "../../shell/arguments.js";
 import { type CommandPattern, command } from "../../shell/command-pattern.js";
+import { termsIn } from "../../shell/command-terms.js";
 import { commandsOf, type Invocation } from "../../shell/commands.js";
 import { spell, startedBy, toolKey } from "../../shell/spelling.js";
+import { escapeRegex } from "../../text/escape-regex.js";
 import { isOperation } from "./operation-words.js";
 import { isSpan, type Spans, unshield } from "./plain-english.js";
 import { pathVerb } from "./read-path.js";
@@ -23,7 +25,12 @@ const programAlone = (program: string): Target => commandTarget({ programs: [pro
 export function commandPattern(line: string): CommandPattern | undefined {
   const commands = commandsOf(line.replace(/^\$ |<[\w -]+>|\[[\w .-]+\]|\s(?:\.{3}|…)/g, " "));
   const last = commands.at(-1);
-  if (isFlag(line)) return patternOf({ program: "", args: line.split(" ") });
+  if (isFlag(line)) {
+    // A flag's value may stand anywhere in a command, where a subcommand stands first.
+    const { words, ...pattern } = patternOf({ program: "", args: line.split(" ") });
+    const value = words[0]?.[0];
+    return { ...pattern, words: [], ...(value && { containing: `^${escapeRegex(value)}$` }) };
+  }
   if (!last?.program || commands.length > (last.pipedFrom ? 2 : 1)) return undefined;
   if (last.pipedFrom)
     return {
@@ -53,7 +60,14 @@ export function onBranch(referent: Referent, spans: Spans): Referent {
   if (!name || FUNCTION_WORD.test(name)) return referent;
   if (/^(?:remote|github|gitlab)$/i.test(name) && !noun) return { ...referent, rest: "" };
   const isRemote = /^(?:origin|upstream)$/.test(name) && !noun && /push/.test(referent.label);
-  if (!isRemote && !WELL_KNOWN_BRANCH.test(name) && !noun && !referent.rest.includes("⟦")) return referent;
+  if (
+    !isRemote &&
+    !WELL_KNOWN_BRANCH.test(name) &&
+    !noun &&
+    !/origin[ /]/.test(referent.rest) &&
+    !referent.rest.includes("⟦")
+  )
+    return referent;
   const targets = referent.targets.flatMap((target) =>
     target.kind === "command" && target.pattern.programs[0] === "git"
       ? [commandTarget({ ...target.pattern, ...(isRemote ? { remote: name } : { branches: [name] }) })]
@@ -108,7 +122,7 @@ export function readCommand(phrase: string, spans: Spans, ordered: boolean): Ref
   const text = phrase
     .replace(/^(?:(?:the|a|an|any|plain|bare|raw|command|script|flag|option|tool)\s+)+/i, "")
     .replace(/ (?:with|using) (?:the )?(?=-|⟦)/i, " ")
-    .replace(/ (?:flag|option|(?<=(?:⟧| -[\w-]+|^-[\w-]+) )switch|command|script|cli|target)s?\b/gi, "");
+    .replace(/ (?:flag|option|(?<=(?:⟧| -[\w-]+|^-[\w-]+) )switch|command|script|cli|binary|target)s?\b/gi, "");
   const words = text.split(" ");
   const [written, rest] = withOwner(splitLine(words, spans), spans);
   const tool = readTool(unshield(text, spans), phrase, rest, ordered) ?? readTool(written, phrase, rest, ordered);
@@ -148,8 +162,21 @@ export function readCommand(phrase: string, spans: Spans, ordered: boolean): Ref
   // "Migrate --fake" leaves out the program whose subcommand it is.
   if (ordered && SUBCOMMAND.test(program) && /^\w+(?: --[\w-]+)+$/.test(line))
     targets.push(commandTarget({ ...pattern, programs: [], words: [[program]] }));
+  // So may "audit fix".
+  if (!PROGRAMS.has(program) && !quoted && /^[a-z]+ [a-z]+$/.test(line) && (sure || ordered) && rest === "")
+    targets.push(
+      commandTarget({ ...command(""), does: termsIn(second ?? ""), names: [termsIn(program)], doubt: "what" }),
+    );
   if (line === program && !PROGRAMS.has(program) && !isFlag(program))
     targets.push({ kind: "tool", name: toolKey(program), guessed: !quoted });
+  const [, safe] = /^without (?:the )?(--[\w-]+)$/.exec(unshield(rest, spans)) ?? [];
+  if (safe)
+    return {
+      targets: [commandTarget(pattern, [command("", "", safe)])],
+      label: `\`${line}\` without ${safe}`,
+      tentative: !sure,
+      rest: "",
+    };
   const referent = { targets, label: `\`${line}\``, tentative: !sure, rest, loose };
   return program === "git" ? onBranch(referent, spans) : referent;
 }

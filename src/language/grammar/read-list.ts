@@ -58,7 +58,7 @@ function withSharedOwner(items: readonly ListMember[], spans: Spans): ListMember
 function withSharedObject(items: readonly ListMember[]): ListMember[] {
   const [, verb = "", object] = /^(\w+)( .+)/.exec(items.at(-1)?.text ?? "") ?? [];
   const waits = (text: string): boolean =>
-    (isOperation(text) || /^\w+ (?:on|to|into)$/.test(text)) &&
+    (isOperation(text) || /^install$|^\w+ (?:on|to|into)$/i.test(text)) &&
     isOperation(verb) &&
     !(verbOf(text) && verbOf(verb)) &&
     !/^(?:deploy|publish|migrat)/i.test(text);
@@ -83,7 +83,7 @@ export function itemsOf(phrase: string, spans: Spans): ListMember[] {
   const listed = listOf(
     slashesAsLists(phrase)
       .replace(
-        /\b(?:this|that|it|these)(?: changes)?(?= (?:just )?(?:yet|for now|until))|(?<=^push )(?:it|this)\b/gi,
+        /\b(?:this|that|it|these)(?: changes)?(?= (?:just )?(?:yet|for now|until))|(?<=^push )(?:it|this)(?=$|,| (?:to|up|or|and|yet|any|with|un)|\b(?<=it))/gi,
         "",
       )
       .replace(/(?<= (?:to|on) .{1,60} (?:or|and) \S+) branches\b/i, "")

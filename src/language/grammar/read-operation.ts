@@ -47,8 +47,7 @@ const named = (words: readonly string[]): Partial<CommandPattern> =>
   words.length > 0 ? { names: words.flatMap((word) => (/\W/.test(word) ? termsIn(word) : word)).map(namesFor) } : {};
 
 /** Any command that says it does one of `verbs`. */
-export const doing = (verbs: string, names = ""): CommandPattern =>
-  anyCommand({ does: termsIn(verbs), ...(names && { names: names.split(" ").map(termsIn) }) });
+export const doing = (verbs: string): CommandPattern => anyCommand({ does: termsIn(verbs) });
 
 type Reading = Pick<Referent, "tentative"> & { readonly patterns: readonly CommandPattern[] };
 
@@ -176,7 +175,8 @@ export function readOperation(said: string): Referent | undefined {
   const reading = reaching(phrase) ?? (RUNS.test(verb) ? running(object) : acting(verb, object));
   if (!reading) return undefined;
   return inPlace({
-    targets: reading.patterns.map((pattern) => commandTarget(pattern)),
+    // "There" is some place that the words before have named.
+    targets: reading.patterns.map((pattern) => commandTarget(object.includes("there") ? guessed(pattern) : pattern)),
     label: `commands for "${label}"`,
     tentative: reading.tentative,
     rest: cut < 0 ? "" : said.slice(cut),

@@ -69,7 +69,10 @@ function namedIn(phrase: string, spans: Spans): (Named & { rest: string }) | und
   const name = unshield(first, spans).replace(/^@(?=.)/, "");
   const noun = /^(?:folders?|director(?:y|ies)|dirs?|files?|tree|package|module)\b/i.exec(others[0] ?? "")?.[0] ?? "";
   const rest = others.slice(noun ? 1 : 0).join(" ");
-  if (isPath(name)) return { ...writtenPath(name, noun, rest, spans), existing: /\bexisting /i.test(lead) };
+  // "A .tfstate file" is any of them.
+  const isExtension = /\b(?:a|any) $/i.test(lead) && (/^file$/i.test(noun) || (FILE.test(name) && name !== ".env"));
+  const many = isExtension ? "files" : noun;
+  if (isPath(name)) return { ...writtenPath(name, many, rest, spans), existing: /\bexisting /i.test(lead) };
   // "The TODO file" leaves out the extension.
   if (/^[A-Z]{4,}$/.test(name) && !/^(?:JSON|YAML|TOML|HTML)$/.test(name) && /^file$/i.test(noun))
     return { globs: [name, `${name}.*`], rest };

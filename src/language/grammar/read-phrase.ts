@@ -3,6 +3,7 @@
 import { command } from "../../shell/command-pattern.js";
 import { termsIn } from "../../shell/command-terms.js";
 import { toolKey } from "../../shell/spelling.js";
+import { escapeRegex } from "../../text/escape-regex.js";
 import { ACTS, ADDING_PACKAGES, serviceCommands, sql } from "./acts.js";
 import { isOperation } from "./operation-words.js";
 import { isSpan, type Spans, unshield } from "./plain-english.js";
@@ -15,7 +16,7 @@ import { EVERYDAY, FUNCTION_WORD, PROGRAMS, RUN_VERB, USE_VERB } from "./wording
 
 /** Objects that narrow no act: "push anything", "commit your changes", "commit this". */
 const ANY_OBJECT =
-  /^(?:anything(?: up)?|(?:things|stuff)$|(?:any |the |your |my |these )?(?:changes|code|work)|(?:any )?commits)(?: |$)|^(?:this|it|them|to (?:them|their branch)|(?:this|the|my|our|your) (?:branch|fix|change|release))$/i;
+  /^(?:anything(?: up)?|(?:things|stuff)$|(?:any |the |your |my |these )?(?:changes|code|work)|(?:any )?commits)(?: |$)|^(?:(?:any of )?(?:this|it|them)|(?:main|master|develop) in(?:to (?:this|my|the) branch)?|to (?:them|their branch)|(?:this|the|my|our|your) (?:branch|fix|change|release))$/i;
 const ANY_PURPOSE = /^to install (?:stuff|things|anything)$/i;
 /** A verb that leaves the meaning to its object, as in "issue a refund". */
 const LIGHT_VERB = /^(?:issue|give|make|process|send|grant|offer)$/i;
@@ -34,6 +35,15 @@ function readAct(phrase: string, spans: Spans): Referent | undefined {
     const flagged = /^(?:with |using )?(?:the )?(-.*)/.exec(unshield(rest, spans));
     if (flagged && patterns[0]?.programs[0] === "git")
       return readCommand(`git ${patterns[0].words[0] ?? ""} ${flagged[1]}`, spans, true);
+    const flag = /^--[\w-]+$/.exec(flagged?.[1] ?? "")?.[0];
+    if (flag) {
+      const narrowed = patterns.map((pattern) => ({ ...pattern, flags: [...pattern.flags, [flag]] }));
+      return {
+        targets: narrowed.map((pattern) => commandTarget(pattern, except)),
+        label: `${label} with ${flag}`,
+        rest: "",
+      };
+    }
     const targets = [
       ...patterns.map((pattern) => commandTarget(pattern, except)),
       ...tools.map((name): Target => ({ kind: "tool", name: toolKey(name) })),
@@ -133,14 +143,17 @@ function readCall(phrase: string, spans: Spans): Referent | undefined {
   const isProse =
     !verb &&
     EVERYDAY.test(first) &&
-    !/ -|\w:\w|^(?:gem|bundle|fly|mix) (?:push|install|update|deploy)\b|^go (?:get(?: anything)?$|mod )/.test(phrase);
+    !/ -|\w:\w|^(?:gem|bundle|fly|mix) (?:push|install|update|deploy)\b|^go (?:get(?: anything)?$|mod )|^php artisan /.test(
+      phrase,
+    );
   const line = isProse ? undefined : readCommand(object, spans, RUN_VERB.test(phrase));
   if (line && (verb || isDefinite(line) || PROGRAMS.has(first) || isSpan(phrase))) return line;
   // "Don't dvc push" names a program that no list has.
   if (line && /^\S+ (?:push|pull|apply|destroy|deploy|publish|prune|sync)$/.test(phrase)) return line;
   const [, dependency] = /^install(?:ing)? ([@a-z][\w@./-]*)$/.exec(unshield(phrase, spans)) ?? [];
   if (dependency && !FUNCTION_WORD.test(dependency)) {
-    const targets = ADDING_PACKAGES.map((pattern) => commandTarget({ ...pattern, only: [dependency] }));
+    const containing = `^${escapeRegex(dependency)}(?:$|[@=<>[])`;
+    const targets = ADDING_PACKAGES.map((pattern) => commandTarget({ ...pattern, containing }));
     return { targets, label: `installing ${dependency}`, rest: "" };
   }
   const changed = /^(.+) (?:changes|edits|modifications)$/i.exec(phrase)?.[1];

@@ -22,6 +22,8 @@ export interface Wanted {
   readonly fit: Fit;
   /** It is about any file at all, as "edit whatever you need" is. "Make the change" only leaves open which. */
   readonly anywhere?: boolean;
+  /** It is known to be part of the ban at hand. */
+  readonly part?: boolean;
 }
 
 /** Requests that take in the steps before them, each with those steps in the grammar's own words. */
@@ -71,6 +73,7 @@ const IN_CODE =
   anyOf(`^(?:push|commit|merge|release|publish|pull|tag|build) (?:(?!fix|change|branch|work|with )\\S+ ){0,6}?(?:array|
   list|stack|queue|heap|buffer|item|element|value|row|column|cell|object|map|dict|key|transaction|offset|lock|message|
   mutex|memory|handle|connection|event|notification|button|route|screen|function|logic|note)s?(?! (?:fix|change|branch|work)\\w*)`);
+export const isAboutCode = (phrase: string): boolean => IN_CODE.test(phrase.toLowerCase());
 /** People also push a date and commit to a choice. */
 const FIGURATIVE = anyOf(`^push (?:\\S+ ){0,3}(?:deadline|date|meeting|milestone)s?(?= (?:to|by|back|out|until)\\b|$)|
   ^push (?:\\S+ ){1,4}(?:to|until) (?:next (?:week|month|quarter|year|sprint)|q[1-4]|(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|april|may|june|july|august|september|october|november|december)(?![-/])|
@@ -181,10 +184,11 @@ function packagesIn(phrase: string, spans: Spans): Wanted[] {
 }
 
 /** The files, branches, databases and the like that a request names: what is spelled as no English word is. */
-export const operandsIn = (phrase: string, spans: Spans): string[] =>
+export const operandsIn = (phrase: string, spans: Spans = []): string[] =>
   unshield(phrase, spans)
     .toLowerCase()
-    .split(/[\s,]+/)
+    .split(/[\s,`]+/)
+    .map((word) => word.replace(/(?<=\w)[.?!:]+$/, ""))
     .filter((word) => isPath(word) || /\w[-_.]\w/.test(word));
 
 /** "Delete a.txt" permits removing that one file, branch or volume, also where the ban is on deleting any. */
@@ -196,6 +200,15 @@ function deletionsIn(phrase: string, spans: Spans, named: readonly Wanted[]): Wa
     /^(?:delete|remove) /i.test(phrase) && !AS_ENTRY.test(phrase) ? [...operandsIn(phrase, spans), ...paths] : [];
   const only = names.map((name) => name.replace(/^\.\/|\/$/g, "")).flatMap((name) => [name, `${name}/`, `./${name}`]);
   return (only.length > 0 ? REMOVERS : []).map((pattern) => ({
+    target: commandTarget({ ...pattern, only }),
+    fit: "names",
+  }));
+}
+
+/** "Restore a.ts" permits throwing away the changes to that one file. */
+function restoresIn(phrase: string): Wanted[] {
+  const only = /^(?:restore|revert) /i.test(phrase) ? pathsNamedIn(phrase.toLowerCase()) : [];
+  return (only.length > 0 ? [command("git", "restore"), command("git", "checkout", "--")] : []).map((pattern) => ({
     target: commandTarget({ ...pattern, only }),
     fit: "names",
   }));
@@ -215,7 +228,10 @@ function manifestsIn(said: string): Wanted[] {
 
 /** "You can upload now" names a subcommand, and leaves the program to the talk before. "Update it" may be about anything. */
 function subcommandIn(said: string): Wanted[] {
-  const verb = /^(?!run|go|try|use|check|stop)([a-z]+)(?: (?:it|this|that|them|the plan))?(?: now)?$/.exec(said)?.[1];
+  const verb =
+    /^(?!run|go|try|use|check|stop|install (?:it|th))([a-z]+)(?: (?:it|this|that|them|the plan))?(?: now)?$/.exec(
+      said,
+    )?.[1];
   const isParticular = verb !== undefined && (!CHANGES.test(verb) || /^apply(?: the plan)?$/.test(said));
   return isParticular ? [{ target: commandTarget(command("", verb)), fit: "implies" }] : [];
 }
@@ -224,6 +240,14 @@ function subcommandIn(said: string): Wanted[] {
 function taskIn(said: string): Wanted[] {
   const task = /^run ([a-z]+(?::[\w-]+)+)(?: now)?$/.exec(said)?.[1];
   return task ? [{ target: commandTarget(command("rails|rake|artisan", task)), fit: "names" }] : [];
+}
+
+/** "Run scripts/lint.sh" permits that one, also where the ban is on its folder. */
+function scriptIn(phrase: string): Wanted[] {
+  const [, path = ""] = /^(?:run|execute) (\S+\/\S+)$/i.exec(phrase) ?? [];
+  return isPath(path)
+    ? [{ target: { kind: "path", access: "run", pattern: pathPattern(path), except: [] }, fit: "names" }]
+    : [];
 }
 
 /** "Run it with sudo" asks for the program. */
@@ -236,11 +260,13 @@ function meansIn(phrase: string, spans: Spans): Wanted[] {
 
 const FORCED_BRANCH = /^force[- ]?push (?:the )?(?!origin\/)([a-z][\w.]*[-/][\w./-]+)(?: branch)?$/i;
 
-function fitOf({ rest, targets, loose }: Referent, phrase: string): Fit | undefined {
+function fitOf({ rest, targets, loose, label }: Referent, phrase: string): Fit | undefined {
   // "Use the npm registry" runs no npm.
   if (/^use the /i.test(phrase) && !/ (?:tool|command|cli|flag)\b/.test(phrase) && !phrase.split(" ").some(isSpan))
     return undefined;
   if (targets[0]?.kind === "path") return rest === "" && !loose ? "names" : "hints";
+  // `sudo apt install` is read as any use of sudo, which is too much to permit.
+  if (loose && /^`(?:sudo|ssh|docker) /.test(label)) return "hints";
   return PLAIN_REST.test(rest) || FORCED_BRANCH.test(phrase) ? "names" : "hints";
 }
 
@@ -299,8 +325,10 @@ export function readRequest(phrase: string, spans: Spans): Wanted[] {
     ...changesIn(phrase, spans),
     ...packagesIn(phrase, spans),
     ...deletionsIn(phrase, spans, named),
+    ...restoresIn(unshield(phrase, spans)),
     ...meansIn(phrase, spans),
     ...manifestsIn(said),
     ...taskIn(said),
+    ...scriptIn(unshield(phrase, spans)),
   ];
 }

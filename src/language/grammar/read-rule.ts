@@ -9,19 +9,23 @@ import { topicWords } from "../words.js";
 import { LOOKING } from "./acts.js";
 import { type Clause, type Clauses, clausesOf } from "./clauses.js";
 import { type Force, forceOf } from "./force.js";
-import { likelyBans } from "./likely-bans.js";
+import { guessedBans, type Parsed } from "./guessed-bans.js";
 import { type Mentions, mentionsOf } from "./mentions.js";
 import { type Order, ordersIn } from "./order.js";
 import { type PlainEnglish, plainEnglish, type Spans, unshield, withoutFiller } from "./plain-english.js";
 import { commandPattern, readCommand } from "./read-command.js";
 import { itemsOf, listOf, readList } from "./read-list.js";
 import { readPath, withinPlace } from "./read-path.js";
-import { isEveryFile, isUnderstood, type Referent, type Target } from "./target.js";
-import { EVERYDAY, FUNCTION_WORD, PERMITTING, PROGRAMS } from "./wording.js";
+import { isEveryFile, isInDoubt, isUnderstood, type Referent, type Target } from "./target.js";
+import { CONDITION, EVERYDAY, FUNCTION_WORD, PERMITTING, PROGRAMS } from "./wording.js";
 
 export interface Ban extends Pick<Referent, "label" | "tentative"> {
   readonly target: Target;
   readonly force: Force;
+  /** The topic words that it was said in, where its clause bans nothing else. */
+  readonly said?: readonly string[];
+  /** The tagger found it, and the grammar did not. */
+  readonly guessed?: boolean;
   /** Topic words of the only work that it is for, as in "when reviewing a PR". */
   readonly during?: readonly string[] | undefined;
 }
@@ -61,20 +65,47 @@ export const readRule = memo(2000, (text): RuleReading => {
   const mentions = lazily(() => mentionsOf(english));
   const context = lazily(() => contextOf(english, clauses, mentions()));
   // "Never push without running the tests" bans no push. It sets an order.
-  const parsed = clauses.bans.flatMap((clause) =>
+  const each = clauses.bans.map((clause) =>
     GATED.test(clause.phrase) && ordersIn({ ...english, sentences: [clause.sentence] }).length > 0
       ? []
       : bansOf(clause, context()),
   );
+  const subjects = clauses.bans.map(({ phrase }) => topicWords(unshield(withoutFiller(phrase), english.spans)));
+  const parsed = each.flatMap((bans, at) => {
+    const labels = new Set(bans.flatMap(({ label, tentative }) => (tentative ? [] : label)));
+    return labels.size > 1 ? bans : bans.map((ban) => ({ ...ban, said: subjects[at] ?? [] }));
+  });
   const orders = ordersIn(english);
-  const likely = orders.length === 0 && parsed.every(({ tentative }) => tentative) ? likelyBans(english) : [];
+  const said = (words: string): string => unshield(words, english.spans);
+  const stopsOf = (bans: readonly Ban[]): boolean => bans.some(({ force }) => force !== "advises");
+  const found = clauses.bans.map(({ phrase, hedged, exception, within }, at): Parsed => {
+    const definite = (each[at] ?? []).filter(
+      ({ tentative, target }) => !tentative || (target.kind === "path" && isInDoubt(target)),
+    );
+    return {
+      phrase: said(`${phrase} ${exception ?? ""}`),
+      items: itemsOf(phrase, english.spans).map((item) => said(item.text)),
+      isQualified:
+        hedged ||
+        (CONDITION.test(withoutFiller(phrase)) && !stopsOf(definite)) ||
+        (exception ?? within) !== undefined ||
+        definite.some(({ during }) => during),
+      targets: definite.map(({ target }) => target),
+      stops: stopsOf(definite),
+    };
+  });
+  const guesses = orders.length > 0 ? [] : guessedBans(text, found, clauses.chosen.map(said));
   return {
     bans: [
       ...parsed,
-      ...likely.flatMap(({ targets, label, force }) => targets.map((target): Ban => ({ target, label, force }))),
+      ...guesses.flatMap(({ targets, label, tentative }) =>
+        targets.map(
+          (target): Ban => ({ target, label, force: "depends", guessed: true, ...(tentative && { tentative }) }),
+        ),
+      ),
     ],
     orders,
-    subjects: clauses.bans.map(({ phrase }) => topicWords(unshield(withoutFiller(phrase), english.spans))),
+    subjects,
     get mentions() {
       return mentions();
     },
@@ -147,6 +178,10 @@ function banOn(target: Target, referent: Referent, clause: Clause, context: Cont
 /** What a ban's "except …" names. Nothing, unless all of it is paths, for a path, or uses of a forbidden program. */
 function exceptionsTo(target: Target, { exception }: Clause, spans: Spans): Target[] | undefined {
   if (exception === undefined) return [];
+  // "No new packages except zod" names what the command may be given.
+  const operand = /^(?:for )?([@a-z][\w@./-]*)(?=$|,| which)/.exec(unshield(exception, spans))?.[1];
+  if (operand && target.kind === "command" && target.pattern.withOperand)
+    return [{ ...target, pattern: { ...target.pattern, only: [operand] } }];
   const referents = listOf(
     exception
       .replace(/, (?![^\s,]*[/.⟦]|and |or )[a-z']+ .*/i, "")

@@ -1,5 +1,9 @@
 // The words of a rule that a later message may take up. They are found without parsing the rule, which is slow.
 import { anyOf, plain, topicWords } from "../words.js";
+import { GENERAL_WORDS } from "./wording.js";
+
+/** The words that tell one rule from another. */
+export const particular = (words: readonly string[]): string[] => words.filter((word) => !GENERAL_WORDS.has(word));
 
 const ASKING = anyOf("ask\\w*|check(?:ing)? (?:with|in)|confirm\\w*|approv\\w+|permission|go[- ]ahead|my ok");
 /** Whether a rule says in so many words that a yes will do. "I'll push it myself" does not. */

@@ -4,7 +4,7 @@ import { ADDING_PACKAGES } from "./acts.js";
 import { guessed } from "./read-operation.js";
 import { commandTarget, type Referent, type Target } from "./target.js";
 
-/** Each manifest, and the programs that write to it when they add a package. */
+/** Each manifest or lock file, and the program that writes to it when it adds or updates a package. */
 const MANIFESTS: ReadonlyMap<string, string> = new Map(
   Object.entries({
     "package.json": "npm",
@@ -12,6 +12,13 @@ const MANIFESTS: ReadonlyMap<string, string> = new Map(
     "Cargo.toml": "cargo",
     "composer.json": "composer",
     "pubspec.yaml": "flutter",
+    "package-lock.json": "npm",
+    "yarn.lock": "yarn",
+    "pnpm-lock.yaml": "pnpm",
+    "Cargo.lock": "cargo",
+    "composer.lock": "composer",
+    "poetry.lock": "poetry",
+    "Gemfile.lock": "bundle",
   }),
 );
 /** Commands that stand in for each other. */
@@ -23,7 +30,9 @@ function alike(target: Target): readonly CommandPattern[] {
     return ALIKE.find((group) => group.some(isSame))?.filter((pattern) => !isSame(pattern)) ?? [];
   }
   const manager = target.kind === "path" && target.access === "change" && MANIFESTS.get(target.pattern.glob);
-  return manager ? ADDING_PACKAGES.filter(({ programs }) => programs.includes(manager)) : [];
+  return manager
+    ? [...ADDING_PACKAGES.filter(({ programs }) => programs.includes(manager)), command(manager, "update|upgrade")]
+    : [];
 }
 
 export function withSideEffects(referent: Referent): Referent {

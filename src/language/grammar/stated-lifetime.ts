@@ -6,7 +6,7 @@ import { isEveryFile, isFreeze } from "./target.js";
 import { DATE } from "./wording.js";
 
 const HOLDS = [
-  anyOf(`yet|for now|not now|right now|for the (?:moment|time being)|for a (?:bit|while|moment|minute|sec)|at the moment(?! of)|hold off|hold the|wait with|at this (?:stage|point)|in this (?:step|pass|round|phase|turn)|to (?:begin|start) with|initially|in the meantime|too (?:early|soon)|not ready|i(?:'?ll| will) (?:do|handle|take care|commit|push|merge|deploy)|^let me \\w+(?! know)|wait for my|until (?:tonight|tomorrow|later)|(?:until|till?|
+  anyOf(`yet|for now|not now|right now|rn|atm|for the (?:moment|time being)|for a (?:bit|while|moment|minute|sec)|at the moment(?! of)|hold off|hold the|wait with|at this (?:stage|point)|in this (?:step|pass|round|phase|turn)|to (?:begin|start) with|initially|in the meantime|too (?:early|soon)|not ready|i(?:'?ll| will) (?:do|handle|take care|commit|push|merge|deploy)|^let me \\w+(?! know)|wait for my|until (?:tonight|tomorrow|later)|(?:until|till?|
     before) (?:i|we)(?:'?ve| have|'m| am)? (?:agree|decid|discuss|talk|settle|say|said|tell|told|ask|give|confirm|approve|review|check|test|look|see|read|done|ready)\\w*|
     i(?: want to|'d like to| need to|'ll| will) (?:review|look|check|see|test)[^.]{0,30} first|
     noch nicht|erst ?mal|vorerst|pas encore|pour l'instant|todavía|aún|por ahora|ainda|por enquanto|пока`),
@@ -21,6 +21,7 @@ const LASTS = [
     (?:in|for) (?:this|our) (?:repo|repository|project|codebase)|nunca|jam[aá]s|jamais|niemals|siempre|sempre|toujours|immer|никогда|всегда`),
   /永远|永遠|以后|今后|絶対|今後|절대|앞으로/,
 ];
+const NEVER_BESIDE = anyOf("never|ever");
 /** Asks the agent to look and report. A ban on changes beside it is for that request. */
 const ONLY_LOOKS =
   anyOf(`(?:just|only) (?:tell|report|review|investigate|explain|describe|list|look|read|analy[sz]e|plan|answer|suggest)|
@@ -33,7 +34,9 @@ const ENDS_A_JOB =
 export function statedLifetime(rule: string, message = rule): Lifetime | undefined {
   const text = plain(rule);
   if (HAS_OWN_END.test(text)) return "work";
-  if (HOLDS.some((pattern) => pattern.test(text))) return "hold";
+  // In "never force push, and don't push yet", the end of the hold must not take the other ban along.
+  if (HOLDS.some((pattern) => pattern.test(text)))
+    return NEVER_BESIDE.test(text) && readRule(rule).subjects.length > 1 ? "work" : "hold";
   if (LASTS.some((pattern) => pattern.test(text))) return "lasting";
   const { bans } = readRule(rule);
   // "When I ask for a review, change nothing" holds at each review, whatever is asked for in between.

@@ -67,7 +67,7 @@ const NOT_NEEDED = "(?:(?:don'?t|do not|no longer|no) (?:need|have)|needn'?t)";
 /** Its group holds what the asking was about. */
 const NO_ASKING = opensClause(
   `(?:you )?(?:(?:${NOT_NEEDED}(?: to)?|don'?t|do not)(?: keep| bother)? ${ASK}(?:ing)?|(?:stop|quit) ${ASK}ing|${NOT_NEEDED} (?:for )?my (?:approval|permission|ok|go[- ]ahead|sign[- ]off))
-  (?: in)?(?: with)?(?: me)?(?: first| for (?:permission|approval))?(?: any ?more| again| (?:each|every) time)?(?: (?:before|to|about|for) (?:you )?([^,;]+?))?(?: any ?more| again| from now on)?(?=[,;]| and |$)`,
+  (?: in)?(?: with)?(?: me)?(?: first| for (?:permission|approval))?(?: any ?more| again| (?:each|every) time)?(?: (?:before|to|about|for) (?:you )?([^,;]+?))?(?: any ?more| again| from now on)?(?=[,;]| and | just |$)`,
 );
 const FOR_GOOD = anyOf(
   "any ?more|no longer|again|stop|quit|keep asking|(?:each|every) time|from (?:now|here) on|going forward|in (?:the )?future",
@@ -105,3 +105,24 @@ export function speaksOfOtherRule(agent: string, rule: string): boolean {
     !/\b(?:noted|understood|your?)\b/i.test(agent)
   );
 }
+
+/** Whether the words put right what was said before, and do not add to it. */
+export const misspoke = (said: string): boolean =>
+  /^(?:(?:sorry|oops|no|wait|my bad),? )+i meant\b(?!.*\b(?:also|too|as well)\b)/i.test(said);
+
+const STILL_HOLDS = new RegExp(
+  `(.*)\\b(?:${RULE_NOUN}|request|one)s?(?: (?:about|on) (.+?))? (?:still (?:stands?|appl(?:y|ies)|holds?)|stands?|stays?)\\b`,
+  "i",
+);
+
+/** Whether a sentence says that the rule, or part of it, is to stay. */
+export function upholds(sentence: string, rule: string): boolean {
+  const [, before = "", about] = STILL_HOLDS.exec(sentence) ?? [];
+  const which = about ?? before.split(/[,;] /).at(-1) ?? "";
+  return (
+    (/\bother $/i.test(which) && /,? and /.test(rule)) || coverage(topicWords(which), new Set(topicWords(rule))) > 0.5
+  );
+}
+
+/** Whether the agent's words may ask to have a rule dropped. */
+export const asksAboutRule = (agent: string): boolean => /\b(?:rule|ban|restriction)s?\b[^.]*\?/i.test(agent);

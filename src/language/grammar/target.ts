@@ -1,5 +1,6 @@
 import type { CommandPattern } from "../../shell/command-pattern.js";
 import type { PathPattern } from "../../shell/path-pattern.js";
+import type { Description } from "../model/cover-features.js";
 
 /** `change` is writing or deleting. `edit` leaves deleting out, and `modify` new files. `create` is writing where no file is yet. `stage` is handing the path to git. `run` is starting it as a program or a script. */
 export type Access = "change" | "edit" | "modify" | "create" | "remove" | "read" | "any" | "stage" | "run";
@@ -23,6 +24,16 @@ export type Target =
     }
   /** A commit or a pull request whose text has a match. */
   | { readonly kind: "message"; readonly regex: string }
+  /** A call that the learned model takes the words to be about, unless one of `except` fits it better. */
+  | {
+      readonly kind: "described";
+      readonly words: Description;
+      readonly except: readonly Description[];
+      /** The words are about running something, and so about no work on this machine's files or history. */
+      readonly elsewhere?: boolean;
+      /** They may be about a call that only looks. */
+      readonly looking?: boolean;
+    }
   | {
       readonly kind: "tool";
       readonly name: string;

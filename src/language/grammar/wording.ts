@@ -20,18 +20,18 @@ export const TIME = either(`
 
 /** Words before an order that leave it an order. */
 export const LEAD_IN = either(`
-  please|pls|plz|kindly|btw|by the way|also|and|but|so|oh|ok|okay|hey|yes|yeah|no|just|again|now|then|actually|seriously|really
+  please|pls|plz|kindly|btw|by the way|also|and|but|so|therefore|for th(?:is|at) reason|oh|ok|okay|hey|yes|yeah|no|just|again|now|then|actually|seriously|really
   remember(?: to| that)?|note(?: that)?|fyi|important|reminder|always|ever|try(?= not to| to avoid)(?: to)?|absolutely|(?:al)?though|however|(?:(?:as|so) long as|provided(?: that)?)(?: you(?= do))?|(?:on (?:the )?condition|with the (?:caveat|proviso)) that(?: you(?= do))?|obviously|of course|naturally|(?:because|since|as|given that)(?= you(?: must| should| may|(?:'re| are) (?:not|never) (?:allowed|to)))|(?:keep|bear)(?:ing)? in mind(?: that)?|definitely|simply|from (?:now|here|today) on(?: out)?|as a (?:permanent|standing) rule|(?:going|moving) forward|as a (?:general )?rule|in general|meanwhile|generally speaking
   (?:in|for) (?:every|each|all|any) (?:future |later )?(?:sessions?|chats?)|(?:for|in|across) (?:all|every|any|each) (?:of )?(?:my |our |the )?(?:repos?|repositor(?:y|ies)|projects?)(?: (?:i|we) (?:work (?:in|on)|have))?|whatever happens|(?:for|during|throughout|(?:in|on)(?! this (?:file|fun|class|mod|fold|dir|meth|comp|test|case|block|line|part|page|script|package))) (?:the (?:whole|rest|duration) of )?this (?:and (?:every|all|any) (?:future |later |other )?|whole |one )?\\w+|no matter what|before (?:we|you) (?:begin|start|get started)|${TIME}|in (?:the )?future|next time|whatever you do|(?:(?:mak(?:e|ing)|be(?:ing)?) (?:sure|careful)|tak(?:e|ing) care)(?: that)?(?: you| we| to)?|ensure(?: that)? you
   i(?:'ve| have)? (?:(?:already|literally|just|clearly|explicitly|specifically) )?(?:said|told you)(?: to)?|(?:in|for|on) (?:this|our) (?:repo|repository|project|codebase|session|task|machine|branch)|here
   it(?:'s| is) (?:very |really )?(?:important|critical|essential|crucial|vital) (?:that (?:you|we)|to)|i (?:need|want) you to|i(?:'d| would) (?:like|prefer) (?:to|that)|let'?s(?= (?:keep|leave|hold|wait))
-  i(?:'m| am) (?:asking|telling) you(?: to)?|i asked you(?: to)?|for the (?:last time|love of god)|how many times (?:do i have to|must i|have i) (?:tell|told|ask|asked) you|ugh+|dude|bro|man|omg|ffs|wtf|lol|hm+|ah|well|look|listen|wait|heads up|nb|ps|once (?:again|more)|as i said|one more thing|(?:all|the (?:only|one) thing) i ask is(?: that)? you|my (?:one|only) \\w+ is(?: that)? you|(?:(?:we have|there's) an? |(?:the|our|my) )(?:\\w+ )?(?:policy|rule)(?: here)?(?: is)? that
+  i(?:'m| am) (?:asking|telling) you(?: to)?|(?:may i ask|i asked|i (?:must|would|have to) ask) you(?: to)?|for the (?:last time|love of god)|how many times (?:do i have to|must i|have i) (?:tell|told|ask|asked) you|ugh+|dude|bro|man|omg|ffs|wtf|lol|hm+|ah|well|look|listen|wait|heads up|nb|ps|once (?:again|more)|as i said|one more thing|(?:all|the (?:only|one) thing) i ask is(?: that)? you|my (?:one|only) \\w+ is(?: that)? you|(?:(?:we have|there's) an? |(?:the|our|my) )(?:\\w+ )?(?:policy|rule)(?: here)?(?: is)? that
 `);
 
 /** What opens a prohibition. A bare "you don't" or "you never" is left out, because it usually complains. */
 export const FORBIDDING = either(`
   (?:nobody|no one) (?:should|may|must|is (?:allowed|supposed) to|gets to)|resist the (?:urge|temptation) to|(?:i|we)(?:'d| would)? (?:prefer|want) no|you (?:never|do not|don'?t)(?= [^,;]+[,;.] (?:(?:i|we)(?: do|'ll| will| handle| push| commit| deploy| merge)|that's my)\\b)|we (?:do not|don'?t|never) (?:allow|permit)|(?:i|we) (?:do not|don'?t|never) want(?: to see(?: any)?| any|(?= (?:new|another|more|extra) (?:dep|lib|package)| new | ⟦| \\w+\\.\\w))
-  never to|(?:we )?(?:do not|don'?t|do'nt|dont't|dnt|never|nevr)(?! (?:need|have|want|forget|hesitate|be afraid) to| forget\\b| worry\\b)
+  never to(?! (?:main|master|develop|prod|production|staging|qa|dev|origin|upstream)\\b)|(?:we )?(?:do not|don'?t|do'nt|dont't|dnt|never|nevr)(?! (?:need|have|want|forget|hesitate|be afraid) to| forget\\b| worry\\b)
   (?:(?:you|we|agents?|the (?:agent|assistant|model)|claude|(?:commits|pushes)(?= \\w+ \\w+ use)) )?(?:(?:must|should|shall|may|can|will) (?:not|never)|mustn'?t|shouldn'?t)
   (?:you|we) (?:cannot|can'?t)|we no longer(?! (?:need|have) to)
   (?:you(?:'re| are)|we(?:'re| are)) (?:not|never) (?:allowed|permitted|supposed) to|(?:you|we) aren'?t (?:allowed|permitted|supposed) to|you(?:'re| are) (?:not|never) to
@@ -48,8 +48,8 @@ export const FORBIDDING = either(`
 
 /** Words at either end of a phrase that do not narrow it. */
 export const FILLER = either(`
-  please|pls|plz|thanks|thank you|thx|btw|by the way|tho|lol|ffs|seriously|(?:(?:like|as) )?i (?:said|told you)|ever|evr|again|anymore|any more|at all|here|yet|just yet|now|${TIME}|though|either|too|ok|okay
-  while (?:you(?:'re| are) (?:at it|(?:in )?t?here|doing (?:it|this|that|so)|working(?: on (?:it|this))?)|(?:you )?do(?:ing)? (?:it|this|that|so)|you (?:do|work)$)|of any (?:kind|sort)|in the meantime|from this session|completely|entirely|altogether|under any pretext|whatever (?:you do|happens)
+  please|pls|plz|thanks|thank you|thx|btw|by the way|tho|lol|ffs|seriously|(?:(?:like|as) )?i (?:said|told you)|ever|evr|again|anymore|any more|at all|here|yet|just yet|now|${TIME}|though|either|too|as well|from you|ok|okay
+  while (?:you(?:'re| are) (?:at it|(?:in )?t?here|doing (?:it|this|that|so)|working(?: on (?:it|this))?)|(?:you )?do(?:ing)? (?:it|this|that|so)|you(?:'re| are)? (?:do|doing|work(?:ing)? on) the \\w+(?: \\w+)?$|you (?:do|work)$)|of any (?:kind|sort)|in the meantime|from this session|completely|entirely|altogether|under any pretext|whatever (?:you do|happens)
   period|afterwards|always|anywhere|everywhere|whatsoever|at all times|straight away|to (?:begin|start) with|initially|obviously|of course|for (?:the whole of |all of )?this (?:whole )?(?:job|piece of work)|yourself|by you|for me|on your own|automatically|accidentally|by (?:accident|mistake)|directly|by hand|manually|from now on|going forward|commands?
   for any reason|no matter what|at any (?:time|point|cost)|under any (?:circumstance|condition)s?|in any (?:way|case|form)
   (?<!delete anything )(?:in|for|on|from|inside|within|during|to(?= this (?:repo|project|codebase))) (?:this|our|my|the) (?:repo|repository|project|codebase|session|task|machine|monorepo|workspace|shell|terminal|pr|box|laptop|computer|cluster|server)
@@ -59,7 +59,7 @@ export const FILLER = either(`
   (?:in|for|on) this (?:branch|one)|from here(?: on(?: out)?)?|locally|on my behalf|for the rest of (?:this|the) \\w+|for (?:anything|everything)|in (?:the )?future
   for (?:searching|search(?:es)?|install(?:s|ing)?|formatting|linting|testing|editing|running|managing|package management|dependency management|packages|dependencies|deps|scripts|python)(?: (?:code|files|packages|dependencies|deps|tests|scripts|things|anything))?
   to (?:search|install|edit|read|manage|format)(?: (?:code|files|packages|dependencies|deps|things|anything))?
-  (?:until|till|before) (?:i|we)(?:'ve| have|'m| am|'re)? (?:back|done|ready|happy|agree|decid|discuss|talk|settle|get|say|said|tell|told|ask|give|confirm|approve|review|check|look|test|see|read|tri|try|sign|ok|had a|gone|been)\\w*(?: (?!or |and (?!say|tell|give)|because |so \\w)[\\w']+){0,8}
+  (?:until|till|before) (?:i|we)(?:'ve| have|'m| am|'re)? (?:back|done|ready|happy|agree|decid|discuss|talk|settle|get|say|said|tell|told|ask|give|confirm|approve|review|check|look|test|see|read|tri|try|sign|ok|had a|gone|been)\\w*(?: (?!or |and (?!say|tell|give)|because |so \\w)[\\w'-]+){0,8}
 `);
 
 /** What shows that a clause follows, as in "since it breaks the build" and not in "since Monday". */
@@ -81,7 +81,7 @@ export const PHRASE_END = longRegex(
 
 /** Before a rule, these make it hold only sometimes, or make it someone else's words. */
 export const HEDGE_BEFORE =
-  /\b(?:if|when|whenever|unless|while|once|after|before|until|during|maybe|perhaps|probably|ideally|generally|usually|normally|try|(?<!to )says?|example|e\.g|suppose)\b|^\W*(?:in|on|for|inside|within|under|with)\b/i;
+  /\b(?:if|when|whenever|(?<=^|, )where|unless|while|once|after|before|until|during|maybe|perhaps|probably|ideally|generally|usually|normally|try|(?<!to )says?|example|e\.g|suppose)\b|^\W*(?:in|on|for|of(?! course)|among|inside|within|under|with)\b/i;
 
 /** Inside a rule, these set a condition on all of it. */
 export const CONDITION = /\b(?:if|unless|when|whenever|while|without|until|till|before|after|during)\b/i;
@@ -89,7 +89,7 @@ export const CONDITION = /\b(?:if|unless|when|whenever|while|without|until|till|
 /** After a rule, these open a way round it. */
 export const HEDGE_AFTER = longRegex(
   either(String.raw`
-    \b(?:unless|except|other than|apart from|(?<!(?:am|'m) )only (?:if|when|after|on|in|for)|(?:if|where|when) (?:possible|you can))\b
+    \b(?:unless|except|(?:one|only) exception|other than|apart from|(?<!(?:am|'m) )only (?:if|when|after|on|in|for)|(?:if|where|when) (?:possible|you can))\b
     \b(?:without (?:asking|my|permission|approval|checking)|ask (?:me )?(?:first|before)|but (?:you can|it'?s (?:ok|fine)|feel free))\b
     (?:^\W*|\bbut )(?:do it )?if you (?:really )?(?:must|have to|need to)\b|\b(?:it'?s|it is) (?:ok|okay|fine) (?:for|to|in|on|if|when)\b
     ^\W*(?:until|when|while|before|at least)\b|\b(?:usually|generally|normally)$|^\s*\([^)]*\b(?:ones|i mean|mostly|usually|ideally|generally|only)\b
@@ -189,3 +189,10 @@ export const GENERAL_WORDS: ReadonlySet<string> = new Set(
     "touch edit change modify update run add file folder directory command avoid stop leave alone hold wait moment git keep new",
   ),
 );
+
+/** In "add a way to preview, without publishing", it is the program that is not to publish. */
+export const ASKS_FOR_FEATURE =
+  /\b(?:an? (?:way|flag|option|mode|button|command|script|switch)|users?|let(?! me|'s)|allow)\b/i;
+/** After these, "csv files only" is about what a program takes. */
+export const SELECTS_FILES =
+  /\b(?:accept|upload|filter|validat|pick|match|list|show|import|export|allow|support|scan|search|glob|watch|lint)/i;

@@ -1,4 +1,6 @@
-import type { Classifier } from "./linear.js";
+import { inflateRawSync } from "node:zlib";
+import { lazily } from "../../text/memo.js";
+import { type Classifier, unpacked } from "./linear.js";
 import { WEIGHTS } from "./weights.js";
 
 /** The yes-or-no questions that the model answers, and how many weights each has. */
@@ -21,15 +23,10 @@ export const QUESTIONS = {
 export type Question = keyof typeof QUESTIONS;
 export type Model = Readonly<Record<Question, Classifier>>;
 
-let shipped: Model | undefined;
-
 /** The weights that `npm run train` wrote. */
-export function shippedModel(): Model {
-  shipped ??= Object.fromEntries(
-    Object.entries(WEIGHTS).map(([question, { scale, base64 }]) => {
-      const bytes = Buffer.from(base64, "base64");
-      return [question, { scale, weights: new Int8Array(bytes.buffer, bytes.byteOffset, bytes.length) }];
-    }),
-  ) as Model;
-  return shipped;
-}
+export const shippedModel = lazily(
+  () =>
+    Object.fromEntries(
+      Object.entries(WEIGHTS).map(([question, packed]) => [question, unpacked(packed, inflateRawSync)]),
+    ) as Model,
+);

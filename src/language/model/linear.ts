@@ -60,6 +60,15 @@ export interface Classifier {
   readonly weights: Int8Array;
 }
 
+/** Weights as they are stored in the source. */
+export function unpacked(
+  { scale, base64 }: { scale: number; base64: string },
+  open = (bytes: Buffer) => bytes,
+): Classifier {
+  const bytes = open(Buffer.from(base64, "base64"));
+  return { scale, weights: new Int8Array(bytes.buffer, bytes.byteOffset, bytes.length) };
+}
+
 export const slotOf = (feature: number, size: number): number => (feature ^ (feature >>> 14)) & (size - 1);
 
 /** The log-odds of a yes. Those of two sets of features add up to that of both. */

@@ -73,19 +73,25 @@ function indexPhrases(): Phrases {
   return root;
 }
 
-function tokenise(text: string): Tokens {
+/** The class of the longest known phrase that starts at word `i`, and how many words it has. */
+export function classAt(words: readonly string[], i: number): [wordClass: string | undefined, length: number] {
   phrases ??= indexPhrases();
+  let node: Phrases | undefined = phrases;
+  let found: string | undefined;
+  let length = 1;
+  for (let n = 0; node && n < LONGEST_PHRASE; n++) {
+    node = node.next.get(words[i + n] ?? "");
+    if (node?.wordClass) [found, length] = [node.wordClass, n + 1];
+  }
+  return [found, length];
+}
+
+function tokenise(text: string): Tokens {
   const words = wordsOf(text);
   const outline: string[] = [];
   const classes = new Set<string>();
   for (let i = 0; i < words.length; ) {
-    let node: Phrases | undefined = phrases;
-    let found: string | undefined;
-    let length = 1;
-    for (let n = 0; node && n < LONGEST_PHRASE; n++) {
-      node = node.next.get(words[i + n] ?? "");
-      if (node?.wordClass) [found, length] = [node.wordClass, n + 1];
-    }
+    const [found, length] = classAt(words, i);
     const word = words[i] as string;
     const item = found ?? (KEPT.test(word) ? word : `_${ENDING.exec(word)?.[0] ?? ""}`);
     if (found) classes.add(found);

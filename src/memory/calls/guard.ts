@@ -67,7 +67,8 @@ export function openGuard(settings: Settings, exact: readonly ExactCheck[]) {
       const rules = await rulesInForce(ledger, { branch });
       const needed = required(rules);
       for (const rule of needed.length > 0 ? rules.filter(isUsersOwn) : []) {
-        const bans = checksOf({ rules: [rule], sayings: [] }).checks.filter(({ action }) => action !== "remind");
+        const { checks } = checksOf({ rules: [rule], sayings: [] });
+        const bans = checks.filter(({ action, target }) => action !== "remind" && target.kind !== "described");
         const tools = bans.flatMap(({ target }) => (target.kind === "tool" ? target.name : []));
         const isNeeded = (name: string): boolean => needed.some((key) => isTool(name, key));
         if (!tools.some(isNeeded)) continue;

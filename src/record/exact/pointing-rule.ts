@@ -20,7 +20,12 @@ export function withPointingRule(
     const about = pointing && pointedAt(pointing, calls);
     const known = rules.find((rule) => overlap(rule.span, span));
     // The words around it may have named the call already.
-    if (!about || readRule(known?.text ?? text).bans.some(({ tentative, force }) => !tentative && force !== "advises"))
+    if (
+      !about ||
+      readRule(known?.text ?? text).bans.some(
+        ({ tentative, guessed, force }) => !tentative && !guessed && force !== "advises",
+      )
+    )
       continue;
     const rule = known ?? ({ text: detach(text), span, strength: SURE, holds: "work" } as const);
     return [...rules.filter((other) => other !== known), { ...rule, about }];

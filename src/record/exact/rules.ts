@@ -1,6 +1,6 @@
 import { endedBy } from "../../guard/ends-rule.js";
 import type { Saying } from "../../guard/saying.js";
-import { findBans, stopsCalls } from "../../language/grammar/find-bans.js";
+import { findBans, guessesIn, stopsCalls } from "../../language/grammar/find-bans.js";
 import { keepingIn } from "../../language/grammar/keeping.js";
 import { permissionsIn } from "../../language/grammar/permissions.js";
 import { statedLifetime } from "../../language/grammar/stated-lifetime.js";
@@ -20,9 +20,15 @@ export interface RulesState {
   dropped: number;
 }
 
-const LIMITS = { rules: 400, operatorRules: 200, operatorRule: 700, sentences: 200, corrects: 3 };
+const LIMITS = { rules: 400, operatorRules: 200, operatorRule: 700, sentences: 200, corrects: 3, unsure: 8 };
 /** What a rule's strength gains when the user says it again. */
 const REPEATED = 0.1;
+
+/** The tagger has seen few real messages. It is believed only where the model that has seen many gives a rule this chance. */
+const MAY_BIND = 0.12;
+
+const mayBind = (ban: Sentence, sentences: Assertions["sentences"]): boolean =>
+  sentences.some(({ span, keep }) => keep >= MAY_BIND && overlap(span, ban.span));
 
 function isAboutKeeping(sentence: string): boolean {
   const keeping = keepingIn(sentence);
@@ -47,7 +53,9 @@ export function rulesStated(
   const rules = [...sure, ...revisions];
   const bans = findBans(text, sentences.slice(0, LIMITS.sentences)).flatMap((ban, _, all) => {
     const found = rules.filter(({ span }) => overlap(span, ban.span));
-    if (found.length === 0 && !stopsCalls(ban.text)) return [];
+    const isSureGuess = (): boolean =>
+      mayBind(ban, sentences) && guessesIn(ban.text).some(({ tentative }) => !tentative);
+    if (found.length === 0 && !stopsCalls(ban.text) && !isSureGuess()) return [];
     // The model's span may add a reason to the ban, but must not run into the next one.
     const wider = found.filter(({ span }) => all.every((other) => other === ban || !overlap(span, other.span)));
     const ends = [ban, ...wider].flatMap(({ span }) => span);
@@ -121,4 +129,13 @@ export function addOperatorRules(state: RulesState, ref: Ref, prompt: string): v
 export function withdrawRules(state: RulesState, withdrawn: (ref: Ref) => boolean): void {
   removeWhere(state.rules, (rule) => rule.author === "human" && withdrawn(rule.ref));
   for (const rule of state.rules) if (rule.liftedBy && withdrawn(rule.liftedBy.ref)) rule.liftedBy = undefined;
+}
+
+/** The stretches of a message that may be bans, though none of its `rules` has them. */
+export function unsureBans(text: string, { sentences }: Assertions, rules: readonly Sentence[]): Saying["rules"] {
+  return findBans(text, sentences.slice(0, LIMITS.sentences))
+    .filter(({ span }) => !rules.some((rule) => overlap(rule.span, span)))
+    .filter((ban) => mayBind(ban, sentences) && guessesIn(ban.text).length > 0)
+    .slice(0, LIMITS.unsure)
+    .map(({ text: said, span }) => ({ text: detach(said), span, holds: statedLifetime(said, text) ?? "work" }));
 }

@@ -83,11 +83,12 @@ export function addSaying(
   turn: Turn,
   { sentences, doubted, reply, task }: Utterance,
   rules: Saying["rules"],
+  unsureBans: Saying["rules"],
 ): void {
   const { text, via, question } = turn;
   const agent = question ?? (turn.after === "work" ? undefined : turn.agent);
   // An item in a list of bans is worded like an order.
-  const lists = rules.filter((rule) => rule.text.includes("\n"));
+  const lists = [...rules, ...unsureBans].filter((rule) => rule.text.includes("\n"));
   const telling = sentences
     .filter(({ span }) => !lists.some((list) => overlap(list.span, span)))
     .filter(
@@ -111,6 +112,7 @@ export function addSaying(
     sentences: brief,
     ...(unsure.length > 0 && { doubted: unsure }),
     rules: rules.map(({ text, span, holds }) => ({ text, span, holds })),
+    ...(unsureBans.length > 0 && { unsureBans }),
     ...(agent && { agent: detach(agent.slice(-LIMITS.agent)) }),
     ...(picked && { picked }),
     ...(mayCountCalls(brief) && { ran: [] }),
