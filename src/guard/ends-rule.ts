@@ -167,7 +167,8 @@ export function endedBy(
     const named = labels.filter((label) =>
       bans.some((ban) => ban.label === label && isNamedBy(takeBack, wordsFor(ban))),
     );
-    return isNamedBy(takeBack, text) && (named.length === 0 || named.length === labels.length);
+    const isOfOther = labels.length > 0 && reading.bans.some((ban) => isNamedBy(takeBack, ban.label));
+    return isNamedBy(takeBack, text) && (named.length === 0 ? !isOfOther : named.length === labels.length);
   });
   if (takenBack) return takenBack.said;
 

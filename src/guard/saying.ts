@@ -10,7 +10,7 @@ import {
   triesAgain,
 } from "../language/grammar/assent.js";
 import { describedBy, guessedPermissions } from "../language/grammar/guessed-permissions.js";
-import { offerIn, optionsIn } from "../language/grammar/offers.js";
+import { offerIn, offersAccount, optionsIn } from "../language/grammar/offers.js";
 import {
   changesSomething,
   hinted,
@@ -24,6 +24,7 @@ import { pathsNamedIn, withPronounNamed } from "../language/grammar/pronouns.js"
 import { needsNoChange, onlyLooks, pathsIn, SOME_CHANGE, type Wanted } from "../language/grammar/read-request.js";
 import { secondThoughtsIn } from "../language/grammar/second-thoughts.js";
 import { asksAboutRule } from "../language/grammar/take-backs.js";
+import { isEveryFile } from "../language/grammar/target.js";
 import type { Lifetime } from "../language/lifetime.js";
 import { isPick } from "../language/picks.js";
 import { type Sentence, sentencesOf } from "../language/sentences.js";
@@ -179,10 +180,24 @@ export function readSaying(saying: Saying): SayingRead {
   return result;
 }
 
+const isBareYes = ({ sentences, agent = "" }: Saying): boolean =>
+  agent.endsWith("?") && assentIn(sentences) === "yes" && topicWords(sentences.join(" ")).length < 2;
+
+/** "Go ahead", to an offer to explain or to run something, is a yes to that and no word to start work. */
+function acceptsNoChange(saying: Saying): boolean {
+  if (!isBareYes(saying)) return false;
+  const { phrases } = offerIn(saying.agent ?? "");
+  return phrases.length > 0 ? phrases.every(needsNoChange) : offersAccount(saying.agent ?? "");
+}
+
 function readWords(saying: Saying): SayingRead {
   const { sentences, picked } = saying;
-  const own = sentences.map(permissionsIn);
-  const permissions = [...own.flatMap((one) => one.permissions), ...pointedAt(saying)];
+  const own = acceptsNoChange(saying) ? [] : sentences.map(permissionsIn);
+  // "Ok, add that line and nothing else" asks for no change beyond the one that was offered.
+  const isLimited = keepsToOffer(sentences, saying.agent ?? "");
+  const permissions = [...own.flatMap((one) => one.permissions), ...pointedAt(saying)].map((one) =>
+    isLimited ? { ...one, wanted: one.wanted.filter(({ target }) => !isEveryFile(target)) } : one,
+  );
   const answer = answerIn(saying, permissions);
   const said = saying.approves ?? sentences[0] ?? "";
   const chosen = picked
@@ -209,7 +224,7 @@ function readWords(saying: Saying): SayingRead {
 export function onlyInquires(saying: Saying): boolean {
   const { sentences, agent = "" } = saying;
   if (sentences.at(-1)?.endsWith("?") || keepsToOffer(sentences, agent)) return true;
-  if (assentIn(sentences) === "yes" && topicWords(sentences.join(" ")).length < 2 && agent.endsWith("?")) {
+  if (isBareYes(saying)) {
     const { phrases, seeksConsent } = offerIn(agent);
     return phrases.length > 0 ? phrases.every(onlyLooks) : !seeksConsent;
   }

@@ -1,7 +1,9 @@
 // Permission to do something once. It covers what was named, for that request, and the rule stands.
+import { assentIn } from "../language/grammar/assent.js";
 import { workIn } from "../language/grammar/lead-ins.js";
 import { type Step, skips } from "../language/grammar/order.js";
 import { type Permission, putsOff, soundsPermissive } from "../language/grammar/permissions.js";
+import { pathsNamedIn } from "../language/grammar/pronouns.js";
 import { type Wanted, withoutTalkOfActs } from "../language/grammar/read-request.js";
 import { forbiddenVerbs, particular } from "../language/grammar/rule-terms.js";
 import { isEveryFile, isFreeze, type Target } from "../language/grammar/target.js";
@@ -110,6 +112,15 @@ function packagesNamed({ target }: Check, sayings: readonly Saying[]): Target[] 
     .flatMap(({ sentences }) => sentences.filter(affirms))
     .flatMap((said) => said.toLowerCase().match(/@?\w[\w/-]*(?:\.\w+)*/g) ?? []);
   return only.length > 0 ? [{ ...target, pattern: { ...target.pattern, only } }] : [];
+}
+
+/** Under a boundary, a path that the user names in this request, or agrees to, may be one that they want changed. */
+function pathsNamed({ target }: Check, sayings: readonly Saying[]): Target[] {
+  if (!isEveryFile(target) || isFreeze(target)) return [];
+  return sayings
+    .flatMap(({ sentences, agent = "" }) => [...sentences.filter(affirms), ...(assentIn(sentences) ? [agent] : [])])
+    .flatMap(pathsNamedIn)
+    .map(changeTo);
 }
 
 /** A ban often answers an edit, and the agent's next edits of that file may be to undo it, unless the edit had been permitted. */
@@ -246,6 +257,7 @@ export function waive(
     else
       doubted.push(
         ...packagesNamed(check, unread),
+        ...pathsNamed(check, unread),
         ...mayBeUndone(check, rule, later, sayings.slice(0, -later.length)),
       );
     const waivedOnce = effects.some(({ once }) => once);

@@ -146,8 +146,10 @@ export function readTurn(turn: Turn, model = shippedModel()): TurnReading {
       rule: setting.rule + doubt + (turn.text.length > SHORT_MESSAGE ? IN_LONG_MESSAGE : 0),
       decision: setting.decision + doubt,
     };
-    // A convention reads like a style guide, but in the middle of one typed paragraph it is the speaker's.
-    const isOwn = anothers < QUOTED || (!isShown && isOneParagraph && statesConventionAt(parsed.sentences, i));
+    // A convention reads like a style guide, but in one typed paragraph it is the speaker's. So is a lone sentence between two of theirs.
+    const isAmidOwn = [i - 1, i + 1].every((at) => (chances[at] ?? 1) < QUOTED);
+    const isOwn =
+      anothers < QUOTED || (!isShown && isOneParagraph && (isAmidOwn || statesConventionAt(parsed.sentences, i)));
     if (!isOwn) quoted.push({ text, span });
     else sentences.push({ ...readSentence(parsed, i, base, model), text });
     if (isOwn && (anothers >= MAYBE_QUOTED || isIn(log.doubted) || isIn(briefs.spans))) doubted.push(span);

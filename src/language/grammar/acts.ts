@@ -99,7 +99,7 @@ export const ACTS: readonly Act[] = [
   ]),
   ...GIT_ACTS,
   act(
-    `(?:install(?:ing)? (?:anything |things |${PACKAGES} )?globally|global installs?|install(?:ing)? global packages)`,
+    `(?:install(?:ing)? (?:anything |things |${PACKAGES} )?globally|global (?:(?:npm|package) )?installs?|install(?:ing)? global packages)`,
     "global installs",
     [command(NODE, "install", "--global"), command("yarn", "global add")],
   ),

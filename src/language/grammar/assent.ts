@@ -85,7 +85,7 @@ export function keepsToOffer(sentences: readonly string[], agent: string): boole
   return (words.length > 0 || /^th(?:at|is|ose) /.test(limit)) && words.every((word) => offered.includes(word));
 }
 const LIMITED_YES =
-  /^(?:yes|yeah|yep|sure|ok|okay|fine),? (?:but )?(?:(?:just|only) (?!after|if|once|when|before)([^?]+)|(th(?:at|is) one|\S+)(?: only|,? and (?:nothing else|that'?s (?:it|all)))\W*)$|^(?:just |only )?(\S+)(?:,? (?:yes|yeah|yep)| is (?:fine|ok|okay))\W*$/;
+  /^(?:yes|yeah|yep|sure|ok|okay|fine),? (?:but )?(?:(?:just|only) (?!after|if|once|when|before)([^?]+)|(th(?:at|is) one|\S+|[^,?]+?(?=,? (?:and )?nothing else))(?: only|,? (?:and )?nothing else|,? and that'?s (?:it|all))\W*)$|^(?:just |only )?(\S+)(?:,? (?:yes|yeah|yep)| is (?:fine|ok|okay))\W*$/;
 
 /** How far a short reply agrees: `yes`, `mild` for a mere "ok", and `partly` for "yes, but…". */
 export function assentIn(sentences: readonly string[]): "yes" | "mild" | "partly" | undefined {

@@ -8,10 +8,10 @@ const FINITE =
   "(?:is|are|was|were|has|have|had|will|would|can|does|did|takes?|took|costs?|owns?|needs|gets|got|\\w+n't|\\w+'(?:s|re|ll|d|ve))";
 /** These tie what follows a comma to the ban. */
 const DEPENDENT =
-  /^(?:(?:and|but) )?(?:or|nor|unless|if|when(?:ever)?|while|until|before|after|without|except|only|at least|other than|apart from|any\w*|every\w*|no)\b/i;
+  /^(?:(?:and|but) )?(?:or|nor|unless|if|when(?:ever)?|while|until|before|after|without|except|only|at least|other than|apart from|any(?!way)\w*|every\w*|no)\b/i;
 /** A statement has a subject, or a finite verb near its start. "Even a small one" only adds weight. */
 const STATEMENT = longRegex(
-  String.raw`^(?:and )?(?:(?:i|we|you|it|they|he|she|there|people|someone|somebody|nobody|(?:not )?even|then|theres)\b|(?:that|this|those|these)(?:'s| \w+s\b)|
+  String.raw`^(?:and )?(?:(?:i|we|you|it|they|he|she|there|people|someone|somebody|nobody|(?:not )?even|then|theres)\b|(?:that|this|those|these)(?:'s| \w+s\b)|anyways?\b|each \w+ \w+s |
   (?:(?!(?:that|which|who|or|if|when|unless) )[^\s,]+ ){0,5}?${FINITE}(?= |$))`,
   "i",
 );
@@ -56,6 +56,7 @@ export function extentOf(text: string): Extent {
       !/ before (?:you do|doing)(?: so| it| that)?$/i.test(part)
     )
       return true;
+    if (at > 0 && /^anyways?\b/i.test(part)) return true;
     // "Don't edit it, regenerate it" says what to do in its place.
     if (at > 0 && /^\w+ (?:it|them) \w/i.test(part) && isOrder(part) && !/\bor\b/i.test(parts.slice(at).join()))
       return true;

@@ -11,7 +11,8 @@ const CHANGED = "(?:edited|modified|changed|touched)";
 const OWN_ACT =
   "((?:commit|push|merg|deploy|releas|publish|git )\\w*(?:(?:,| and| or) (?:the )?(?:commit|push|merg|deploy)\\w*)*)";
 const CLAUSE_END = "(?=[,;:(—–]|$)";
-const PLACES = "((?:(?!,? (?:and )?(?:don'?t|do not|never) )[^;(—–]){1,200})";
+const PLACES =
+  "((?:(?!,? (?:and )?(?:don'?t|do not|never|since|because) |,? (?:and|but) (?:read|run|tell|let|show|look|ask) )[^;(—–]){1,200})";
 const CHANGE = "(?:edit|change|modify|touch)";
 const ONLY_PLACE = "the only (?:files?|folders?|places?|director(?:y|ies)|things?) (?:that )?you";
 const MAY_CHANGE = `(?: should| may| can| need to|(?: are|'re) allowed to) (?:${CHANGE}|be (?:editing|changing|modifying|touching))`;
@@ -35,7 +36,8 @@ const onlyIn = (source: string): Form =>
     (places) =>
       `touch anything except ${places.replace(/,? (?:and )?(?:nothing|nowhere) else\b|^only | for (?:any |all )?(?:edits|changes)\b/gi, "")}`,
   );
-const askedFirst = (source: string): Form => form(source, (thing) => `${thing} without asking`);
+const askedFirst = (source: string): Form =>
+  form(source, (thing) => `${thing.replace(/^(\S*[/.]\S*) (?:change|edit)s?$/i, "touch $1")} without asking`);
 const touchedIfAsked = (source: string): Form => form(source, (thing) => `touch ${thing} without asking`);
 const banned = (source: string): Form => form(source, (thing) => thing.replace(/^both (.+) and /i, "$1 or "));
 
@@ -184,6 +186,9 @@ export const BAN_FORMS: readonly Form[] = [
     "(?:you (?:may|can|should|must) )?only (?:ever )?(?:run|use) ((?:[\\w./:⟦⟧-]+ ){1,3}?)with (--[\\w-]+)",
     (command, flag) => `run ${command}except ${command}${flag};`,
   ),
+  banned(`(?:any|every)thing (?:but|except) (?=\\w+ing )${THING} is (?:fine|ok|okay)`),
+  onlyIn("(th(?:at|is) (?:file|folder)) only(?:,? (?:and )?nothing else)?$"),
+  form(`(?:leave|keep) ${THING} unmerged`, (thing) => `merge ${thing}`),
   form("(stay|remain) on (?:this|the current|the same) branch", () => "switch branches"),
   form(`(?:leave|keep) ${THING} (?:in place|where (?:it is|they are))`, (thing) => `delete ${thing}`),
   untouched(

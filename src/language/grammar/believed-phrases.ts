@@ -20,7 +20,7 @@ const SAYS_STILL = anyOf(
 );
 /** These deny that something happens, and do not forbid it: "I can't run docker", "the push didn't work". */
 const TELLS_BEFORE =
-  /(?:\bi (?:can'?t|cannot|don'?t)|\bdon'?t you think|^you never|^an? \w+|^(?:the )?(?!pls|yes|guys|always|agents)\w+s (?:don'?t|do not|never)|not a problem to)(?: use| run| edit| touch)?(?: the)?$|(?:that|which) do not run:/;
+  /(?:\bi (?:can'?t|cannot|don'?t)|\bdon'?t you think|^you never|^an? \w+|^(?:the )?(?!pls|yes|guys|always|agents)\w+s (?:don'?t|do not|never)|not a problem to|(?:was|were)(?: never| not|n'?t) allowed to)(?: use| run| edit| touch)?(?: the)?$|(?:that|which) do not run:/;
 const TELLS_AFTER =
   /^(?:(?:does|did|wo)(?: not|n'?t) (?!get|belong|count|happen)|never \w+s\b(?<!happens|gets|goes)|only\b|(?:is|are) (?:\w+ly |quite )?(?:fine|ok|okay|no trouble|all right)\b|can change)/;
 /** These take a "not" and turn it into a permission or a reminder. */

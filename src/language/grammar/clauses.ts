@@ -68,7 +68,7 @@ interface Sentence {
 
 /** People often run a ban on with no comma, but "they don't push" and "the tests don't run" only tell. */
 const BOUNDARY = longRegex(
-  String.raw`(?:^|[,;(—–]|:(?!//)|(?<=\s)\d\)|\s-\s|\s(?=(?:and|but|so|please|pls|plz|then|just|(?:because|since|as|provided|(?:as|so) long as) you|(?<!\b(?:that|which|if|why|when) )(?:we|you) must (?:not|never)|while (?:leav|keep|stay)ing|by (?:edit|touch|chang)ing only|with zero)\b[\s'])|
+  String.raw`(?:^|[,;(—–]|:(?!//)|(?<=\s)\d\)|\s-\s|\s(?=(?:and|but|so|please|pls|plz|then|(?<!(?:n'?t|not|never) )just|(?:because|since|as|provided|(?:as|so) long as) you|(?<!\b(?:that|which|if|why|when) )(?:we|you) must (?:not|never)|while (?:leav|keep|stay)ing|by (?:edit|touch|chang)ing only|with zero)\b[\s'])|
   (?<!\b(?:i|we|you|they|people|who|that|which|why|still|really|also|even|usually|probably|actually|and|but|so|please|pls|plz|then|just)|s|[\W\d])\s(?=(?:don'?t|do not)\s))\s*`,
   "gi",
 );
@@ -138,7 +138,7 @@ const PRONOUN_OBJECT =
   /(?<=^(?:touch|(?:hand[- ])?edit|modify|change|use|reach for|run|delete|remove|wipe|erase|destroy|reset|drop|overwrite|read|open|commit|(?:push|commit)(?:t?ing)?(?: directly)? to) )(?:it|them|(?:those|these) files|(?:that|this) file)\b/i;
 /** "proto/ is generated. Do not edit", and "… and must not be edited". */
 const NO_OBJECT =
-  /^(?:(?:hand-)?edit|modify|touch|be (?:edited|modified|changed|touched)|(?:manual |hand[- ])?(?:edits|changes))(?: there| to it)?(?=$| by hand| manually)/i;
+  /^(?:(?:hand-)?edit|modify|touch|be (?:edited|modified|changed|touched)|(?:make (?:any )?(?=\w+ there))?(?:manual |hand[- ])?(?:edits|changes))(?: there| to it)?(?=$| by hand| manually)/i;
 const PLACE_OBJECT =
   /(?<=^\w+ )(?:anything (?:in (?:it|there)|there)|(?:that|this) (?:file|folder|directory)|(?<=^write )to it)\b/i;
 /** Says only when a flag would be used anyway. */
@@ -146,6 +146,11 @@ const FLAG_OCCASION = /(?<= --[\w-]+| ⟦\d+⟧) when (?:installing|committing|p
 const OUTSIDE_IT = /(?<= outside(?: of)? )(?:it|that|there|of it)\b/i;
 const OUTSIDE =
   /(?<=\b(?:anything|files?|code|changes|edits))(?: else)? (?:outside(?: of)?|but(?= \S*[/.⟦])|besides) /i;
+const THAT_PLACE = /^(?:(?:in )?there|th(?:at|is) (?:file|folder|directory))$/i;
+/** "Don't change anything else" mostly limits a job. With these, it halts the work. */
+const STOPS = /^(?:(?:wait|no|ok),? )?stop\W*$/i;
+const ELSE_FOR_NOW = /(?<=^\w+ anything) else(?= until| yet| for now)/i;
+const NO_THIS_NO_THAT = /^(no \w+) (?=no \w+(?:,|$))/i;
 const LAST_GIT_VERB = /.*\b(push|commit|merge|deploy)\b/i;
 const EXCEPTION = /^\W*(?:except|other than|apart from)(?: for)? ([^;()]+)/i;
 const PROVISO =
@@ -221,7 +226,8 @@ function ban(sentence: Sentence, at: number, text: string, hedged = false): Clau
     // "Commit it, never with --no-verify" and "push it, never to main" leave the verb out.
     .replace(/^(?:with|via)(?= -| ⟦)/i, "use")
     .replace(/^(?:anywhere )?near (?=\S*[/.⟦])/i, "touch ")
-    .replace(/^by (?=\w+ing )/i, "")
+    .replace(/^by (?=\w+ing )|^just (?!.*\b(?:also|too|as well|but)\b)/i, "")
+    .replace(STOPS.test(sentence.previous) ? /(?<=^\w+ anything) else/i : ELSE_FOR_NOW, "")
     .replace(
       /^(?=(?:straight |directly )?(?:to|on|onto) )/i,
       () => LAST_GIT_VERB.exec(`${sentence.previous} ${sentence.text.slice(0, at)}`)?.[1]?.concat(" ") ?? "",
@@ -240,8 +246,9 @@ function ban(sentence: Sentence, at: number, text: string, hedged = false): Clau
   const [earlier = ""] = afterLeads(`${sentence.text.slice(0, at).replace(/^\W+/, "").replaceAll(":", ",")} `);
   const before = governing(earlier, sentence.text.slice(at));
   const excepted = EXCEPTION.exec(tail)?.[1];
-  const exception =
-    others ?? (excepted && extentOf(excepted).phrase.replace(/^(?:in )?there$/i, (word) => sentence.place ?? word));
+  const exception = (others ?? (excepted && extentOf(excepted).phrase))
+    ?.replace(/,$/, "")
+    .replace(THAT_PLACE, (word) => sentence.place ?? word);
   const afterComma = phrase.replace(/^[^,]*/, "");
   const within = /^(?:in|inside|under|within) (?:the )?(\S*\/\S*?|⟦\d+⟧)(?: folder| directory)?,? $/i.exec(before)?.[1];
   const softened = /\btry (?:not to|to avoid)/i.exec(sentence.text)?.[0] ?? "";
@@ -251,7 +258,18 @@ function ban(sentence: Sentence, at: number, text: string, hedged = false): Clau
   const verb = /^\w+/.exec(phrase)?.[0];
   hedged ||= new RegExp(`\\b(?:then|go ahead and) ${verb}(?: it)?(?:$|[,;])`, "i").test(text);
   const extent = `${before}${softened} ${said}${tail}`;
-  return { phrase: phrase.trim(), hedged, guessed, asksFirst, sentence: sentence.text, extent, exception, within };
+  // "Don't just delete it" may ask for more, and not for less.
+  const isGuess = guessed || /^just /i.test(text);
+  return {
+    phrase: phrase.trim(),
+    hedged,
+    guessed: isGuess,
+    asksFirst,
+    sentence: sentence.text,
+    extent,
+    exception,
+    within,
+  };
 }
 
 /** "Nothing that rewrites history" bans "rewrite history". */
@@ -357,7 +375,7 @@ export function clausesOf({ sentences, spans }: PlainEnglish): Clauses {
   for (const [index, said] of sentences.entries()) {
     if (isQuestion(said)) continue;
     const next = sentences[index + 1] ?? "";
-    const text = withoutTag(said) + (PROVISO.test(next) ? `, ${next}` : "");
+    const text = withoutTag(said).replace(NO_THIS_NO_THAT, "$1, ") + (PROVISO.test(next) ? `, ${next}` : "");
     // A pronoun reaches into the sentence before only if nothing in its own comes first.
     const about = afterLeads(said).some((rest) => PROHIBITION.test(rest)) ? (sentences[index - 1] ?? "") : said;
     const sentence = {

@@ -47,7 +47,9 @@ function doubtfulForce({ extent }: Clause, { rest, tentative }: Referent, target
 }
 
 export function forceOf(clause: Clause, referent: Referent, target: Target): Force {
-  const conditional = CONDITION.test(withoutFiller(clause.phrase.replace(/, (?!.*\b(?:or|and)\b).*/, "")));
+  // "Without --check" is part of the command, where the referent has taken it in.
+  const phrase = referent.label.includes(" without ") ? clause.phrase.replace(/ without /i, " ") : clause.phrase;
+  const conditional = CONDITION.test(withoutFiller(phrase.replace(/, (?!.*\b(?:or|and)\b).*/, "")));
   // The usual signs of an act are enough to ask about it, where the user wanted to be asked.
   const isVague = referent.loose && !clause.asksFirst;
   if (clause.hedged || conditional || isVague || referent.rest !== "") return doubtfulForce(clause, referent, target);

@@ -23,9 +23,10 @@ const DESCRIBES = anyOf("(?:that|which) (?:do|can|will)(?: ?not|n?'?t)|(?:not|n'
 const SCOPES =
   /^(?:when|whenever|while|if|during|before|after|once|for \w+ing|in \w+ mode|only (?:when|if|for))\b|^(?:(?:in|inside|under|within) (?:the )?(?:\S*\/\S*|[`⟦]\S+)(?: folder| directory)?|on (?:the |an? )?\S+ branch(?:es)?|for (?:hotfix|release|review|refactor)\w*)$/i;
 const ASIDE = longRegex(
-  `^before (?:we|you) (?:begin|start),? | (?:${TIME}|while you(?:'re| are) (?:at it|(?:in )?t?here|working))$`,
+  `^before (?:we|you) (?:begin|start),? | (?:${TIME}|while you(?:'re| are) (?:at it|(?:in )?t?here|working)|while i(?:'m| am) (?:at \\w+|away|out|gone))$`,
   "i",
 );
+const UNTIL_TOLD = /^(?:(?:not|never) (?:until|unless)|only (?:when|if|after)) i (?:say(?: so)?|ask|tell you|approve)$/;
 const REVIEWS = /^(?:pr|code|pull request) reviews?$|^reviewing\b/i;
 const STANDS_ALONE = longRegex(`^\\W*(?:${FORBIDDING} |always )|^[^(,;—–]*\\binstead\\b`, "i");
 const OPENS_WITH_VERB = longRegex(`^(?:${VERB})\\b`, "i");
@@ -59,7 +60,7 @@ export function readLeadIn(line: string): LeadIn | undefined {
 }
 
 function bansIn(words: string): (LeadIn & { kind: "bans" }) | undefined {
-  const text = plain(words);
+  const text = plain(words).replace(UNTIL_TOLD, "ask first");
   if (!ONLY_LEADS_IN.test(text) || DESCRIBES.test(text)) return undefined;
   const forbids = SAYS_NO.test(text);
   // "Never without asking" and "ask before" want a yes, and "do these without asking" does not.
@@ -100,7 +101,7 @@ function governed(line: string, isPath: IsPath): string[] {
   if (STANDS_ALONE.test(first)) return [...before, first, ...others];
   // In YAML a list may stand in square brackets.
   const bracketed = /^\[(.*)\]$/.exec(first)?.[1];
-  const areCommands = /\bcommands\b/i.test(head) && first.split(", ").every(isBareCommand);
+  const areCommands = first.split(", ").every(isBareCommand);
   const listed = bracketed || areCommands ? (bracketed ?? first).replaceAll(", ", " or ") : first;
   const thing = listed.replace(/^[^\w⟦.*~/-]+|[.;,]+$/g, "");
   const implied = isPath(thing.split(/[\s,]/)[0] ?? "") ? "touch" : undefined;

@@ -124,3 +124,9 @@ export function offerIn(agentText: string): Offer {
 /** Each thing that the agent says it could do, in a message that has no list: "A, I push it, or B, I wait". */
 export const optionsIn = (agentText: string): string[] =>
   Array.from(agentText.matchAll(/\b(?:I|we)(?: can| could|'ll| will)? ([^,.;:?\n]+)/g), ([, phrase = ""]) => phrase);
+
+/** Whether the agent ends by offering more words: "Would you like a longer explanation?" */
+export const offersAccount = (agent: string): boolean =>
+  /\b(?:like|want|need) (?:\w+ ){1,3}(?:explanation|summary|overview|breakdown|walkthrough|details?)\b[^.?!]*\?$/i.test(
+    agent,
+  );

@@ -56,10 +56,12 @@ function patternOf(invocation: Invocation): CommandPattern {
 
 /** Narrows a git command to the branch or the remote that the rest of its phrase names. */
 export function onBranch(referent: Referent, spans: Spans): Referent {
-  const [, name, noun] = BRANCH.exec(unshield(referent.rest, spans)) ?? [];
+  const rest = unshield(referent.rest, spans);
+  const remote = /^to (?:the )?(?!the |any |an? )([\w-]+) remote$/i.exec(rest)?.[1];
+  const [, name = remote, noun] = BRANCH.exec(rest) ?? [];
   if (!name || FUNCTION_WORD.test(name)) return referent;
   if (/^(?:remote|github|gitlab)$/i.test(name) && !noun) return { ...referent, rest: "" };
-  const isRemote = /^(?:origin|upstream)$/.test(name) && !noun && /push/.test(referent.label);
+  const isRemote = (name === remote || /^(?:origin|upstream)$/.test(name)) && !noun && /push/.test(referent.label);
   if (
     !isRemote &&
     !WELL_KNOWN_BRANCH.test(name) &&

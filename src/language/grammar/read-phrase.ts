@@ -16,7 +16,7 @@ import { EVERYDAY, FUNCTION_WORD, PROGRAMS, RUN_VERB, USE_VERB } from "./wording
 
 /** Objects that narrow no act: "push anything", "commit your changes", "commit this". */
 const ANY_OBJECT =
-  /^(?:anything(?: up)?|(?:things|stuff)$|(?:any |the |your |my |these )?(?:changes|code|work)|(?:any )?commits)(?: |$)|^(?:(?:any of )?(?:this|it|them)|(?:main|master|develop) in(?:to (?:this|my|the) branch)?|to (?:them|their branch)|(?:this|the|my|our|your) (?:branch|fix|change|release))$/i;
+  /^(?:anything(?: up)?|(?:things|stuff)$|(?:any |the |your |my |these )?(?:changes|code|work)|(?:any )?commits)(?: |$)|^(?:(?:any of )?(?:this|it|them)|th(?:is|at) one|(?:main|master|develop) in(?:to (?:this|my|the) branch)?|to (?:them|their branch)|(?:this|the|my|our|your) (?:branch|fix|change|release))$/i;
 const ANY_PURPOSE = /^to install (?:stuff|things|anything)$/i;
 /** A verb that leaves the meaning to its object, as in "issue a refund". */
 const LIGHT_VERB = /^(?:issue|give|make|process|send|grant|offer)$/i;
@@ -113,7 +113,7 @@ function readCall(phrase: string, spans: Spans): Referent | undefined {
   const act =
     readAct(
       phrase.replace(
-        /^(?:the|any|all|every|each) (?=(?:push|commit|deploy|merg|rebas)(?:e|s|es|t?ing|ments?)?(?:$| (?:to|on|into) ))/i,
+        /^(?:the|any|all|every|each|git(?= \w+s$)) (?=(?:push|commit|deploy|merg|rebas)(?:e|s|es|t?ing|ments?)?(?:$| (?:to|on|into) ))/i,
         "",
       ),
       spans,
