@@ -150,7 +150,7 @@ const THAT_PLACE = /^(?:(?:in )?there|th(?:at|is) (?:file|folder|directory))$/i;
 /** "Don't change anything else" mostly limits a job. With these, it halts the work. */
 const STOPS = /^(?:(?:wait|no|ok),? )?stop\W*$/i;
 const ELSE_FOR_NOW = /(?<=^\w+ anything) else(?= until| yet| for now)/i;
-const NO_THIS_NO_THAT = /^(no \w+) (?=no \w+(?:,|$))/i;
+const NO_THIS_NO_THAT = /^(no \w+),? (?=no \w+(?:,|$))/i;
 const LAST_GIT_VERB = /.*\b(push|commit|merge|deploy)\b/i;
 const EXCEPTION = /^\W*(?:except|other than|apart from)(?: for)? ([^;()]+)/i;
 const PROVISO =
@@ -284,7 +284,7 @@ function prohibitions(sentence: Sentence, opener = opened(sentence, PROHIBITION)
   const next = opened(sentence, PROHIBITION, start);
   const own = sentence.text.slice(start, next?.at);
   // In brackets, "no commits yet" describes.
-  const isJoined = /^\W*(?:but|and|with) no /i.test(sentence.text.slice(at));
+  const isJoined = /^\W*(?:but|and|with) no /i.test(sentence.text.slice(at)) || NO_THIS_NO_THAT.test(sentence.text);
   const mayAsk = ASKING.test(own) && !isJoined && !PUTS_OFF.test(own) && !(at > 0 && /^\w+$/.test(own));
   const forbids =
     found[1]?.toLowerCase() !== "no" ||
