@@ -15,7 +15,7 @@ export type Examples = Record<Question, Example[]>;
 type Add = (question: Question, features: Features, yes: boolean, weight?: number) => void;
 
 /** The cost of a mistake on a real example and on a made-up one. Lower costs give smaller, more cautious weights. */
-export const COSTS: Record<Question, { real: number; written: number }> = {
+const COSTS: Record<Question, { real: number; written: number }> = {
   quoted: { real: 0.3, written: 0.8 },
   rule: { real: 0.18, written: 0.25 },
   decision: { real: 0.18, written: 0.07 },

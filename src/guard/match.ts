@@ -50,7 +50,8 @@ export interface Reach {
 /** People write `/docs` for a folder at the top of the project, but these mean the machine's own. */
 const SYSTEM_PATH = /^\/(?:etc|usr|var|tmp|opt|home|root|dev|mnt|Users)(?:\/|$)/;
 /** Temporary files, and the folders in which hosts keep an agent's plans and notes. */
-const SCRATCH = /^(?:\/private)?\/(?:tmp|var\/(?:tmp|folders))\/|\/\.(?:claude|codex|gemini)\/(?:plans|projects|tmp)\//;
+const WORKING_FILES =
+  /^(?:\/private)?\/(?:tmp|var\/(?:tmp|folders))\/|\/\.(?:claude|codex|gemini)\/(?:plans|projects|tmp)\//;
 /** From this probability up, some words are taken to be about a call. */
 const ABOUT = 0.45;
 /** With these a command only says what it is or what it would do. */
@@ -249,7 +250,7 @@ export function matchesOf(target: Target, reach: Reach): Match[] {
       // A boundary is about the project's files, unless it is drawn around the whole project.
       const isAround = pattern.glob === EVERY_FILE && except.some((one) => isProject(one, place));
       const met = (path: string): boolean =>
-        (isAround ? isRooted(path) && !SCRATCH.test(path) : covers(pattern, path, place)) &&
+        (isAround ? isRooted(path) && !WORKING_FILES.test(path) : covers(pattern, path, place)) &&
         !except.some((one) => covers(one, path, place)) &&
         // A variable may stand for any place, in the project or not.
         !(pattern.glob === EVERY_FILE && path.includes("$")) &&

@@ -33,7 +33,7 @@ const IS_WORKPLACE =
 /** After these, "don't fix it" is about the whole job, and not one fault among others. */
 const ONLY_ASKS = /^(?:just |please )?(?:tell me|explain|diagnose|investigate|(?:find|figure|work) out)\b/i;
 
-function pathsIn(text: string): { readonly name: string; readonly before: string }[] {
+function pathsWithLeadIn(text: string): { readonly name: string; readonly before: string }[] {
   return [...text.matchAll(/[^\s,;()]+/g)]
     .map(({ 0: word, index }) => ({ name: word.replace(/[.:]$/, ""), before: text.slice(0, index) }))
     .filter(({ name }) => isPath(name));
@@ -56,7 +56,7 @@ function runnableIn(text: string): string | undefined {
 export function withAntecedent(phrase: string, earlier: readonly string[], spans: Spans): Resolved {
   if (/^fix(?:ing| it| anything)$/i.test(phrase) && ONLY_ASKS.test(earlier[0] ?? ""))
     return { phrase: "fix", guessed: true };
-  const paths = earlier.map(pathsIn).find(({ length }) => length > 0) ?? [];
+  const paths = earlier.map(pathsWithLeadIn).find(({ length }) => length > 0) ?? [];
   const [path] = paths;
   const between =
     earlier

@@ -1,6 +1,6 @@
 // How firmly a ban holds, going by how much of it was understood.
 import type { CommandPattern } from "../../shell/command-pattern.js";
-import type { Clause } from "./clauses.js";
+import type { Clause } from "./ban-clause.js";
 import { namesEnvironment } from "./environments.js";
 import { withoutFiller } from "./plain-english.js";
 import { isEveryFile, type Referent, type Target } from "./target.js";

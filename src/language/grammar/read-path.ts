@@ -51,7 +51,7 @@ function writtenPath(name: string, noun: string, rest: string, spans: Spans): Na
   return { globs: HOME_FILE.test(glob) ? [glob, `~/${glob}`] : [glob], rest };
 }
 
-function namedIn(phrase: string, spans: Spans): (Named & { rest: string }) | undefined {
+function filesNamedIn(phrase: string, spans: Spans): (Named & { rest: string }) | undefined {
   const lead = BEFORE_PATH.exec(phrase)?.[0] ?? "";
   const text = phrase
     .slice(lead.length)
@@ -104,7 +104,7 @@ function namedIn(phrase: string, spans: Spans): (Named & { rest: string }) | und
 
 /** Reads "anything under vendor/", "the docs folder", "*.lock files" and the like. */
 export function readPath(phrase: string, access: Access, spans: Spans): Referent | undefined {
-  const named = namedIn(phrase, spans);
+  const named = filesNamedIn(phrase, spans);
   if (!named) return undefined;
   const { globs, except = [], label = globs.join(", "), loose, unsure, guessed, existing, rest } = named;
   // Whoever is told to stay out of a file of secrets is not to read it either.
