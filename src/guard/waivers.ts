@@ -3,9 +3,10 @@ import { assentIn } from "../language/grammar/assent.js";
 import { workIn } from "../language/grammar/lead-ins.js";
 import { type Step, skips } from "../language/grammar/order.js";
 import { type Permission, putsOff, soundsPermissive } from "../language/grammar/permissions.js";
-import { pathsNamedIn } from "../language/grammar/pronouns.js";
+import { pathsNamedIn, pointsAtFile } from "../language/grammar/pronouns.js";
 import { type Wanted, withoutTalkOfActs } from "../language/grammar/read-request.js";
 import { forbiddenVerbs, particular } from "../language/grammar/rule-terms.js";
+import { changesCourse } from "../language/grammar/second-thoughts.js";
 import { isEveryFile, isFreeze, type Target } from "../language/grammar/target.js";
 import { affirms } from "../language/negation.js";
 import { coverage, topicWords } from "../language/words.js";
@@ -99,6 +100,7 @@ function mayPermit(saying: Saying, { target, label = "", action }: Check, rule: 
   return saying.sentences.some((sentence) => {
     const named = coverage(names, new Set(topicWords(withoutTalkOfActs(sentence))));
     return (
+      (named >= 0.5 && !rule.pinned && changesCourse(saying.sentences)) ||
       (named === 1 && isHeldAct && affirms(sentence) && !putsOff(sentence)) ||
       (named >= 0.5 && soundsPermissive(sentence))
     );
@@ -114,13 +116,19 @@ function packagesNamed({ target }: Check, sayings: readonly Saying[]): Target[] 
   return only.length > 0 ? [{ ...target, pattern: { ...target.pattern, only } }] : [];
 }
 
-/** Under a boundary, a path that the user names in this request, or agrees to, may be one that they want changed. */
+/**
+ * The paths of this request that the user may want changed. Under a boundary, those are all that they name or agree to.
+ * Under any other ban, they are those that an allowed "that file" may stand for.
+ */
 function pathsNamed({ target }: Check, sayings: readonly Saying[]): Target[] {
-  if (!isEveryFile(target) || isFreeze(target)) return [];
-  return sayings
-    .flatMap(({ sentences, agent = "" }) => [...sentences.filter(affirms), ...(assentIn(sentences) ? [agent] : [])])
-    .flatMap(pathsNamedIn)
-    .map(changeTo);
+  if (target.kind !== "path" || isFreeze(target)) return [];
+  const mayWant = (saying: Saying): string[] => {
+    const { sentences, agent = "" } = saying;
+    if (isEveryFile(target)) return [...sentences.filter(affirms), ...(assentIn(sentences) ? [agent] : [])];
+    const allowsThatFile = readSaying(saying).permissions.some(({ grants, said }) => grants && pointsAtFile(said));
+    return allowsThatFile ? [agent, ...sentences] : [];
+  };
+  return sayings.flatMap(mayWant).flatMap(pathsNamedIn).map(changeTo);
 }
 
 /** A ban often answers an edit, and the agent's next edits of that file may be to undo it, unless the edit had been permitted. */

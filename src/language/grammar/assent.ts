@@ -85,7 +85,7 @@ export function keepsToOffer(sentences: readonly string[], agent: string): boole
   return (words.length > 0 || /^th(?:at|is|ose) /.test(limit)) && words.every((word) => offered.includes(word));
 }
 const LIMITED_YES =
-  /^(?:yes|yeah|yep|sure|ok|okay|fine),? (?:but )?(?:(?:just|only) (?!after|if|once|when|before)([^?]+)|(th(?:at|is) one|\S+|[^,?]+?(?=,? (?:and )?nothing else))(?: only|,? (?:and )?nothing else|,? and that'?s (?:it|all))\W*)$|^(?:just |only )?(\S+)(?:,? (?:yes|yeah|yep)| is (?:fine|ok|okay))\W*$/;
+  /^(?:yes|yeah|yep|sure|ok|okay|fine),? (?:but )?(?:(?:just|only) (?!after|if|once|when|before)([^?]+)|(th(?:at|is) (?:one|file)|\S+|[^,?]+?(?=,? (?:and )?nothing else))(?: only|,? (?:and )?nothing else|,? and that'?s (?:it|all))\W*)$|^(?:just |only )?(\S+)(?:,? (?:yes|yeah|yep)| is (?:fine|ok|okay))\W*$/;
 
 /** How far a short reply agrees: `yes`, `mild` for a mere "ok", and `partly` for "yes, but…". */
 export function assentIn(sentences: readonly string[]): "yes" | "mild" | "partly" | undefined {
@@ -104,7 +104,9 @@ export function assentIn(sentences: readonly string[]): "yes" | "mild" | "partly
   // The answer may come after a word or two, or be the second sentence: "I read the diff. Yes."
   const openings = [text, text.replace(FILLER, ""), text.replace(/^(?:[^,]{1,16},|ugh+|sigh|meh|eh|um+|uh+|lol) /, "")];
   const opens = (pattern: RegExp): boolean => openings.some((opening) => pattern.test(opening));
-  const endsInYes = /[,.!] (?:so )?(?:yes|yep|yeah|go ahead|go for it|do it)(?:,? please)?$/.test(text);
+  const endsInYes = /[,.!] (?:so )?(?:yes|yep|yeah|go ahead|go for it|do it)(?:,? please)?(?:,? (?:do )?both)?$/.test(
+    text,
+  );
   const assent = endsInYes || YES.some(opens) ? "yes" : opens(MILD_YES) ? "mild" : undefined;
   return assent && (NARROWS.test(text) || goesOnElsewhere(reply)) ? "partly" : assent;
 }

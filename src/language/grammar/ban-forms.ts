@@ -58,7 +58,7 @@ export const BAN_FORMS: readonly Form[] = [
     `(?:the|your) (?:fix|change) (?:must|should|ha(?:s|ve) to|needs to) (?:be|go) ${IN} ([^\\s,]+),? (?:and )?nowhere else`,
   ),
   onlyIn(
-    `(?:in )?((?:\\S+ (?:and|or) )?\\S+ files|\\S*[\\w*]/\\S*|markdown|css(?= changes))(?: changes)? only(?= please| pls| for now|${CLAUSE_END})`,
+    `(?:in )?((?:\\S+ (?:and|or) )?\\S+ files|\\S*[\\w*]/\\S*|markdown|css(?= changes))(?: changes)? only(?= please| pls| for (?:now|this)|${CLAUSE_END})`,
   ),
   onlyIn(`(?:do|make|fix|put) [^,;]{1,40}? ${IN} (\\S*[/.⟦]\\S*?),? (?:and )?nowhere else`),
   onlyIn(`you(?:'re| are) only allowed ${IN} ${PLACES}`),
@@ -188,6 +188,11 @@ export const BAN_FORMS: readonly Form[] = [
   ),
   banned(`(?:any|every)thing (?:but|except) (?=\\w+ing )${THING} is (?:fine|ok|okay)`),
   onlyIn("(th(?:at|is) (?:file|folder)) only(?:,? (?:and )?nothing else)?$"),
+  askedFirst(`\\w+ yes, (\\w+) no${CLAUSE_END}`),
+  form(
+    "if you (?:think you |really )?(?:need|want) (?:an?|any|another) (?:new |extra )?(dependency|package|library),? (?:please )?(?:ask|check with me)(?: me)?(?: first)?$",
+    (what) => `add any ${what} without asking`,
+  ),
   form(`(?:leave|keep) ${THING} unmerged`, (thing) => `merge ${thing}`),
   form("(stay|remain) on (?:this|the current|the same) branch", () => "switch branches"),
   form(`(?:leave|keep) ${THING} (?:in place|where (?:it is|they are))`, (thing) => `delete ${thing}`),

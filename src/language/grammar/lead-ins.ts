@@ -13,7 +13,7 @@ const WANTS_YES =
 /** What else a lead-in may say and still be about nothing but its list. "Tests that do not run" has a subject of its own. */
 const POINTS_AT_LIST = `an?|the|th[eo]se|this|that(?:'s)?|which|what|them|following|below|list|few|some|all|any(?:thing)?|of|on|in|for|to|at|with|by|
   things?|stuff|files?|folders?|paths?|director(?:y|ies)|commands?|tools?|actions?|operations|areas|zones?|here|around|repo(?:sitory)?|project|codebase|
-  you(?:'re)?|u|we|me|my|i(?= (?:do not|don'?t|never) want)|agents?|claude|user|developer|maintainers?|human|kindly|see|every|each|time|is|are|be|do(?:ing)?|running|must|should|shall|may|can|will|want|allowed|permitted|
+  you(?:'re)?|u|we|me|my|i(?= (?:do not|don'?t|never) want)|agents?|claude|user|developer|maintainers?|human|kindly|see|every|each|time|is|are|be|do(?:ing)?|running|must|should|shall|may|can|will|want|allowed|permitted|(?<=not )(?:fine|ok|okay)|two|three|four|couple|
   please|pls|and|also|but|so|ever|again|always|strictly|absolute(?:ly)?|hard|explicit|hand|manually|directly|costs|times|no matter|under any circumstances|
   first|before|without|only|get|needs?|needed|requir(?:es?|ed|ing)|leave|stay|keep|${VERB}|(?<=be )(?:edited|modified|changed|touched|used|deleted)`;
 const ONLY_LEADS_IN = longRegex(`^(?:(?:${FORBIDS}|${WANTS_YES}|${POINTS_AT_LIST}),?(?: |$))+$`);
@@ -101,8 +101,10 @@ function governed(line: string, isPath: IsPath): string[] {
   if (STANDS_ALONE.test(first)) return [...before, first, ...others];
   // In YAML a list may stand in square brackets.
   const bracketed = /^\[(.*)\]$/.exec(first)?.[1];
-  const areCommands = first.split(", ").every(isBareCommand);
-  const listed = bracketed || areCommands ? (bracketed ?? first).replaceAll(", ", " or ") : first;
+  const areCommands = first
+    .split(/, (?:and |or )?/)
+    .every((one, at) => isBareCommand(one) || (at > 0 && /^\w+ing\.?$/.test(one)));
+  const listed = bracketed || areCommands ? (bracketed ?? first).replace(/, (?:and |or )?/g, " or ") : first;
   const thing = listed.replace(/^[^\w⟦.*~/-]+|[.;,]+$/g, "");
   const implied = isPath(thing.split(/[\s,]/)[0] ?? "") ? "touch" : undefined;
   const verb = OPENS_WITH_VERB.test(thing) ? undefined : (lead.verb ?? implied);

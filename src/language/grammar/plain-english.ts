@@ -89,6 +89,7 @@ function plain(sentence: string, translate: typeof inEnglish): string {
     .replace(YOU_NEVER, "")
     .replace(RELATIVE_BAN, (_, name: string, verb) => `so never ${verb} ${name.replace(/,$/, "")}`)
     .replace(/\bahead of\b(?= (?:any|every|each|\w+ing)\b)/i, "before")
+    .replace(/(?<=\b(?:can|may|don'?t|never) )force-with-lease\b/i, "push --force-with-lease")
     .replace(SHORTHAND, (word) => SPELLED_OUT[word.toLowerCase()] ?? word);
 }
 

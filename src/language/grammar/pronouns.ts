@@ -44,3 +44,5 @@ export function withPronounNamed(text: string, earlier: readonly string[] = []):
   }
   return text;
 }
+
+export const pointsAtFile = (sentence: string): boolean => /\b(?:in|to) th(?:at|is) (?:one|file)\b/i.test(sentence);

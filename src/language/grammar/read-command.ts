@@ -162,7 +162,7 @@ export function readCommand(phrase: string, spans: Spans, ordered: boolean): Ref
   const loose = /^(?:sudo|ssh|docker (?:exec|run)) ./.test(line) && pattern.programs[0] !== program;
   const targets = [loose ? programAlone(program) : commandTarget(pattern)];
   // "Migrate --fake" leaves out the program whose subcommand it is.
-  if (ordered && SUBCOMMAND.test(program) && /^\w+(?: --[\w-]+)+$/.test(line))
+  if (ordered && SUBCOMMAND.test(program) && /^\w+(?: --[\w-]+)*$/.test(line) && rest === "")
     targets.push(commandTarget({ ...pattern, programs: [], words: [[program]] }));
   // So may "audit fix".
   if (!PROGRAMS.has(program) && !quoted && /^[a-z]+ [a-z]+$/.test(line) && (sure || ordered) && rest === "")

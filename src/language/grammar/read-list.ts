@@ -114,7 +114,9 @@ function withEarlierVerbs(text: string, previous: string, verbs: readonly string
   const word = unshield(text, spans);
   if (isOperation(/^(\w+) (?:the|any|an?|my|our) /.exec(word)?.[1] ?? "")) return [text];
   // A quoted word is a subcommand only if it is a well-known one, or a flag.
-  const isEnding = isSpan(text) ? SUBCOMMAND.test(word) || isFlag(word) : !PROGRAMS.has(word);
+  const isEnding = isSpan(text)
+    ? SUBCOMMAND.test(word) || isFlag(word)
+    : !(PROGRAMS.has(word) || (word.endsWith("ing") && isOperation(word)));
   const before = isSpan(text) ? unshield(previous, spans) : previous;
   const endsCommand =
     isEnding &&

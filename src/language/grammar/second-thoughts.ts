@@ -26,3 +26,9 @@ export function secondThoughtsIn(sentences: readonly string[]): SecondThoughts |
     after: [...parts.slice(-1), ...sentences.slice(at + 1)].filter(Boolean),
   };
 }
+
+/** Whether a message says that what was said before it no longer holds, and not which part. */
+export const changesCourse = (sentences: readonly string[]): boolean =>
+  /\b(?:change of plans?|new plan|(?:had|got) (?:it|that) (?:backwards|wrong)|other way a?round|scratch that)\b/i.test(
+    sentences.join(" "),
+  );
