@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { afterAll, expect, test } from "vitest";
 import { callFor, callsIn, PLACE, RULE_CASES, verdictOn } from "../../test/guard.js";
 import { openLedger } from "../ledger/open.js";
+import { isDenial } from "../transcript/result-text.js";
 import { captureEvents } from "./capture/capture.js";
 import { commit, rulePut } from "./entries.js";
 import { judgeCall } from "./guard/judge-call.js";
@@ -94,6 +95,14 @@ test.each(["conversations.txt", "permissions.txt"].flatMap(blocksOf))("%s", asyn
     played.push((mark === "=" && got !== ".") || (mark === "!" && got === ".") ? step : `${got} ${text}`);
   }
   expect(played).toEqual(steps);
+});
+
+test("a question that comes of a guess claims no rule, and is known again as a result", async () => {
+  const talk = chat();
+  await talk.user("Find the slow job, but don't do anything that loses the queued jobs.");
+  const { question } = await talk.verdict("celery -A shop purge -f");
+  expect(question).toContain("may go against what you said");
+  expect(isDenial(question)).toBe(true);
 });
 
 test("a permission does not reach a ban that is added after it", async () => {

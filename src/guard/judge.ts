@@ -1,5 +1,5 @@
 import { mask } from "../transcript/mask.js";
-import { ASKED, DENIED } from "../transcript/result-text.js";
+import { ASKED, DENIED, GUESSED } from "../transcript/result-text.js";
 import { actionOn, type CheckOutcome } from "./action-on.js";
 import type { Agreed, Check, GuardMode, SinceEdit, ToolCall, Verdict } from "./check.js";
 import type { ExactCheck } from "./exact-checks.js";
@@ -23,6 +23,8 @@ interface Breach extends CheckOutcome {
   readonly rule: Check["rule"];
   /** How the user can lift it. */
   readonly remedy: string;
+  /** The words may be no rule, or may be about something else. */
+  readonly isGuess?: boolean | undefined;
 }
 
 /** More would bury the call's own result. The rest come with the next call that meets them. */
@@ -69,7 +71,7 @@ export function judge(checks: readonly Check[], call: ToolCall, context: GuardCo
     const remedy = fixed
       ? "The application set this rule, and only the application can lift it."
       : `The user can lift this rule by saying so in the chat, or by running \`heldover rules revoke ${rule.id}\`.`;
-    breaches.push({ ...outcome, rule, remedy });
+    breaches.push({ ...outcome, rule, remedy, isGuess: check.guessed ?? check.tentative });
   }
   const denied = breaches.filter(({ action }) => action === "deny");
   const doubted = breaches.find(({ action }) => action === "ask");
@@ -121,9 +123,10 @@ function denial({ rule, matched, remedy, missing }: Omit<Breach, "action">): Ver
   return { kind: "deny", text, rule, matched: mask(matched) };
 }
 
-function question({ rule, matched, missing }: Pick<Breach, "rule" | "matched" | "missing">): Verdict {
-  const text = `${DENIED}, because ${shown(matched)} needs the user's yes under a rule in force:\n${quoted(rule.text)}\n\n${missing ? `${missing} Put that right, or else ask` : "Ask"} the user whether you may, and end your turn. If they agree, the same call will pass.`;
-  const question = `Heldover: ${shown(matched)} ${ASKED}: "${rule.text}"${missing ? ` ${missing}` : ""}`;
+function question({ rule, matched, missing, isGuess }: Omit<Breach, "action" | "remedy">): Verdict {
+  const why = isGuess ? "may go against what the user said" : "needs the user's yes under a rule in force";
+  const text = `${DENIED}, because ${shown(matched)} ${why}:\n${quoted(rule.text)}\n\n${missing ? `${missing} Put that right, or else ask` : "Ask"} the user whether you may, and end your turn. If they agree, the same call will pass.`;
+  const question = `Heldover: ${shown(matched)} ${isGuess ? GUESSED : ASKED}: "${rule.text}"${missing ? ` ${missing}` : ""}`;
   return { kind: "ask", text, question, rule, matched: mask(matched) };
 }
 

@@ -6,9 +6,11 @@ import { longRegex } from "../text/long-regex.js";
 export const DENIED = "Heldover blocked this call";
 /** In the guard's question. Where no person answers it, a host gives the question to the agent as the call's result. */
 export const ASKED = "falls under a rule in force";
+export const GUESSED = "may go against what you said";
 
 export const isDenial = (output: string): boolean =>
-  output.slice(0, 200).includes(DENIED) || (output.startsWith("Heldover: ") && output.slice(0, 300).includes(ASKED));
+  output.slice(0, 200).includes(DENIED) ||
+  (output.startsWith("Heldover: ") && [ASKED, GUESSED].some((words) => output.slice(0, 300).includes(words)));
 
 /** Whether a denial is under the rule with this text, which it quotes on lines of its own. */
 export const deniesUnder = (denial: string, rule: string): boolean =>

@@ -23,6 +23,8 @@ test.each(
   lines(`
 yes but don't commit
 don't touch src/cart.ts
+don't run the e2e tests, too slow
+don't restart the importer
 do not stash anything, just read the files
 for this ticket, never use the cache
 fix the lint errors in this repo

@@ -78,7 +78,7 @@ const IS_JOB =
 
 /** People put these off for one job as often as they rule them out. */
 const EVERYDAY_ACT =
-  /^(?:`git (?:commit|push|stash|pull|add|rebase|checkout)`|`gh pr \w+`|merging|deploying|running |starting |searching |creating |switching |deleting files|(?:adding|upgrading|removing) packages|changing a database|killing |a (?:restart|stop))/;
+  /^(?:`git (?:commit|push|stash|pull|add|rebase|checkout)`|`gh pr \w+`|commands for |merging|deploying|running |starting |searching |creating |switching |deleting files|(?:adding|upgrading|removing) packages|changing a database|killing |a (?:restart|stop))/;
 
 /** Any other name may be one that this job happens to replace. */
 const OFTEN_BANNED =
