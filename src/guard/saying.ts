@@ -104,14 +104,14 @@ function changeOffered(phrases: readonly string[], said: string): Permission[] {
 function answerIn({ sentences, agent = "", stopped = [] }: Saying, own: readonly Permission[]): SayingRead {
   const [said = ""] = sentences;
   const onlyAnswers = (stopped.length === 0 || agent.includes("?")) && !asksForSomething(own);
+  const isLimited = keepsToOffer(sentences, agent);
   const assent =
     assentIn(sentences) ??
-    (agent.includes("?") && keepsToOffer(sentences, agent) ? "partly" : undefined) ??
+    (agent.includes("?") && isLimited ? "partly" : undefined) ??
     (stopped.length === 1 && !agent.includes("?") && triesAgain(sentences) ? "yes" : undefined) ??
     (onlyAnswers && mayAgree(sentences) ? "partly" : undefined);
   if (!assent) return { permissions: [], takeBacks: [], agreed: [] };
   const { phrases, isChoice, isAlternative, seeksConsent } = offerIn(agent);
-  const isLimited = keepsToOffer(sentences, agent);
   // "Ok, now add a test" goes on to something else.
   const goesOn =
     own.some(({ words }) => words.some((word) => !topicWords(agent).includes(word)) && words.length > 1) &&

@@ -83,7 +83,7 @@ export function onBase(referent: Referent, spans: Spans): Referent {
   const [, name = "", noun] = BRANCH.exec(unshield(referent.rest, spans)) ?? [];
   if (!(noun || WELL_KNOWN_BRANCH.test(name)) || FUNCTION_WORD.test(name) || /^(?:main|master|trunk)$/i.test(name))
     return referent;
-  const pattern = { ...command("gh", "pr create", "--base|-B"), containing: `^${name.replaceAll(".", "\\.")}$` };
+  const pattern = { ...command("gh", "pr create", "--base|-B"), containing: `^${escapeRegex(name)}$` };
   return { targets: [commandTarget(pattern)], label: `${referent.label} against ${name}`, rest: "" };
 }
 
